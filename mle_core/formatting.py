@@ -1,0 +1,33 @@
+"""Numbers as a reader sees them, in plain text and in LaTeX."""
+
+import math
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _split(value: float, digits: int) -> tuple[str, str]:
+    """Mantissa and power of ten; the power is empty where plain digits read better."""
+    mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    if power and 0 < int(power) < 12:
+        return f"{value:.0f}", ""
+    return mantissa, str(int(power)) if power else ""
+
+
+def plain(value: float, digits: int = 4) -> str:
+    """`value` to `digits` significant figures in Unicode: −0.5221, 2.5×10⁻⁷, ∞."""
+    if math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    mantissa, power = _split(value, digits)
+    return mantissa.replace("-", "−") + (f"×10{power.translate(_SUPERSCRIPTS)}" if power else "")
+
+
+def tex(value: float, digits: int = 4) -> str:
+    """`value` to `digits` significant figures, for use inside a LaTeX formula."""
+    if math.isnan(value):
+        return r"\text{undefined}"
+    if math.isinf(value):
+        return r"\infty" if value > 0 else r"-\infty"
+    mantissa, power = _split(value, digits)
+    return mantissa + (rf"\times 10^{{{power}}}" if power else "")
