@@ -1,0 +1,74 @@
+"""How one number is written: its sign, decimal mark and digit groups."""
+
+import math
+import re
+from typing import Literal
+
+from mle_core.errors import DataError
+
+DecimalMark = Literal[".", ","]
+DECIMAL_MARKS: tuple[DecimalMark, ...] = (".", ",")
+
+_MINUS_SIGNS = "−–‒‐‑－"
+_GROUP_MARKS = " \u00a0\u202f\u2009'’"
+
+
+def _grammar(point: str, group: str) -> re.Pattern[str]:
+    whole = (
+        rf"\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|[1-9]\d{{0,2}}(?:[{_GROUP_MARKS}]\d{{3}})+"
+        rf"|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"  # lakhs and crores: 12,34,567
+    )
+    sign = f"[-+{_MINUS_SIGNS}]?"
+    return re.compile(
+        rf"{sign}(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE]{sign}\d+)?", re.ASCII
+    )
+
+
+def _respelling(point: str, group: str) -> dict[int, str | None]:
+    dropped = dict.fromkeys(_GROUP_MARKS + group)
+    return str.maketrans({**dropped, **dict.fromkeys(_MINUS_SIGNS, "-"), point: "."})
+
+
+_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+_RESPELLINGS = {".": _respelling(".", ","), ",": _respelling(",", ".")}
+_NONZERO_MANTISSA = re.compile(r"[^eE1-9]*[1-9]")
+
+
+class AmbiguousError(DataError):
+    """Text with two sound readings. `readings` describes each, by the `decimal=` that picks it."""
+
+    def __init__(self, message: str, readings: dict[DecimalMark, str]) -> None:
+        super().__init__(message)
+        self.readings = readings
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (str(self), self.readings)
+
+
+def quoted(entry: str) -> str:
+    """A user's entry, short enough for a message."""
+    return f"“{entry}”" if len(entry) <= 40 else f"“{entry[:39]}…”"
+
+
+def is_number(entry: str, decimal: DecimalMark) -> bool:
+    return _GRAMMARS[decimal].fullmatch(entry) is not None
+
+
+def parse_number(entry: str, decimal: DecimalMark) -> float | None:
+    """The value of `entry`, or None if it is no number or one that a float cannot hold."""
+    if not is_number(entry, decimal):
+        return None
+    value = float(entry.translate(_RESPELLINGS[decimal]))
+    if math.isinf(value) or (value == 0 and _NONZERO_MANTISSA.match(entry)):
+        return None
+    return value
+
+
+def why_not_a_number(entry: str) -> str:
+    """What to tell someone whose `entry` could not be parsed."""
+    marks = [mark for mark in DECIMAL_MARKS if is_number(entry, mark)]
+    if not marks:
+        return "is not a number. Correct it or remove it."
+    if parse_number(entry, marks[0]) is None:
+        return "is too large or too small to compute with. Change the units."
+    return "does not use the same decimal mark as the other numbers. Write them all one way."

@@ -1,0 +1,125 @@
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mle_core.errors import DataError
+from mle_core.reading import (
+    AmbiguousError,
+    format_clock,
+    read_clock_times,
+    read_lifetimes,
+    read_numbers,
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("15, 21, 14, 23", [15, 21, 14, 23]),
+        ("15,21,14, 23,", [15, 21, 14, 23]),
+        ("100,200,300", [100, 200, 300]),
+        ("0.5,1.5", [0.5, 1.5]),
+        ("-1,-2", [-1, -2]),
+        ("x <- c(1,2,3)", [1, 2, 3]),
+        ("c(1,2)", [1, 2]),
+        ("data = np.array([1., .5, +2E-1])", [1, 0.5, 0.2]),
+        ("[1] 4 5\n[3] 6", [4, 5, 6]),
+        ("[7]", [7]),
+        ("0,3; 0,8; 1", [0.3, 0.8, 1]),
+        ("0,05 1,5", [0.05, 1.5]),
+        ("1.234,5; 2", [1234.5, 2]),
+        ("1,234.5 980.1", [1234.5, 980.1]),
+        ("1,200,000 950", [1_200_000, 950]),
+        ("1\u202f234 –5", [1234, -5]),
+        ("Height\r\n1.62\r\n1.75", [1.62, 1.75]),
+    ],
+)
+def test_lists_as_people_type_them(text, expected):
+    assert read_numbers(text).tolist() == expected
+
+
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1),
+    st.sampled_from([" ", ", ", ",", ";", "\t", "\r\n"]),
+)
+def test_every_float_survives_being_typed(values, separator):
+    assert read_numbers(separator.join(map(repr, values))).tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("12, 14, l5, 16", "Entry 3, “l5”"),
+        ("12,14,l5,16", "“l5”"),
+        ("0,3; 0,8; 1,l", "“1,l”"),
+        ("1 nan", "“nan”"),
+        ("1_000 2", "“1_000”"),
+        ("6 7+", r"“7\+”"),
+        ("1e999", "too large"),
+        ("1e-999", "too small"),
+        ("0,5; 1.25", "decimal mark"),
+        ("banana", "“banana”"),
+        (" , ", "no numbers"),
+    ],
+)
+def test_a_bad_entry_is_named(text, named):
+    with pytest.raises(DataError, match=named):
+        read_numbers(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "with_commas", "with_points"),
+    [
+        ("1,5 2,25", [1.5, 2.25], [1, 5, 2, 25]),
+        ("15,21", [15.21], [15, 21]),
+        ("1,200, 1,350, 980", [1.2, 1.35, 980], [1200, 1350, 980]),
+    ],
+)
+def test_a_doubtful_comma_is_asked_about(text, with_commas, with_points):
+    with pytest.raises(AmbiguousError) as raised:
+        read_numbers(text)
+    assert set(pickle.loads(pickle.dumps(raised.value)).readings) == {",", "."}
+    assert read_numbers(text, decimal=",").tolist() == with_commas
+    assert read_numbers(text, decimal=".").tolist() == with_points
+
+
+def test_a_plus_marks_a_censored_lifetime():
+    values, censored = read_lifetimes("0,5+; 2; 1e+1+")
+    assert values.tolist() == [0.5, 2, 10]
+    assert censored.tolist() == [True, False, True]
+    with pytest.raises(DataError, match="“-2”"):
+        read_lifetimes("1 -2")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("5:15, 5:21, 5:18 PM", ["5:15 PM", "5:21 PM", "5:18 PM"]),
+        ("5.15pm 5 P.M. 17h20", ["5:15 PM", "5:00 PM", "5:20 PM"]),
+        ("11:56, noon, 12:03", ["11:56 AM", "12:00 PM", "12:03 PM"]),
+        ("11:58 PM\n12:02\n12:05\u202fAM", ["11:58 PM", "12:02 AM", "12:05 AM"]),
+        ("12:55 1:05", ["12:55", "13:05"]),
+        ("9:00;17:00:30", ["09:00", "17:00:30"]),
+    ],
+)
+def test_clock_times_come_back_as_typed(text, expected):
+    minutes, twelve_hour = read_clock_times(text)
+    assert [format_clock(time, twelve_hour) for time in minutes] == expected
+
+
+def test_times_run_on_past_midnight():
+    assert read_clock_times("23:55, 0:04, 24:00").minutes.tolist() == [1435, 1444, 1440]
+
+
+@pytest.mark.parametrize("entry", ["5:75", "25:00", "24:01", "17:14 AM", "515", "soon"])
+def test_a_bad_time_is_named(entry):
+    with pytest.raises(DataError, match=f"“{entry}”"):
+        read_clock_times(f"5:15 PM, {entry}")
+
+
+def test_rounding_carries_into_the_hour():
+    assert format_clock(719.999, twelve_hour=True) == "12:00 PM"
+    assert format_clock(1439.6, seconds=False) == "00:00"
+    assert format_clock(-1, seconds=True) == "23:59:00"
