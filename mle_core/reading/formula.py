@@ -1,0 +1,206 @@
+"""A formula, typed as a textbook prints it, to a SymPy expression.
+
+The text is never run. A grammar builds the expression out of numbers, the caller's own symbols
+and a fixed list of functions, so no typed character survives into it.
+"""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cache
+
+import sympy
+from lark import Lark, Token, Tree, UnexpectedToken
+
+from mle_core.errors import DataError
+from mle_core.reading.formula_words import CONSTANTS, FUNCTIONS, spell, tokens
+
+MAX_CHARACTERS = 300
+_MAX_DEPTH = 40
+_MAX_BITS = 20_000
+_MAX_FACTORIAL = 1000
+
+_GRAMMAR = """
+?sum: product ((_PLUS | MINUS) product)*
+?product: signed ((_TIMES | OVER) signed)*
+?signed: run | _PLUS signed | MINUS signed -> negative
+?run: power (_TOUCHING power)*
+?power: postfix | postfix _RAISED exponent | PREFIX power -> prefix
+?exponent: power | _PLUS exponent | MINUS exponent -> negative
+?postfix: atom | atom _FACTORIAL -> factorial
+?atom: NUMBER -> number
+     | NAME -> name
+     | _OPEN sum _CLOSE -> group
+     | _OPEN_BAR sum _CLOSE_BAR -> abs
+     | CALL _OPEN sum (_COMMA sum)* _CLOSE -> call
+%declare NUMBER NAME CALL PREFIX MINUS OVER _PLUS _TIMES _TOUCHING _RAISED _FACTORIAL _COMMA
+%declare _OPEN _CLOSE _OPEN_BAR _CLOSE_BAR
+"""
+_LEFT_HAND_SIDE = re.compile(r"^\s*[^\s=()+*/^-]+\s*(\([^()]*\))?\s*=")
+
+Symbols = Iterable[str | sympy.Symbol] | Mapping[str, sympy.Expr]
+
+
+def read_formula(text: str, symbols: Symbols) -> sympy.Expr:
+    """Read `text`, which may use `symbols`: names, SymPy symbols, or a mapping of name to value.
+
+    >>> read_formula("f(x) = 2x/θ²", ["x", "theta"])
+    2*x/theta**2
+    """
+    if len(text) > MAX_CHARACTERS:
+        raise DataError(f"The formula has {len(text):,} characters; the limit is {MAX_CHARACTERS}.")
+    if not isinstance(symbols, Mapping):
+        symbols = {str(s): sympy.Symbol(s) if isinstance(s, str) else s for s in symbols}
+    values = {spell(name): value for name, value in symbols.items()}
+    return _build(_parse(_LEFT_HAND_SIDE.sub("", text), values), CONSTANTS | values, depth=0)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="sum", parser="lalr")
+
+
+def _parse(text: str, symbols: Mapping[str, sympy.Expr]) -> Tree:
+    if not text.strip():
+        raise DataError("The formula is empty.")
+    parser = _parser().parse_interactive()
+    try:
+        for token in tokens(text, symbols):
+            parser.feed_token(token)
+        return parser.feed_eof()
+    except UnexpectedToken as error:
+        raise DataError(_misplaced(error)) from None
+
+
+def _misplaced(error: UnexpectedToken) -> str:
+    if error.token.type == "_COMMA":
+        return "A “,” only separates a function's arguments. Write decimals with a point: 0.5."
+    if error.token.type != "$END":
+        return f"“{error.token}” is out of place. Check the brackets and signs around it."
+    if "NUMBER" in error.expected:
+        return "The formula stops too soon: something must follow its last sign or bracket."
+    return "A bracket or a “|” is opened and never closed."
+
+
+def _build(tree: Tree, values: Mapping[str, sympy.Expr], depth: int) -> sympy.Expr:
+    if depth > _MAX_DEPTH:
+        raise DataError("The formula is nested too deeply. Write it with fewer levels.")
+    _refuse_two_readings(tree)
+    # A power or a function inside another costs SymPy far more than a bracket does.
+    depth += 4 if tree.data in ("power", "call", "prefix", "abs", "factorial") else 1
+    parts = [c if isinstance(c, Token) else _build(c, values, depth) for c in tree.children]
+    return _checked(_combine(tree.data, parts, values))
+
+
+def _combine(rule: str, parts: list, values: Mapping[str, sympy.Expr]) -> sympy.Expr:
+    match rule:
+        case "number":
+            return _number(parts[0])
+        case "name":
+            return values[str(parts[0])]
+        case "group":
+            return parts[0]
+        case "negative":
+            return -parts[1]
+        case "sum":
+            return sympy.Add(*(-part if marked else part for marked, part in _marked(parts)))
+        case "product" | "run":
+            return sympy.Mul(*(1 / part if marked else part for marked, part in _marked(parts)))
+        case "power":
+            return _power(*parts)
+        case "abs" | "factorial":
+            return _call(str(rule), parts)
+        case _:
+            return _call(str(parts[0]), parts[1:])
+
+
+def _marked(parts: list) -> list[tuple[bool, sympy.Expr]]:
+    """Each operand, and whether a − or / stands before it."""
+    pairs = zip([None, *parts], parts, strict=False)
+    return [(isinstance(sign, Token), part) for sign, part in pairs if not isinstance(part, Token)]
+
+
+def _refuse_two_readings(tree: Tree) -> None:
+    """Books disagree on 1/2x, e^-ax and ln 2x, and a guess would be a silent wrong answer."""
+    if tree.data == "product":
+        for sign, divisor in zip(tree.children, tree.children[1:], strict=False):
+            while isinstance(divisor, Tree) and divisor.data == "negative":
+                divisor = divisor.children[1]
+            if isinstance(sign, Token) and divisor.data == "run":
+                raise DataError(
+                    "A product straight after “/” can be read two ways: a/2b may be a/(2b) or "
+                    "(a/2) b. Add brackets."
+                )
+    if tree.data == "run":
+        for factor in tree.children[:-1]:
+            if factor.data == "prefix":
+                name = factor.children[0]
+                raise DataError(f"It is not clear where “{name}” ends. Write {name}(…).")
+            if factor.data == "power":
+                base, exponent = factor.children
+                if exponent.data == "negative" or (
+                    base.children == ["e"] and exponent.data != "group"
+                ):
+                    raise DataError("It is not clear where the power after “^” ends. Write ^(…).")
+
+
+def _number(text: str) -> sympy.Expr:
+    if abs(int(text.lower().partition("e")[2] or 0)) > sys.float_info.max_10_exp:
+        raise DataError(f"“{text}” is too large or too small a number to compute with.")
+    return sympy.Rational(*Fraction(text).as_integer_ratio())
+
+
+def _power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+    # An exact 12^0.123456789 would have SymPy raise 12 to the 123,456,789th power.
+    exponent = exponent.xreplace(
+        {r: sympy.Float(r, 17) for r in exponent.atoms(sympy.Rational) if r.q > 1000}
+        if base is not sympy.E or exponent.has(sympy.log)
+        else {}
+    )
+    if _bits(sympy.Pow(base, exponent, evaluate=False)) > _MAX_BITS:
+        raise DataError("A power (“^”) in the formula is too large to compute with.")
+    return base**exponent
+
+
+def _bits(value: sympy.Expr) -> int:
+    """Roughly how long an exact number SymPy could be led to work out from `value`."""
+    if value.is_Rational:
+        return max(abs(value.p), value.q).bit_length()
+    if not (value.is_Pow or isinstance(value, sympy.exp)):
+        return sum(map(_bits, value.args)) or 1
+    base, exponent = (sympy.E, value.exp) if isinstance(value, sympy.exp) else value.args
+    if isinstance(base, sympy.exp):
+        base, exponent = sympy.E, base.exp * exponent
+    if base is sympy.E:  # harmless until a logarithm turns it into an ordinary power
+        size = sum(_bits(logarithm.args[0]) for logarithm in exponent.atoms(sympy.log))
+    else:
+        size = _bits(base)
+    return size * max([1, *(int(abs(number)) for number in exponent.atoms(sympy.Number))]) or 1
+
+
+def _call(name: str, arguments: list[sympy.Expr]) -> sympy.Expr:
+    function, count = FUNCTIONS[name]
+    if len(arguments) != count:
+        raise DataError(
+            f"“{name}” takes {'one argument' if count == 1 else 'two arguments'}, not "
+            f"{len(arguments)}. Write decimals with a point: 0.5."
+        )
+    if name == "exp":
+        return _power(sympy.E, arguments[0])
+    if name in ("factorial", "Gamma", "Beta", "choose"):
+        constants = [argument.as_coeff_Add()[0] for argument in arguments]
+        if max(map(abs, constants)) > _MAX_FACTORIAL:
+            raise DataError(f"The number given to “{name}” is too large: the limit is 1,000.")
+    return function(*arguments)
+
+
+def _checked(value: sympy.Expr) -> sympy.Expr:
+    if value.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo):
+        raise DataError("Part of the formula is undefined, as 1/0 and ln(0) are.")
+    number = complex(value) if value.is_number else 0j
+    if number.imag or value.has(sympy.I):
+        raise DataError("Part of the formula is not a real number, as sqrt(-1) is not.")
+    if abs(number.real) > sys.float_info.max or _bits(value) > _MAX_BITS:
+        raise DataError("A number in the formula is too large to compute with.")
+    return value
