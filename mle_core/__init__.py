@@ -1,0 +1,7 @@
+"""Maximum-likelihood estimation that gives a verdict before any number."""
+
+from mle_core.errors import DataError
+from mle_core.fitting import FitResult, Status, fit, minus_two_loglik
+from mle_core.sample import Sample
+
+__all__ = ["DataError", "FitResult", "Sample", "Status", "fit", "minus_two_loglik"]

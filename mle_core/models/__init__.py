@@ -1,0 +1,31 @@
+"""What a model is, and the built-in families."""
+
+from mle_core.errors import DataError
+from mle_core.models import families
+from mle_core.models.base import Model
+from mle_core.models.family import FAMILIES
+from mle_core.models.finding import Finding, Status
+from mle_core.models.multivariate_normal import multivariate_normal
+from mle_core.models.parameter import Parameter
+from mle_core.models.scalar import ScalarModel
+
+__all__ = [
+    "FAMILIES",
+    "Finding",
+    "Model",
+    "Parameter",
+    "ScalarModel",
+    "Status",
+    "families",
+    "get_model",
+]
+
+
+def get_model(name: str, dimension: int = 2) -> Model:
+    """A built-in model. `dimension` is the number of columns of a multivariate normal."""
+    if name == "multivariate_normal":
+        return multivariate_normal(dimension)
+    if name not in FAMILIES:
+        known = ", ".join([*FAMILIES, "multivariate_normal"])
+        raise DataError(f"There is no model called {name!r}: choose one of {known}.")
+    return FAMILIES[name]

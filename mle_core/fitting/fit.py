@@ -1,0 +1,65 @@
+"""Fit a model to data by maximum likelihood."""
+
+import math
+from collections.abc import Mapping
+
+from numpy.typing import ArrayLike
+
+from mle_core.errors import DataError
+from mle_core.fitting.result import FitResult
+from mle_core.models import Model, get_model
+from mle_core.sample import Sample
+from mle_core.search.maximise import maximise
+
+
+def fit(
+    model: str | Model,
+    data: ArrayLike | Sample,
+    *,
+    censored: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    fixed: Mapping[str, float] | None = None,
+) -> FitResult:
+    """Say what kind of maximum the likelihood has, and find it.
+
+    A `censored` flag of 1 means that the true value is greater than the one given. `weights` are
+    frequencies. `fixed` holds parameters at known values.
+
+    >>> result = fit("exponential", [2, 3, 7], censored=[0, 0, 1])
+    >>> str(result.status), result.estimate
+    ('interior', {'mean': 6.0})
+    """
+    if not isinstance(data, Sample):
+        sample = Sample(data, censored, weights)
+    elif censored is None and weights is None:
+        sample = data
+    else:
+        raise DataError("A Sample carries its own censoring and weights: give them to Sample.")
+    if isinstance(model, str):
+        model = get_model(model, dimension=math.prod(sample.values.shape[1:]))
+    held = _checked(model, fixed or {})
+    model.check(sample)
+    finding = maximise(model, sample, held)
+    if finding.height == -math.inf:
+        raise DataError(finding.reason)
+    return FitResult(model, sample, held, finding)
+
+
+def _checked(model: Model, fixed: Mapping[str, float]) -> dict[str, float]:
+    held = {}
+    for name, value in fixed.items():
+        if name not in model.names:
+            raise DataError(
+                f"The {model.title} model has no parameter {name!r}: "
+                f"choose from {', '.join(model.names)}."
+            )
+        parameter = model.parameters[model.names.index(name)]
+        try:
+            held[name] = float(value)
+        except (TypeError, ValueError, OverflowError):
+            held[name] = math.nan
+        if not parameter.contains(held[name]):
+            raise DataError(
+                f"{name} cannot be fixed at {value}: choose a number in {parameter.range_text}."
+            )
+    return held

@@ -1,0 +1,147 @@
+"""The result of a fit: a verdict first, then only the numbers that the verdict supports."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtri
+
+from mle_core.errors import DataError
+from mle_core.fitting.curvature import covariance_from, eigensystem
+from mle_core.models import Finding, Model, Status
+from mle_core.sample import Array, Sample
+from mle_core.search.intervals import profile_interval
+from mle_core.search.peaks import start_points
+
+
+class FitResult:
+    """What `fit` found.
+
+    `estimate` and `theta` hold every parameter, fixed ones too. `score`, `hessian`, `covariance`
+    and `standard_errors` cover the `free` ones, in that order. With no maximum they are all None,
+    and `supremum` and `limit` say what ℓ tends to, and where.
+    """
+
+    def __init__(
+        self, model: Model, sample: Sample, fixed: dict[str, float], finding: Finding
+    ) -> None:
+        self.model, self.sample, self.fixed, self._finding = model, sample, fixed, finding
+        self.free = tuple(name for name in model.names if name not in fixed)
+        self.status: Status = finding.status
+        self.reason: str = finding.reason
+        self.proved_global: bool = finding.proved
+        self.theta: tuple[float, ...] | None = None
+        self.estimate: dict[str, float] | None = None
+        self.loglik: float | None = None
+        self.supremum: float | None = None
+        self.limit: dict[str, float] | None = None
+        self.score: Array | None = None
+        self.hessian: Array | None = None
+        if finding.theta is not None:
+            self.theta = tuple(map(float, finding.theta))
+            self.estimate = dict(zip(model.names, self.theta, strict=True))
+            self.loglik = finding.height
+            if not finding.kink:
+                self._differentiate(self.theta)
+        elif finding.status == Status.NO_MAXIMUM:
+            known = {**(finding.limit or {}), **fixed}
+            self.supremum = finding.height
+            self.limit = {name: float(known[name]) for name in model.names if name in known}
+
+    def _differentiate(self, theta: tuple[float, ...]) -> None:
+        _, score, hessian = self.model.derivatives(theta, self.sample)
+        if self.fixed:
+            free = self.model.free_indices(self.fixed)
+            score, hessian = score[free], hessian[np.ix_(free, free)]
+        if np.isfinite(hessian).all():
+            self.score, self.hessian = score, hessian
+
+    def __repr__(self) -> str:
+        return f"<{self.model.name} fit, {self.status}: {self.estimate or self.reason}>"
+
+    @cached_property
+    def covariance(self) -> Array | None:
+        """The inverse of the observed information, where the Wald theory holds."""
+        regular = self._finding.regular and self.status in (Status.INTERIOR, Status.LOCAL_ONLY)
+        return covariance_from(self.hessian) if regular and self.hessian is not None else None
+
+    @property
+    def standard_errors(self) -> dict[str, float] | None:
+        if self.covariance is None:
+            return None
+        return dict(zip(self.free, np.sqrt(self.covariance.diagonal()).tolist(), strict=True))
+
+    @cached_property
+    def _eigensystem(self) -> tuple[Array, Array] | tuple[None, None]:
+        if self.hessian is None:
+            return None, None
+        return eigensystem(self.hessian, definite=self.covariance is not None)
+
+    @property
+    def eigenvalues(self) -> Array | None:
+        """Of ℓ's Hessian, ascending."""
+        return self._eigensystem[0]
+
+    @property
+    def eigenvectors(self) -> Array | None:
+        """A column for each eigenvalue."""
+        return self._eigensystem[1]
+
+    @property
+    def aic(self) -> float | None:
+        return None if self.loglik is None else 2 * len(self.free) - 2 * self.loglik
+
+    @property
+    def bic(self) -> float | None:
+        if self.loglik is None:
+            return None
+        return len(self.free) * math.log(self.sample.size) - 2 * self.loglik
+
+    @cached_property
+    def anchor(self) -> tuple[float, ...]:
+        """A finite point to centre a picture on: the estimate, or failing that a fair guess."""
+        if self.theta is not None:
+            return self.theta
+        with np.errstate(all="ignore"):
+            guesses = start_points(self.model, self.sample, self.fixed)
+        return tuple(guesses[np.argmax(self.model.loglik(guesses.T, self.sample))].tolist())
+
+    def wald_interval(self, name: str, level: float = 0.95) -> tuple[float, float] | None:
+        """The estimate ± z standard errors, or None where there are no standard errors."""
+        z = self._z(name, level)
+        if self.estimate is None or self.standard_errors is None:
+            return None
+        reach = z * self.standard_errors[name]
+        return self.estimate[name] - reach, self.estimate[name] + reach
+
+    @property
+    def has_intervals(self) -> bool:
+        """False if ℓ is unbounded or the search failed: there is no top to measure down from."""
+        return self.status != Status.NOT_CONVERGED and math.isfinite(self._finding.height)
+
+    def interval(self, name: str, level: float = 0.95) -> tuple[float, float]:
+        """The profile-likelihood interval at the χ²₁ cut-off. An end may be infinite.
+
+        With no maximum but a finite supremum it is a one-sided bound. If the values above the
+        cut-off form several pieces, the interval spans them all.
+        """
+        z = self._z(name, level)
+        if not self.has_intervals:
+            raise DataError(f"There is no interval for {name}. {self.reason}")
+        return profile_interval(
+            self.model,
+            self.sample,
+            self.fixed,
+            self._finding,
+            self.anchor,
+            name,
+            z,
+            self.covariance,
+        )
+
+    def _z(self, name: str, level: float) -> float:
+        if name not in self.free:
+            raise DataError(f"{name!r} was not estimated: choose from {', '.join(self.free)}.")
+        if not 0 < level < 1:
+            raise DataError(f"The level is {level}: use a number between 0 and 1, such as 0.95.")
+        return -float(ndtri((1 - level) / 2))

@@ -1,0 +1,123 @@
+"""The censored observations' share of the log-likelihood, and its derivatives."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from mle_core.models.base import Theta
+from mle_core.models.compiled import (
+    Compiled,
+    as_columns,
+    blocks,
+    stack,
+    upper_triangle,
+    weighted_sum,
+)
+from mle_core.sample import Array, Censored, Sample
+
+# Central differences of order six.
+_OFFSETS = np.arange(-3.0, 4.0)
+_FIRST = np.array([-1, 9, -45, 0, 45, -9, 1]) / 60
+_SECOND = np.array([2, -27, 270, -490, 270, -27, 2]) / 180
+
+
+class Tail:
+    """ln P(X ≤ x), or ln P(X > x) if `above`, for any x, inside the support or not."""
+
+    def __init__(self, code: Compiled, ends: Callable[[Theta], Any], above: bool, whole: bool):
+        self._code, self._ends, self._whole = code, ends, whole
+        self._outside = (0.0, -np.inf) if above else (-np.inf, 0.0)
+
+    def value(self, x: Any, theta: Theta) -> Any:
+        x, before, after = self._place(x, theta)
+        inside = self._code.value(x, *theta)[0]
+        return np.where(before, self._outside[0], np.where(after, self._outside[1], inside))
+
+    def jet(self, x: Array, theta: Theta) -> Array:
+        x, before, after = self._place(x, theta)
+        jet = stack([*self._code.jet(x, *theta), before, after])[..., :-2]
+        value = np.where(before, self._outside[0], np.where(after, self._outside[1], jet[..., 0]))
+        # A tail that is all or nothing, to rounding, does not move with the parameters.
+        jet[(value == 0) | (value == -np.inf)] = 0
+        jet[..., 0] = value
+        return jet
+
+    def _place(self, x: Any, theta: Theta) -> tuple[Any, Any, Any]:
+        low, high = self._ends(theta)
+        if self._whole:
+            x = np.floor(x)
+            return x, x < low, x >= high
+        return x, x <= low, x >= high
+
+
+def _pieces(sample: Sample, theta: Theta) -> Iterator[tuple[str, Censored]]:
+    for kind, group in zip(("left", "right", "between"), sample.censored_groups, strict=True):
+        for block in blocks(theta, len(group.weights)):
+            yield kind, Censored(*(field[block] for field in group))
+
+
+def censored_loglik(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Any:
+    total: Any = 0.0
+    columns = as_columns(theta)
+    for kind, (lower, upper, weights) in _pieces(sample, theta):
+        if kind == "left":
+            terms = below.value(upper, columns)
+        elif kind == "right":
+            terms = above.value(lower, columns)
+        else:
+            # Subtract in the smaller tail, where the probabilities keep their digits.
+            up_to, beyond = below.value(upper, columns), above.value(lower, columns)
+            left = up_to < beyond
+            outer = np.where(left, up_to, beyond)
+            inner = np.where(left, below.value(lower, columns), above.value(upper, columns))
+            terms = outer + np.log(-np.expm1(inner - outer))
+        total = total + weighted_sum(terms, weights)
+    return total
+
+
+def censored_jet(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Any:
+    total: Any = 0.0
+    columns = as_columns(theta)
+    for kind, (lower, upper, weights) in _pieces(sample, theta):
+        if kind == "left":
+            jets = below.jet(upper, columns)
+        elif kind == "right":
+            jets = above.jet(lower, columns)
+        else:
+            up_to, beyond = below.jet(upper, columns), above.jet(lower, columns)
+            left = up_to[..., :1] < beyond[..., :1]
+            inner = np.where(left, below.jet(lower, columns), above.jet(upper, columns))
+            jets = _log_difference(np.where(left, up_to, beyond), inner, len(theta))
+        total = total + weights @ jets
+    return total
+
+
+def _log_difference(outer: Array, inner: Array, count: int) -> Array:
+    """The jet of ln(exp(outer) − exp(inner))."""
+    gap = outer - inner
+    odds = 1 / np.expm1(gap[..., :1])
+    gap = np.where(odds == 0, 0.0, gap)
+    jet = outer + odds * gap
+    jet[..., 0] = outer[..., 0] - np.log1p(odds[..., 0])
+    i, j = 1 + np.transpose(upper_triangle(count))
+    jet[..., 1 + count :] -= odds * (1 + odds) * gap[..., i] * gap[..., j]
+    return jet
+
+
+def jet_by_differences(function: Callable[[Theta], Any], theta: Theta, scales: Theta) -> Array:
+    """The jet of a function that varies smoothly over `scales`, to about ten digits."""
+    count = len(theta)
+    point, steps = np.broadcast_arrays(stack(theta), stack(scales))
+    steps = np.exp2(np.floor(np.log2(steps / 64)))  # a power of two adds on without rounding
+    i, j = np.transpose(upper_triangle(count))
+    directions = np.maximum(np.eye(count)[i], np.eye(count)[j])
+    moves = _OFFSETS[:, None] * directions[:, None, :] * steps[..., None, None, :]
+    values = function(list(np.moveaxis(point[..., None, None, :] + moves, -1, 0)))
+    values = np.broadcast_to(values, moves.shape[:-1])
+    rises = values - values[..., 3:4]
+    bends = rises @ _SECOND
+    own = bends[..., i == j]
+    mixed = np.where(i == j, bends, (bends - own[..., i] - own[..., j]) / 2)
+    score = (rises @ _FIRST)[..., i == j] / steps
+    return np.concatenate([values[..., 0, 3:4], score, mixed / steps[..., i] / steps[..., j]], -1)

@@ -1,0 +1,188 @@
+"""NumPy code derived from a SymPy formula in one observation and some parameters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import combinations_with_replacement
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import sympy as sp
+from scipy import special
+
+from mle_core.models.base import Derivatives, Theta
+from mle_core.sample import Array
+
+X = sp.Symbol("x", real=True)
+BLOCK = 2**14  # numbers in one working array: bounds memory, and stays in the processor's cache
+
+
+class digamma(sp.Function):
+    _imp_ = staticmethod(special.psi)
+
+
+class hurwitz_zeta(sp.Function):
+    _imp_ = staticmethod(special.zeta)
+
+
+def _polygamma(order: sp.Expr, z: sp.Expr) -> sp.Expr:
+    """SciPy's `polygamma` is a slow Python wrapper around these two."""
+    if order == 0:
+        return digamma(z)
+    return (-1) ** (order + 1) * sp.factorial(order) * hurwitz_zeta(order + 1, z)
+
+
+def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> Callable[..., Any]:
+    ready = [output.replace(sp.polygamma, _polygamma) for output in outputs]
+    return sp.lambdify(arguments, ready, modules=["scipy", "numpy"], cse=True, docstring_limit=0)
+
+
+def anonymous(formula: Any, names: Sequence[str]) -> sp.Expr:
+    """The formula in X and t0, t1…, so that a name someone typed never reaches generated code."""
+    formula = sp.S.One * formula
+    ours = dict(zip(names, _arguments(len(names)), strict=True))
+    return formula.xreplace({s: ours.get(s.name, X) for s in formula.free_symbols})
+
+
+def _arguments(count: int) -> list[sp.Symbol]:
+    return [sp.Symbol(f"t{index}", real=True) for index in range(count)]
+
+
+class Compiled:
+    """A formula, with its sums over data and its derivatives, each derived on first use.
+
+    A "jet" is the list: value, first derivatives, upper triangle of second derivatives.
+    """
+
+    def __init__(self, formula: Any, names: Sequence[str]) -> None:
+        self._formula = anonymous(formula, names)
+        self._theta = _arguments(len(names))
+
+    @cached_property
+    def value(self) -> Callable[..., Any]:
+        """(x, *theta) -> [value]."""
+        return numpy_code([X, *self._theta], [self._formula])
+
+    @cached_property
+    def jet(self) -> Callable[..., Any]:
+        """(x, *theta) -> jet."""
+        return numpy_code([X, *self._theta], self._jet)
+
+    @cached_property
+    def summed_value(self) -> "Summed":
+        return Summed([self._formula], self._theta)
+
+    @cached_property
+    def summed_jet(self) -> "Summed":
+        return Summed(self._jet, self._theta)
+
+    @cached_property
+    def _jet(self) -> list[sp.Expr]:
+        score = [self._formula.diff(t) for t in self._theta]
+        hessian = [score[i].diff(self._theta[j]) for i, j in upper_triangle(len(score))]
+        jet = [self._formula, *score, *hessian]
+        return [entry.replace(sp.DiracDelta, lambda *_: sp.S.Zero) for entry in jet]
+
+
+class Summed:
+    """Weighted sums of formulas over the data.
+
+    Each term is split into a factor without x and one with it, and only the latter is summed.
+    Sums that hold no parameter are sufficient statistics: they are computed once for a sample.
+    """
+
+    def __init__(self, formulas: Sequence[sp.Expr], theta: Sequence[sp.Symbol]) -> None:
+        count = sp.Symbol("n")
+        sums: dict[sp.Expr, sp.Symbol] = {sp.S.One: count}
+        totals = []
+        for formula in formulas:
+            factors = [term.as_independent(X, as_Add=False) for term in sp.Add.make_args(formula)]
+            for _, inner in factors:
+                sums.setdefault(inner, sp.Symbol(f"s{len(sums)}"))
+            totals.append(sp.Add(*(outer * sums[inner] for outer, inner in factors)))
+        statistics = [inner for inner in sums if inner.free_symbols == {X}]
+        moving = [inner for inner in sums if inner.free_symbols > {X}]
+        self._used = [i for i, t in enumerate(theta) if any(inner.has(t) for inner in moving)]
+        self._statistics = numpy_code([X], statistics)
+        self._moving = numpy_code([X, *(theta[i] for i in self._used)], moving)
+        self._totals = numpy_code([*theta, count, *(sums[s] for s in statistics + moving)], totals)
+        self._known: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()
+
+    def __call__(self, theta: Theta, x: Array, weights: Array, owner: Any = None) -> list[Any]:
+        """Sum along the last axis of `x`. The statistics are kept for as long as `owner` lives."""
+        known = None if owner is None else self._known.get(owner)
+        if known is None:
+            known = [weights.sum(), *_weighted_sums(self._statistics, [], x, weights)]
+            if owner is not None:
+                self._known[owner] = known
+        used = [theta[index] for index in self._used]
+        moving = _weighted_sums(self._moving, used, x, weights) if used else []
+        return self._totals(*theta, *known, *moving)
+
+
+def _weighted_sums(code: Callable[..., Any], theta: Theta, x: Array, weights: Array) -> list[Any]:
+    columns = as_columns(theta)
+    totals: list[Any] = []
+    for block in blocks(theta, len(weights)):
+        sums = [weighted_sum(term, weights[block]) for term in code(x[..., block], *columns)]
+        totals = [a + b for a, b in zip(totals, sums, strict=True)] if totals else sums
+    return totals
+
+
+def weighted_sum(terms: Any, weights: Array) -> Any:
+    return terms @ weights if isinstance(terms, np.ndarray) else np.sum(terms * weights, axis=-1)
+
+
+def as_numbers(theta: Theta) -> list[Any]:
+    """Python numbers become NumPy's, which give inf where Python's would raise."""
+    return [np.float64(t) if isinstance(t, float | int | list | tuple) else t for t in theta]
+
+
+def as_columns(theta: Theta) -> list[Any]:
+    """Give each grid a last axis for the data to run along."""
+    return [
+        t
+        if isinstance(t, float)
+        else t[..., None]
+        if type(t) is np.ndarray
+        else np.expand_dims(t, -1)
+        for t in theta
+    ]
+
+
+def blocks(theta: Theta, rows: int) -> Iterator[slice]:
+    """Slices of the data, short enough that a slice times the grid of `theta` stays small."""
+    grids = [t for t in theta if isinstance(t, np.ndarray)]
+    length = max(32, BLOCK // max(1, np.broadcast(*grids).size)) if grids else BLOCK
+    return (slice(start, start + length) for start in range(0, rows, length))
+
+
+@cache
+def upper_triangle(count: int) -> tuple[tuple[int, int], ...]:
+    return tuple(combinations_with_replacement(range(count), 2))
+
+
+@cache
+def _hessian_places(count: int) -> Any:
+    places = np.empty((count, count), dtype=int)
+    for place, (i, j) in enumerate(upper_triangle(count), start=1 + count):
+        places[i, j] = places[j, i] = place
+    return places
+
+
+def stack(entries: Sequence[Any]) -> Array:
+    """Entries that broadcast together, side by side along a new last axis."""
+    shapes = {getattr(entry, "shape", ()) for entry in entries}
+    if shapes == {()}:
+        return np.array(entries, dtype=float)
+    shapes.discard(())
+    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+    stacked = np.empty((*shape, len(entries)))
+    for index, entry in enumerate(entries):
+        stacked[..., index] = entry
+    return stacked
+
+
+def unpack(jet: Array, count: int) -> Derivatives:
+    """A stacked jet as value, gradient and Hessian."""
+    return jet[..., 0][()], jet[..., 1 : 1 + count], jet[..., _hessian_places(count)]

@@ -1,0 +1,67 @@
+"""Quantiles and expectations for a family that has no formula for them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.optimize.elementwise import bracket_root, find_root
+from scipy.special import expit
+
+from mle_core.models.base import Theta
+from mle_core.sample import Array
+
+Curve = Callable[[Any, Theta], Any]
+
+_LONGEST_TABLE = 100_000
+
+# The tanh-sinh rule on (0, 1), which copes with a quantile function's infinite ends.
+_GRID = np.arange(-50, 51) / 16
+_LEVELS = expit(np.pi * np.sinh(_GRID))
+_CHANCES = np.pi / 16 * np.cosh(_GRID) * _LEVELS * _LEVELS[::-1]
+
+
+@np.errstate(all="ignore")
+def invert_cdf(log_cdf: Curve, u: Any, theta: Theta, support: tuple[Any, Any], whole: bool) -> Any:
+    """The least x whose distribution function reaches u."""
+    target = np.log(np.clip(u, 1e-300, 1 - 2.0**-53))
+    if not whole:
+
+        def shortfall(x: Array, target: Array, *theta: Array) -> Array:
+            return np.maximum(log_cdf(x, theta), -1e4) - target
+
+        bracket = bracket_root(shortfall, -1.0, 1.0, args=(target, *theta)).bracket
+        return find_root(shortfall, bracket, args=(target, *theta)).x
+    if np.size(target) > 2 and not any(np.ndim(t) for t in theta):
+        first, last = _bisect_counts(
+            log_cdf, np.array([target.min(), target.max()]), theta, support
+        )
+        if last - first < _LONGEST_TABLE:
+            return first + np.searchsorted(log_cdf(np.arange(first, last), theta), target)
+    return _bisect_counts(log_cdf, target, theta, support)
+
+
+def _bisect_counts(log_cdf: Curve, target: Array, theta: Theta, support: tuple[Any, Any]) -> Any:
+    first = np.zeros(np.broadcast(target, *theta).shape) + support[0]
+    low, high = first - 1, first
+    while (short := (log_cdf(high, theta) < target) & (high < 2.0**51)).any():
+        low, high = (
+            np.where(short, high, low),
+            np.where(short, first + 2 * (high - first) + 1, high),
+        )
+    while (high - low > 1).any():
+        middle = np.ceil((low + high) / 2)
+        short = log_cdf(middle, theta) < target
+        low, high = np.where(short & (middle < high), middle, low), np.where(short, high, middle)
+    return high[()]
+
+
+def expectation_nodes(
+    quantile: Curve, log_density: Curve, theta: Theta, whole: bool
+) -> tuple[Array, Array]:
+    """Values along the last axis, and weights that turn a sum over them into an expectation."""
+    if not whole:
+        return quantile(_LEVELS, theta), _CHANCES
+    ends = quantile(np.array([1e-15, 1 - 1e-15]), theta)
+    stride = np.ceil((np.ptp(ends) + 1) / _LONGEST_TABLE)
+    x = np.arange(ends.min() + stride // 2, ends.max() + 1, stride)
+    return x, stride * np.exp(log_density(x, theta))

@@ -1,0 +1,175 @@
+"""Families for counts."""
+
+import math
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from mle_core.models.base import Fixed, Maximiser, Theta
+from mle_core.models.compiled import X
+from mle_core.models.family import FAMILIES, ONE_PEAK, Family
+from mle_core.models.finding import Finding, Status, no_maximum
+from mle_core.models.parameter import Parameter
+from mle_core.models.special import betaln, log1p, xlog1py, xlogy
+from mle_core.models.spelling import spell
+from mle_core.models.summaries import moments, positive_or
+from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
+from mle_core.sample import Sample
+
+p, mean, size = sp.symbols("p mean size", real=True)
+
+
+def _average(sample: Sample) -> float:
+    x, weights = sample.points
+    return float(weights @ x) / sample.size
+
+
+class Bernoulli(Family):
+    name, title = "bernoulli", "Bernoulli"
+    parameters = (
+        Parameter("p", "p", "p", 0, 1, includes_lower=True, includes_upper=True, pushes=1),
+    )
+    ends, discrete = (0, 1), True
+    formula = xlogy(X, p) + xlog1py(1 - X, -p)
+    log_cdf_formula = log1p(-p)
+    log_survival_formula = sp.log(p)
+    spelling = spell("bernoulli(p)", "binom(x, 1, p)", discrete=True)
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return np.greater(u, 1 - theta[0]) * 1.0
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        return [(0.5,)]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        return None if sample.is_censored else self.with_fixed([_average(sample)], fixed)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK
+
+
+class Geometric(Family):
+    """The number of trials up to and including the first success."""
+
+    name, title = "geometric", "geometric"
+    parameters = (Parameter("p", "p", "p", 0, 1, includes_upper=True, pushes=-1),)
+    ends, discrete, lifetime = (1, sp.oo), True, True
+    formula = sp.log(p) + xlog1py(X - 1, -p)
+    log_cdf_formula = log1mexp(-X * log1p(-p))
+    log_survival_formula = X * log1p(-p)
+    spelling = spell("geom(p)", "geom(x - 1, p)", discrete=True)
+
+    @np.errstate(divide="ignore")
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return np.maximum(np.ceil(np.log1p(np.negative(u)) / np.log1p(-theta[0])), 1)
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        return [(1 / (max(_average(sample), 1) + 0.5),)]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        return None if sample.is_censored else self.with_fixed([1 / _average(sample)], fixed)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK
+
+
+class Poisson(Family):
+    name, title = "poisson", "Poisson"
+    parameters = (Parameter("mean", "λ", r"\lambda", 0, includes_lower=True, pushes=1),)
+    ends, discrete = (0, sp.oo), True
+    formula = xlogy(X, mean) - mean - sp.loggamma(X + 1)
+    log_cdf_formula = log_gamma_above(X + 1, mean)
+    log_survival_formula = log_gamma_below(X + 1, mean)
+    spelling = spell("poisson(mean)", "pois(x, mean)", discrete=True)
+
+    def difference_steps(self, theta: Theta) -> Theta:
+        return (theta[0] / np.sqrt(1 + theta[0]),)
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        return [(positive_or(_average(sample)),)]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        return None if sample.is_censored else self.with_fixed([_average(sample)], fixed)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK
+
+
+class NegativeBinomial(Family):
+    """Counts with variance mean + mean²/size."""
+
+    name, title = "negative_binomial", "negative binomial"
+    parameters = (
+        Parameter("size", "r", "r", 0),
+        Parameter("mean", "μ", r"\mu", 0, includes_lower=True, pushes=1),
+    )
+    ends, discrete = (0, sp.oo), True
+    formula = (
+        xlogy(X, mean)
+        - (X + 1) * sp.log(size)
+        - (X + size) * log1p(mean / size)
+        - log1p(X / size)
+        - betaln(size, X + 1)
+    )
+    log_cdf_formula = log_beta_below(size, X + 1, size / (size + mean), mean / (size + mean))
+    log_survival_formula = log_beta_below(X + 1, size, mean / (size + mean), size / (size + mean))
+    spelling = spell(
+        "nbinom(size, size / (size + mean))", "nbinom(x, size, mu = mean)", discrete=True
+    )
+
+    def difference_steps(self, theta: Theta) -> Theta:
+        return theta[0], theta[1] / np.sqrt(1 + np.minimum(theta[0], theta[1]))
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        average, variance = moments(*sample.points)
+        centre = fixed.get("mean", positive_or(average))
+        excess = variance + (average - centre) ** 2 - average
+        guess = positive_or(centre**2 / excess, 10 * (1 + centre))
+        if "size" in fixed or self.global_argument(sample, fixed):
+            return [(guess, centre)]
+        return [(r, centre) for r in (guess, 0.1, 1.0, 10.0)]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        if sample.is_censored or "size" not in fixed:
+            return None
+        return self.with_fixed((0.0, _average(sample)), fixed)
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        only_zeros = sample.extremes[1] <= 0 and (sample.lower < 0).all()
+        if only_zeros and not fixed.get("mean"):
+            theta = self.with_fixed((1.0, 0.0), fixed)
+            if "size" in fixed:
+                reason = "No count is above 0, so the best mean is 0, the end of its range."
+                return Finding(Status.BOUNDARY, reason, theta, proved=True)
+            reason = "No count is above 0, so a mean of 0 fits perfectly whatever the size is."
+            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+        if only_zeros:
+            reason = "No count is above 0, so the likelihood keeps rising as the size shrinks to 0."
+            return no_maximum(reason, 0.0, {"size": 0.0})
+        if fixed or sample.is_censored:
+            return super().existence(sample, fixed)
+        average, variance = moments(*sample.tally)
+        if variance > average * (1 + 1e-13):
+            return None
+        reason = (
+            "The counts' variance is no greater than their mean, so the likelihood keeps rising "
+            "as the size grows towards the Poisson model and has no maximum."
+        )
+        supremum = FAMILIES["poisson"].loglik([average], sample)
+        return no_maximum(reason, supremum, {"size": math.inf, "mean": float(average)})
+
+    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+        if "size" in fixed or self.global_argument(sample, fixed):
+            return []
+        poisson = maximise(FAMILIES["poisson"], sample, fixed)
+        if poisson.theta is None:
+            return []
+        reason = (
+            "The counts vary no more than the Poisson model allows, so the likelihood keeps "
+            "rising as the size grows and has no maximum."
+        )
+        return [no_maximum(reason, poisson.height, {"size": math.inf, "mean": poisson.theta[0]})]
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return None if fixed or sample.is_censored else ONE_PEAK

@@ -1,0 +1,178 @@
+"""Families whose support ends at a parameter, so that the maximum sits on a cliff edge."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from mle_core.formatting import plain
+from mle_core.models.base import Fixed, Theta
+from mle_core.models.compiled import X
+from mle_core.models.families.lifetimes import only_right_censored
+from mle_core.models.family import ONE_PEAK, Family
+from mle_core.models.finding import Finding, Status, impossible, no_maximum
+from mle_core.models.parameter import Parameter
+from mle_core.models.spelling import Spelling, spell
+from mle_core.models.summaries import mean_of, positive_or
+from mle_core.models.tails import log1mexp
+from mle_core.sample import Sample
+
+lower, upper, shape, minimum = sp.symbols("lower upper shape minimum", real=True)
+
+
+def _reach(sample: Sample) -> tuple[float, float]:
+    """The support must start by the first of these values, and last until the second."""
+    least, most = sample.extremes
+    return float(sample.upper.min(initial=least)), float(sample.lower.max(initial=most))
+
+
+def _ruled_out(name: str, value: float, observation: float) -> Finding:
+    return impossible(
+        f"With {name} fixed at {plain(value, 10)}, the observation at {plain(observation, 10)} "
+        "could not have happened: change the fixed value or free it."
+    )
+
+
+def _certain(theta: tuple[float, ...]) -> Finding:
+    reason = "Many choices of the parameters make every censored observation certain."
+    return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+
+
+class Uniform(Family):
+    name, title = "uniform", "uniform"
+    parameters = (Parameter("lower", "θ₁", r"\theta_1"), Parameter("upper", "θ₂", r"\theta_2"))
+    ends = (lower, upper)
+    formula = -sp.log(upper - lower)
+    log_cdf_formula = sp.log((X - lower) / (upper - lower))
+    log_survival_formula = sp.log((upper - X) / (upper - lower))
+    spelling = spell("uniform(lower, upper - lower)", "unif(x, lower, upper)")
+
+    def contains(self, theta: Theta) -> Any:
+        return super().contains(theta) & (theta[0] < theta[1])
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return theta[0] + (theta[1] - theta[0]) * np.asarray(u)
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        x = sample.points[0]
+        margin = positive_or(float(np.ptp(x))) / 4
+        low, high = x.min() - margin, x.max() + margin
+        low = np.minimum(low, fixed.get("upper", high) - margin)
+        return [(low, np.maximum(high, fixed.get("lower", low) + margin))]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        least, most = sample.extremes
+        low, high = self.with_fixed(sample.extremes, fixed)
+        fits = low <= least and most <= high and low < high
+        return (low, high) if fits and not sample.is_censored else None
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        first, last = _reach(sample)
+        low, high = self.with_fixed((first, last), fixed)
+        if low > first or ("lower" in fixed and (sample.upper == low).any()):
+            return _ruled_out("lower", low, first)
+        if high < last or ("upper" in fixed and (sample.lower == high).any()):
+            return _ruled_out("upper", high, last)
+        if not sample.exact_size:
+            return self._without_exact_values(sample, fixed, low, high)
+        if low == high:
+            reason = (
+                f"Every value is {plain(low, 10)}, so the likelihood grows without bound as the "
+                "interval shrinks onto that point."
+            )
+            return no_maximum(reason, math.inf, {"lower": low, "upper": high})
+        if sample.is_censored:
+            return None
+        reason = (
+            "The shortest interval that covers every value is best, so the maximum is on an edge "
+            "where the score is not zero and the usual standard errors do not apply."
+        )
+        return Finding(Status.BOUNDARY, reason, (low, high), proved=True)
+
+    def _without_exact_values(
+        self, sample: Sample, fixed: Fixed, low: float, high: float
+    ) -> Finding | None:
+        first, last = _reach(sample)
+        start, end = fixed.get("lower", last), fixed.get("upper", first)
+        if last <= start < end <= first:  # some interval fits inside every observation
+            width = positive_or(end - start, 1 + min(abs(start), abs(end)))
+            start = start if start > -math.inf else end - width
+            return _certain((start, min(end, start + width)))
+        if fixed and math.isinf(low + high):
+            name, end = ("lower", -math.inf) if "upper" in fixed else ("upper", math.inf)
+            reason = (
+                "Every value is known only to lie beyond some limit, so the likelihood keeps "
+                f"rising as {name} heads for {plain(end)} and has no maximum."
+            )
+            return no_maximum(reason, 0.0, {name: end})
+        return None
+
+
+class Pareto(Family):
+    name, title = "pareto", "Pareto"
+    parameters = (
+        Parameter("shape", "α", r"\alpha", 0, pushes=-1),
+        Parameter("minimum", "xₘ", "x_m", 0),
+    )
+    ends, lifetime = (minimum, sp.oo), True
+    formula = sp.log(shape) - shape * sp.log(X / minimum) - sp.log(X)
+    log_cdf_formula = log1mexp(shape * sp.log(X / minimum))
+    log_survival_formula = -shape * sp.log(X / minimum)
+    spelling = Spelling(
+        "stats.pareto(shape, scale=minimum).logpdf(x)",
+        "stats.pareto(shape, scale=minimum).logsf(x)",
+        "dexp(log(x / minimum), shape, log = TRUE) - log(x)",
+        "pexp(log(x / minimum), shape, lower.tail = FALSE, log.p = TRUE)",
+    )
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return theta[1] * np.exp(-np.log1p(np.negative(u)) / theta[0])
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        x, weights = sample.points
+        x, weights = x[x > 0], weights[x > 0]
+        edge = fixed.get("minimum", 0.9 * x.min())
+        return [(1 / positive_or(mean_of(np.log(x), weights) - np.log(edge)), edge)]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        edge = fixed.get("minimum", sample.extremes[0])
+        if not only_right_censored(sample) or not 0 < edge <= sample.extremes[0]:
+            return None
+        x, weights = sample.points
+        exposure = float(weights @ np.log1p(np.maximum(x - edge, 0) / edge))
+        if "shape" in fixed:
+            return fixed["shape"], edge
+        return (sample.exact_size / exposure, edge) if exposure else None
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        first, last = _reach(sample)
+        edge = fixed.get("minimum", first)
+        if edge > first or ("minimum" in fixed and (sample.upper == edge).any()):
+            return _ruled_out("minimum", edge, first)
+        if first == math.inf and (edge >= last or "minimum" not in fixed):
+            return _certain(self.with_fixed((1.0, last), fixed))
+        if "shape" not in fixed and (
+            last < edge or (last == edge and (sample.exact_size or fixed))
+        ):
+            reason = (
+                f"No value need be above {plain(edge, 10)}, so the likelihood keeps rising as the "
+                "shape grows and has no maximum."
+            )
+            limit = {"shape": math.inf, "minimum": edge}
+            return no_maximum(reason, math.inf if sample.exact_size else 0.0, limit)
+        return super().existence(sample, fixed) if "minimum" in fixed else None
+
+    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        finding = super().settle(sample, fixed)
+        if finding is None or finding.status != Status.INTERIOR or "minimum" in fixed:
+            return finding
+        reason = (
+            "The likelihood rises until the minimum meets the smallest value and then drops to "
+            "zero, so the maximum is on an edge and the usual standard errors do not apply."
+        )
+        return replace(finding, status=Status.BOUNDARY, reason=reason)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK if "minimum" in fixed else None

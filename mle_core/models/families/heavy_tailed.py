@@ -1,0 +1,181 @@
+"""The Cauchy and Student's t families, whose likelihoods can have many peaks."""
+
+import math
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from scipy import special
+
+from mle_core.formatting import plain
+from mle_core.models.base import Fixed, Maximiser, Theta
+from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
+from mle_core.models.family import FAMILIES, ONE_PEAK
+from mle_core.models.finding import Finding, Status, no_maximum
+from mle_core.models.location_scan import EXHAUSTIVE_ROWS, promising_locations
+from mle_core.models.parameter import Parameter
+from mle_core.models.special import betaln, log1p
+from mle_core.models.spelling import Spelling, spell
+from mle_core.models.summaries import positive_or, quantiles
+from mle_core.models.tails import arccot, log_t_cdf
+from mle_core.sample import Sample
+
+df = sp.Symbol("df", real=True)
+
+
+class HeavyTailed(Symmetric):
+    """Far from the centre the density falls like distance to the power −(df + 1)."""
+
+    def heaviest_df(self, fixed: Fixed) -> Any:
+        return fixed.get("df", 1.0)
+
+    def place(self, sample: Sample, fixed: Fixed, df: Any) -> list[tuple[Any, Any]]:
+        """Guesses at (loc, scale) for one value of df."""
+        x, weights = sample.thinned(2000).points
+        low, middle, high = quantiles(x, weights, (0.25, 0.5, 0.75))
+        spread = (high - low) / 2 if high > low else positive_or(float(np.ptp(x)) / 4)
+        if "loc" in fixed:
+            return [(middle, np.hypot(spread, fixed["loc"] - middle))]
+        if "scale" not in fixed and not sample.is_censored:
+            return [(middle, spread)]
+        count = 41 if "scale" in fixed else 5
+        places = np.unique(quantiles(x, weights, np.linspace(0, 1, count)))
+        width = fixed.get("scale")
+        if width is not None and not (sample.is_censored or np.ndim(width) or np.ndim(df)):
+            places = np.union1d(places, promising_locations(*sample.tally, width, df))
+        return [(place, spread) for place in places]
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        finding = super().existence(sample, fixed)
+        if finding or "scale" in fixed or not sample.exact_size:
+            return finding
+        point, tied, others = self._heaviest_tie(sample, fixed)
+        if tied > others * self.heaviest_df(fixed) * (1 + 1e-13):
+            reason = (
+                f"So many of the values equal {plain(point, 10)} that the likelihood grows "
+                "without bound as the distribution closes in on that point."
+            )
+            return no_maximum(reason, math.inf, self._spike(point, fixed))
+        if "df" in self.names and "df" not in fixed:
+            return None
+        x, weights = sample.tally
+        even_pair = len(x) == 2 and math.isclose(*weights) and not sample.is_censored
+        if even_pair and self.heaviest_df(fixed) == 1 and "loc" not in fixed:
+            reason = (
+                "With two equally common values, every (loc, scale) on the semicircle that joins "
+                "them fits equally well, so its top is given."
+            )
+            theta = (1.0, float(x.mean()), float(np.ptp(x)) / 2)[-len(self.names) :]
+            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+        return None if sample.is_censored else self._balanced_tie(sample, fixed)
+
+    def _heaviest_tie(self, sample: Sample, fixed: Fixed) -> tuple[float, float, float]:
+        """The point with most to gain from a spike, its weight, and the weight against it."""
+        x, tied = sample.tally
+        if "loc" in fixed:
+            x, tied = np.array([fixed["loc"]]), np.array([tied[x == fixed["loc"]].sum()])
+        others = sample.exact_size - tied
+        if sample.is_censored:
+            for ends, at in ((sample.upper, x), (-sample.lower, -x)):
+                order = np.argsort(ends)
+                running = np.append(0, sample.censored_weights[order].cumsum())
+                others = others + running[ends[order].searchsorted(at)]
+        best = np.argmax(tied - others * self.heaviest_df(fixed))
+        return float(x[best]), float(tied[best]), float(others[best])
+
+    def _spike(self, point: float, fixed: Fixed) -> dict[str, float]:
+        limit = {"df": self.heaviest_df(fixed), "loc": point, "scale": 0.0}
+        return {name: limit[name] for name in self.names}
+
+    def _balanced_tie(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        """If a spike gains on the tie just what it loses on the rest, ℓ has a finite limit."""
+        point, tied, others = self._heaviest_tie(sample, fixed)
+        if not tied or not math.isclose(tied, others * self.heaviest_df(fixed), rel_tol=1e-13):
+            return None
+        x = sample.tally[0]
+        limit = self._spike(point, fixed)
+        nearly = {**limit, "scale": 1e-9 * np.abs(x[x != point] - point).min(initial=1e100)}
+        reason = (
+            f"So many of the values equal {plain(point, 10)} that the likelihood keeps rising as "
+            "the distribution closes in on that point and has no maximum."
+        )
+        return no_maximum(reason, self.loglik(list(nearly.values()), sample), limit)
+
+    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+        if "scale" in fixed or not sample.exact_size or not sample.is_censored:
+            return []
+        return [tie] if (tie := self._balanced_tie(sample, fixed)) else []
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        if sample.is_censored:
+            return None
+        if "scale" not in fixed:  # Copas (1975); Kent and Tyler (1991)
+            return ONE_PEAK
+        if len(sample.tally[0]) > EXHAUSTIVE_ROWS:
+            return None
+        return "Every stretch of the line was either searched or shown to lie below this peak."
+
+
+class Cauchy(HeavyTailed):
+    name, title = "cauchy", "Cauchy"
+    formula = -sp.log(sp.pi * scale) - log1p(Z**2)
+    log_cdf_formula = sp.log(arccot(-Z) / sp.pi)
+    log_survival_formula = sp.log(arccot(Z) / sp.pi)
+    spelling = spell("cauchy(loc, scale)", "cauchy(x, loc, scale)")
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return theta[0] + theta[1] * np.tan(np.pi * np.subtract(u, 0.5))
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        return [*self.place(sample, fixed, 1.0)]
+
+
+class StudentT(HeavyTailed):
+    name, title = "student_t", "Student's t"
+    parameters = (Parameter("df", "ν", r"\nu", 1, includes_lower=True), LOC, SCALE)
+    formula = (
+        -betaln(df / 2, sp.S.Half)
+        - sp.log(df) / 2
+        - sp.log(scale)
+        - (df + 1) / 2 * log1p(Z**2 / df)
+    )
+    log_cdf_formula = log_t_cdf(df, Z)
+    log_survival_formula = log_t_cdf(df, -Z)
+    spelling = Spelling(
+        "stats.t(df, loc, scale).logpdf(x)",
+        "stats.t(df, loc, scale).logsf(x)",
+        "dt((x - loc) / scale, df, log = TRUE) - log(scale)",
+        "pt((x - loc) / scale, df, lower.tail = FALSE, log.p = TRUE)",
+    )
+
+    def difference_steps(self, theta: Theta) -> Theta:
+        return theta[0], theta[2], theta[2]
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return theta[1] + theta[2] * special.stdtrit(theta[0], u)
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        if "df" in fixed:
+            return [(1.0, *guess) for guess in self.place(sample, fixed, fixed["df"])]
+        # In a small sample ℓ can peak at more than one df.
+        tried = (4.0,) if len(sample.values) > 200 and "scale" not in fixed else (1.5, 6.0)
+        return [(nu, *guess) for nu in tried for guess in self.place(sample, fixed, nu)]
+
+    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+        if "df" in fixed:
+            return super().rivals(sample, fixed, maximise)
+        held = {"mu": fixed["loc"]} if "loc" in fixed else {}
+        if "scale" in fixed:
+            held["sigma2"] = fixed["scale"] ** 2
+        normal = maximise(FAMILIES["normal"], sample, held)
+        if normal.theta is None:
+            return []
+        reason = (
+            "The data's tails are no heavier than the normal model's, so the likelihood keeps "
+            "rising as df grows and has no maximum."
+        )
+        limit = {"df": math.inf, "loc": normal.theta[0], "scale": math.sqrt(normal.theta[1])}
+        return [no_maximum(reason, normal.height, limit)]
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return super().global_argument(sample, fixed) if "df" in fixed else None

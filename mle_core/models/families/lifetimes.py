@@ -1,0 +1,192 @@
+"""The exponential, gamma and Weibull families."""
+
+import math
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from scipy import special
+
+from mle_core.models.base import Fixed, Theta
+from mle_core.models.compiled import X
+from mle_core.models.family import ONE_PEAK, Family, Flexible
+from mle_core.models.finding import Finding, Status, no_maximum
+from mle_core.models.parameter import Parameter
+from mle_core.models.spelling import spell
+from mle_core.models.summaries import mean_of, positive_or
+from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
+from mle_core.sample import Sample
+
+mean, shape, scale = sp.symbols("mean shape scale", real=True)
+
+
+def _time_per_failure(sample: Sample) -> float:
+    """Total time on test over the number of failures seen."""
+    x, weights = sample.points
+    failures = sample.size
+    if sample.is_censored:
+        failures = sample.exact_size + sample.censored_weights[sample.upper < np.inf].sum()
+    return float(weights @ np.maximum(x, 0) / (failures or 1.0))
+
+
+def only_right_censored(sample: Sample) -> bool:
+    return sample.exact_size > 0 and (not sample.is_censored or sample.upper.min() == np.inf)
+
+
+class Exponential(Family):
+    name, title = "exponential", "exponential"
+    parameters = (Parameter("mean", "β", r"\beta", 0, pushes=1),)
+    ends, lifetime = (0, sp.oo), True
+    formula = -sp.log(mean) - X / mean
+    log_cdf_formula = log1mexp(X / mean)
+    log_survival_formula = -X / mean
+    spelling = spell("expon(scale=mean)", "exp(x, 1 / mean)")
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return -theta[0] * np.log1p(np.negative(u))
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        return [(positive_or(_time_per_failure(sample)),)]
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        if sample.extremes[1] == 0 and (sample.lower <= 0).all():
+            reason = (
+                "No time is above zero, so the likelihood grows without bound as the mean "
+                "shrinks to 0."
+            )
+            return no_maximum(reason, math.inf, {"mean": 0.0})
+        return super().existence(sample, fixed)
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        if only_right_censored(sample):
+            estimate = _time_per_failure(sample)
+            return self.with_fixed([estimate], fixed) if estimate > 0 else None
+        lower, upper = self.clip_to_support(sample)
+        ended, lasted = lower == 0, upper == np.inf
+        limits = np.where(ended, upper, lower)
+        if sample.exact_size or (ended == lasted).any() or np.ptp(limits) or np.ptp(ended * 1) == 0:
+            return None
+        share = sample.censored_weights[ended].sum() / sample.size
+        return self.with_fixed([float(-limits[0] / math.log1p(-share))], fixed)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK
+
+
+class Gamma(Flexible):
+    name, title = "gamma", "gamma"
+    parameters = (
+        Parameter("shape", "k", "k", 0, pushes=1),
+        Parameter("scale", "θ", r"\theta", 0, pushes=1),
+    )
+    width, narrows_at = "shape", math.inf
+    ends, open_support, lifetime = (0, sp.oo), True, True
+    formula = (shape - 1) * sp.log(X) - X / scale - shape * sp.log(scale) - sp.loggamma(shape)
+    log_cdf_formula = log_gamma_below(shape, X / scale)
+    log_survival_formula = log_gamma_above(shape, X / scale)
+    spelling = spell("gamma(shape, scale=scale)", "gamma(x, shape, scale = scale)")
+
+    def axis(self, x: Any) -> Any:
+        return np.log(x)
+
+    def point_limit(self, x: float) -> dict[str, float]:
+        return {"shape": math.inf, "scale": 0.0}
+
+    def difference_steps(self, theta: Theta) -> Theta:
+        shrink = 1 / np.sqrt(1 + theta[0])
+        return theta[0] * shrink, theta[1] * shrink
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return theta[1] * special.gammaincinv(theta[0], u)
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        log_mean, log_variance = self.axis_moments(sample)
+        if "scale" in fixed:
+            target = log_mean - np.log(fixed["scale"])  # the value that ψ(shape) must take
+            return [(np.where(target > -2, np.exp(target) + 0.5, -1 / (target + 0.58)), 1.0)]
+        guess = fixed.get("shape", 1 / log_variance + 1 / math.sqrt(log_variance) / 2)
+        return [(guess, positive_or(_time_per_failure(sample)) / guess)]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        if sample.is_censored or "shape" not in fixed:
+            return None
+        return self.with_fixed((0.0, _time_per_failure(sample) / fixed["shape"]), fixed)
+
+    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        finding = super().settle(sample, fixed)
+        if finding or fixed or sample.is_censored:
+            return finding
+        # Close values make a ridge too narrow for a two-parameter search, but not for this equation.
+        average = float(mean_of(sample.values, sample.weights))
+        excess = (sample.values - average) / average
+        close = sample.extremes[0] > average / 2
+        logs = np.log1p(excess) if close else np.log(sample.values) - math.log(average)
+        k = _solve_gamma_shape(float(sample.weights @ (excess - logs)) / sample.size)
+        return Finding(Status.INTERIOR, ONE_PEAK, (k, average / k), proved=True) if k else None
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK if "shape" in fixed or not sample.is_censored else None
+
+
+def _solve_gamma_shape(gap: float) -> float | None:
+    """The k with ln k − ψ(k) = gap, by Newton's method in 1/k, where it is nearly straight."""
+    if gap <= 0:
+        return None
+    k = (3 - gap + math.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
+    for _ in range(5):
+        if k < 100:
+            value, slope = math.log(k) - special.psi(k), k * k * special.zeta(2, k) - k
+        else:
+            u = 1 / k
+            value, slope = u / 2 + u**2 / 12 - u**4 / 120 + u**6 / 252, 1 / 2 + u / 6
+        k = 1 / (1 / k - (value - gap) / slope)
+    return float(k)
+
+
+_log_ratio = sp.log(X / scale)
+_hazard = sp.exp(shape * _log_ratio)
+
+
+class Weibull(Flexible):
+    name, title = "weibull", "Weibull"
+    parameters = (Parameter("shape", "k", "k", 0), Parameter("scale", "λ", r"\lambda", 0, pushes=1))
+    centre, width, narrows_at = "scale", "shape", math.inf
+    ends, open_support, lifetime = (0, sp.oo), True, True
+    formula = sp.log(shape / scale) + (shape - 1) * _log_ratio - _hazard
+    log_cdf_formula = log1mexp(_hazard)
+    log_survival_formula = -_hazard
+    spelling = spell("weibull_min(shape, scale=scale)", "weibull(x, shape, scale)")
+
+    def axis(self, x: Any) -> Any:
+        return np.log(x)
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return theta[1] * (-np.log1p(np.negative(u))) ** (1 / theta[0])
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        log_mean, log_variance = self.axis_moments(sample)
+        if "scale" in fixed:
+            offset = np.log(fixed["scale"])
+            reach = np.maximum(np.log(sample.points[0].max()) - offset, 0)
+            spread = np.sqrt(log_variance + (log_mean - offset) ** 2)
+            return [(1 / np.maximum(spread / 1.4, reach / math.log(2 + sample.size)), 1.0)]
+        guess = fixed.get("shape", math.pi / math.sqrt(6 * log_variance))
+        return [
+            (guess, self._best_scale(sample.thinned(2000) if np.ndim(guess) else sample, guess))
+        ]
+
+    def _best_scale(self, sample: Sample, k: Any) -> Any:
+        """Exact under right-censoring alone. Powers are of x/max(x), so they cannot overflow."""
+        x, weights = sample.points
+        top = x.max()
+        failures = sample.exact_size + sample.censored_weights[sample.upper < np.inf].sum()
+        powers = (np.maximum(x, 0) / top) ** np.asarray(k)[..., None]
+        return top * (powers @ weights / (failures or 1.0)) ** (1 / k)
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        if "shape" not in fixed or not only_right_censored(sample):
+            return None
+        return self.with_fixed((0.0, float(self._best_scale(sample, fixed["shape"]))), fixed)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK

@@ -1,0 +1,105 @@
+"""The logistic and Laplace families: symmetric, with exponential tails."""
+
+import math
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from scipy import special
+
+from mle_core.formatting import plain
+from mle_core.models.base import Fixed, Theta
+from mle_core.models.compiled import X
+from mle_core.models.family import ONE_PEAK, Flexible
+from mle_core.models.finding import Finding, Status
+from mle_core.models.parameter import Parameter
+from mle_core.models.special import log_expit, log_logistic_density
+from mle_core.models.spelling import Spelling, spell
+from mle_core.models.tails import log_laplace_cdf
+from mle_core.sample import Array, Sample
+
+loc, scale = sp.symbols("loc scale", real=True)
+Z = (X - loc) / scale
+LOC, SCALE = Parameter("loc", "μ", r"\mu", pushes=1), Parameter("scale", "s", "s", 0)
+
+
+class Symmetric(Flexible):
+    parameters: tuple[Parameter, ...] = (LOC, SCALE)
+    centre, width = "loc", "scale"
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        mean, variance = self.axis_moments(sample)
+        return [(mean, np.sqrt(3 * (variance + (fixed.get("loc", mean) - mean) ** 2)) / math.pi)]
+
+
+class Logistic(Symmetric):
+    name, title = "logistic", "logistic"
+    formula = log_logistic_density(Z) - sp.log(scale)
+    log_cdf_formula = log_expit(Z)
+    log_survival_formula = log_expit(-Z)
+    spelling = spell("logistic(loc, scale)", "logis(x, loc, scale)")
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return theta[0] + theta[1] * special.logit(u)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK
+
+
+class Laplace(Symmetric):
+    name, title = "laplace", "Laplace"
+    formula = -sp.log(2 * scale) - sp.Abs(X - loc) / scale
+    log_cdf_formula = log_laplace_cdf(Z)
+    log_survival_formula = log_laplace_cdf(-Z)
+    spelling = Spelling(
+        "stats.laplace(loc, scale).logpdf(x)",
+        "stats.laplace(loc, scale).logsf(x)",
+        "-log(2 * scale) - abs(x - loc) / scale",
+        "ifelse(x > loc, -log(2) - (x - loc) / scale, log1p(-exp(-abs(x - loc) / scale) / 2))",
+    )
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        u = np.asarray(u)
+        return theta[0] + theta[1] * np.sign(0.5 - u) * np.log(2 * np.minimum(u, 1 - u))
+
+    def information(self, theta: Theta) -> Array | None:
+        """The score's variance: the Hessian's expectation misses the kink."""
+        return np.eye(2) / np.square(theta[1])[..., None, None]
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        if sample.is_censored:
+            return None
+        middle = fixed["loc"] if "loc" in fixed else sum(_medians(sample)) / 2
+        deviation = float(sample.weights @ np.abs(sample.values - middle)) / sample.size
+        theta = self.with_fixed((middle, deviation), fixed)
+        return theta if theta[1] > 0 else None
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        finding = super().existence(sample, fixed)
+        if finding or sample.is_censored or "loc" in fixed:
+            return finding
+        low, high = _medians(sample)
+        theta = self.closed_form(sample, fixed)
+        if low < high:
+            reason = (
+                f"Every loc from {plain(low, 10)} to {plain(high, 10)} is a median and fits "
+                "equally well, so the midpoint is given."
+            )
+            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+        reason = (
+            "The likelihood peaks in a sharp point at the median, where it has no curvature "
+            "from which to work out standard errors."
+        )
+        return Finding(Status.INTERIOR, reason, theta, proved=True, regular=False, kink=True)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK
+
+
+def _medians(sample: Sample) -> tuple[float, float]:
+    x, weights = sample.tally
+    halves = (
+        sample.size / 2 * np.array([1 - 1e-13, 1 + 1e-13])
+    )  # weights such as 0.1 add up inexactly
+    low, high = x[weights.cumsum().searchsorted(halves)]
+    return float(low), float(high)

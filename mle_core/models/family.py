@@ -1,0 +1,182 @@
+"""The base of the built-in families, with the existence rules that they share."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import xlogy
+
+from mle_core.formatting import plain
+from mle_core.models.base import Fixed, Theta, at_end
+from mle_core.models.finding import Finding, Status, no_maximum
+from mle_core.models.scalar import ScalarModel
+from mle_core.models.summaries import moments, positive_or
+from mle_core.sample import Array, Sample
+
+FAMILIES: dict[str, "Family"] = {}
+
+ONE_PEAK = "The log-likelihood of this family can have only one peak, and this is it."
+
+
+class Family(ScalarModel):
+    """A built-in family. Defining a subclass with a `name` enters it in FAMILIES."""
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            FAMILIES[cls.name] = cls()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _family, (self.name,)  # another process keeps the code it has already derived
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        """If every observation is open towards one end, the model escapes to that end."""
+        if not sample.is_censored:
+            return None
+        low, high = self.constant_support or (-math.inf, math.inf)
+        lower, upper = self.clip_to_support(sample)
+        at_floor = not sample.exact_size or (self.discrete and sample.extremes[1] == low)
+        if not sample.exact_size and (upper == high).all():
+            side, known = 1, "above"
+        elif at_floor and (lower == low - self.discrete).all():
+            side, known = -1, "below"
+        else:
+            return None
+        for parameter in sorted(self.parameters, key=lambda p: p.name not in ("scale", "mean")):
+            if parameter.pushes and parameter.name not in fixed:
+                end = parameter.upper if parameter.pushes == side else parameter.lower
+                if end in parameter.closed_ends:
+                    theta = self.with_fixed([end], fixed)
+                    return Finding(Status.BOUNDARY, at_end(parameter, end), theta, proved=True)
+                reason = (
+                    f"Every value is known only to lie {known} some limit, so the likelihood keeps "
+                    f"rising as {parameter.name} heads for {plain(end)} and has no maximum."
+                )
+                return no_maximum(reason, 0.0, {parameter.name: end})
+        return None
+
+
+def _family(name: str) -> Family:
+    return FAMILIES[name]
+
+
+class Spans(NamedTuple):
+    """Censored observations that say something, with an end of the support counted as open."""
+
+    lower: Array
+    upper: Array
+    weights: Array
+    open_below: Any
+    open_above: Any
+
+
+class Flexible(Family):
+    """A continuous family that can close in on any point, or spread out until nothing is near.
+
+    Where the log-density is concave on `axis`, ℓ is concave in (centre/width, 1/width), and these
+    two escapes and Family's are the only ways in which a maximum can fail to exist.
+    """
+
+    centre: str | None = None  # the parameter that alone places the distribution, if there is one
+    width: str  # the parameter that sets its spread
+    narrows_at = 0.0  # the end of `width` at which the distribution closes in on a point
+
+    def axis(self, x: Any) -> Any:
+        """The scale on which the family shifts and stretches."""
+        return x
+
+    def point_limit(self, x: float) -> dict[str, float]:
+        """The parameters' limits as the distribution closes in on x."""
+        return {str(self.centre): x, self.width: self.narrows_at}
+
+    def centre_point(self, value: float) -> float:
+        """The x on which the distribution closes in when `centre` has this value."""
+        return value
+
+    def axis_moments(self, sample: Sample) -> tuple[float, float]:
+        """A rough mean and a positive variance on the family's axis."""
+        x, weights = sample.points
+        y = self.axis(x)
+        if sample.is_censored:
+            y, weights = y[np.isfinite(y)], weights[np.isfinite(y)]
+        mean, variance = moments(y, weights)
+        return mean, positive_or(variance)
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        if finding := super().existence(sample, fixed):
+            return finding
+        pinned = self.centre in fixed
+        if self.width in fixed or (self.centre is None and fixed):
+            return None
+        least, most = sample.extremes
+        if sample.exact_size and least < most:
+            return None
+        spans = self._spans(sample)
+        # Every observation, exact or not, reaches each point from `start` to `end`.
+        start, end = spans.lower.max(initial=most), spans.upper.min(initial=least)
+        if pinned:
+            point = self.centre_point(fixed[str(self.centre)])
+            start, end = max(start, point), min(end, point)
+        if start <= end:
+            return self._closing_in(sample, fixed, spans, float(start + end) / 2)
+        if sample.exact_size or not (spans.open_below | spans.open_above).all():
+            return None
+        return self._spreading_out(sample, fixed, spans)
+
+    def _spans(self, sample: Sample) -> Spans:
+        low, high = self.constant_support or (-math.inf, math.inf)
+        lower, upper = self.clip_to_support(sample)
+        keep = (lower > low) | (upper < high)
+        lower, upper = lower[keep], upper[keep]
+        return Spans(lower, upper, sample.censored_weights[keep], lower == low, upper == high)
+
+    def _guess(self, sample: Sample, fixed: Fixed) -> Theta:
+        return self.with_fixed(self.starts(sample, fixed)[0], fixed)
+
+    def _split(self, sample: Sample, fixed: Fixed, below: float, above: float) -> tuple[Any, Any]:
+        """The best share of probability below the centre for these counts, and ℓ with it."""
+        share = below / (below + above) if below else 0.0
+        if self.centre in fixed:
+            point = self.centre_point(fixed[str(self.centre)])
+            share = math.exp(self.log_cdf(point, self._guess(sample, fixed)))
+        return share, xlogy(below, share) + xlogy(above, 1 - share)
+
+    def _closing_in(self, sample: Sample, fixed: Fixed, spans: Spans, x: float) -> Finding:
+        limit, where = self.point_limit(x), plain(x, 10)
+        if sample.exact_size:
+            which = "exact value is" if sample.is_censored else "value is"
+            others = " and no censored value rules that point out" * sample.is_censored
+            reason = (
+                f"Every {which} {where}{others}, so the likelihood grows without bound as the "
+                "distribution closes in on it."
+            )
+            return no_maximum(reason, math.inf, limit)
+        below, above = spans.upper == x, spans.lower == x
+        if ((below & spans.open_below) | (above & spans.open_above)).all():
+            reason = (
+                f"The data say only how many values fall on each side of {where}, so every "
+                "choice of parameters that gives the same chance of each side fits equally well."
+            )
+            hold = {self.width: float(self._guess(sample, fixed)[self.names.index(self.width)])}
+            return Finding(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
+        counts = spans.weights[below].sum(), spans.weights[above].sum()
+        reason = (
+            f"Every interval reaches {where}, so the likelihood keeps rising as the distribution "
+            "closes in on that point and has no maximum."
+        )
+        return no_maximum(reason, self._split(sample, fixed, *counts)[1], limit)
+
+    def _spreading_out(self, sample: Sample, fixed: Fixed, spans: Spans) -> Finding | None:
+        """Each value is known only to be below or above a limit: does narrowing help at all?"""
+        below = spans.open_below
+        counts = spans.weights[below].sum(), spans.weights[~below].sum()
+        share, height = self._split(sample, fixed, *counts)
+        y = self.axis(np.where(below, spans.upper, spans.lower))
+        y -= self.axis(self.centre_point(fixed[str(self.centre)])) if self.centre in fixed else y[0]
+        pulls = spans.weights * y / np.where(below, share, share - 1)
+        if pulls.sum() > 1e-13 * np.abs(pulls).sum():
+            return None
+        reason = (
+            "Higher limits do not have a greater share of values below them, so the likelihood "
+            "keeps rising as the distribution spreads out and has no maximum."
+        )
+        return no_maximum(reason, height, {self.width: 0.0 if self.narrows_at else math.inf})

@@ -1,0 +1,274 @@
+"""A model for one number, built from a log-density that is stated once, in SymPy."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from mle_core.draws import Draws
+from mle_core.errors import DataError
+from mle_core.formatting import plain
+from mle_core.models.base import Derivatives, Fixed, Model, Theta
+from mle_core.models.censoring import Tail, censored_jet, censored_loglik, jet_by_differences
+from mle_core.models.compiled import Compiled, as_columns, as_numbers, stack, unpack
+from mle_core.models.distribution import expectation_nodes, invert_cdf
+from mle_core.models.scan import scan_for_starts
+from mle_core.models.spelling import Spelling
+from mle_core.sample import Array, Sample
+
+_KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
+_CODE = ("_density", "_end_code", "_tails")
+
+
+class ScalarModel(Model):
+    """Subclasses set `name`, `title`, `parameters` and `formula`; everything else is optional.
+
+    In each SymPy expression a symbol with a parameter's name is that parameter, and any other is
+    the observation. Code is derived on first use, once a process.
+    """
+
+    formula: sp.Expr  # the log-density inside the support
+    ends: tuple[Any, Any] = (-sp.oo, sp.oo)  # of the support: numbers, or formulas in parameters
+    open_support = False  # True if a value exactly on an end is impossible
+    log_cdf_formula: sp.Expr | None = None  # censoring needs both tails
+    log_survival_formula: sp.Expr | None = None
+    lifetime = False  # True if the family is a usual model for right-censored times
+    spelling: Spelling | None = None
+
+    def difference_steps(self, theta: Theta) -> Theta | None:
+        """For tails that SymPy cannot differentiate: how far each parameter moves them a lot."""
+        return None
+
+    @cached_property
+    def expression(self) -> sp.Expr:
+        """The log-density in ordinary SymPy functions."""
+        return self.formula.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+
+    @cached_property
+    def latex(self) -> str:
+        return self.typeset(self.expression)
+
+    def typeset(self, expression: sp.Expr) -> str:
+        """LaTeX for an expression in this model's parameters."""
+        latex = {p.name: f"{{{p.latex}}}" if "^" in p.latex else p.latex for p in self.parameters}
+        names = {s: latex[s.name] for s in expression.free_symbols if s.name in latex}
+        text = sp.latex(expression, symbol_names=names, ln_notation=True)
+        return text.replace(r"\operatorname{loggamma}", r"\ln\Gamma")
+
+    def support(self, theta: Theta) -> tuple[Any, Any]:
+        if self.constant_support:
+            return self.constant_support
+        low, high = (end.value(0.0, *as_numbers(theta))[0] for end in self._end_code)
+        return low, high
+
+    @cached_property
+    def constant_support(self) -> tuple[float, float] | None:
+        """The support's ends, unless they depend on a parameter."""
+        if any(getattr(end, "free_symbols", ()) for end in self.ends):
+            return None
+        return float(self.ends[0]), float(self.ends[1])
+
+    @np.errstate(all="ignore")
+    def log_density(self, x: Any, theta: Theta) -> Any:
+        x, *theta = as_numbers([x, *theta])
+        possible = self._covers(theta, x, x)
+        if self.discrete:
+            possible = possible & (np.floor(x) == x)
+        return _where_possible(possible, self._density.value(x, *theta)[0])
+
+    @np.errstate(all="ignore")
+    def log_cdf(self, x: Any, theta: Theta) -> Any:
+        x, *theta = as_numbers([x, *theta])
+        return _where_possible(self.contains(theta), self._tails[0].value(x, theta))
+
+    @np.errstate(all="ignore")
+    def log_survival(self, x: Any, theta: Theta) -> Any:
+        x, *theta = as_numbers([x, *theta])
+        return _where_possible(self.contains(theta), self._tails[1].value(x, theta))
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        return invert_cdf(self.log_cdf, u, theta, self.support(theta), self.discrete)
+
+    def draw(self, theta: Theta, shape: int | tuple[int, ...], draws: Draws) -> Array:
+        return self.quantile(draws.uniform(*np.atleast_1d(shape)), theta)
+
+    @np.errstate(all="ignore")
+    def loglik(self, theta: Theta, sample: Sample) -> Any:
+        theta = as_numbers(theta)
+        total: Any = 0.0
+        if sample.exact_size:
+            total = self._density.summed_value(theta, *self._exact(sample), sample)[0]
+        if sample.is_censored:
+            total = total + censored_loglik(*self._tails, theta, sample)
+        return _where_possible(self._allows(theta, sample), total)
+
+    @np.errstate(all="ignore")
+    def derivatives(self, theta: Theta, sample: Sample) -> Derivatives:
+        theta = as_numbers(theta)
+        inner = self._off_closed_ends(theta)
+        if sample.exact_size:
+            jet = stack(self._density.summed_jet(inner, *self._exact(sample), sample))
+        else:
+            jet = np.zeros(math.comb(len(theta) + 2, 2))
+        if sample.is_censored:
+            jet = jet + self._censored_jet(inner, sample)
+        return self._unpack(jet, self._allows(theta, sample))
+
+    @np.errstate(all="ignore")
+    def row_derivatives(self, theta: Theta, rows: Array) -> Derivatives:
+        """`derivatives` for many exact samples at once: `rows` is (samples, n)."""
+        theta = as_numbers(theta)
+        jet = self._density.summed_jet(self._off_closed_ends(theta), rows, np.ones(rows.shape[-1]))
+        return self._unpack(stack(jet), self._covers(theta, rows.min(axis=-1), rows.max(axis=-1)))
+
+    @np.errstate(all="ignore")
+    def information(self, theta: Theta) -> Array | None:
+        if not self.is_smooth({}):
+            return None
+        columns = as_columns(as_numbers(theta))
+        x, chances = expectation_nodes(self.quantile, self.log_density, columns, self.discrete)
+        hessians = unpack(stack([*self._density.jet(x, *columns), x]), len(columns))[2]
+        hessians = np.nan_to_num(hessians, posinf=0, neginf=0)  # nodes rounded onto an end
+        return -np.sum(chances[..., None, None] * hessians, axis=-3)
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        return scan_for_starts(self, sample, fixed)
+
+    def is_smooth(self, fixed: Fixed) -> bool:
+        return all(name in fixed for name in self._sharp_names)
+
+    def check(self, sample: Sample) -> None:
+        who = f"The {self.title} model"
+        if sample.values.ndim > 1:
+            raise DataError(f"{who} takes one column of values, not {sample.values.shape[1]}.")
+        low, high = self._widest_support
+        for value in sample.extremes if sample.exact_size else ():
+            if not (low < value < high if self.open_support else low <= value <= high):
+                raise DataError(
+                    f"{who} needs values {_range_words(low, high, self.open_support)}, but the "
+                    f"data include {value:.15g}: correct that value or choose another model."
+                )
+        if self.discrete and len(broken := (x := sample.tally[0])[x != np.floor(x)]):
+            raise DataError(
+                f"{who} is for whole numbers, but the data include {broken[0]:.15g}: "
+                "correct that value or choose a continuous model."
+            )
+        if sample.is_censored:
+            self._check_censored(sample, who)
+
+    def _check_censored(self, sample: Sample, who: str) -> None:
+        if self.log_cdf_formula is None:
+            raise DataError(f"{who} cannot use censored values: give exact ones.")
+        lower, upper = self.clip_to_support(sample)
+        if (empty := lower >= upper).any():
+            raise DataError(
+                f"{who} can give no value above {plain(sample.lower[empty][0], 15)} and up to "
+                f"{plain(sample.upper[empty][0], 15)}: correct that row or choose another model."
+            )
+        low, high = self._widest_support
+        if not sample.exact_size and not ((lower > low - self.discrete) | (upper < high)).any():
+            raise DataError(
+                "Every censored row covers all possible values, so the data say nothing: "
+                "add an exact value or a narrower interval."
+            )
+
+    def clip_to_support(self, sample: Sample) -> tuple[Array, Array]:
+        """The censored observations' ends (lower, upper], cut down to the possible values."""
+        low, high = self._widest_support
+        if self.discrete:
+            lower, upper = np.floor(sample.lower), np.floor(sample.upper)
+            return np.maximum(lower, low - 1), np.minimum(upper, high)
+        return np.maximum(sample.lower, low), np.minimum(sample.upper, high)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key not in _CODE}
+
+    @cached_property
+    def _density(self) -> Compiled:
+        return Compiled(self.formula, self.names)
+
+    @cached_property
+    def _end_code(self) -> list[Compiled]:
+        return [Compiled(end, self.names) for end in self.ends]
+
+    @cached_property
+    def _tails(self) -> tuple[Tail, Tail]:
+        if self.log_cdf_formula is None:
+            raise DataError(f"The {self.title} model has no distribution function.")
+        below, above = (
+            Tail(Compiled(formula, self.names), self.support, is_above, self.discrete)
+            for formula, is_above in (
+                (self.log_cdf_formula, False),
+                (self.log_survival_formula, True),
+            )
+        )
+        return below, above
+
+    @cached_property
+    def _widest_support(self) -> tuple[float, float]:
+        ranges = {p.name: (p.lower, p.upper) for p in self.parameters}
+        low, high = (
+            ranges.get(str(end), (-math.inf, math.inf))[side]
+            if getattr(end, "free_symbols", ())
+            else float(end)
+            for side, end in enumerate(self.ends)
+        )
+        return low, high
+
+    @cached_property
+    def _sharp_names(self) -> set[str]:
+        """The parameters that move an end of the support or a kink in the density."""
+        parts = [*self.ends, *self.formula.atoms(*_KINKS)]
+        return {s.name for part in parts for s in getattr(part, "free_symbols", ())} & {*self.names}
+
+    def _exact(self, sample: Sample) -> tuple[Array, Array]:
+        return sample.tally if self.discrete else (sample.values, sample.weights)
+
+    def _covers(self, theta: Theta, least: Any, most: Any) -> Any:
+        low, high = self.support(theta)
+        if self.open_support:
+            return self.contains(theta) & ((least > low) & (most < high))
+        return self.contains(theta) & ((least >= low) & (most <= high))
+
+    def _allows(self, theta: Theta, sample: Sample) -> Any:
+        return self._covers(theta, *sample.extremes) if sample.exact_size else self.contains(theta)
+
+    def _off_closed_ends(self, theta: Theta) -> Theta:
+        """Step just inside, where a term such as 0/p has its limit and not NaN."""
+        inner = list(theta)
+        for index, p in enumerate(self.parameters):
+            if p.includes_lower:
+                inner[index] = np.maximum(inner[index], math.nextafter(p.lower, p.upper) + 1e-100)
+            if p.includes_upper:
+                inner[index] = np.minimum(inner[index], math.nextafter(p.upper, p.lower) - 1e-100)
+        return inner
+
+    def _censored_jet(self, theta: Theta, sample: Sample) -> Array:
+        steps = self.difference_steps(theta)
+        if steps is None:
+            return censored_jet(*self._tails, theta, sample)
+        return jet_by_differences(lambda t: censored_loglik(*self._tails, t, sample), theta, steps)
+
+    def _unpack(self, jet: Array, possible: Any) -> Derivatives:
+        if getattr(possible, "ndim", 0) and jet.shape[:-1] != possible.shape:
+            jet = jet + np.zeros((*possible.shape, 1))  # a parameter only the support depends on
+        value, score, hessian = unpack(jet, len(self.parameters))
+        return _where_possible(possible, value), score, hessian
+
+
+def _where_possible(possible: Any, value: Any) -> Any:
+    """`value`, but -inf where it is not possible or is NaN."""
+    if isinstance(value, float) and isinstance(possible, bool | np.bool_):
+        return np.float64(value if possible and value == value else -np.inf)
+    result = np.where(possible & (value > -np.inf), value, -np.inf)
+    return result[()] if isinstance(result, np.ndarray) else result
+
+
+def _range_words(low: float, high: float, is_open: bool) -> str:
+    if high == math.inf:
+        return f"above {plain(low)}" if is_open else f"of {plain(low)} or more"
+    if low == -math.inf:
+        return f"below {plain(high)}" if is_open else f"of {plain(high)} or less"
+    return f"{'strictly ' * is_open}between {plain(low)} and {plain(high)}"

@@ -1,0 +1,51 @@
+"""First guesses for a model that offers none: the hilltops of ℓ on a coarse grid."""
+
+import numpy as np
+from scipy.ndimage import maximum_filter
+
+from mle_core.models.base import Fixed, Model, Theta
+from mle_core.models.parameter import Parameter
+from mle_core.models.summaries import moments, quantiles
+from mle_core.sample import Array, Sample
+
+_MOST_STARTS = 12
+
+
+def scan_for_starts(model: Model, sample: Sample, fixed: Fixed) -> list[Theta]:
+    rough = sample.thinned(60)
+    held = {name: value for name, value in fixed.items() if np.ndim(value) == 0}
+    free = len(model.parameters) - len(held)
+    guesses = _guesses(rough, {1: 61, 2: 17}.get(free, 3))
+    axes = [
+        np.array([held[p.name]], dtype=float) if p.name in held else _within(p, guesses)
+        for p in model.parameters
+    ]
+    heights = np.broadcast_to(model.loglik(np.ix_(*axes), rough), [len(axis) for axis in axes])
+    tops = np.argwhere((heights == maximum_filter(heights, size=3)) & (heights > -np.inf))
+    if not len(tops):
+        tops = np.array([[len(axis) // 2 for axis in axes]])
+    best = tops[np.argsort(-heights[tuple(tops.T)], kind="stable")[:_MOST_STARTS]]
+    return [tuple(axis[i] for axis, i in zip(axes, top, strict=True)) for top in best]
+
+
+def _guesses(sample: Sample, detail: int) -> Array:
+    """A parameter may be a place, a length, a rate or a pure number: try some of each."""
+    x, weights = sample.points
+    low, high = x.min(), x.max()
+    mean, variance = moments(x, weights)
+    spread, size = np.sqrt(variance), max(-low, high)
+    places = [*quantiles(x, weights, np.linspace(0, 1, detail)), mean, (low + high) / 2]
+    outside = [low - spread / 4, high + spread / 4, low - 4 * spread, high / 1.5, high / 2]
+    lengths = np.array([v for v in (spread, variance, size, 2 * size, high - low) if v > 1e-300])
+    pure = [0, 1e-3, 0.1, 0.5, 1, 2, 5, 30, -1, -5]
+    return np.concatenate([places, outside, lengths, 1 / lengths, pure])
+
+
+def _within(parameter: Parameter, guesses: Array) -> Array:
+    low, high = parameter.lower, parameter.upper
+    if np.isfinite(high - low):
+        guesses = np.append(guesses, low + (high - low) * np.linspace(0.02, 0.98, 9))
+    elif low != 0:
+        step = np.abs(guesses)
+        guesses = np.concatenate([guesses, low + step, high - step])
+    return np.unique(guesses[(guesses > low) & (guesses < high)])

@@ -1,0 +1,128 @@
+"""SymPy functions that keep their digits where the textbook formula would lose them.
+
+Each has NumPy code (`_imp_`, which `lambdify` picks up) and its derivative. Those that appear in a
+log-density also give their `textbook` form, which is what a page shows.
+"""
+
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from scipy import special
+
+
+class log1p(sp.Function):
+    _imp_ = staticmethod(np.log1p)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return 1 / (1 + self.args[0])
+
+    def textbook(self) -> sp.Expr:
+        return sp.log(1 + self.args[0])
+
+
+class xlogy(sp.Function):
+    """x ln y, which is 0 at x = 0 whatever y is."""
+
+    _imp_ = staticmethod(special.xlogy)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        x, y = self.args
+        return sp.log(y) if argindex == 1 else x / y
+
+    def textbook(self) -> sp.Expr:
+        return self.args[0] * sp.log(self.args[1])
+
+
+class xlog1py(sp.Function):
+    _imp_ = staticmethod(special.xlog1py)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        x, y = self.args
+        return log1p(y) if argindex == 1 else x / (1 + y)
+
+    def textbook(self) -> sp.Expr:
+        return self.args[0] * sp.log(1 + self.args[1])
+
+
+class betaln(sp.Function):
+    _imp_ = staticmethod(special.betaln)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -digamma_gap(self.args[argindex - 1], self.args[2 - argindex])
+
+    def textbook(self) -> sp.Expr:
+        a, b = self.args
+        return sp.loggamma(a) + sp.loggamma(b) - sp.loggamma(a + b)
+
+
+_SERIES_FROM = 100  # the asymptotic series below are exact to rounding from here on
+
+
+class digamma_gap(sp.Function):
+    """ψ(a + b) − ψ(a), which a plain difference loses when a is large."""
+
+    @staticmethod
+    def _imp_(a: Any, b: Any) -> Any:
+        u, v = 1 / a, 1 / (a + b)
+        if np.all(a < _SERIES_FROM):
+            return special.psi(a + b) - special.psi(a)
+        series = np.log1p(b * u) + b * u * v * (1 / 2 + (u + v) / 12)
+        series = series - (u**4 - v**4) / 120 + (u**6 - v**6) / 252
+        return np.where(a < _SERIES_FROM, special.psi(a + b) - special.psi(a), series)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        a, b = self.args
+        return trigamma_gap(a, b) if argindex == 1 else sp.polygamma(1, a + b)
+
+
+class trigamma_gap(sp.Function):
+    """ψ′(a + b) − ψ′(a)."""
+
+    @staticmethod
+    def _imp_(a: Any, b: Any) -> Any:
+        u, v = 1 / a, 1 / (a + b)
+        difference = special.zeta(2, a + b) - special.zeta(2, a)
+        if np.all(a < _SERIES_FROM):
+            return difference
+        series = -b * u * v * (1 + (u + v) / 2 + (u * u + u * v + v * v) / 6)
+        series = series + (u**5 - v**5) / 30 - (u**7 - v**7) / 42
+        return np.where(a < _SERIES_FROM, difference, series)
+
+
+class expit(sp.Function):
+    _imp_ = staticmethod(special.expit)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self * expit(-self.args[0])
+
+
+class log_expit(sp.Function):
+    _imp_ = staticmethod(special.log_expit)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return expit(-self.args[0])
+
+
+class log_logistic_density(sp.Function):
+    @staticmethod
+    def _imp_(z: Any) -> Any:
+        fall = -np.abs(z)
+        return fall - 2 * np.log1p(np.exp(fall))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -sp.tanh(self.args[0] / 2)
+
+    def textbook(self) -> sp.Expr:
+        return -self.args[0] - 2 * sp.log(1 + sp.exp(-self.args[0]))
+
+
+class log_add_exp(sp.Function):
+    _imp_ = staticmethod(np.logaddexp)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        share = expit(self.args[0] - self.args[1])
+        return share if argindex == 1 else 1 - share
+
+    def textbook(self) -> sp.Expr:
+        return sp.log(sp.exp(self.args[0]) + sp.exp(self.args[1]))

@@ -1,0 +1,200 @@
+"""Observations with their weights and censoring, validated once, on entry."""
+
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mle_core.errors import DataError
+
+Array = NDArray[np.float64]
+
+LARGEST_VALUE = 1e100  # squares and their sums must stay finite
+_FIELDS = ("values", "weights", "lower", "upper", "censored_weights")
+_EMPTY = np.empty(0)
+
+
+class Censored(NamedTuple):
+    """Censored observations of one kind, with repeats merged."""
+
+    lower: Array
+    upper: Array
+    weights: Array
+
+
+class Sample:
+    """Exact observations (`values`) and censored ones, each known to lie in (`lower`, `upper`].
+
+    A weight is a frequency. `values` has one row an observation for multivariate data.
+
+    >>> Sample([6, 7, 10], censored=[0, 0, 1]).lower  # the third lasted longer than 10
+    array([10.])
+    """
+
+    values: Array
+    weights: Array
+    lower: Array
+    upper: Array
+    censored_weights: Array
+    size: float
+
+    def __init__(
+        self, values: ArrayLike, censored: ArrayLike | None = None, weights: ArrayLike | None = None
+    ) -> None:
+        x = as_floats(values, "value")
+        if x.ndim == 2 and x.shape[1] == 1:
+            x = x[:, 0]
+        if x.ndim > 2 or x.size == 0:
+            raise DataError("Give at least one observation, as a list of numbers or of rows.")
+        _require(np.abs(x) <= LARGEST_VALUE, x, "value", "use finite numbers below 1e100")
+        w = _frequencies(weights, len(x))
+        if censored is None:
+            self._store(x, w, _EMPTY, _EMPTY, _EMPTY)
+            return
+        flags = _column(censored, "censoring flag", len(x))
+        cut = flags == 1
+        _require(cut | (flags == 0), flags, "censoring flag", "use 1 for censored and 0 for exact")
+        if x.ndim == 2 and cut.any():
+            raise DataError("Rows of several values cannot be censored: leave the flags out.")
+        lower = x[cut].ravel()
+        self._store(x[~cut], w[~cut], lower, np.full(len(lower), np.inf), w[cut])
+
+    @classmethod
+    def from_intervals(
+        cls, lower: ArrayLike, upper: ArrayLike, weights: ArrayLike | None = None
+    ) -> Self:
+        """Observations known to lie in (lower, upper]. An open end is ±inf; equal ends are exact."""
+        low = as_floats(lower, "lower end")
+        if low.ndim != 1 or low.size == 0:
+            raise DataError("Give at least one interval, with the lower ends as a list of numbers.")
+        high = _column(upper, "upper end", len(low))
+        usable = (np.abs(low) <= LARGEST_VALUE) | (low == -np.inf)
+        _require(usable, low, "lower end", "use a number below 1e100, or -inf")
+        usable = (np.abs(high) <= LARGEST_VALUE) | (high == np.inf)
+        _require(usable, high, "upper end", "use a number below 1e100, or inf")
+        _require(low <= high, high, "upper end", "it must not be below its lower end")
+        w = _frequencies(weights, len(low))
+        exact = low == high
+        return cls._of(low[exact], w[exact], low[~exact], high[~exact], w[~exact])
+
+    @classmethod
+    def _of(cls, *fields: Array) -> Self:
+        sample = cls.__new__(cls)
+        sample._store(*fields)
+        return sample
+
+    def _store(self, x: Array, w: Array, lower: Array, upper: Array, counts: Array) -> None:
+        if not w.all():
+            x, w = x[w > 0], w[w > 0]
+        if len(counts) and not counts.all():
+            lower, upper, counts = lower[counts > 0], upper[counts > 0], counts[counts > 0]
+        for name, field in zip(_FIELDS, (x, w, lower, upper, counts), strict=True):
+            field.setflags(write=False)  # summaries are cached, so the data must not change
+            setattr(self, name, field)
+        self.exact_size = float(w.sum())
+        self.is_censored = len(counts) > 0
+        self.size = self.exact_size + (float(counts.sum()) if self.is_censored else 0.0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, tuple(getattr(self, name) for name in _FIELDS)
+
+    def __repr__(self) -> str:
+        return f"Sample({self.exact_size:g} exact, {self.size - self.exact_size:g} censored)"
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """The smallest and largest exact value; (inf, -inf) when there is none."""
+        return float(self.values.min(initial=np.inf)), float(self.values.max(initial=-np.inf))
+
+    @cached_property
+    def tally(self) -> tuple[Array, Array]:
+        """The distinct exact values in order, and the weight of each."""
+        return _tally(self.values, self.weights)
+
+    @cached_property
+    def censored_groups(self) -> tuple[Censored, Censored, Censored]:
+        """The left-, right- and interval-censored observations."""
+        # Complex numbers sort by real then imaginary part: a quick way to merge equal pairs.
+        pairs = np.column_stack([self.lower, self.upper]).view(np.complex128).ravel()
+        pairs, weights = _tally(pairs, self.censored_weights)
+        below, above = np.isfinite(pairs.real), np.isfinite(pairs.imag)
+        left, right, between = (
+            Censored(pairs.real[kind], pairs.imag[kind], weights[kind])
+            for kind in (above & ~below, below & ~above, below & above)
+        )
+        return left, right, between
+
+    @cached_property
+    def points(self) -> tuple[Array, Array]:
+        """One stand-in number for every observation, with weights: for first guesses only."""
+        if not self.is_censored:
+            return self.values, self.weights
+        left, right, between = self.censored_groups
+        middles = (between.lower + between.upper) / 2
+        return (
+            np.concatenate([self.values, left.upper, right.lower, middles]),
+            np.concatenate([self.weights, left.weights, right.weights, between.weights]),
+        )
+
+    def thinned(self, rows: int) -> "Sample":
+        """A likeness with at most `rows` exact and `rows` censored rows, for rough searches."""
+        if self.values.ndim > 1 or max(len(self.values), len(self.lower)) <= rows:
+            return self
+        x, w = self.tally
+        kept, w = _thin(w, rows)
+        order = np.lexsort((self.upper, self.lower))
+        chosen, counts = _thin(self.censored_weights[order], rows)
+        return self._of(x[kept], w, self.lower[order[chosen]], self.upper[order[chosen]], counts)
+
+
+def _thin(weights: Array, rows: int) -> tuple[NDArray[np.intp], Array]:
+    """Evenly spaced rows by weight, and both end rows so that the range survives."""
+    if len(weights) <= rows:
+        return np.arange(len(weights)), weights
+    running = np.cumsum(weights[1:-1])
+    share = running[-1] / (rows - 2)
+    inner = 1 + np.searchsorted(running, (np.arange(rows - 2) + 0.5) * share)
+    kept = np.concatenate([[0], inner, [len(weights) - 1]])
+    return kept, np.concatenate([weights[:1], np.full(rows - 2, share), weights[-1:]])
+
+
+def _tally(values: NDArray[Any], weights: Array) -> tuple[NDArray[Any], Array]:
+    if (weights == 1).all():  # sorting alone is several times quicker than ranking
+        distinct, counts = np.unique(values, return_counts=True)
+        return distinct, counts.astype(float)
+    distinct, index = np.unique(values, return_inverse=True)
+    return distinct, np.bincount(index, weights).astype(float)
+
+
+def as_floats(given: ArrayLike, what: str) -> Array:
+    try:
+        return np.array(given, dtype=float, ndmin=1)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise DataError(
+            f"Every {what} must be a number, in rows of equal length ({str(error)[:120]})."
+        ) from error
+
+
+def _column(given: ArrayLike, what: str, rows: int) -> Array:
+    column = as_floats(given, what)
+    if column.shape != (rows,):
+        raise DataError(f"Give one {what} for each of the {rows} rows, not {column.size}.")
+    return column
+
+
+def _frequencies(given: ArrayLike | None, rows: int) -> Array:
+    if given is None:
+        return np.ones(rows)
+    weights = _column(given, "frequency", rows)
+    usable = (weights >= 0) & (weights <= LARGEST_VALUE)
+    _require(usable, weights, "frequency", "use a finite number that is zero or more")
+    if not weights.any():
+        raise DataError("Every frequency is zero: give at least one observation.")
+    return weights
+
+
+def _require(usable: NDArray[np.bool_], numbers: Array, what: str, advice: str) -> None:
+    if not usable.all():
+        place = tuple(np.argwhere(~usable)[0])
+        raise DataError(f"The {what} in row {place[0] + 1} is {numbers[place]:g}: {advice}.")

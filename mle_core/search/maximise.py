@@ -1,0 +1,60 @@
+"""Settle whether a likelihood has a maximum, and find it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from mle_core.models import Finding, Model, Status
+from mle_core.models.base import Fixed, at_end
+from mle_core.models.finding import impossible
+from mle_core.sample import Sample
+from mle_core.search.peaks import rounding, search_smooth
+from mle_core.search.sharp import search_sharp
+
+_ZERO = "The data could not have happened with these fixed values: change them or free them."
+
+
+@np.errstate(all="ignore")
+def maximise(model: Model, sample: Sample, fixed: Fixed) -> Finding:
+    """The verdict on ℓ with `fixed` held: by argument where there is one, otherwise by search."""
+    if len(fixed) == len(model.parameters):
+        reason = "Every parameter is fixed, so there is nothing to estimate."
+        finding = Finding(
+            Status.INTERIOR, reason, tuple(fixed[n] for n in model.names), proved=True
+        )
+    else:
+        finding = model.settle(sample, fixed) or _search(model, sample, fixed)
+    if finding.theta is None and finding.hold:
+        top = maximise(model, sample, {**fixed, **finding.hold})
+        return replace(finding, theta=top.theta, height=top.height) if top.theta else top
+    if finding.theta is not None and math.isnan(finding.height):
+        height = float(model.loglik(finding.theta, sample))
+        return replace(finding, height=height) if height > -math.inf else impossible(_ZERO)
+    return finding
+
+
+def _search(model: Model, sample: Sample, fixed: Fixed) -> Finding:
+    rivals = model.rivals(sample, fixed, maximise)
+    search = search_smooth if model.is_smooth(fixed) else search_sharp
+    best = search(model, sample, fixed, rivals)
+    if best.status == Status.LOCAL_ONLY or (best.proved and not rivals):
+        return best
+    for rival in [*_on_closed_ends(model, sample, fixed, best), *rivals]:
+        if not best.height > rival.height + rounding(rival.height) and rival.height > -math.inf:
+            best = rival
+    return best
+
+
+def _on_closed_ends(model: Model, sample: Sample, fixed: Fixed, inside: Finding) -> list[Finding]:
+    """The best of ℓ on each end that belongs to a parameter's range, which no climb can reach."""
+    findings = []
+    if inside.status == Status.INTERIOR and len(sample.values) > 200:
+        return []  # a second peak in the same parameter is a small-sample effect
+    for parameter in model.parameters:
+        for end in () if parameter.name in fixed else parameter.closed_ends:
+            found = maximise(model, sample, {**fixed, parameter.name: end})
+            if found.status == Status.INTERIOR:
+                found = replace(found, status=Status.BOUNDARY, reason=at_end(parameter, end))
+            findings.append(replace(found, proved=False))
+    return findings

@@ -1,0 +1,157 @@
+"""SciPy's optimisers on a log-likelihood, knowing nothing of closed forms or existence rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from mle_core.models import Model
+from mle_core.models.base import Fixed, Theta
+from mle_core.sample import Array, Sample
+from mle_core.search.coordinates import Coordinates
+from mle_core.search.newton import newton_step
+
+
+@dataclass(frozen=True)
+class Search:
+    """Where SciPy stopped. It stops somewhere even if there is no maximum: ask `fit` about that."""
+
+    theta: tuple[float, ...]
+    estimate: dict[str, float]
+    loglik: float
+    converged: bool
+    method: str
+    evaluations: int
+    path: Array  # a row of all the parameters for each step, beginning with the start
+
+
+@np.errstate(all="ignore")
+def search_numerically(
+    model: Model, sample: Sample, fixed: Fixed | None = None, start: Theta | None = None
+) -> Search:
+    """Maximise ℓ with a trust-region Newton method, or with Nelder–Mead if ℓ has corners."""
+    fixed = fixed or {}
+    free = model.free_indices(fixed)
+    origin = (
+        _generic_start(model, sample, fixed) if start is None else model.with_fixed(start, fixed)
+    )
+    method = "trust-exact" if model.is_smooth(fixed) else "Nelder–Mead"
+    search = _trust_region if model.is_smooth(fixed) else nelder_mead
+    end, path, evaluations, converged = np.array(origin, dtype=float), [origin], 0, False
+    if free and model.loglik(end, sample) > -np.inf:
+        end, path, evaluations, converged = search(model, sample, end, free)
+    theta = tuple(end.tolist())
+    estimate = dict(zip(model.names, theta, strict=True))
+    height = float(model.loglik(theta, sample))
+    return Search(theta, estimate, height, converged, method, evaluations, np.array(path))
+
+
+def _generic_start(model: Model, sample: Sample, fixed: Fixed) -> Array:
+    """The model's rough guess, pushed aside so that the search has real work to do."""
+    guesses = np.array(
+        [model.with_fixed(s, fixed) for s in model.starts(sample, fixed)], dtype=float
+    )
+    guess = guesses[np.argmax(model.loglik(guesses.T, sample))]
+    space = Coordinates(model.parameters)
+    push = 0.5 * _units(model, sample, guess, space) * [name not in fixed for name in model.names]
+    pushed = space.move(guess, push)
+    return (
+        pushed
+        if model.loglik(pushed, sample) > 10 * -abs(model.loglik(guess, sample)) - 100
+        else guess
+    )
+
+
+def _units(model: Model, sample: Sample, theta: Array, space: Coordinates) -> Array:
+    """A step in each coordinate that changes the fit to one observation appreciably."""
+    _, score, hessian = model.derivatives(theta, sample)
+    curvature = np.abs(space.gradient_and_curvature(theta, score, hessian)[1].diagonal())
+    units = np.sqrt(sample.size / curvature)
+    spread = float(np.ptp(sample.points[0])) or 1.0
+    plain = np.where(np.isfinite(units) & (units > 0), units, spread)
+    return np.where(space.bounded, np.fmin(units, 1.0), plain)
+
+
+class _Chart:
+    """The free parameters as moves from `origin`, in steps of comparable effect."""
+
+    def __init__(self, model: Model, sample: Sample, origin: Array, free: Sequence[int]) -> None:
+        self.space = Coordinates(model.parameters)
+        self.origin, self.free = origin, list(free)
+        self.units = _units(model, sample, origin, self.space)[self.free]
+
+    def theta(self, point: Array) -> Array:
+        step = np.zeros(len(self.origin))
+        step[self.free] = point * self.units
+        return self.space.move(self.origin, step)
+
+
+def _trust_region(
+    model: Model, sample: Sample, start: Array, free: Sequence[int]
+) -> tuple[Array, list[Array], int, bool]:
+    chart, path = _Chart(model, sample, start, free), [start]
+
+    def local(point: Array) -> tuple[float, Array, Array]:
+        theta = chart.theta(point)
+        height, score, hessian = model.derivatives(theta, sample)
+        gradient, curvature = chart.space.gradient_and_curvature(theta, score, hessian)
+        gradient = gradient[chart.free] * chart.units
+        curvature = curvature[np.ix_(free, free)] * np.outer(chart.units, chart.units)
+        if not np.isfinite(height + curvature.sum()):
+            return np.inf, np.zeros(len(free)), np.eye(len(free))
+        return -height, -gradient, curvature
+
+    found = minimize(
+        lambda point: local(point)[:2],
+        np.zeros(len(free)),
+        method="trust-exact",
+        jac=True,
+        hess=lambda point: local(point)[2],
+        callback=lambda point: path.append(chart.theta(point)),
+        options={"gtol": 1e-10 * sample.size, "maxiter": 200, "max_trust_radius": 8.0},
+    )
+    # SciPy reports a failure when it is already so close that rounding hides any further rise.
+    step, least = newton_step(-found.jac, found.hess)
+    return chart.theta(found.x), path, found.nfev, bool(least > 0 and -found.jac @ step < 1e-9)
+
+
+def nelder_mead(
+    model: Model, sample: Sample, start: Array, free: Sequence[int]
+) -> tuple[Array, list[Array], int, bool]:
+    """The end, the path, the evaluations and whether it settled.
+
+    A simplex can collapse against a cliff short of the corner, so it is restarted until it stops
+    gaining.
+    """
+    path, evaluations, height = [start], 0, model.loglik(start, sample)
+    for attempt in range(6):
+        chart = _Chart(model, sample, path[-1], free)
+        chart.units = np.minimum(
+            chart.units,
+            np.ptp(sample.points[0])
+            + np.abs(start[chart.free])
+            + chart.space.bounded[chart.free]
+            + (start[chart.free] == 0),
+        )
+        corners = np.vstack([np.zeros(len(free)), np.eye(len(free))]) * (-0.25) ** (attempt % 2 + 1)
+        found = minimize(
+            lambda point, chart=chart: (
+                -max(min(model.loglik(chart.theta(point), sample), 1e300), -1e300)
+            ),
+            corners[0],
+            method="Nelder-Mead",
+            callback=lambda point, chart=chart: path.append(chart.theta(point)),
+            options={
+                "initial_simplex": corners,
+                "xatol": 1e-11,
+                "fatol": np.inf,
+                "maxfev": 400 * len(free),
+            },
+        )
+        path.append(chart.theta(found.x))
+        evaluations += found.nfev
+        gain, height = -found.fun - height, -found.fun
+        if attempt and gain < 1e-9:
+            return path[-1], path, evaluations, True
+    return path[-1], path, evaluations, False
