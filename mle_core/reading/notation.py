@@ -4,8 +4,6 @@ import math
 import re
 from typing import Literal
 
-from mle_core.errors import DataError
-
 DecimalMark = Literal[".", ","]
 DECIMAL_MARKS: tuple[DecimalMark, ...] = (".", ",")
 
@@ -14,14 +12,13 @@ _GROUP_MARKS = " \u00a0\u202f\u2009'’"
 
 
 def _grammar(point: str, group: str) -> re.Pattern[str]:
-    whole = (
-        rf"\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|[1-9]\d{{0,2}}(?:[{_GROUP_MARKS}]\d{{3}})+"
+    grouped = (
+        rf"[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|[1-9]\d{{0,2}}(?:[{_GROUP_MARKS}]\d{{3}})+"
         rf"|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"  # lakhs and crores: 12,34,567
     )
     sign = f"[-+{_MINUS_SIGNS}]?"
-    return re.compile(
-        rf"{sign}(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE]{sign}\d+)?", re.ASCII
-    )
+    plain = rf"(?:\d+(?:[{point}]\d+)?|[{point}]\d+|\d+\.)(?:[eE]{sign}\d+)?"
+    return re.compile(rf"{sign}(?:{plain}|(?:{grouped})(?:[{point}]\d+)?)")
 
 
 def _respelling(point: str, group: str) -> dict[int, str | None]:
@@ -34,17 +31,6 @@ _RESPELLINGS = {".": _respelling(".", ","), ",": _respelling(",", ".")}
 _NONZERO_MANTISSA = re.compile(r"[^eE1-9]*[1-9]")
 
 
-class AmbiguousError(DataError):
-    """Text with two sound readings. `readings` describes each, by the `decimal=` that picks it."""
-
-    def __init__(self, message: str, readings: dict[DecimalMark, str]) -> None:
-        super().__init__(message)
-        self.readings = readings
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return type(self), (str(self), self.readings)
-
-
 def quoted(entry: str) -> str:
     """A user's entry, short enough for a message."""
     return f"“{entry}”" if len(entry) <= 40 else f"“{entry[:39]}…”"
@@ -52,6 +38,10 @@ def quoted(entry: str) -> str:
 
 def is_number(entry: str, decimal: DecimalMark) -> bool:
     return _GRAMMARS[decimal].fullmatch(entry) is not None
+
+
+def could_be_number(entry: str) -> bool:
+    return is_number(entry, ".") or is_number(entry, ",")
 
 
 def parse_number(entry: str, decimal: DecimalMark) -> float | None:

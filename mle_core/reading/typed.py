@@ -1,33 +1,34 @@
 """Lists of numbers and lifetimes as people type them, or paste them from R or Python."""
 
 import re
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.errors import DataError
-from mle_core.reading.limits import check_value_count
+from mle_core.reading.limits import MAX_VALUES, check_value_count
 from mle_core.reading.notation import (
     DECIMAL_MARKS,
-    AmbiguousError,
     DecimalMark,
     is_number,
     parse_number,
     quoted,
     why_not_a_number,
 )
+from mle_core.reading.options import AmbiguousError
 
 _OPENING = re.compile(r"(?:[A-Za-z_][\w.]{0,60} ?(?:<-|=) ?)?(?:c|(?:np\.|numpy\.)?array)?[(\[{]+")
 _R_INDEX = re.compile(r"^[ \t]*\[\d+\](?= +\S)", re.MULTILINE)
 _HEADING = re.compile(r"[^\d\r\n]*[\r\n]")
 # No-break spaces group digits (1 234), so only ordinary white space ends an entry.
 _ENTRY = re.compile(r"(?:[^\s;]|(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d)))+")
-_PADDED_WITH_ZEROS = re.compile(r",0\d")
+ZERO_PADDED_GROUP = re.compile(r"\d[, ]0\d")  # the 050 of 1,050 is no number of its own
 
 
 def unwrap(text: str) -> str:
     """`text` without the code around a list: `x <- c(…)`, `[…]`, or the `[1]` that R prints."""
-    text = _R_INDEX.sub("", text).strip().lstrip("\ufeff")
+    text = _R_INDEX.sub("", text.lstrip("\ufeff")).strip()
     opening = _OPENING.match(text)
     if opening and text.rstrip(";").endswith((")", "]", "}")):
         inside = text[opening.end() :].rstrip(")]};")
@@ -39,19 +40,21 @@ def unwrap(text: str) -> str:
 
 def split_list(text: str, decimal: DecimalMark | None = None) -> tuple[list[str], DecimalMark]:
     """The entries of a list, and the decimal mark they are written with."""
-    entries = [entry for found in _ENTRY.findall(text) if (entry := found.strip(","))]
+    found = (entry for match in _ENTRY.finditer(text) if (entry := match[0].strip(',"')))
+    entries = list(islice(found, MAX_VALUES + 1))
+    check_value_count(max(len(entries), text.count(",") // 2))
     numerals = [entry.rstrip("+") for entry in entries if "," in entry]
     if not numerals:
         return entries, decimal or "."
 
-    pieces = [piece for entry in entries for piece in entry.split(",") if piece]
+    pieces = [piece.strip('"') for entry in entries for piece in entry.split(",") if piece]
     readings: list[tuple[list[str], DecimalMark]] = [
         (entries, mark)
         for mark in DECIMAL_MARKS
         if all(is_number(entry, mark) for entry in numerals)
     ]
     has_semicolons = ";" in text.rstrip(";")
-    if not has_semicolons and not any(map(_PADDED_WITH_ZEROS.search, numerals)):
+    if not has_semicolons and not any(map(ZERO_PADDED_GROUP.search, numerals)):
         # 100,200,300 is three values; in 1,200 950 a comma groups digits.
         lone = len(entries) == 1 and not is_number(numerals[0], ",")
         if lone or not any(mark == "." for _, mark in readings):
@@ -72,7 +75,7 @@ def _ambiguity(entry: str, commas_separate: bool) -> AmbiguousError:
     return AmbiguousError(
         f"{quoted(entry)} is ambiguous: it could be {with_point}, with a decimal comma, or "
         f"{meaning}. Write it one of those two ways.",
-        {",": f"Decimal commas: {entry} is {with_point}", ".": f"{entry} is {meaning}"},
+        {f"{entry} is {with_point}": {"decimal": ","}, f"{entry} is {meaning}": {"decimal": "."}},
     )
 
 

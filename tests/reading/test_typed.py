@@ -80,7 +80,10 @@ def test_a_bad_entry_is_named(text, named):
 def test_a_doubtful_comma_is_asked_about(text, with_commas, with_points):
     with pytest.raises(AmbiguousError) as raised:
         read_numbers(text)
-    assert set(pickle.loads(pickle.dumps(raised.value)).readings) == {",", "."}
+    assert list(pickle.loads(pickle.dumps(raised.value)).readings.values()) == [
+        {"decimal": ","},
+        {"decimal": "."},
+    ]
     assert read_numbers(text, decimal=",").tolist() == with_commas
     assert read_numbers(text, decimal=".").tolist() == with_points
 

@@ -1,0 +1,216 @@
+"""Text to cells: is it a list or a table, and what separates its columns?"""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from mle_core.errors import DataError
+from mle_core.reading.cells import is_numeric, is_quantity
+from mle_core.reading.grid import Grid, list_grid
+from mle_core.reading.limits import check_shape
+from mle_core.reading.notation import could_be_number, is_number, quoted
+from mle_core.reading.options import AmbiguousError, Options
+from mle_core.reading.typed import ZERO_PADDED_GROUP, split_list, unwrap
+
+_SEPARATORS = ("\t", ";", "|", ",", " ")  # in order of preference
+_LINES_TO_JUDGE_BY = 200
+_CHARACTERS_TO_JUDGE_BY = 4000
+_LINE = re.compile(r"^[^\S\n]*\S.*", re.MULTILINE)
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_FRAGMENT = re.compile(r"[-+\d.,;|\s]+")
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    # With no separator the reader still takes off the quotes round a cell.
+    return csv.reader(lines, delimiter=separator or "\0", skipinitialspace=True, strict=strict)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    cells: list[str] = next(_reader([line[:_CHARACTERS_TO_JUDGE_BY]], separator), [])
+    return [cell.strip() for cell in cells]
+
+
+@dataclass
+class _Split:
+    """How the opening lines look when cut at one separator."""
+
+    separator: str
+    lines: list[str]
+    """Those that it cuts into several cells, a number among them."""
+    widths: list[int]
+    fragments: int
+    """How many lines are left with a cell such as `5;2`, the sign of cutting in the wrong place."""
+    heading: str | None
+    """The line above the first number."""
+    first: int
+
+    @classmethod
+    def of(cls, lines: list[str], separator: str) -> "_Split":
+        rows = [_cells(line, separator) for line in lines]
+        numeric = [index for index, row in enumerate(rows) if any(map(is_numeric, row))]
+        cut = [index for index in numeric if len(rows[index]) > 1]
+        first = numeric[0] if numeric else 0
+        return cls(
+            separator,
+            [lines[index].strip() for index in cut],
+            [len(rows[index]) for index in cut],
+            sum(any(map(_is_fragment, rows[index])) for index in cut),
+            lines[first - 1] if first else None,
+            first,
+        )
+
+    @property
+    def width(self) -> int:
+        return Counter(self.widths).most_common(1)[0][0]
+
+    @property
+    def heading_agrees(self) -> bool:
+        return self.heading is not None and len(_cells(self.heading, self.separator)) == self.width
+
+
+def _is_fragment(cell: str) -> bool:
+    return (
+        _FRAGMENT.fullmatch(cell) is not None
+        and any(character in cell for character in ",;| \t")
+        and not could_be_number(cell)
+    )
+
+
+def _best_split(lines: list[str]) -> _Split | None:
+    splits = [_Split.of(lines, separator) for separator in _SEPARATORS]
+    most = max(len(split.lines) for split in splits)
+    return min(
+        (split for split in splits if split.lines and 2 * len(split.lines) >= most),
+        key=lambda split: (split.fragments, not split.heading_agrees),
+        default=None,
+    )
+
+
+def _is_one_column(split: _Split, lines: list[str], options: Options) -> bool:
+    """Whether each line is one number, so that its commas or spaces separate nothing."""
+    joined = sum(is_quantity(line) and split.separator in line for line in split.lines)
+    lone = sum(
+        is_quantity("".join(_cells(line, ""))) for line in lines if line.strip() not in split.lines
+    )
+    heading = split.heading and _cells(split.heading, split.separator)
+    if heading and len(heading) == 1 and 2 * joined > len(split.lines):
+        return True
+    if joined < len(split.lines):
+        return lone > len(split.lines) and not (split.heading_agrees and split.separator != " ")
+    # "Length, cm" and "Annual income" may each name one column.
+    if split.heading_agrees and split.separator == "," and ", " not in str(split.heading):
+        return False
+    if (
+        lone
+        or not all(map(could_be_number, split.lines))
+        or any(map(ZERO_PADDED_GROUP.search, split.lines))
+    ):
+        return True
+    if "one_column" in options:
+        return options["one_column"]
+    if options.get("decimal"):
+        return options["decimal"] == "," and all(is_number(line, ",") for line in split.lines)
+    raise _one_column_or_several(split)
+
+
+def _one_column_or_several(split: _Split) -> AmbiguousError:
+    line = split.lines[0]
+    readings: dict[str, Options] = {}
+    commas = split.separator == ","
+    if commas and all(is_number(line, ",") for line in split.lines):
+        readings[f"Decimal commas: {line} is {line.replace(',', '.')}"] = {"decimal": ","}
+    if not commas or all(is_number(line, ".") for line in split.lines):
+        readings[f"Thousands: {line} is {line.replace(split.separator, '')}"] = {
+            "one_column": True,
+            "decimal": "." if commas else None,
+        }
+    cells = " and ".join(line.split(split.separator))
+    count = "Two" if split.width == 2 else "Several"
+    readings[f"{count} columns: {line} is {cells}"] = {"one_column": False}
+    kinds = " or ".join(reading.partition(":")[0].lower() for reading in readings)
+    return AmbiguousError(
+        f"{quoted(line)} is ambiguous: it could be read as {kinds}. Say which is meant.", readings
+    )
+
+
+def _is_list(split: _Split, lines: list[str]) -> bool:
+    """Whether the numbers simply run on, along one line or wrapped over several."""
+    body = [line.strip() for line in lines[split.first :]]
+    if split.heading_agrees and split.separator != " ":
+        return False
+    if len(body) == 1:
+        return not split.heading_agrees and not (split.heading and could_be_number(body[0]))
+    if split.separator == ",":
+        carried_on = all(line.endswith(",") for line in body[:-1])
+        if carried_on and not body[-1].endswith(","):
+            return split.width > 2 or not split.heading
+        if ", " not in body[0]:
+            return False
+    elif split.separator != " ":
+        return False
+    rows = [_cells(line, split.separator) for line in body]
+    return (
+        not split.heading_agrees
+        and max(split.widths) > 2
+        and len({len(row) for row in rows}) > 1
+        and all(is_numeric(cell) for row in rows for cell in row if cell)
+        and not all(map(could_be_number, body))
+    )
+
+
+def _numbered_rows(text: str, grid: Grid) -> Iterator[tuple[int, list[str]]]:
+    reader = _reader(io.StringIO(text), grid.separator, strict=True)
+    place = 1
+    try:
+        for cells in reader:
+            if reader.line_num > place:
+                grid.continued.extend(range(place + 1, reader.line_num + 1))
+            yield place, cells
+            place = reader.line_num + 1
+    except csv.Error:
+        raise DataError(
+            f"Line {place:,} has a quotation mark out of place, or a cell too long to read. "
+            "Correct it, or save the table again as a CSV file."
+        ) from None
+    if grid.continued:
+        grid.notes.append(
+            f"Line {grid.continued[0]:,} is read as part of the row above it, "
+            "because a quoted cell runs on to it."
+        )
+
+
+def _from_list(text: str, options: Options) -> Grid:
+    entries, decimal = split_list(text, options.get("decimal"))
+    grid = list_grid(entries)
+    grid.decimal = decimal
+    return grid
+
+
+def split_text(text: str, options: Options) -> Grid:
+    """The cells of pasted text or of a CSV, TSV or TXT file."""
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _CODE_FENCE.sub("", text)
+    if (inside := unwrap(text)) != text.strip():
+        return _from_list(inside, options)
+    matches = list(islice(_LINE.finditer(text), _LINES_TO_JUDGE_BY))
+    lines = [match[0] for match in matches]
+    split = _best_split(lines)
+    if split and _is_list(split, lines):
+        start = matches[split.first].start()
+        grid = _from_list(text[start:], options)
+        grid.headings = [line.strip() for line in lines[: split.first]]
+        if len(lines) > split.first + 1:
+            grid.notes.append("The lines differ in length, so they are read as one list.")
+        return grid
+    separator = "" if not split or _is_one_column(split, lines, options) else split.separator
+    if separator.strip():
+        check_shape(text.count(separator), 1)
+    grid = Grid("Line", separator=separator, width=split.width if split else 1)
+    return grid.fill(_numbered_rows(text, grid))
