@@ -16,6 +16,8 @@ Fixed = Mapping[str, Any]
 Derivatives = tuple[Any, Array, Array]  # ℓ (...), score (..., k) and Hessian (..., k, k)
 Maximiser = Callable[["Model", Sample, Fixed], Finding]
 
+ONE_PEAK = "The log-likelihood of this family can have only one peak, and this is it."
+
 
 class Model(ABC):
     """A family of distributions. Only the abstract methods are required."""

@@ -15,8 +15,6 @@ from mle_core.sample import Array, Sample
 
 FAMILIES: dict[str, "Family"] = {}
 
-ONE_PEAK = "The log-likelihood of this family can have only one peak, and this is it."
-
 
 class Family(ScalarModel):
     """A built-in family. Defining a subclass with a `name` enters it in FAMILIES."""
@@ -156,7 +154,8 @@ class Flexible(Family):
                 f"The data say only how many values fall on each side of {where}, so every "
                 "choice of parameters that gives the same chance of each side fits equally well."
             )
-            hold = {self.width: float(self._guess(sample, fixed)[self.names.index(self.width)])}
+            # Any width serves, so long as it is not lost in rounding beside x.
+            hold = {self.width: 1.0 if self.narrows_at else max(1.0, 1e-3 * abs(self.axis(x)))}
             return Finding(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
         counts = spans.weights[below].sum(), spans.weights[above].sum()
         reason = (

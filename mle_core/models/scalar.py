@@ -129,6 +129,12 @@ class ScalarModel(Model):
             return None
         columns = as_columns(as_numbers(theta))
         x, chances = expectation_nodes(self.quantile, self.log_density, columns, self.discrete)
+        return self.expected_curvature(x, chances, theta)
+
+    @np.errstate(all="ignore")
+    def expected_curvature(self, x: Array, chances: Array, theta: Theta) -> Array:
+        """Minus the log-density's Hessian, averaged along the last axis of `x`."""
+        columns = as_columns(as_numbers(theta))
         hessians = unpack(stack([*self._density.jet(x, *columns), x]), len(columns))[2]
         hessians = np.nan_to_num(hessians, posinf=0, neginf=0)  # nodes rounded onto an end
         return -np.sum(chances[..., None, None] * hessians, axis=-3)

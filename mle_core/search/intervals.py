@@ -7,8 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from mle_core.models import Finding, Model, Status
-from mle_core.models.base import Fixed, Theta
-from mle_core.models.family import ONE_PEAK
+from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.maximise import maximise

@@ -9,9 +9,11 @@ from mle_core.models import Finding, Model, Status
 from mle_core.models.base import Fixed, at_end
 from mle_core.models.finding import impossible
 from mle_core.sample import Sample
-from mle_core.search.peaks import rounding, search_smooth
+from mle_core.search.peaks import search_smooth
+from mle_core.search.runaway import rounding
 from mle_core.search.sharp import search_sharp
 
+_PEAKS = (Status.INTERIOR, Status.BOUNDARY)
 _ZERO = "The data could not have happened with these fixed values: change them or free them."
 
 
@@ -41,7 +43,9 @@ def _search(model: Model, sample: Sample, fixed: Fixed) -> Finding:
     if best.status == Status.LOCAL_ONLY or (best.proved and not rivals):
         return best
     for rival in [*_on_closed_ends(model, sample, fixed, best), *rivals]:
-        if not best.height > rival.height + rounding(rival.height) and rival.height > -math.inf:
+        # A climb that ran towards an edge may overshoot the edge's own value by rounding.
+        margin = rounding(rival.height) if best.status in _PEAKS else 1e-6 + rounding(rival.height)
+        if rival.height > -math.inf and not best.height > rival.height + margin:
             best = rival
     return best
 

@@ -116,6 +116,8 @@ def climb(
     """
     starts = np.array(starts, dtype=float)
     free = list(free)
+    if not free and isinstance(data, Sample):
+        return Climb(starts, model.loglik(starts.T, data), np.ones(len(starts), dtype=bool))
     whole = len(free) == len(model.parameters)
 
     def objective(points: Array, rows: NDArray[np.intp]) -> Derivatives:

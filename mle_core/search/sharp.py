@@ -13,7 +13,8 @@ from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.newton import climb
 from mle_core.search.numerical import nelder_mead
-from mle_core.search.peaks import HIGHEST_FOUND, NOWHERE, rounding, start_points
+from mle_core.search.peaks import NOWHERE, start_points
+from mle_core.search.runaway import HIGHEST_FOUND, rounding, running_off
 
 _ON_EDGE = (
     "The likelihood rises right up to an edge beyond which the data would be impossible, so the "
@@ -128,15 +129,15 @@ def _level_until(model: Model, sample: Sample, theta: Array, index: int, reach: 
 def _ran_off(
     model: Model, sample: Sample, space: Coordinates, end: Array, travelled: Array
 ) -> Finding:
-    limit = dict(zip(model.names, end.tolist(), strict=True))
-    heading = []
-    for index in np.flatnonzero(travelled):
-        name = model.names[index]
-        limit[name] = float((space.upper if travelled[index] > 0 else space.lower)[index])
-        heading.append(f"{name} heads for {plain(limit[name])}")
+    heading = {
+        model.names[index]: float((space.upper if travelled[index] > 0 else space.lower)[index])
+        for index in np.flatnonzero(travelled)
+    }
+    settled = dict(zip(model.names, end.tolist(), strict=True))
+    if not heading:
+        reason = "The likelihood grows without bound where the density is infinite at a data value."
+        return no_maximum(reason, math.inf, settled)
     back = space.move(end, -np.where(space.bounded, np.sign(travelled), travelled / 2))
     height = float(model.loglik(end, sample))
-    levelled = height - model.loglik(back, sample) < 1e-3
-    where = " and ".join(heading) or "the density piles up on one value"
-    reason = f"The search found no maximum: the likelihood keeps rising as {where}."
-    return no_maximum(reason, height if levelled else math.inf, limit)
+    levelled = not 1e-3 < height - model.loglik(back, sample) < math.inf
+    return running_off(heading, settled, height if levelled else math.inf)

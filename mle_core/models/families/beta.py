@@ -7,9 +7,9 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.base import Fixed, Theta
+from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X
-from mle_core.models.family import ONE_PEAK, Flexible
+from mle_core.models.family import Flexible
 from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, log1p
 from mle_core.models.spelling import spell

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from mle_core.models.base import Fixed, Maximiser, Theta
+from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
 from mle_core.models.compiled import X
-from mle_core.models.family import FAMILIES, ONE_PEAK, Family
+from mle_core.models.family import FAMILIES, Family
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, log1p, xlog1py, xlogy

@@ -8,10 +8,10 @@ import numpy as np
 import sympy as sp
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Theta
+from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X
 from mle_core.models.families.lifetimes import only_right_censored
-from mle_core.models.family import ONE_PEAK, Family
+from mle_core.models.family import Family
 from mle_core.models.finding import Finding, Status, impossible, no_maximum
 from mle_core.models.parameter import Parameter
 from mle_core.models.spelling import Spelling, spell

@@ -8,9 +8,9 @@ import sympy as sp
 from scipy import special
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Maximiser, Theta
+from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
 from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
-from mle_core.models.family import FAMILIES, ONE_PEAK
+from mle_core.models.family import FAMILIES
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.location_scan import EXHAUSTIVE_ROWS, promising_locations
 from mle_core.models.parameter import Parameter

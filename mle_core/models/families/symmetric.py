@@ -8,9 +8,9 @@ import sympy as sp
 from scipy import special
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Theta
+from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X
-from mle_core.models.family import ONE_PEAK, Flexible
+from mle_core.models.family import Flexible
 from mle_core.models.finding import Finding, Status
 from mle_core.models.parameter import Parameter
 from mle_core.models.special import log_expit, log_logistic_density

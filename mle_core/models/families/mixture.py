@@ -1,0 +1,176 @@
+"""A mixture of two normals, whose likelihood has spikes and often several ordinary peaks."""
+
+import math
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from mle_core.formatting import plain
+from mle_core.models.base import Fixed, Maximiser, Theta
+from mle_core.models.compiled import X
+from mle_core.models.families.normal import normal_log_density
+from mle_core.models.family import Family
+from mle_core.models.finding import Finding, Status, impossible, no_maximum
+from mle_core.models.parameter import Parameter
+from mle_core.models.scalar import ScalarModel
+from mle_core.models.special import log1p, log_add_exp
+from mle_core.models.spelling import Spelling
+from mle_core.models.summaries import moments, positive_or
+from mle_core.models.tails import log_ndtr
+from mle_core.sample import Array, Sample
+
+weight, mu1, mu2, sigma2_1, sigma2_2 = sp.symbols("weight mu1 mu2 sigma2_1 sigma2_2", real=True)
+
+_CUTS = (0.0, 0.04, 0.12, 0.25, 0.37, 0.5, 0.63, 0.75, 0.88, 0.96, 1.0)
+
+
+def _mix(first: sp.Expr, second: sp.Expr) -> sp.Expr:
+    return log_add_exp(sp.log(weight) + first, log1p(-weight) + second)
+
+
+def _tail(side: int) -> sp.Expr:
+    return _mix(
+        log_ndtr(side * (X - mu1) / sp.sqrt(sigma2_1)),
+        log_ndtr(side * (X - mu2) / sp.sqrt(sigma2_2)),
+    )
+
+
+def _python(method: str) -> str:
+    return (
+        f"np.logaddexp(np.log(weight) + stats.norm(mu1, np.sqrt(sigma2_1)).{method}(x), "
+        f"np.log1p(-weight) + stats.norm(mu2, np.sqrt(sigma2_2)).{method}(x))"
+    )
+
+
+def _r(function: str, options: str = "") -> str:
+    return (
+        f"log(weight * {function}(x, mu1, sqrt(sigma2_1){options}) + "
+        f"(1 - weight) * {function}(x, mu2, sqrt(sigma2_2){options}))"
+    )
+
+
+class NormalMixture(Family):
+    """`weight` is the first component's share. A fit numbers the components so that mu1 ≤ mu2."""
+
+    name, title = "normal_mixture", "normal mixture"
+    parameters = (
+        Parameter("weight", "w", "w", 0, 1),
+        Parameter("mu1", "μ₁", r"\mu_1"),
+        Parameter("mu2", "μ₂", r"\mu_2"),
+        Parameter("sigma2_1", "σ₁²", r"\sigma_1^2", 0),
+        Parameter("sigma2_2", "σ₂²", r"\sigma_2^2", 0),
+    )
+    formula = _mix(normal_log_density(X, mu1, sigma2_1), normal_log_density(X, mu2, sigma2_2))
+    log_cdf_formula, log_survival_formula = _tail(1), _tail(-1)
+    spelling = Spelling(
+        _python("logpdf"), _python("logsf"), _r("dnorm"), _r("pnorm", ", lower.tail = FALSE")
+    )
+
+    def information(self, theta: Theta) -> Array | None:
+        """Each component's share separately: the mixture's own quantiles leap between them."""
+        share, *rest = (np.asarray(t, dtype=float)[..., None] for t in theta)
+        z, chances = np.polynomial.hermite_e.hermegauss(150)
+        total: Any = 0.0
+        for part, mean, variance in ((share, *rest[::2]), (1 - share, *rest[1::2])):
+            x = mean + np.sqrt(variance) * z
+            total = total + self.expected_curvature(x, part * chances / chances.sum(), theta)
+        return total
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        """Give one component a run of the sorted data, and the other component the rest."""
+        x, weights = sample.thinned(2000).points
+        order = np.argsort(x)
+        x, weights = x[order], weights[order]
+        overall, spread = moments(x, weights)
+        spread = positive_or(spread)
+        shares = (weights.cumsum() - weights / 2) / weights.sum()
+        runs = {(int(a), int(b)) for a, b in combinations(shares.searchsorted(_CUTS), 2)}
+        runs |= {(0, int(gap) + 1) for gap in np.argsort(np.diff(x))[-4:]}
+        guesses: list[Theta] = [
+            (0.5, overall - spread**0.5 / 2, overall + spread**0.5 / 2, spread, spread)
+        ]
+        for start, stop in sorted(run for run in runs if 0 < run[1] - run[0] < len(x)):
+            inside = np.zeros(len(x), dtype=bool)
+            inside[start:stop] = True
+            (m1, v1), (m2, v2) = (moments(x[part], weights[part]) for part in (inside, ~inside))
+            share = weights[inside].sum() / weights.sum()
+            guess = np.array([share, m1, m2, v1 or spread / 4, v2 or spread / 4])
+            guesses += [guess, _swapped(guess)] if fixed else [guess]
+        return guesses
+
+    def has_spikes(self, fixed: Fixed) -> bool:
+        return "sigma2_1" not in fixed or "sigma2_2" not in fixed
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        if fixed.get("mu1", -math.inf) > fixed.get("mu2", math.inf):
+            return impossible("mu1 is fixed above mu2: number the components so that mu1 ≤ mu2.")
+        if len(sample.tally[0]) == 1 and not sample.is_censored:
+            return self._spike(sample, fixed)
+        return None
+
+    def _spike(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        x, weights = sample.tally
+        ordered = (x >= fixed.get("mu1", -math.inf)) & (x <= fixed.get("mu2", math.inf))
+        for mean, variance in (("mu1", "sigma2_1"), ("mu2", "sigma2_2")):
+            reachable = x == fixed[mean] if mean in fixed else ordered
+            if variance not in fixed and reachable.any():
+                point = float(x[np.argmax(weights * reachable)])
+                reason = (
+                    "The likelihood grows without bound as one component closes in on a single "
+                    f"value such as {plain(point, 10)}, and no ordinary peak was found."
+                )
+                return no_maximum(reason, math.inf, {mean: point, variance: 0.0})
+        return None
+
+    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+        if spike := self._spike(sample, fixed):
+            return [spike]
+        means = [fixed[name] for name in ("mu1", "mu2") if name in fixed]
+        if len(means) == 2 or not fixed:
+            return []
+        held = {name: value for name, value in fixed.items() if name != "mu2"}
+        tied = maximise(_EQUAL_MEANS, sample, {**held, **({"mu1": means[0]} if means else {})})
+        if tied.theta is None:
+            return []
+        reason = "The likelihood is highest where the two means meet, on the edge mu1 = mu2."
+        status = Status.BOUNDARY
+        if tied.status == Status.NOT_UNIQUE:
+            reason = "The best two components are the same, so every weight fits equally well."
+            status = tied.status
+        theta = (*tied.theta[:2], *tied.theta[1:])
+        return [replace(tied, status=status, reason=reason, theta=theta, proved=False, peaks=())]
+
+    def choose_peaks(self, peaks: Array, sample: Sample, fixed: Fixed) -> dict[int, Array]:
+        chosen = {}
+        for row, peak in enumerate(peaks):
+            ordered = _swapped(peak) if peak[1] > peak[2] else peak
+            theta = np.array(self.with_fixed(ordered, fixed))
+            same = np.allclose(theta, ordered, rtol=1e-15, atol=0)
+            if same and not (self.has_spikes(fixed) and _is_spurious(theta, sample.size)):
+                chosen[row] = theta
+        return chosen
+
+
+def _swapped(theta: Array) -> Array:
+    return np.array([1 - theta[0], theta[2], theta[1], theta[4], theta[3]])
+
+
+def _is_spurious(theta: Array, size: float) -> bool:
+    """A near-spike: a sliver fitted to a few values that happen to be close, inside the rest."""
+    share, mean, other_mean, narrow, wide = theta if theta[3] < theta[4] else _swapped(theta)
+    return share * size < 10 and narrow < wide / 100 and (mean - other_mean) ** 2 < 9 * wide
+
+
+class _EqualMeans(ScalarModel):
+    """The edge mu1 = mu2 of the mixture's parameter space."""
+
+    name = title = "normal mixture with equal means"
+    parameters = tuple(p for p in NormalMixture.parameters if p.name != "mu2")
+    formula = NormalMixture.formula.xreplace({mu2: mu1})
+    log_cdf_formula, log_survival_formula = (_tail(side).xreplace({mu2: mu1}) for side in (1, -1))
+
+
+_EQUAL_MEANS = _EqualMeans()
