@@ -1,0 +1,69 @@
+"""A fit, a comparison and the data that were fitted, as CSV text."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from mle_core.fitting import FitResult
+from mle_core.inference.comparison import Comparison
+from mle_core.inference.report import Report
+from mle_core.inference.scripts import data_columns
+from mle_core.sample import Sample
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _findings(result: FitResult, report: Report) -> Iterator[tuple[str, str, object]]:
+    yield "model", "", result.model.title
+    yield "observations", "", result.sample.size
+    yield "censored observations", "", result.sample.size - result.sample.exact_size
+    yield "status", "", result.status.value
+    yield "proved global", "", result.proved_global
+    yield "reason", "", result.reason
+    yield "log-likelihood", "", result.loglik
+    yield "supremum of the log-likelihood", "", result.supremum
+    yield "AIC", "", result.aic
+    yield "BIC", "", result.bic
+    for name, value in result.fixed.items():
+        yield "held fixed", name, value
+    for row in report.rows:
+        name = row.parameter.name
+        yield "estimate", name, row.estimate
+        yield "limit", name, (result.limit or {}).get(name)
+        yield "standard error", name, row.standard_error
+        for kind, interval in (("Wald", row.wald), ("profile", row.profile)):
+            for end, value in zip(("lower", "upper"), interval or (), strict=False):
+                yield f"{report.level:.0%} {kind} interval: {end}", name, float(value)
+    for value in () if result.eigenvalues is None else result.eigenvalues.tolist():
+        yield "Hessian eigenvalue", "", value
+
+
+def results_csv(result: FitResult, report: Report, columns: Sequence[str], credit: str = "") -> str:
+    """One finding a row, at full precision. `columns` names the data's value columns."""
+    # Our own words go first, so that no spreadsheet takes a name such as =1+1 for a formula.
+    # A semicolon or tab would start a new cell where that is the separator.
+    names = (" ".join(name.replace(";", ",").split()) for name in columns)
+    rows = [
+        *(("data", "", f"column “{name}”") for name in names),
+        ("credit", "", credit or None),
+        *_findings(result, report),
+    ]
+    return _csv([("quantity", "parameter", "value"), *(row for row in rows if row[2] is not None)])
+
+
+def comparison_csv(comparison: Comparison) -> str:
+    ranked = [
+        (each.title, each.status.value, each.parameters, each.loglik, each.aic, each.bic, "")
+        for each in comparison.ranked
+    ]
+    unranked = [(title, "not ranked", *[""] * 4, why) for title, why in comparison.unranked.items()]
+    header = "model", "status", "parameters", "log-likelihood", "AIC", "BIC", "reason"
+    return _csv([header, *ranked, *unranked])
+
+
+def data_csv(sample: Sample) -> str:
+    columns = data_columns(sample)
+    return _csv([list(columns), *zip(*(each.tolist() for each in columns.values()), strict=True)])

@@ -1,0 +1,69 @@
+"""Everything to say about one fit below its verdict, worked out in one go."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mle_core.fitting import FitResult
+from mle_core.inference.empirical import Quantiles, quantile_pairs
+from mle_core.models import Parameter
+from mle_core.sample import Array
+
+Interval = tuple[float, float]
+MOST_PROFILED = 9
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """One free parameter. What the theory does not support is None."""
+
+    parameter: Parameter
+    estimate: float | None
+    standard_error: float | None
+    wald: Interval | None
+    profile: Interval | None
+
+    @property
+    def wald_leaves_range(self) -> bool:
+        return self.wald is not None and not all(map(self.parameter.contains, self.wald))
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """Plain data with no sample in it, so it is cheap to keep and to send between processes."""
+
+    level: float
+    rows: tuple[Uncertainty, ...]
+    reason: str
+    hessian: Array | None
+    covariance: Array | None
+    has_intervals: bool
+    quantiles: Quantiles | None
+
+
+def report_on(
+    result: FitResult, level: float = 0.95, on_progress: Callable[[float], object] = float
+) -> Report:
+    """Profile intervals take a search each, so past `MOST_PROFILED` parameters there are none."""
+    profiled = result.has_intervals and len(result.free) <= MOST_PROFILED
+    estimate, errors = result.estimate or {}, result.standard_errors or {}
+    rows = []
+    for done, name in enumerate(result.free):
+        on_progress(done / len(result.free))
+        rows.append(
+            Uncertainty(
+                result.model.parameters[result.model.names.index(name)],
+                estimate.get(name),
+                errors.get(name),
+                result.wald_interval(name, level),
+                result.interval(name, level) if profiled else None,
+            )
+        )
+    return Report(
+        level,
+        tuple(rows),
+        result.reason,
+        result.hessian,
+        result.covariance,
+        result.has_intervals,
+        quantile_pairs(result),
+    )

@@ -1,0 +1,175 @@
+"""Python and R that check a fit of a built-in model, using SciPy or base R alone."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mle_core.fitting import FitResult
+from mle_core.inference.script_templates import PYTHON, Language, R
+from mle_core.models import ScalarModel
+from mle_core.models.multivariate_normal import MultivariateNormal
+from mle_core.sample import Array, Sample
+from mle_core.search.profile import profile
+
+DATA_FILE = "data.csv"
+MOST_VALUES_WRITTEN_OUT = 1000
+
+
+class Scripts(NamedTuple):
+    python: str
+    r: str
+    reads_data_file: bool
+    """Whether the data are too many to write out, so that the scripts read `DATA_FILE`."""
+
+
+def data_columns(sample: Sample) -> dict[str, Array]:
+    """An exact or right-censored sample as columns, under the names that the scripts use."""
+    if sample.values.ndim == 2:
+        columns = {f"x{place}": column for place, column in enumerate(sample.values.T, start=1)}
+    else:
+        columns = {"x": np.concatenate([sample.values, sample.lower])}
+    frequency = np.concatenate([sample.weights, sample.censored_weights])
+    if (frequency != 1).any():
+        columns["frequency"] = frequency
+    if sample.is_censored:
+        columns["censored"] = np.repeat([0.0, 1.0], [len(sample.values), len(sample.lower)])
+    return columns
+
+
+def _number(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def _listed(values: Iterable[float]) -> str:
+    text = ", ".join(map(_number, values))
+    if len(text) < 60:
+        return text
+    indent = {"initial_indent": "    ", "subsequent_indent": "    "}
+    return "\n" + textwrap.fill(text, 88, break_on_hyphens=False, **indent) + "\n"  # type: ignore[arg-type]
+
+
+def _comment(words: str) -> str:
+    return textwrap.fill(words, 88, initial_indent="# ", subsequent_indent="# ")
+
+
+@dataclass(frozen=True)
+class _Writer:
+    result: FitResult
+    language: Language
+
+    def vector(self, values: Iterable[float]) -> str:
+        return self.language.vector.format(_listed(values))
+
+    def assignments(self, values: Mapping[str, str]) -> str:
+        return "\n".join(f"{name} {self.language.gets} {text}" for name, text in values.items())
+
+    def data(self, columns: Mapping[str, Array], from_file: bool) -> str:
+        texts = {
+            name: self.language.file_column.format(name) if from_file else self.vector(values)
+            for name, values in columns.items()
+        }
+        opening = self.language.read_file.format(DATA_FILE) + "\n" if from_file else ""
+        return opening + self.assignments(texts)
+
+    def terms(self) -> str:
+        """Each row's contribution to ℓ."""
+        model, language = self.result.model, self.language
+        if isinstance(model, MultivariateNormal):
+            p = model.dimension
+            places = model.split(np.arange(len(model.names)))[1].astype(int)
+            rows = (language.row.format(", ".join(model.names[at] for at in row)) for row in places)
+            return language.multivariate.format(
+                x=", ".join(f"x{place + 1}" for place in range(p)) if p > 1 else "x",
+                mean=", ".join(model.names[:p]),
+                sigma=", ".join(rows),
+            )
+        assert isinstance(model, ScalarModel) and model.spelling
+        density, survival = model.spelling[:2] if language is PYTHON else model.spelling[2:]
+        if self.result.sample.is_censored:
+            return language.censored.format(density=density, survival=survival)
+        return language.exact.format(density=density)
+
+    def loglik(self, weighted: bool) -> str:
+        return self.language.loglik.format(
+            parameters=", ".join(self.result.free),
+            terms=self.terms(),
+            weighted="frequency * terms" if weighted else "terms",
+        )
+
+    def check(self) -> str:
+        result, language = self.result, self.language
+        if not result.free:
+            return language.evaluate
+        names = language.row.format(", ".join(f'"{name}"' for name in result.free))
+        if result.estimate is None:
+            points = (language.row.format(_listed(point)) for point in _way_up(result))
+            return language.no_maximum.format(names=names, points=",\n    ".join(points))
+        estimate = [result.estimate[name] for name in result.free]
+        if result.hessian is None or result.covariance is None:
+            steps = (float(f"{1e-3 * unit:.0e}") for unit in _units(result))
+            return language.irregular.format(
+                names=names, estimate=self.vector(estimate), step=self.vector(steps)
+            )
+        # A tenth of the peak's width is a safe step, and rounding to it leaves a short climb.
+        powers = [math.floor(math.log10(0.1 / math.sqrt(-h))) for h in result.hessian.diagonal()]
+        start = (round(value, -power) for value, power in zip(estimate, powers, strict=True))
+        steps = (float(f"1e{power}") for power in powers)
+        return language.regular.format(
+            names=names, start=self.vector(start), step=self.vector(steps)
+        )
+
+    def script(self, columns: Mapping[str, Array], from_file: bool) -> str:
+        result = self.result
+        fixed = {name: _number(value) for name, value in result.fixed.items()}
+        parts = [
+            _comment(f"Maximum likelihood for the {result.model.title} model. {result.reason}"),
+            self.language.imports,
+            self.data(columns, from_file),
+            fixed and "# Held fixed\n" + self.assignments(fixed),
+            self.loglik("frequency" in columns),
+            self.check(),
+        ]
+        return "\n\n".join(part for part in parts if part) + "\n"
+
+
+def _units(result: FitResult) -> list[float]:
+    """A size for each free parameter: its own, or the data's range for a location."""
+    spread = float(np.ptp(result.sample.points[0]))
+    return [
+        (spread if parameter.lower == -math.inf else abs(value)) or 1.0
+        for parameter, value in zip(result.model.parameters, result.anchor, strict=True)
+        if parameter.name in result.free
+    ]
+
+
+def _way_up(result: FitResult) -> list[list[float]]:
+    """The free parameters at a few points on the way to where ℓ is heading."""
+    model, limit = result.model, result.limit or {}
+    free = model.free_indices(result.fixed)
+    shares = 4.0 ** -np.arange(1, 5)
+    path = np.tile(result.anchor, (len(shares), 1))
+    for index, unit in zip(free, _units(result), strict=True):
+        parameter, start = model.parameters[index], result.anchor[index]
+        end = limit.get(parameter.name, start)
+        if math.isinf(end):
+            path[:, index] = start + math.copysign(unit, end) / shares
+        else:
+            path[:, index] = end + (start - end) * shares
+        if math.isinf(end) or (end == parameter.lower and isinstance(model, ScalarModel)):
+            held = {parameter.name: path[:, index]}
+            best = profile(model, result.sample, held, fixed=result.fixed, anchor=result.anchor)[1]
+            path = np.column_stack(np.broadcast_arrays(*best))
+            break
+    return path[:, free].tolist()
+
+
+def write_scripts(result: FitResult) -> Scripts:
+    """No word of the visitor's goes into them: the columns get names of our own."""
+    columns = data_columns(result.sample)
+    from_file = sum(map(len, columns.values())) > MOST_VALUES_WRITTEN_OUT
+    python, r = (_Writer(result, language).script(columns, from_file) for language in (PYTHON, R))
+    return Scripts(python, r, from_file)
