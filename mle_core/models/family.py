@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Theta, at_end
+from mle_core.models.base import Fixed, Maximiser, Theta, at_end
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.summaries import moments, positive_or
@@ -70,13 +70,14 @@ class Spans(NamedTuple):
 class Flexible(Family):
     """A continuous family that can close in on any point, or spread out until nothing is near.
 
-    Where the log-density is concave on `axis`, ℓ is concave in (centre/width, 1/width), and these
-    two escapes and Family's are the only ways in which a maximum can fail to exist.
+    If `concave`, ℓ is concave in (centre/width, 1/width) on `axis`, so that these two escapes and
+    Family's are the only ways in which a maximum can fail to exist.
     """
 
     centre: str | None = None  # the parameter that alone places the distribution, if there is one
     width: str  # the parameter that sets its spread
     narrows_at = 0.0  # the end of `width` at which the distribution closes in on a point
+    concave = True
 
     def axis(self, x: Any) -> Any:
         """The scale on which the family shifts and stretches."""
@@ -102,8 +103,7 @@ class Flexible(Family):
     def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
         if finding := super().existence(sample, fixed):
             return finding
-        pinned = self.centre in fixed
-        if self.width in fixed or (self.centre is None and fixed):
+        if not self._can_stretch(fixed):
             return None
         least, most = sample.extremes
         if sample.exact_size and least < most:
@@ -111,14 +111,19 @@ class Flexible(Family):
         spans = self._spans(sample)
         # Every observation, exact or not, reaches each point from `start` to `end`.
         start, end = spans.lower.max(initial=most), spans.upper.min(initial=least)
-        if pinned:
+        if self.centre in fixed:
             point = self.centre_point(fixed[str(self.centre)])
             start, end = max(start, point), min(end, point)
         if start <= end:
             return self._closing_in(sample, fixed, spans, float(start + end) / 2)
-        if sample.exact_size or not (spans.open_below | spans.open_above).all():
-            return None
-        return self._spreading_out(sample, fixed, spans)
+        return self._spreading_out(sample, fixed) if self.concave else None
+
+    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+        spread = self._spreading_out(sample, fixed) if self._can_stretch(fixed) else None
+        return [spread] if spread else []
+
+    def _can_stretch(self, fixed: Fixed) -> bool:
+        return self.width not in fixed if self.centre else not fixed
 
     def _spans(self, sample: Sample) -> Spans:
         low, high = self.constant_support or (-math.inf, math.inf)
@@ -164,8 +169,13 @@ class Flexible(Family):
         )
         return no_maximum(reason, self._split(sample, fixed, *counts)[1], limit)
 
-    def _spreading_out(self, sample: Sample, fixed: Fixed, spans: Spans) -> Finding | None:
-        """Each value is known only to be below or above a limit: does narrowing help at all?"""
+    def _spreading_out(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        """If each value is known only to be below or above a limit, does narrowing help at all?"""
+        if sample.exact_size:
+            return None
+        spans = self._spans(sample)
+        if not (spans.open_below | spans.open_above).all():
+            return None
         below = spans.open_below
         counts = spans.weights[below].sum(), spans.weights[~below].sum()
         share, height = self._split(sample, fixed, *counts)

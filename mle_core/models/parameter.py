@@ -33,7 +33,8 @@ class Parameter:
 
     @property
     def closed_ends(self) -> tuple[float, ...]:
-        return (self.lower,) * self.includes_lower + (self.upper,) * self.includes_upper
+        low, high = float(self.lower), float(self.upper)
+        return (low,) * self.includes_lower + (high,) * self.includes_upper
 
     @property
     def range_text(self) -> str:

@@ -91,7 +91,10 @@ class log_gamma_below(sp.Function):
     @staticmethod
     def _imp_(k: Any, z: Any) -> Any:
         def far(k: Any, z: Any) -> Any:
-            return k * np.log(z) - z - special.gammaln(k + 1) + np.log(special.hyp1f1(1, k + 1, z))
+            rest = 0.0
+            for m in range(12, 0, -1):
+                rest = m * z / (k + m + 1 - z + rest)
+            return k * np.log(z) - z - special.gammaln(k + 1) + np.log1p(z / (k + 1 - z + rest))
 
         return _log_or(special.gammainc(k, z), far, k, z)
 

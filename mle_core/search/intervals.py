@@ -13,6 +13,8 @@ from mle_core.search.coordinates import Coordinates
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb
 
+_FURTHEST = 60.0  # in a logarithm: an end further out than this is reported as the range's end
+
 
 @np.errstate(all="ignore")
 def profile_interval(
@@ -104,7 +106,8 @@ def _profile_function(
     others = model.free_indices({**fixed, name: 0})
 
     def globally(value: float) -> float:
-        return maximise(model, sample, {**fixed, name: value}).height
+        found = maximise(model, sample, {**fixed, name: value})
+        return math.nan if found.status == Status.NOT_CONVERGED else found.height
 
     def locally(value: float) -> float:
         """Follow the one peak, from the nearest point on it: elsewhere ℓ is unbounded."""
@@ -142,7 +145,7 @@ class _Walk:
             point += side * 1e-12 * width
         if self.space.bounded[0]:
             first = min(self.step / self.space.slopes(point)[0][0], 1.0) if self.step else 0.5
-            lengths = np.diff(np.minimum(first * 2.0 ** np.arange(60), 60), prepend=0)
+            lengths = np.diff(np.minimum(first * 2.0 ** np.arange(60), _FURTHEST), prepend=0)
         else:
             lengths = (self.step or self.spread or abs(origin) or 1.0) * 3.0 ** np.arange(26)
         values = []
@@ -168,8 +171,12 @@ class _Walk:
             return end
         if self.excess(math.nextafter(inside, end)) == -math.inf:
             return float(inside)
+        seen = []
         for value in self._strides(inside, side):
-            if self.excess(value) < 0:
+            seen.append(self.excess(value))
+            if self.space.bounded[0] and len(seen) > 4 and np.ptp(seen[-2:]) < 1e-9 < seen[-1]:
+                break  # the profile has levelled off above the cut-off
+            if seen[-1] < 0:
                 tolerance = 1e-13 * min(abs(value - inside), abs(value) or 1.0, abs(inside) or 1.0)
                 return brentq(
                     self._finite_excess, inside, value, xtol=tolerance, maxiter=300, disp=False

@@ -23,7 +23,7 @@ a, b = sp.symbols("a b", real=True)
 class Beta(Flexible):
     name, title = "beta", "beta"
     parameters = (Parameter("a", "a", "a", 0, pushes=1), Parameter("b", "b", "b", 0, pushes=-1))
-    width, narrows_at = "a", math.inf
+    width, narrows_at, concave = "a", math.inf, False
     ends, open_support = (0, 1), True
     formula = (a - 1) * sp.log(X) + (b - 1) * log1p(-X) - betaln(a, b)
     log_cdf_formula = log_beta_below(a, b, X, 1 - X)

@@ -26,6 +26,8 @@ df = sp.Symbol("df", real=True)
 class HeavyTailed(Symmetric):
     """Far from the centre the density falls like distance to the power −(df + 1)."""
 
+    concave = False
+
     def heaviest_df(self, fixed: Fixed) -> Any:
         return fixed.get("df", 1.0)
 
@@ -92,9 +94,9 @@ class HeavyTailed(Symmetric):
         point, tied, others = self._heaviest_tie(sample, fixed)
         if not tied or not math.isclose(tied, others * self.heaviest_df(fixed), rel_tol=1e-13):
             return None
-        x = sample.tally[0]
+        gaps = np.abs(np.concatenate([sample.values, sample.lower, sample.upper]) - point)
         limit = self._spike(point, fixed)
-        nearly = {**limit, "scale": 1e-9 * np.abs(x[x != point] - point).min(initial=1e100)}
+        nearly = {**limit, "scale": 1e-13 * gaps[gaps > 0].min()}
         reason = (
             f"So many of the values equal {plain(point, 10)} that the likelihood keeps rising as "
             "the distribution closes in on that point and has no maximum."
@@ -103,7 +105,7 @@ class HeavyTailed(Symmetric):
 
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
         if "scale" in fixed or not sample.exact_size or not sample.is_censored:
-            return []
+            return super().rivals(sample, fixed, maximise)
         return [tie] if (tie := self._balanced_tie(sample, fixed)) else []
 
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
@@ -169,7 +171,7 @@ class StudentT(HeavyTailed):
             held["sigma2"] = fixed["scale"] ** 2
         normal = maximise(FAMILIES["normal"], sample, held)
         if normal.theta is None:
-            return []
+            return super().rivals(sample, fixed, maximise)
         reason = (
             "The data's tails are no heavier than the normal model's, so the likelihood keeps "
             "rising as df grows and has no maximum."

@@ -79,7 +79,7 @@ class Gamma(Flexible):
         Parameter("shape", "k", "k", 0, pushes=1),
         Parameter("scale", "θ", r"\theta", 0, pushes=1),
     )
-    width, narrows_at = "shape", math.inf
+    width, narrows_at, concave = "shape", math.inf, False
     ends, open_support, lifetime = (0, sp.oo), True, True
     formula = (shape - 1) * sp.log(X) - X / scale - shape * sp.log(scale) - sp.loggamma(shape)
     log_cdf_formula = log_gamma_below(shape, X / scale)

@@ -134,7 +134,7 @@ class NormalMixture(Family):
         held = {name: value for name, value in fixed.items() if name != "mu2"}
         tied = maximise(_EQUAL_MEANS, sample, {**held, **({"mu1": means[0]} if means else {})})
         if tied.theta is None:
-            return []
+            return [tied] if tied.status == Status.NO_MAXIMUM else []
         reason = "The likelihood is highest where the two means meet, on the edge mu1 = mu2."
         status = Status.BOUNDARY
         if tied.status == Status.NOT_UNIQUE:
