@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from scipy.special import ndtri
+
 from mle_core.fitting import FitResult
 from mle_core.inference.empirical import Quantiles, quantile_pairs
 from mle_core.models import Parameter
@@ -33,11 +35,15 @@ class Report:
 
     level: float
     rows: tuple[Uncertainty, ...]
-    reason: str
     hessian: Array | None
     covariance: Array | None
     has_intervals: bool
     quantiles: Quantiles | None
+
+    @property
+    def z(self) -> float:
+        """The normal quantile behind both intervals."""
+        return float(ndtri((1 + self.level) / 2))
 
 
 def report_on(
@@ -61,7 +67,6 @@ def report_on(
     return Report(
         level,
         tuple(rows),
-        result.reason,
         result.hessian,
         result.covariance,
         result.has_intervals,
