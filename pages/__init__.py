@@ -1,0 +1,1 @@
+"""One lesson a file, written in the order it is read."""

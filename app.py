@@ -1,0 +1,15 @@
+"""Likelihood Lab. Start it with `likelihood-lab`, `make run` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.parts import assets
+from pages.parts.frame import show_lesson
+from pages.parts.startup import lifespan
+
+
+def main() -> None:
+    show_lesson()
+
+
+# A callable, unlike a script, also serves a deep link that reaches a fresh server.
+app = st.App(main, routes=assets.routes(), lifespan=lifespan)

@@ -1,0 +1,81 @@
+"""A fit's verdict, estimate and eigenvalues, as the cards under the explorer."""
+
+import math
+
+from mle_core.figures.scene import Card
+from mle_core.fitting.result import FitResult, Status
+from mle_core.formatting import plain
+
+_HEADLINES = {
+    Status.BOUNDARY: "Maximum on an edge",
+    Status.NOT_UNIQUE: "Many maxima",
+    Status.LOCAL_ONLY: "A local maximum only",
+    Status.NO_MAXIMUM: "No maximum",
+    Status.NOT_CONVERGED: "The search failed",
+}
+
+
+def verdict_card(result: FitResult, reason: str = "") -> Card:
+    """`reason` says the result's own reason in a lesson's terms."""
+    inside = "Global maximum" if result.proved_global else "Highest peak found"
+    headline = _HEADLINES.get(result.status, inside)
+    single = result.status in (Status.INTERIOR, Status.BOUNDARY)
+    return Card("Verdict", headline, reason or result.reason, "good" if single else "caution", 1.5)
+
+
+def symbols(result: FitResult) -> dict[str, str]:
+    return {each.name: each.symbol for each in result.model.parameters}
+
+
+def _digits(value: float, error: float | None) -> int:
+    """Four figures, or as many as it takes to reach the standard error."""
+    if not value or not error:
+        return 4
+    return min(15, max(4, math.floor(math.log10(abs(value) / error)) + 3))
+
+
+def estimate_card(result: FitResult) -> Card:
+    if result.estimate is None or result.loglik is None:
+        if result.supremum is None:
+            return Card("Estimate", "None")
+        limit = "grows without limit"
+        if math.isfinite(result.supremum):
+            limit = f"creeps up towards {plain(result.supremum, 6)} and never gets there"
+        return Card("Estimate", "None", f"ℓ {limit}.")
+    symbol, errors = symbols(result), result.standard_errors or {}
+    values = [
+        f"{symbol[name]}\xa0=\xa0{plain(value, _digits(value, errors.get(name)))}"
+        for name, value in result.estimate.items()
+        if name in result.free
+    ]
+    detail = f"ℓ = {plain(result.loglik, 6)}"
+    if errors:
+        listed = ", ".join(plain(errors[name], 3) for name in result.free)
+        detail += f" · standard error{'s' * (len(result.free) > 1)} {listed}"
+    title = "One of the maximisers" if result.status is Status.NOT_UNIQUE else "Estimate"
+    return Card(title, ", ".join(values), detail)
+
+
+def _meaning(result: FitResult) -> str:
+    assert result.eigenvalues is not None
+    if result.status is Status.BOUNDARY:
+        return "Taken from inside. They test nothing on an edge."
+    if (result.eigenvalues < 0).all():
+        several = len(result.eigenvalues) > 1
+        return "All negative: ℓ curves down every way." if several else "Negative: ℓ curves down."
+    return "Zero: along one direction ℓ does not curve."
+
+
+def curvature_card(result: FitResult) -> Card:
+    names = ", ".join(map(symbols(result).__getitem__, result.free))
+    title = f"Hessian eigenvalues of ℓ in ({names})"
+    if len(result.free) == 1:
+        title = f"Hessian eigenvalue of ℓ in {names}: simply ℓ″"
+    if result.eigenvalues is None:
+        why = "There is no peak to measure." if result.estimate is None else "ℓ is not smooth here."
+        return Card(title, "Undefined", why)
+    return Card(title, ", ".join(map(plain, result.eigenvalues)), _meaning(result))
+
+
+def fit_cards(result: FitResult, reason: str = "") -> list[Card]:
+    return [verdict_card(result, reason), estimate_card(result), curvature_card(result)]

@@ -1,0 +1,131 @@
+"""ℓ in one parameter: the curve, its tangent at the probe and its quadratic approximation."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures import landscape, marks
+from mle_core.figures.live import join, lookup, probe, switch
+from mle_core.figures.marks import Mark, Text
+from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout
+from mle_core.formatting import plain
+from mle_core.inference.grids import possible_interval
+from mle_core.inference.surfaces import Section
+
+
+class Curve:
+    """The picture of a one-parameter `Section`.
+
+    `probes[0]` is the live parameter and `loglik` the live ℓ there, for a lesson to build on.
+    """
+
+    def __init__(
+        self, section: Section, axis: Axis | None = None, start: float | None = None
+    ) -> None:
+        self.section = section
+        self.axis = axis = axis or landscape.axes_for(section)[0]
+        self.ends = possible_interval(section.possible, (axis.low, axis.high), section.centre[0])
+        self._knots = np.linspace(*self.ends, section.affordable_points(241, least=25))
+        self._values = section.on_grid(self._knots)
+        self.top = section.top_of(self._values)
+        if start is None:
+            # Ties go to the right-hand side, where a curve's labels are not.
+            misfit = np.abs(self.top - self._values - landscape.STARTING_DROP)
+            start = self._knots[np.argmin(misfit + 0.5 * (self._knots < section.centre[0]))]
+            start = float(np.clip(landscape.round_within(start, axis), *self.ends))
+        self.probes = (probe(section.names[0], start, axis.low, axis.high),)
+        exact = landscape.traced(section, self.probes)
+        self.exact = exact is not None
+        self.loglik = self._tabulated(self.probes[0]) if exact is None else exact
+
+    def _tabulated(self, at: Any) -> Any:
+        low, high = self.ends
+        table = landscape.squash(self.top - self._values)[None, :]
+        drop = landscape.unsquash(lookup(table, (at - low) / (high - low)))
+        return np.where((at >= low) & (at <= high), self.top - drop, -np.inf)
+
+    @property
+    def slope(self) -> Any:
+        """dℓ/dθ at the probe, from a step far smaller than a pixel."""
+        height = self.section.loglik if self.exact else self._tabulated
+        at, step = self.probes[0], 1e-5 * self.axis.span
+        left, right = np.maximum(at - step, self.ends[0]), np.minimum(at + step, self.ends[1])
+        return (height(right) - height(left)) / (right - left)
+
+    def _curve(self) -> Mark:
+        x, values = self._knots, self._values
+        if self.section.peak:
+            index = np.searchsorted(x, self.section.peak[0])
+            x, values = (
+                np.insert(x, index, self.section.peak[0]),
+                np.insert(values, index, self.top),
+            )
+        return marks.line(x, np.maximum(values - self.top, -1e3), "likelihood", width=3)
+
+    def _summit(self) -> list[Mark]:
+        section, axis = self.section, self.axis
+        if section.peak is None:
+            rising = 1 if self._values[-1] >= self._values[0] else -1
+            tail, tip = axis.at(0.5 + 0.25 * rising), axis.at(0.5 + 0.48 * rising)
+            side: marks.Side = "left" if rising > 0 else "right"
+            return [
+                marks.arrow(tail, 0.6, tip, 0.6, "maximum", width=2.5),
+                marks.label(tail, 0.6, "ℓ keeps rising", "maximum", side),
+            ]
+        (peak,) = section.peak
+        drawn = [
+            marks.segments(peak, -np.inf, peak, 0, "maximum", width=1, dash="dot"),
+            marks.dots(peak, 0, "maximum", symbol="diamond", size=11, name="maximum"),
+        ]
+        if section.hessian is not None and section.regular:
+            curvature = float(section.hessian[0, 0])
+            x = np.linspace(axis.low, axis.high, 81)
+            shown = switch("quadratic", "Quadratic approximation", on=True)
+            bowl = 0.5 * curvature * (x - peak) ** 2
+            name = f"quadratic, ℓ″ = {plain(curvature)}"
+            drawn.insert(0, marks.line(x, bowl, "curvature", dash="dash", name=name, when=shown))
+        return drawn
+
+    def _impossible(self) -> list[Mark]:
+        sides = ((self.axis.low, self.ends[0]), (self.ends[1], self.axis.high))
+        wide = [(a, b) for a, b in sides if b - a > 0.005 * self.axis.span]
+        if not wide:
+            return []
+        left, right = np.transpose(wide)
+        return [marks.bars(left, -np.inf, right, np.inf, "impossible", name="impossible: L = 0")]
+
+    def panel(self, truth: Sequence[float] | None = None) -> Panel:
+        section, axis, at = self.section, self.axis, self.probes[0]
+        height = self.loglik - self.top
+        reach = 0.1 * axis.span * np.array([-1.0, 1.0])
+        tangent = marks.line(at + reach, join(height + self.slope * reach), "probe", name="tangent")
+        drawn = [*self._impossible(), self._curve(), *self._summit(), tangent]
+        if truth is not None:
+            drawn.append(marks.vertical(truth[0], "truth", dash="dash", width=2, name="truth"))
+        symbol = section.symbols[0]
+        shape = f"peaks at {plain(section.peak[0])}" if section.peak else "has no peak"
+        magnet = (section.peak[0], 0.0) if section.peak else None
+        return Panel(
+            landscape.title(section),
+            f"The log-likelihood as a curve in {symbol}. It {shape}.",
+            axis,
+            Axis(landscape.height_name(section, self.top), landscape.FLOOR, 1.3),
+            drawn,
+            [Handle(at, height, f"The probe's {symbol}", magnet=magnet, main=True)],
+        )
+
+    def columns(self, truth: Sequence[float] | None = None) -> list[Column]:
+        return [Column([self.panel(truth)])]
+
+    def readouts(self) -> list[Readout]:
+        return [
+            landscape.position_readout(self.section.symbols, self.probes, [self.axis]),
+            *landscape.height_readouts(self.loglik, self.section, self.exact),
+            Readout(Text("slope {:.3g}", self._shown_slope()), "guide", np.isfinite(self.loglik)),
+        ]
+
+    def _shown_slope(self) -> Any:
+        """The slope, with the finite difference's rounding noise read as zero."""
+        slope = self.slope
+        return np.where(np.abs(slope) * self.axis.span < 1e-5, 0.0, slope)

@@ -1,0 +1,184 @@
+"""The picture that suits a sample of single numbers, with the model drawn over it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures import marks
+from mle_core.figures.live import join
+from mle_core.figures.marks import Mark
+from mle_core.figures.overlays import Overlays, padded, per_point, probe_line
+from mle_core.figures.scene import Axis, Panel
+from mle_core.fitting.result import FitResult
+from mle_core.formatting import plain
+from mle_core.inference.empirical import kaplan_meier
+from mle_core.inference.grids import Array
+from mle_core.models.base import Theta
+from mle_core.models.scalar import ScalarModel
+from mle_core.sample import Sample
+
+_MOST_STEMS, _MOST_DOTS, _MOST_COUNTS = 30, 400, 60
+
+
+def _density_axis(model: ScalarModel, sample: Sample, name: str) -> Axis:
+    values, weights = sample.tally
+    if sample.size > 200:
+        # A heavy tail's farthest values would squeeze the rest into one bar.
+        inner = np.quantile(values, [0.05, 0.95], weights=weights, method="inverted_cdf")
+        values = (
+            np.clip(values, inner[0] - 2 * np.ptp(inner), inner[1] + 2 * np.ptp(inner))
+            if np.ptp(inner)
+            else values
+        )
+    axis = padded(name, values, 0.35 if sample.size < _MOST_STEMS else 0.1)
+    low, high = model.constant_support or (-np.inf, np.inf)
+    return Axis(name, max(axis.low, low), min(axis.high, high))
+
+
+def _histogram(sample: Sample, axis: Axis, discrete: bool) -> tuple[Mark, float]:
+    values, weights = sample.tally
+    low, high = max(values[0], axis.low), min(values[-1], axis.high)
+    count = int(np.clip(np.sqrt(sample.size), 6, 50))
+    # Bars a whole number of recording steps wide, or rounded data would look like a comb.
+    step = 1.0 if discrete else float(np.diff(values).min(initial=axis.span))
+    width = step * np.ceil(max((high - low) / count / step, 1))
+    edges = low - step / 2 + width * np.arange(int((high - low + step / 2) / width) + 2)
+    heights = np.histogram(values, edges, weights=weights)[0] / (sample.size * width)
+    bars = marks.bars(edges[:-1], 0, edges[1:], heights, "data", opacity=0.16, name="data")
+    return bars, float(heights.max())
+
+
+def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+    sample, axis = result.sample, _density_axis(model, result.sample, name)
+    x = np.linspace(axis.at(1e-3), axis.at(1 - 1e-3), 161)
+    x = np.unique(np.round(x)) if model.discrete else x
+
+    def density(at: Any) -> Callable[[Theta], Any]:
+        return lambda theta: np.exp(model.log_density(at, per_point(theta)))
+
+    def upright(theta: Theta) -> tuple[Any, Any]:
+        """The curve with a vertical wall at each end of its support."""
+        low, high = (np.clip(end, axis.at(-0.1), axis.at(1.1)) for end in model.support(theta))
+        inside = np.clip(x, low + 1e-9 * axis.span, high - 1e-9 * axis.span)
+        ends = [
+            np.where(abs(end - axis.at(0.5)) < 0.55 * axis.span, end, np.nan) for end in (low, high)
+        ]
+        return join(ends[0], inside, ends[1]), join(0.0, density(inside)(theta), 0.0)
+
+    if model.constant_support or model.discrete:
+        drawn = overlays.lines(x, density(x))
+    else:
+        drawn = [*overlays.references(upright), probe_line(*overlays.shape_at_probe(upright))]
+    fitted = np.nan_to_num(density(x)(result.anchor), posinf=0)
+    tallest = float(np.quantile(fitted, 0.97)) or float(fitted.max())
+    values = sample.tally[0]
+    if sample.size <= _MOST_STEMS:
+        heights = overlays.at_probe(density(values))
+        stems = marks.segments(values, 0, values, heights, "probe", width=1.2, opacity=0.7)
+        data = [stems, stacked_dots(sample, 0.045 * tallest)]
+    else:
+        bars, highest = _histogram(sample, axis, model.discrete)
+        data, tallest = [bars], max(tallest, highest) / 1.3
+    top = 1.7 * tallest or 1 / axis.span
+    height = Axis("probability" if model.discrete else "density", -0.04 * top, top)
+    description = f"The data along {name}, under the {model.title} curve that the probe sets."
+    return Panel("Data", description, axis, height, [*data, *drawn])
+
+
+def stacked_dots(sample: Sample, rise: float, name: str = "data") -> Mark:
+    """A dot for each observation on the axis, with ties piled `rise` apart."""
+    values, weights = sample.tally
+    counts = np.clip(np.round(weights), 1, 12).astype(int)
+    levels = np.concatenate([np.arange(count) for count in counts])
+    return marks.dots(np.repeat(values, counts), rise * levels, "data", name=name)
+
+
+def _chances_panel(
+    result: FitResult, overlays: Overlays, axis: Axis, x: Array, shares: Array, chances: Any
+) -> Panel:
+    """The share of the data in each cell, beside the model's probability of it."""
+    drawn = [
+        marks.bars(x - 0.4, 0, x + 0.4, shares, "data", opacity=0.16, name="share of the data")
+    ]
+    ledges = np.ravel([x - 0.4, x + 0.4, x + np.nan], "F")
+    drawn += overlays.references(lambda theta: (ledges, np.repeat(chances(theta), 3)))
+    live = overlays.at_probe(chances)
+    drawn += [
+        marks.segments(x, 0, x, live, "probe"),
+        marks.dots(x, live, "probe", name="model at the probe"),
+    ]
+    description = f"The share of the data at each value, and its {result.model.title} probability."
+    return Panel(
+        "Data", description, axis, Axis("probability", 0, min(1.05, 1.6 * shares.max())), drawn
+    )
+
+
+def _counts_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+    values, weights = result.sample.tally
+    low, high = model.constant_support or (-np.inf, np.inf)
+    x = np.arange(max(low, values[0] - 3), min(high, values[-1] + 3) + 1)
+    shares = np.zeros(len(x))
+    shares[np.searchsorted(x, values)] = weights / result.sample.size
+    ticks = {value: f"{value:.0f}" for value in x} if len(x) < 9 else None
+    axis = Axis(name, x[0] - 0.6, x[-1] + 0.6, ticks)
+    return _chances_panel(
+        result,
+        overlays,
+        axis,
+        x,
+        shares,
+        lambda theta: np.exp(model.log_density(x, per_point(theta))),
+    )
+
+
+def _cells_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+    """For data that are only counts within intervals."""
+    lower, upper, weights = map(np.concatenate, zip(*result.sample.censored_groups, strict=True))
+    order = np.lexsort((upper, lower))
+    lower, upper, x = lower[order], upper[order], np.arange(float(len(order)))
+
+    def below(ends: Array, theta: Theta) -> Any:
+        finite = np.where(np.isfinite(ends), ends, 0.0)
+        return np.where(
+            np.isfinite(ends), np.exp(model.log_cdf(finite, per_point(theta))), ends > 0
+        )
+
+    ticks = {i: f"{plain(a)} to {plain(b)}" for i, a, b in zip(x, lower, upper, strict=True)}
+    axis = Axis(name, -0.6, len(x) - 0.4, ticks)
+    shares = weights[order] / result.sample.size
+    return _chances_panel(
+        result, overlays, axis, x, shares, lambda theta: below(upper, theta) - below(lower, theta)
+    )
+
+
+def _survival_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+    sample = result.sample
+    times, surviving = kaplan_meier(sample)
+    seen = padded(name, np.r_[times, sample.lower], 0.08)
+    axis = Axis(name, 0.0 if model.lifetime else seen.low, seen.high)
+    kept = np.unique(np.linspace(0, len(times) - 1, min(len(times), _MOST_DOTS)).astype(int))
+    times, surviving = times[kept], surviving[kept]
+    last = max(sample.extremes[1], sample.lower.max())
+    steps = np.r_[axis.low, np.repeat(times, 2), last], np.repeat(np.r_[1.0, surviving], 2)
+    cut = sample.thinned(_MOST_DOTS // 4).lower
+    at_cut = np.r_[1.0, surviving][np.searchsorted(times, cut, side="right")]
+    x = np.linspace(axis.at(1e-4), axis.high, 81)
+    drawn = [
+        marks.line(*steps, "data", width=1.6, name="Kaplan–Meier"),
+        marks.dots(cut, at_cut, "data", symbol="circle-open", size=6, name="censored"),
+        *overlays.lines(x, lambda theta: np.exp(model.log_survival(x, per_point(theta)))),
+    ]
+    description = f"The Kaplan–Meier curve under the {model.title} survival curve at the probe."
+    return Panel("Data", description, axis, Axis("share still going", -0.02, 1.04), drawn)
+
+
+def data_panel(result: FitResult, overlays: Overlays, name: str = "x") -> Panel:
+    """The picture that suits a sample of single numbers."""
+    model, sample = result.model, result.sample
+    assert isinstance(model, ScalarModel)
+    if sample.is_censored:
+        only_right = np.isinf(sample.upper).all() and np.isfinite(sample.lower).all()
+        return (_survival_panel if only_right else _cells_panel)(model, result, overlays, name)
+    few_counts = model.discrete and np.ptp(sample.extremes) <= _MOST_COUNTS
+    return (_counts_panel if few_counts else _density_panel)(model, result, overlays, name)

@@ -1,0 +1,78 @@
+"""The explorer for any fit: data beside parameter space."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures.cards import fit_cards
+from mle_core.figures.curve import Curve
+from mle_core.figures.data_panels import data_panel
+from mle_core.figures.live import follow, tabulate
+from mle_core.figures.overlays import Overlays
+from mle_core.figures.scatter import scatter_panel
+from mle_core.figures.scene import Axis, Column, Panel, Scene
+from mle_core.figures.surface import Surface
+from mle_core.fitting.result import FitResult
+from mle_core.inference.surfaces import Mode, section
+from mle_core.models.base import Theta
+
+DRAG_HINT = "Drag the orange probe, or focus it and use the arrow keys."
+
+
+class Explorer:
+    """The parts of a fit's scene, for a lesson to take whole or to rearrange.
+
+    `picture` is a `Curve` or a `Surface` of the parameters in `names`, and `truth` holds all the
+    model's parameters if the data were simulated.
+    """
+
+    def __init__(
+        self,
+        result: FitResult,
+        names: Sequence[str] | None = None,
+        mode: Mode = "slice",
+        *,
+        axes: Sequence[Axis] | None = None,
+        start: Sequence[float] | None = None,
+        truth: Theta | None = None,
+    ) -> None:
+        self.result = result
+        self.section = chosen = section(result, names, mode)
+        self.picture: Curve | Surface
+        if len(chosen.names) == 1:
+            self.picture = Curve(chosen, axes[0] if axes else None, start[0] if start else None)
+        else:
+            self.picture = Surface(chosen, axes, start)
+        self.probes = self.picture.probes
+        self.overlays = Overlays(self.at_probe, result.theta, truth)
+        places = map(result.model.names.index, chosen.names)
+        self.truth = None if truth is None else [float(truth[place]) for place in places]
+        self._profiled: list[Any] = []
+
+    def at_probe(self, function: Callable[[Theta], Any]) -> Any:
+        """The live value of a function of all the model's parameters."""
+        if self.section.mode != "profile":
+            return follow(lambda *point: function(self.section.theta(*point)), *self.probes)
+        return tabulate(lambda *grids: function(self._best_on(grids)), *self.probes, knots=11)
+
+    def _best_on(self, grids: Sequence[Any]) -> list[Any]:
+        self._profiled = self._profiled or list(self.section.theta(*grids))
+        return self._profiled
+
+    def data_panel(self, columns: Sequence[str] = ()) -> Panel:
+        """`columns` names the data, for the axes."""
+        values = self.result.sample.values
+        if values.ndim == 1:
+            return data_panel(self.result, self.overlays, columns[0] if columns else "x")
+        names = columns or [f"column {i + 1}" for i in range(values.shape[1])]
+        digit = r"\d+" if values.shape[1] > 9 else r"\d"
+        used = [int(i) - 1 for name in self.section.names for i in re.findall(digit, name)]
+        first, second = np.sort(list(dict.fromkeys([*used, 0, 1]))[:2])
+        return scatter_panel(self.result, self.overlays, names, (first, second))
+
+    def scene(self, data: Panel | None = None, reason: str = "", hint: str = DRAG_HINT) -> Scene:
+        """The whole scene, with a lesson's own `data` panel and `reason` if it has them."""
+        columns = [Column([data or self.data_panel()]), *self.picture.columns(self.truth)]
+        return Scene(columns, self.picture.readouts(), fit_cards(self.result, reason), hint)

@@ -1,0 +1,118 @@
+"""What a panel draws. Any coordinate may be a number, an array or a `Live`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict, Unpack
+
+import numpy as np
+
+from mle_core.figures.live import Live, join
+from mle_core.figures.theme import Role
+
+Symbol = Literal["circle", "circle-open", "diamond", "diamond-open", "x", "triangle-right"]
+Side = Literal["above", "below", "left", "right", "centre"]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One of `options`, picked by a live index; false and true count as 0 and 1."""
+
+    index: Any
+    options: Sequence[str]
+
+
+class Text:
+    """Words with live values put in: `Text("ℓ = {:.2f}", loglik)`.
+
+    Numbers take the formats `.Nf`, `.Ng` and `0Nd`. A value may also be a `Choice`, a `Text` or a
+    string; a visitor's words go in as a value, never into the template.
+    """
+
+    def __init__(self, template: str, *values: Any) -> None:
+        self.template = template
+        self.values = values
+
+
+class Style(TypedDict, total=False):
+    name: str
+    """Its entry in the legend; none if empty."""
+    when: Any
+    """A live condition for showing it."""
+    width: float
+    dash: Literal["solid", "dash", "dot"]
+    opacity: float
+    size: float
+    symbol: Symbol
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    kind: Literal["line", "area", "dots", "segments", "bars", "arrow", "label"]
+    role: Role
+    coordinates: tuple[Any, ...]
+    """Alternately x and y."""
+    name: str = ""
+    when: Any = True
+    width: float = 2.0
+    dash: str = "solid"
+    opacity: float = 1.0
+    size: float = 8.0
+    symbol: Symbol = "circle"
+    text: str | Text = ""
+    side: Side = "above"
+
+    @property
+    def on_overlay(self) -> bool:
+        """Whether it is drawn over the Plotly figure, where it can move and dodge other labels."""
+        moves = any(isinstance(each, Live) for each in (*self.coordinates, self.when))
+        return moves or self.kind in ("arrow", "label")
+
+
+def line(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    """A polyline, broken wherever a coordinate is not finite."""
+    return Mark("line", role, (x, y), **style)
+
+
+def area(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    """A filled polygon; NaN separates several. `opacity` is the fill's, `width` the outline's."""
+    style = {"opacity": 0.18, "width": 0, **style}
+    return Mark("area", role, (x, y), **style)
+
+
+def under(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    """The area between a curve and zero, for an `x` that does not move."""
+    return area(np.hstack([x[0], x, x[-1]]), join(0.0, y, 0.0), role, **style)
+
+
+def dots(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    return Mark("dots", role, (x, y), **style)
+
+
+def segments(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    """Separate strokes. An infinite coordinate reaches the panel's edge."""
+    return Mark("segments", role, (x0, y0, x1, y1), **style)
+
+
+def vertical(x: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    return segments(x, -np.inf, x, np.inf, role, **{"width": 1.2, **style})
+
+
+def horizontal(y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    return segments(-np.inf, y, np.inf, y, role, **{"width": 1.2, **style})
+
+
+def bars(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    """Filled rectangles between opposite corners. An infinite one reaches the panel's edge."""
+    style = {"opacity": 0.22, "width": 0, **style}
+    return Mark("bars", role, (x0, y0, x1, y1), **style)
+
+
+def arrow(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Style]) -> Mark:
+    return Mark("arrow", role, (x0, y0, x1, y1), **style)
+
+
+def label(
+    x: Any, y: Any, text: str | Text, role: Role, side: Side = "above", **style: Unpack[Style]
+) -> Mark:
+    """Words beside a point. They stay inside the panel and step aside for earlier labels."""
+    return Mark("label", role, (x, y), text=text, side=side, **style)

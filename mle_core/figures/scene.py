@@ -1,0 +1,110 @@
+"""A scene: panels of marks, the handles that drag them, a read-out and summary cards."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from mle_core.figures.marks import Mark, Text
+from mle_core.figures.theme import Role
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The quantity with its unit, and the range shown. `ticks` names values; {} shows none."""
+
+    title: str
+    low: float
+    high: float
+    ticks: Mapping[float, str] | None = None
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+    def at(self, fraction: float) -> float:
+        return self.low + fraction * self.span
+
+
+@dataclass(frozen=True, eq=False)
+class Handle:
+    """A point to drag with the mouse, a finger or the arrow keys.
+
+    A coordinate that is a probe follows the pointer. For anything else, `moves` takes the pointer's
+    (x, y) and returns the new value of each probe by name. Near `magnet`, the pointer snaps to it.
+    """
+
+    x: Any
+    y: Any
+    label: str
+    moves: Callable[[Any, Any], Mapping[str, Any]] | None = None
+    magnet: tuple[float, float] | None = None
+    main: bool = False
+    """True for the one handle that is the scene's probe."""
+
+
+@dataclass(eq=False)
+class Panel:
+    """One flat plot. `description` tells a reader who cannot see it what it shows."""
+
+    title: str
+    description: str
+    x: Axis
+    y: Axis
+    marks: list[Mark] = field(default_factory=list)
+    handles: list[Handle] = field(default_factory=list)
+    when: Any = True
+    equal_scales: Any = False
+
+
+@dataclass(eq=False)
+class Solid:
+    """One 3-D plot of Plotly traces, with the probe's `point` redrawn on release."""
+
+    title: str
+    description: str
+    axes: tuple[Axis, Axis, Axis]
+    traces: list[dict[str, Any]]
+    point: tuple[Any, Any, Any] | None = None
+    when: Any = True
+
+
+@dataclass(eq=False)
+class Column:
+    """Panels stacked in a share of the width. A column with nothing to show gives up its share."""
+
+    panels: list[Panel | Solid]
+    share: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Readout:
+    text: str | Text
+    role: Role = "data"
+    when: Any = True
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """A finding under the plots, hidden with the answer."""
+
+    title: str
+    headline: str | Text
+    detail: str | Text = ""
+    tone: Literal["plain", "good", "caution"] = "plain"
+    share: float = 1.0
+
+
+@dataclass(eq=False)
+class Scene:
+    columns: list[Column]
+    readouts: list[Readout] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
+    hint: str = ""
+    """One short line on what to do, shown above the panels."""
+    guess_first: bool = False
+    """Open with the answer hidden."""
+
+    @property
+    def panels(self) -> list[Panel]:
+        every = (panel for column in self.columns for panel in column.panels)
+        return [panel for panel in every if isinstance(panel, Panel)]

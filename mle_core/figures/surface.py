@@ -1,0 +1,190 @@
+"""ℓ in two parameters: contours, a 3-D view, and the slices through the probe."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import ndimage
+
+from mle_core.figures import contours, landscape, marks
+from mle_core.figures.landscape import FLOOR
+from mle_core.figures.live import lookup, probe, sweep, switch
+from mle_core.figures.marks import Mark
+from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Solid
+from mle_core.figures.theme import SURFACE_SHADES, paint
+from mle_core.formatting import plain
+from mle_core.inference.grids import possible_region
+from mle_core.inference.surfaces import Section
+
+_KNOTS = 61
+_SMOOTH_ENOUGH = 41
+#: Equal scales are offered while the plot would be at most this many times as long as wide.
+_MOST_OBLONG = 12
+
+
+class Surface:
+    """The picture of a two-parameter `Section`.
+
+    `probes` are the live parameters and `loglik` the live ℓ there, for a lesson to build on.
+    """
+
+    def __init__(
+        self,
+        section: Section,
+        axes: Sequence[Axis] | None = None,
+        start: Sequence[float] | None = None,
+        impossible: str = "impossible: L = 0",
+    ) -> None:
+        self.section, self._impossible = section, impossible
+        self.axes = list(axes or landscape.axes_for(section))
+        windows = tuple((axis.low, axis.high) for axis in self.axes)
+        self.region = possible_region(section.possible, windows, section.centre)
+        knots = int(np.sqrt(section.affordable_points(_KNOTS**2, least=13**2)))
+        self._x, self._y = self.region.grid(knots)
+        values = section.on_grid(self._x, self._y)
+        self.top = section.top_of(values)
+        self._drop = self.top - values
+        self._table = landscape.squash(self._drop)
+        if knots < _SMOOTH_ENOUGH:
+            self._x, self._y = self.region.grid(_KNOTS)
+            self._drop = landscape.unsquash(
+                ndimage.zoom(self._table, _KNOTS / knots, mode="nearest")
+            )
+        starts = self._start() if start is None else start
+        self.probes = tuple(
+            probe(name, at, axis.low, axis.high)
+            for name, at, axis in zip(section.names, starts, self.axes, strict=True)
+        )
+        exact = landscape.traced(section, self.probes)
+        self.exact = exact is not None
+        self.loglik = self._tabulated(*self.probes) if exact is None else exact
+        self._title = f"{landscape.title(section)}: {landscape.height_name(section, self.top)}"
+        self.in_3d = switch("solid", "3-D")
+
+    def _start(self) -> list[float]:
+        """A point part-way down, off both lines through the centre, where no arrow is likely."""
+        x, y = np.broadcast_arrays(self._x, self._y)
+        across, up = (
+            (grid - centre) / axis.span
+            for grid, centre, axis in zip((x, y), self.section.centre, self.axes, strict=True)
+        )
+        misfit = np.abs(self._drop - landscape.STARTING_DROP) + 3 * np.abs(abs(across) - abs(up))
+        misfit[[0, -1], :] = misfit[:, [0, -1]] = np.inf
+        index = np.argmin(misfit + 0.5 * (across < 0))
+        return list(map(landscape.round_within, (x.flat[index], y.flat[index]), self.axes))
+
+    def _tabulated(self, x: Any, y: Any) -> Any:
+        region = self.region
+        bottom, top = (np.interp(x, region.x, edge) for edge in (region.bottom, region.top))
+        across = (x - region.x[0]) / (region.x[-1] - region.x[0])
+        up = np.where(top > bottom, (y - bottom) / (top - bottom), 0.0)
+        inside = (across >= 0) & (across <= 1) & (y >= bottom) & (y <= top)
+        drop = landscape.unsquash(lookup(self._table, across, up))
+        return np.where(inside, self.top - drop, -np.inf)
+
+    def _summit(self) -> list[Mark]:
+        section = self.section
+        if section.peak is None:
+            return contours.supremum_marks(self._x, self._y, self._drop, self.axes)
+        peak = np.array(section.peak)
+        drawn = []
+        if section.hessian is not None:
+            drawn += contours.eigenvector_marks(peak, section.eigen(), self.axes)
+            if section.regular:
+                drawn.append(contours.quadratic_mark(peak, section.hessian))
+        name = "maximum" if section.unique else "one maximum"
+        return [
+            *drawn,
+            marks.dots(peak[0], peak[1], "maximum", symbol="diamond", size=11, name=name),
+        ]
+
+    def panel(self, truth: Sequence[float] | None = None) -> Panel:
+        section, (across, up) = self.section, self.axes
+        shading = contours.contour_marks(self._x, self._y, self._drop, self.axes)
+        drawn = [mark for mark in shading if mark.kind != "label"]
+        drawn += contours.impossible_marks(self.region, self.axes, self._impossible)
+        drawn += self._summit()
+        # Last, so that they give way to the labels that say more.
+        drawn += [mark for mark in shading if mark.kind == "label"]
+        if truth is not None:
+            drawn.append(marks.dots(truth[0], truth[1], "truth", symbol="x", size=11, name="truth"))
+        names = " and ".join(section.symbols)
+        shape = "has no peak"
+        if section.peak:
+            shape = f"is highest at ({', '.join(map(plain, section.peak))})"
+        magnet = (section.peak[0], section.peak[1]) if section.peak else None
+        comparable = 1 / _MOST_OBLONG < across.span / up.span < _MOST_OBLONG
+        return Panel(
+            f"{self._title}",
+            f"Contours of the log-likelihood in {names}. It {shape}.",
+            across,
+            up,
+            drawn,
+            [Handle(self.probes[0], self.probes[1], f"The probe's {names}", None, magnet, True)],
+            equal_scales=switch("equal", "Equal scales") if comparable else False,
+        )
+
+    def solid(self) -> Solid:
+        section = self.section
+        every = slice(None, None, 2 if len(self._x) % 2 else 1)
+        y = self._y[every, 0] if self.region.whole else self._y[every, every]
+        x = self._x[every] if self.region.whole else np.broadcast_to(self._x[every], y.shape)
+        sheet = {
+            "type": "surface",
+            "meta": "likelihood",
+            "x": x,
+            "y": y,
+            "z": np.maximum(-self._drop[every, every], FLOOR),
+            "colorscale": SURFACE_SHADES,
+            "showscale": False,
+            "hoverinfo": "skip",
+            "contours": {
+                "z": {"show": True, "start": FLOOR + 1, "end": 0, "size": 1, "color": "#fff"}
+            },
+        }
+        traces = [sheet]
+        if section.peak:
+            summit = dict(zip("xyz", ([value] for value in (*section.peak, 0.1)), strict=True))
+            marker = {"color": paint("maximum"), "size": 5, "symbol": "diamond"}
+            traces.append({"type": "scatter3d", "meta": "maximum", "marker": marker, **summit})
+        height = np.maximum(self.loglik - self.top, FLOOR) + 0.1
+        return Solid(
+            f"{self._title}, cut off at {plain(FLOOR)}. Drag to turn it.",
+            f"The log-likelihood as a hill over {' and '.join(section.symbols)}.",
+            (
+                self.axes[0],
+                self.axes[1],
+                Axis(landscape.height_name(section, self.top), FLOOR - 0.1, 0.5),
+            ),
+            traces,
+            (self.probes[0], self.probes[1], height),
+            when=self.in_3d,
+        )
+
+    def slice(self, index: int) -> Panel:
+        """ℓ along one parameter, the other staying at the probe."""
+        axis, at, symbol = self.axes[index], self.probes[index], self.section.symbols[index]
+        # Points just either side of the centre keep a cliff there upright.
+        beside = self.section.centre[index] + axis.span * np.array([-1e-6, 0, 1e-6])
+        points = np.union1d(np.linspace(axis.low, axis.high, 57), beside)
+        height = self.loglik - self.top
+        curve = np.maximum(sweep(height, at, points), 10 * FLOOR)
+        return Panel(
+            f"Slice along {symbol}",
+            f"The log-likelihood along {symbol}, with the other parameter held at the probe.",
+            Axis("", axis.low, axis.high, axis.ticks and dict(list(axis.ticks.items())[::2])),
+            Axis("", FLOOR, 1.0),
+            [marks.line(points, curve, "likelihood", width=2.5)],
+            [Handle(at, height, f"The probe's {symbol}")],
+        )
+
+    def columns(self, truth: Sequence[float] | None = None) -> list[Column]:
+        flat = self.panel(truth)
+        flat.when = ~self.in_3d
+        return [Column([flat, self.solid()], 1.1), Column([self.slice(0), self.slice(1)], 0.5)]
+
+    def readouts(self) -> list[Readout]:
+        return [
+            landscape.position_readout(self.section.symbols, self.probes, self.axes),
+            *landscape.height_readouts(self.loglik, self.section, self.exact),
+        ]

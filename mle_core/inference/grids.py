@@ -1,0 +1,80 @@
+"""ℓ on a grid that hugs the region where the data are possible, so its edges are exact."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Window = tuple[float, float]
+Test = Callable[..., NDArray[np.bool_]]
+
+_SCAN = 41
+_CUTS = np.linspace(0, 1, 12)[:, None]
+
+
+def last_possible(possible: Test, inside: Array, outside: Array) -> Array:
+    """Narrow each pair of points onto the edge between them, and return its possible side."""
+    columns = np.arange(len(inside))
+    for _ in range(5):
+        points = inside + _CUTS * (outside - inside)
+        steps = np.cumprod(possible(points[1:-1]), axis=0).sum(axis=0)
+        inside, outside = points[steps, columns], points[steps + 1, columns]
+    return inside
+
+
+def _scan(window: Window, centre: float) -> Array:
+    return np.union1d(np.linspace(*window, _SCAN), np.clip(centre, *window))
+
+
+def possible_interval(possible: Test, window: Window, centre: float) -> Window:
+    """The part of `window` from its first possible value to its last."""
+    points = _scan(window, centre)
+    found = np.flatnonzero(possible(points))
+    if len(found) in (0, len(points)):
+        return window
+    ends = found[[0, -1]]
+    beyond = np.clip(ends + np.array([-1, 1]), 0, len(points) - 1)
+    low, high = last_possible(possible, points[ends], points[beyond])
+    return float(low), float(high)
+
+
+@dataclass(frozen=True)
+class Region:
+    """The possible part of a window: at each `x`, the heights from `bottom` to `top`."""
+
+    x: Array
+    bottom: Array
+    top: Array
+    whole: bool
+
+    def grid(self, knots: int) -> tuple[Array, Array]:
+        """x[column] and y[row, column], evenly spread over the region."""
+        x = np.linspace(self.x[0], self.x[-1], knots)
+        bottom, top = (np.interp(x, self.x, edge) for edge in (self.bottom, self.top))
+        return x, np.linspace(bottom, top, knots)
+
+
+def possible_region(
+    possible: Test, windows: tuple[Window, ...], centre: tuple[float, ...]
+) -> Region:
+    """Find the region, taking it to meet each vertical line in one piece, as convex ones do."""
+    x, y = map(_scan, windows, centre)
+    allowed = possible(x, y[:, None])
+    if allowed.all() or not allowed.any():
+        return Region(x[[0, -1]], y[[0, 0]], y[[-1, -1]], whole=True)
+
+    def column_is_possible(at: Array) -> NDArray[np.bool_]:
+        return possible(at[..., None], y).any(axis=-1)
+
+    left, right = possible_interval(column_is_possible, windows[0], centre[0])
+    # Closer together towards the ends, where a curved edge turns fastest.
+    spread = left + (right - left) * (1 - np.cos(np.linspace(0, np.pi, _SCAN))) / 2
+    x = np.union1d(np.clip(spread, left, right), np.clip(centre[0], left, right))
+    allowed = possible(x, y[:, None])
+    ends = np.r_[allowed.argmax(axis=0), len(y) - 1 - allowed[::-1].argmax(axis=0)]
+    beyond = np.clip(ends + np.repeat([-1, 1], len(x)), 0, len(y) - 1)
+    both = np.tile(x, 2)
+    bottom, top = last_possible(lambda at: possible(both, at), y[ends], y[beyond]).reshape(2, -1)
+    return Region(x, bottom, top, whole=False)

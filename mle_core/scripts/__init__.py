@@ -1,0 +1,1 @@
+"""Runnable Python and R that reproduce what a page shows."""

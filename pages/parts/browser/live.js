@@ -1,0 +1,166 @@
+// Replays the graph that Python recorded (mle_core/figures/live.py). Values are numbers or arrays.
+
+import { gammaln, logNdtr } from "./special.js";
+
+const ndtr = (z) => Math.exp(logNdtr(z));
+const logaddexp = (a, b) =>
+  a === b ? a + Math.LN2 : Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+const FROM_MATH = "sign sqrt exp expm1 log log1p log10 sin cos tan sinh cosh tanh hypot floor ceil";
+
+const ELEMENTWISE = {
+  ...Object.fromEntries(FROM_MATH.split(" ").map((name) => [name, Math[name]])),
+  add: (a, b) => a + b,
+  subtract: (a, b) => a - b,
+  multiply: (a, b) => a * b,
+  divide: (a, b) => a / b,
+  power: (a, b) => (b === 2 ? a * a : a ** b),
+  remainder: (a, b) => a - b * Math.floor(a / b),
+  negative: (a) => -a,
+  positive: (a) => a,
+  square: (a) => a * a,
+  reciprocal: (a) => 1 / a,
+  rint: (a) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)),
+  absolute: Math.abs,
+  arctan: Math.atan,
+  arctan2: Math.atan2,
+  minimum: Math.min,
+  maximum: Math.max,
+  less: (a, b) => +(a < b),
+  less_equal: (a, b) => +(a <= b),
+  greater: (a, b) => +(a > b),
+  greater_equal: (a, b) => +(a >= b),
+  equal: (a, b) => +(a === b),
+  not_equal: (a, b) => +(a !== b),
+  logical_and: (a, b) => +(a !== 0 && b !== 0),
+  logical_or: (a, b) => +(a !== 0 || b !== 0),
+  logical_not: (a) => +(a === 0),
+  isfinite: (a) => +Number.isFinite(a),
+  isnan: (a) => +Number.isNaN(a),
+  logaddexp,
+  gammaln,
+  betaln: (a, b) => gammaln(a) + gammaln(b) - gammaln(a + b),
+  xlogy: (a, b) => (a === 0 && !Number.isNaN(b) ? 0 : a * Math.log(b)),
+  xlog1py: (a, b) => (a === 0 && !Number.isNaN(b) ? 0 : a * Math.log1p(b)),
+  ndtr,
+  log_ndtr: logNdtr,
+  erf: (a) => 2 * ndtr(a * Math.SQRT2) - 1,
+  erfc: (a) => 2 * ndtr(-a * Math.SQRT2),
+  expit: (a) => 1 / (1 + Math.exp(-a)),
+  log_expit: (a) => -logaddexp(0, -a),
+};
+
+export const isNumber = (value) => typeof value === "number";
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const item = (value, i) => (isNumber(value) ? value : value[value.length === 1 ? 0 : i]);
+
+export function commonLength(values) {
+  const lengths = values.filter((value) => !isNumber(value)).map((value) => value.length);
+  return lengths.find((length) => length !== 1) ?? 1;
+}
+
+function mapOver(values, compute) {
+  if (values.every(isNumber)) return compute(0);
+  const result = new Array(commonLength(values));
+  for (let i = 0; i < result.length; i += 1) result[i] = compute(i);
+  return result;
+}
+
+function cubicWeights(fraction, knots) {
+  const position = fraction * (knots - 1);
+  const order = Math.min(4, knots);
+  const first = clamp(Math.floor(position) - 1, 0, knots - order);
+  const nodes = Array.from({ length: order }, (_, i) => first + i);
+  const weight = (j) => nodes.reduce((w, k) => (k === j ? w : (w * (position - k)) / (j - k)), 1);
+  return nodes.map((j) => [j, weight(j)]);
+}
+
+function interpolate(x, xs, ys) {
+  if (Number.isNaN(x)) return x;
+  const above = xs.findIndex((known) => known > x);
+  if (above <= 0) return ys.at(above);
+  const share = (x - xs[above - 1]) / (xs[above] - xs[above - 1]);
+  return share ? ys[above - 1] + share * (ys[above] - ys[above - 1]) : ys[above - 1];
+}
+
+const WHOLE = {
+  where: (test, a, b) => mapOver([test, a, b], (i) => item(item(test, i) ? a : b, i)),
+  sum: (values) => (isNumber(values) ? values : values.reduce((a, b) => a + b, 0)),
+  join: (...parts) => parts.flat(),
+  interp: (x, xs, ys) => mapOver([x], (i) => interpolate(item(x, i), xs, ys)),
+  take(cells, width, index) {
+    const row = clamp(Math.round(index), 0, cells.length / width - 1);
+    return width === 1 ? cells[row] : cells.slice(row * width, (row + 1) * width);
+  },
+  lookup(cells, rows, columns, across, up) {
+    const width = cells.length / (rows * columns);
+    const result = new Array(width).fill(0);
+    const byColumn = cubicWeights(across, columns);
+    for (const [row, a] of cubicWeights(up, rows)) {
+      for (const [column, b] of byColumn) {
+        const start = (row * columns + column) * width;
+        for (let i = 0; i < width; i += 1) result[i] += a * b * cells[start + i];
+      }
+    }
+    return width === 1 ? result[0] : result;
+  },
+};
+
+function decode(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return Array.from(new Float64Array(bytes.buffer));
+}
+
+export class Graph {
+  constructor(nodes, state) {
+    this.nodes = nodes;
+    this.state = { ...state };
+    this.known = [];
+    this.inputs = [];
+    for (const [op, ...args] of nodes) {
+      const computed = !["variable", "number", "array"].includes(op);
+      const names = computed ? args.flatMap((arg) => [...this.inputs[arg]]) : [];
+      const inputs = new Set(op === "variable" ? args : names);
+      // A sweep stays as it is when the variable it runs over moves.
+      if (op === "sweep") inputs.delete(nodes[args[1]][1]);
+      this.inputs.push(inputs);
+    }
+  }
+
+  set(name, value) {
+    if (this.state[name] === value) return;
+    this.state[name] = value;
+    this.inputs.forEach((inputs, index) => {
+      if (inputs.has(name)) this.known[index] = undefined;
+    });
+  }
+
+  value(index) {
+    return (this.known[index] ??= this.compute(...this.nodes[index]));
+  }
+
+  compute(op, ...args) {
+    if (op === "variable") return this.state[args[0]];
+    if (op === "number") return Number(args[0]);
+    if (op === "array") return decode(args[0]);
+    if (op === "sweep") return this.sweep(args[0], this.nodes[args[1]][1], this.value(args[2]));
+    const values = args.map((arg) => this.value(arg));
+    if (op in WHOLE) return WHOLE[op](...values);
+    const [apply, a, b] = [ELEMENTWISE[op], ...values];
+    return mapOver(values, b === undefined ? (i) => apply(item(a, i)) : (i) => apply(item(a, i), item(b, i)));
+  }
+
+  sweep(index, name, points) {
+    const [known, held] = [[...this.known], this.state[name]];
+    const values = points.map((point) => {
+      this.set(name, point);
+      return item(this.value(index), 0);
+    });
+    this.state[name] = held;
+    this.known = known;
+    return values;
+  }
+
+  number(index) {
+    return item(this.value(index), 0);
+  }
+}

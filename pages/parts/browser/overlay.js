@@ -1,0 +1,95 @@
+// The SVG laid over a Plotly figure. A drag step changes only this, which is what keeps it smooth.
+
+import { assign, show, svg, write } from "./dom.js";
+import { clamp, commonLength, item } from "./live.js";
+import { outline, style } from "./shapes.js";
+import { fill } from "./text.js";
+
+const ruler = document.createElement("canvas").getContext("2d");
+const overlap = (a, b) => Math.abs(a.x - b.x) < (a.w + b.w) / 2 + 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
+const SIDES = { above: [0, -1], below: [0, 1], left: [-1, 0], right: [1, 0], centre: [0, 0] };
+
+export class Overlay {
+  constructor() {
+    this.element = svg("svg", { class: "lab-overlay", "aria-hidden": "true" });
+  }
+
+  /** Start again for `marks`, over the plotting area that `frame` describes. */
+  reset(marks, frame, view) {
+    Object.assign(this, { frame, view });
+    const { left, top, width, height } = frame;
+    assign(this.element, { x: left, y: top, width, height });
+    Object.assign(this.element.style, { left: `${left}px`, top: `${top}px` });
+    this.shapes = marks
+      .filter((mark) => mark.kind !== "label")
+      .map((mark) => ({ mark, node: svg("path", style(mark, view.colour(mark.role), view.scale)) }));
+    this.labels = marks
+      .filter((mark) => mark.kind === "label")
+      .map((mark) => ({ mark, node: svg("text", this.lettering(mark)) }));
+    this.element.replaceChildren(...[...this.shapes, ...this.labels].map(({ node }) => node));
+  }
+
+  lettering(mark) {
+    return {
+      fill: this.view.colour(mark.role),
+      stroke: this.view.background,
+      "stroke-width": 3,
+      "stroke-opacity": 0.85,
+      "stroke-linejoin": "round",
+      "paint-order": "stroke",
+      "text-anchor": "middle",
+      "dominant-baseline": "central",
+      "font-family": this.view.font,
+      "font-size": this.view.fontSize,
+      "font-weight": 600,
+    };
+  }
+
+  pixels(values, i) {
+    return values.map((value, axis) => this.frame.toPixel(item(value, i), axis % 2));
+  }
+
+  update() {
+    const { graph, scale } = this.view;
+    for (const shape of this.shapes) {
+      const visible = this.view.shows(shape.mark);
+      show(shape.node, visible);
+      if (!visible) continue;
+      const values = shape.mark.coordinates.map((index) => graph.value(index));
+      if (shape.drawn?.every((value, i) => value === values[i])) continue;
+      shape.drawn = values;
+      const rows = Array.from({ length: commonLength(values) }, (_, i) => this.pixels(values, i));
+      shape.node.setAttribute("d", outline(shape.mark, rows, scale));
+    }
+    const taken = [];
+    for (const { mark, node } of this.labels) {
+      const text = this.view.shows(mark) ? fill(mark.text, graph) : "";
+      const box = text && this.place(mark, text, taken);
+      show(node, box);
+      if (!box) continue;
+      taken.push(box);
+      write(node, text);
+      assign(node, { x: box.x.toFixed(1), y: box.y.toFixed(1) });
+    }
+  }
+
+  /** The free spot nearest to where the label asks to be; none if the panel has no room. */
+  place(mark, text, taken) {
+    const { graph, font, fontSize } = this.view;
+    const { width, height } = this.frame;
+    const [x, y] = this.pixels(mark.coordinates.map((index) => graph.value(index)), 0);
+    if (Number.isNaN(x + y)) return null;
+    ruler.font = `600 ${fontSize}px ${font}`;
+    const [w, h] = [ruler.measureText(text).width, fontSize * 1.15];
+    const [dx, dy] = SIDES[mark.side];
+    // A label centred on its point, as on a contour, would mislead anywhere else.
+    const steps = mark.side === "centre" ? [0] : [0, 1, -1, 2, -2, 3];
+    const spots = steps.map((step) => ({
+      w,
+      h,
+      x: clamp(x + dx * (w / 2 + 0.6 * fontSize), w / 2 + 3, width - w / 2 - 3),
+      y: clamp(y + dy * h + step * (dy || 1) * (h + 1), h / 2 + 1, height - h / 2 - 1),
+    }));
+    return spots.find((spot) => !taken.some((box) => overlap(spot, box)));
+  }
+}

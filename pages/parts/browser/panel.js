@@ -1,0 +1,130 @@
+// One plot: a Plotly figure for what stays still, with an overlay and handles for what moves.
+
+import { assign, html, show, svg, write } from "./dom.js";
+import { Handles } from "./handles.js";
+import { Overlay } from "./overlay.js";
+import { swatch } from "./shapes.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false };
+
+let webGL;
+const hasWebGL = () => (webGL ??= Boolean(document.createElement("canvas").getContext("webgl")));
+
+/** A copy of `figure` in the page's colours and at its scale. */
+function dressed(figure, view) {
+  const settle = (key, value) => {
+    if (key !== "text" && typeof value === "string" && /^@\w+:\w\w$/.test(value)) {
+      const [role, alpha] = value.slice(1).split(":");
+      return view.colour(role) + alpha;
+    }
+    const scaled = typeof value === "number" && ["width", "size", "l", "r", "t", "b"].includes(key);
+    return scaled ? value * view.scale : value;
+  };
+  const { data, layout } = JSON.parse(JSON.stringify(figure), settle);
+  Object.assign(layout.font, { family: view.font, size: view.fontSize });
+  for (const axis of [layout.xaxis, layout.yaxis].filter(Boolean)) {
+    Object.assign(axis.title, { font: { size: view.fontSize + 1 }, standoff: 4 * view.scale });
+  }
+  return { data: data.filter((trace) => view.shows({ role: trace.meta })), layout };
+}
+
+/** Where Plotly put the plotting area, and the maps between values and pixels within it. */
+function frameOf(plot) {
+  const axes = [plot._fullLayout.xaxis, plot._fullLayout.yaxis];
+  const [width, height] = axes.map((axis) => axis._length);
+  const spans = axes.map(({ range }) => range[1] - range[0]);
+  const origins = [axes[0].range[0], axes[1].range[1]];
+  const slopes = [width / spans[0], -height / spans[1]];
+  return {
+    left: axes[0]._offset,
+    top: axes[1]._offset,
+    width,
+    height,
+    spans,
+    toPixel: (value, axis) => (value - origins[axis]) * slopes[axis],
+    toValue: (pixel, axis) => origins[axis] + pixel / slopes[axis],
+  };
+}
+
+export class Panel {
+  constructor(solid) {
+    this.solid = solid;
+    this.title = html("span", { class: "lab-title" });
+    this.legend = html("span", { class: "lab-legend" });
+    this.plot = html("div", { class: "lab-plot", role: "img" });
+    this.stage = html("div", { class: "lab-stage" }, this.plot);
+    const caption = html("figcaption", {}, this.title, this.legend);
+    this.element = html("figure", { class: solid ? "lab-panel lab-solid" : "lab-panel" }, caption, this.stage);
+    if (!solid) {
+      this.overlay = new Overlay();
+      this.handles = new Handles(this.stage);
+      this.stage.append(this.overlay.element);
+    }
+  }
+
+  /** Everything that decides the panel's size, before any panel is measured. */
+  arrange(spec, view) {
+    Object.assign(this, { spec, view, visible: view.shows(spec), ready: false });
+    show(this.element, this.visible);
+    write(this.title, spec.title);
+    assign(this.plot, { "aria-label": spec.description });
+    const entry = (mark) => {
+      const sample = svg("path", swatch(mark, view.colour(mark.role)));
+      return html("span", {}, svg("svg", { viewBox: "0 0 20 12", "aria-hidden": "true" }, sample), mark.name);
+    };
+    this.entries = (spec.legend ?? []).map((mark) => ({ mark, node: entry(mark) }));
+    this.legend.replaceChildren(...this.entries.map(({ node }) => node));
+    this.updateLegend();
+  }
+
+  measure() {
+    this.size = { width: this.stage.clientWidth, height: this.stage.clientHeight };
+  }
+
+  draw() {
+    if (!this.visible || !this.size.width) return;
+    const figure = dressed(this.spec.figure, this.view);
+    Object.assign(figure.layout, this.size);
+    if (this.solid) return this.drawSolid(figure);
+    if (this.view.graph.number(this.spec.equalScales)) figure.layout.yaxis.scaleanchor = "x";
+    const signature = JSON.stringify(figure);
+    if (signature !== this.signature) this.view.plotly.react(this.plot, figure.data, figure.layout, { ...CONFIG, staticPlot: true });
+    this.signature = signature;
+    const frame = frameOf(this.plot);
+    this.overlay.reset(this.spec.marks, frame, this.view);
+    this.handles.reset(this.spec.handles, frame, this.view);
+    this.ready = true;
+  }
+
+  drawSolid({ data, layout }) {
+    if (!hasWebGL()) {
+      const notice = "The 3-D view needs WebGL, which this browser does not offer. The flat view shows the same values.";
+      this.plot.replaceChildren(html("p", { class: "lab-notice" }, notice));
+      return;
+    }
+    if (this.spec.point) {
+      const [x, y, z] = this.spec.point.map((node) => [this.view.graph.number(node)]);
+      const marker = { color: this.view.colour("probe"), size: 6 * this.view.scale };
+      data.push({ type: "scatter3d", mode: "markers", x, y, z, marker, hoverinfo: "skip" });
+    }
+    layout.scene.camera = this.plot._fullLayout?.scene?._scene?.getCamera() ?? layout.scene.camera;
+    layout.font.size -= 2;
+    this.view.plotly.react(this.plot, data, layout, CONFIG);
+  }
+
+  updateLegend() {
+    for (const { mark, node } of this.entries) show(node, this.view.shows(mark));
+  }
+
+  update() {
+    if (!this.ready) return;
+    this.updateLegend();
+    this.overlay.update();
+    this.handles.update();
+  }
+
+  remove() {
+    this.view?.plotly.purge(this.plot);
+    this.element.remove();
+  }
+}

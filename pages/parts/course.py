@@ -1,0 +1,28 @@
+"""The lessons in the order they are taught: the navigation, the map and the "next" links."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Lesson:
+    section: str
+    path: str
+    title: str
+    summary: str
+
+    @property
+    def file(self) -> Path:
+        return Path(__file__).parents[1] / f"{self.path.replace('-', '_') or 'start'}.py"
+
+
+_EXAMPLES, _THEORY = "Worked examples", "Why it works"
+_METHODS, _YOURS = "How sure, and how found", "Your turn"
+
+LESSONS = [
+    Lesson("", "", "Start", "What a likelihood is, and why we maximise it."),
+    Lesson(_EXAMPLES, "bus", "Bus arrivals", "A maximum in a corner, where no slope is zero."),
+    Lesson(_EXAMPLES, "threshold", "Φ⁻¹ threshold", "A normal mean from signs alone."),
+    Lesson(_EXAMPLES, "censored", "Censored lifetimes", "What a count alone says of a mean life."),
+    Lesson(_EXAMPLES, "covariance", "2×2 covariance", "A numerical search inside a cone."),
+]

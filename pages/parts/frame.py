@@ -1,0 +1,46 @@
+"""What surrounds every lesson: navigation, projector mode, sharing and the way on."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from pages.parts import assets, controls, link
+from pages.parts.course import LESSONS
+from pages.parts.lesson import PageEnded
+from pages.parts.sharing import PRIVATE_DATA, share_panel
+
+_STYLE, _PROJECTOR_STYLE = (
+    (assets.FOLDER / name).read_text("utf-8") for name in ("page.css", "projector.css")
+)
+_ICON = (assets.FOLDER / "icon.svg").read_text("utf-8")
+
+
+def show_lesson() -> None:
+    pages = [
+        st.Page(each.file, title=each.title, url_path=each.path or None, default=not each.path)
+        for each in LESSONS
+    ]
+    sections: dict[str, list[st.Page]] = {}
+    for lesson, page in zip(LESSONS, pages, strict=True):
+        sections.setdefault(lesson.section, []).append(page)
+    chosen = st.navigation(sections, position="top")
+    st.set_page_config(f"{chosen.title} · Likelihood Lab", _ICON, layout="wide")
+    link.open_page(chosen.url_path)
+
+    with st.container(key="page-tools", horizontal=True, vertical_alignment="center"):
+        projected = controls.toggle(link.PROJECTOR, "Projector")
+        if st.button("Share", key="share", type="tertiary"):
+            st.dialog("Share this view")(share_panel)()
+        st.html(f"<style>{_STYLE}{_PROJECTOR_STYLE if projected else ''}</style>")
+    st.session_state[PRIVATE_DATA] = False
+
+    notices = st.empty()
+    with suppress(PageEnded):
+        chosen.run()
+    if not projected:
+        index = [page.url_path for page in pages].index(chosen.url_path) + 1
+        following = LESSONS[index % len(LESSONS)]
+        words = f"**Next: {following.title} →** {following.summary}"
+        st.page_link(pages[index % len(LESSONS)], label=words)
+    if refusals := link.current().refusals:
+        notices.warning("\n\n".join(refusals.values()))

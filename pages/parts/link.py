@@ -1,0 +1,123 @@
+"""The page's state, which is its link."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from mle_core.formatting import plain
+
+MAX_LENGTH = 2000
+#: Names the values that were too long to carry, so that whoever opens the link is told.
+OMITTED = "omitted"
+PROJECTOR = "projector"
+
+
+@dataclass
+class Link:
+    page: str
+    values: dict[str, str] = field(default_factory=dict)
+    epoch: int = 0
+    """Counts the times the whole state was replaced, which the explorer must then obey."""
+    arrived: bool = False
+    """Whether the values came from the address bar and no control has been used since."""
+    changed: bool = False
+    written: dict[str, str] | None = None
+    refusals: dict[str, str] = field(default_factory=dict)
+    omitted: list[str] = field(default_factory=list)
+
+
+def current() -> Link:
+    return st.session_state["link"]
+
+
+def open_page(page: str) -> None:
+    """Start a run: take the address bar's values, unless a control has just changed them."""
+    link: Link = st.session_state.setdefault("link", Link(page))
+    incoming = st.query_params.to_dict()
+    if link.page != page or (not link.changed and incoming != link.written):
+        if link.page != page and PROJECTOR in link.values:
+            incoming.setdefault(PROJECTOR, link.values[PROJECTOR])
+        link = st.session_state["link"] = Link(page, incoming, link.epoch + 1, arrived=True)
+        if lost := incoming.pop(OMITTED, None):
+            link.refusals[OMITTED] = (
+                f"The sender's {quoted(lost)} was too long for a link, so this page shows its "
+                "own example instead. Ask for the values and paste them in."
+            )
+    publish()
+
+
+def publish() -> None:
+    """Write the state to the address bar, leaving out the longest values until it fits."""
+    link = current()
+    carried = dict(link.values)
+    link.omitted = []
+    while len(urlencode(carried)) > MAX_LENGTH:
+        link.omitted.append(max(carried, key=lambda key: len(key) + len(carried[key])))
+        del carried[link.omitted[-1]]
+    if link.omitted:
+        carried[OMITTED] = ",".join(link.omitted)[:100]
+    if carried != st.query_params.to_dict():
+        st.query_params.from_dict(carried)
+    link.written, link.changed = carried, False
+
+
+def get(key: str) -> str | None:
+    return current().values.get(key)
+
+
+def update(changes: Mapping[str, str | None]) -> None:
+    """Set values from a callback; None removes one."""
+    link = current()
+    merged = {**link.values, **changes}
+    link.values = {key: value for key, value in merged.items() if value is not None}
+    link.changed, link.arrived, link.refusals = True, False, {}
+
+
+def replace(values: Mapping[str, str]) -> None:
+    """From a callback, make `values` the whole state, projector mode apart."""
+    link = current()
+    update({key: None for key in link.values if key != PROJECTOR} | dict(values))
+    link.epoch += 1
+
+
+def quoted(words: str) -> str:
+    """A visitor's words as a Markdown code span, in which nothing is markup."""
+    return "`" + " ".join(words[:80].replace("`", "'").split()) + "`"
+
+
+def refuse(key: str, requirement: str) -> None:
+    """Drop a value that cannot be used, naming it if it came in a link.
+
+    Otherwise another control has just moved its limits, in plain sight.
+    """
+    link = current()
+    value = link.values.pop(key)
+    if link.arrived:
+        link.refusals[key] = (
+            f"The link's {quoted(f'{key}={value}')} cannot be used: it must be {requirement}. "
+            "The page's own value is shown instead."
+        )
+
+
+def number(key: str, low: float, high: float, whole: bool = False) -> float | None:
+    """The link's number for `key`, or None if it has none that can be used."""
+    text = get(key)
+    if text is None:
+        return None
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if math.isfinite(value) and low <= value <= high and (value.is_integer() or not whole):
+        return value
+    kind = "a whole number" if whole else "a number"
+    refuse(key, f"{kind} from {plain(low, 6)} to {plain(high, 6)}")
+    return None
+
+
+def spell(value: object) -> str:
+    """A value as a link holds it: the shortest text that reads back exactly."""
+    return str(int(value)) if isinstance(value, bool) else str(value).removesuffix(".0")

@@ -1,0 +1,3 @@
+from pages.parts import lesson
+
+lesson.opening("Likelihood Lab", "Learn maximum likelihood by dragging.")

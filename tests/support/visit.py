@@ -1,0 +1,69 @@
+"""One visitor's tab, which records everything that it sends and every error that it logs."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+
+class Visit:
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+        self.errors, self.requests, self.sent = [], [], []
+        page.set_default_timeout(90_000)
+        page.on(
+            "console",
+            lambda line: (
+                line.type == "error" and self.errors.append(f"{line.text} {line.location}")
+            ),
+        )
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on(
+            "websocket",
+            lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame)),
+        )
+
+    def open(self, path, explorer=True):
+        self.page.goto(f"{self.address}/{path}")
+        self.page.wait_for_selector(".lab-explorer[data-scene]" if explorer else ".stMain h1")
+        self.settle()
+        return self
+
+    def settle(self):
+        """Wait for the server to finish a run."""
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    @property
+    def probe(self):
+        return self.page.locator("[data-testid=probe]:visible").first
+
+    @property
+    def readout(self):
+        return self.page.get_by_test_id("probe-readout").first
+
+    @property
+    def findings(self):
+        return self.page.get_by_test_id("findings").first
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+
+    def wait_for_link(self, key):
+        self.page.wait_for_function("key => new URLSearchParams(location.search).has(key)", arg=key)
+        self.settle()
+
+    def drag(self, right, down, handle=None):
+        """Press on a handle and move it by some pixels, without letting go."""
+        box = (handle or self.probe).bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + right, y + down, steps=4)
+
+    def outside_requests(self):
+        return [
+            url for url in self.requests if not url.startswith((self.address, "blob:", "data:"))
+        ]
