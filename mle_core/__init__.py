@@ -2,7 +2,17 @@
 
 from mle_core.errors import DataError
 from mle_core.fitting import FitResult, Status, fit, minus_two_loglik
+from mle_core.models.formula import from_formula
 from mle_core.reading import read_table
 from mle_core.sample import Sample
 
-__all__ = ["DataError", "FitResult", "Sample", "Status", "fit", "minus_two_loglik", "read_table"]
+__all__ = [
+    "DataError",
+    "FitResult",
+    "Sample",
+    "Status",
+    "fit",
+    "from_formula",
+    "minus_two_loglik",
+    "read_table",
+]

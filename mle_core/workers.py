@@ -44,6 +44,10 @@ class TookTooLong(DataError):
     """A job was stopped at its time limit."""
 
 
+class Busy(DataError):
+    """A job was never started, because too many others were waiting."""
+
+
 class _Worker(_Process):
     def start(self) -> None:
         # A new process first re-runs __main__, which under Streamlit is the app or one of its
@@ -117,7 +121,7 @@ def run(
     try:
         slot = pool.free_slots.get_nowait()
     except queue.Empty:
-        raise DataError(_BUSY) from None
+        raise Busy(_BUSY) from None
     try:
         pool.progress[slot] = 0.0
         future = pool.processes.schedule(_run_job, (slot, function, args), timeout=timeout)
@@ -159,7 +163,7 @@ def _wait(future: Future[T], tick: Callable[[], object]) -> T:
     try:
         while not finished.wait(_POLL_SECONDS):
             if time.monotonic() > give_up_at and not (future.running() or future.done()):
-                raise DataError(_BUSY)
+                raise Busy(_BUSY)
             tick()
         return future.result()
     finally:

@@ -48,12 +48,16 @@ def read_formula(text: str, symbols: Symbols) -> sympy.Expr:
     >>> read_formula("f(x) = 2x/θ²", ["x", "theta"])
     2*x/theta**2
     """
-    if len(text) > MAX_CHARACTERS:
-        raise DataError(f"The formula has {len(text):,} characters; the limit is {MAX_CHARACTERS}.")
+    require_short(text, "formula")
     if not isinstance(symbols, Mapping):
         symbols = {str(s): sympy.Symbol(s) if isinstance(s, str) else s for s in symbols}
     values = {spell(name): value for name, value in symbols.items()}
     return _build(_parse(_LEFT_HAND_SIDE.sub("", text), values), CONSTANTS | values, depth=0)
+
+
+def require_short(text: str, what: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise DataError(f"The {what} has {len(text):,} characters; the limit is {MAX_CHARACTERS}.")
 
 
 @cache

@@ -1,11 +1,15 @@
 """Run a job in a worker while the page shows that it is busy."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import streamlit as st
+from cachetools import TTLCache, cached
+from cachetools.keys import hashkey
 
 from mle_core import workers
+from mle_core.errors import DataError
 
 T = TypeVar("T")
 
@@ -26,3 +30,28 @@ def working(label: str, function: Callable[..., T], *args: Any, timeout: float =
                 bar.empty()
 
         return workers.run(function, *args, timeout=timeout, on_progress=show)
+
+
+def remembered(label: str, function: Callable[..., T], *args: Hashable, timeout: float = 10.0) -> T:
+    """`working` for a job on a link's values. A class that opens one link shares one job."""
+    outcome = _outcome(label, function, args, timeout)
+    if isinstance(outcome, DataError):
+        raise type(outcome)(*outcome.args)
+    return outcome
+
+
+@cached(
+    TTLCache(maxsize=128, ttl=600),
+    key=lambda _label, function, args, _timeout: hashkey(function, args),
+    condition=threading.Condition(),
+)
+def _outcome(
+    label: str, function: Callable[..., Any], args: tuple[Any, ...], timeout: float
+) -> Any:
+    """The result or the refusal. A refusal is kept too, or every rerun would wait for it again."""
+    try:
+        return working(label, function, *args, timeout=timeout)
+    except workers.Busy:
+        raise
+    except DataError as refusal:
+        return type(refusal)(*refusal.args)

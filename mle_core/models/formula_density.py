@@ -1,0 +1,163 @@
+"""A typed density, tried at a spread of parameter values to see whether it really is one."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from mle_core.errors import DataError
+from mle_core.formatting import plain
+from mle_core.models.compiled import Compiled
+from mle_core.models.formula_logarithm import logarithm, pair_gammas
+from mle_core.models.formula_total import TOLERANCE, Total, ladder, quantile, total
+from mle_core.models.parameter import Parameter
+from mle_core.models.scalar import ScalarModel
+from mle_core.sample import Array
+
+Point = tuple[float, ...]
+
+_ORDINARY = np.array([1.9, 0.7, 4.3])
+_EXTREME = np.array([1e-3, 0.08, 40, 1e4])
+
+
+class Density:
+    """The formula as typed, on the support of `model`. Refuses one that is no density.
+
+    `constant` is its total, the same at every parameter value. `negative` says where it falls
+    below zero, if it does: such parameter values are not part of the model.
+    """
+
+    @np.errstate(all="ignore")
+    def __init__(self, typed: sp.Expr, model: ScalarModel, whole_parameter: bool) -> None:
+        self.typed, self._model, self._whole_parameter = typed, model, whole_parameter
+        self._constants = sorted({float(n) for n in typed.atoms(sp.Number)}, key=abs)[-2:]
+        self._plain = Compiled(typed, model.names)
+        ordinary = self._points(_ORDINARY)
+        everywhere = ordinary + self._points(_EXTREME)
+        faults = {theta: self._negative_at(theta, ()) for theta in everywhere}
+        self.negative = next(filter(None, faults.values()), None)
+        self._sound = self._where_positive([theta for theta in everywhere if not faults[theta]])
+        self.logarithm = pair_gammas(logarithm(typed, self._sign_of, model.discrete), self._sign_of)
+        self._log = Compiled(self.logarithm, model.names)
+        self.constant = self._constant(
+            [theta for theta in ordinary or everywhere if not faults[theta]]
+        )
+
+    @np.errstate(all="ignore")
+    def require_at(self, theta: Point, marks: Sequence[float]) -> None:
+        """Raise DataError unless the formula is a density at `theta`."""
+        if fault := self._negative_at(theta, marks):
+            raise DataError(fault)
+        found = self._total(theta, marks)
+        if found.differs_from(self.constant):
+            raise self._wrong_total([(theta, found)])
+
+    @np.errstate(all="ignore")
+    def never_finite(self, x: Array) -> float | None:
+        """Zero or an end of the support, if it is in `x` and no θ gives it a finite logarithm."""
+        ends = [float(end) for end in self._model.ends if end.is_number]
+        x = x[np.isin(x, [*ends, 0.0] if self._model.constant_support else ends)]
+        for theta in self._sound[1:, :: 1 + self._sound.shape[1] // 50].T:
+            x = x[~np.isfinite(np.broadcast_to(self._log.value(x, *theta)[0], x.shape))]
+        return float(x[0]) if len(x) else None
+
+    def _points(self, steps: Array) -> list[Point]:
+        axes = [
+            _values(parameter, steps * 1.13**place, self._whole_parameter)
+            for place, parameter in enumerate(self._model.parameters)
+        ]
+        return [theta for theta in product(*axes) if np.less(*self._model.support(theta))]
+
+    def _ladder(self, theta: Point, marks: Sequence[float]) -> Array:
+        low, high = self._model.support(theta)
+        x = ladder(low, high, [*theta, *marks], self._model.discrete)
+        if self._model.discrete:
+            return np.union1d(x, [v for v in np.arange(-40.0, 41) if low <= v <= high])
+        return np.linspace(x[:-1], x[1:], 7, endpoint=False)[1:].ravel()
+
+    def _negative_at(self, theta: Point, marks: Sequence[float]) -> str | None:
+        x = self._ladder(theta, marks)
+        heights = np.broadcast_to(self._plain.value(x, *np.array(theta))[0], x.shape)
+        heights = np.nan_to_num(heights, posinf=0, neginf=0)
+        negative = x[heights < -1e-9 * heights.max(initial=0.0)]
+        if not len(negative):
+            return None
+        plainest = min(negative, key=lambda value: abs(math.log(abs(value) or 1.0)))
+        return (
+            f"The formula is negative at x = {plain(plainest)} when {self._where(theta)}, and a "
+            "probability cannot be. Check it, its support and the parameters' ranges."
+        )
+
+    def _where_positive(self, points: list[Point]) -> Array:
+        """Rows x, θ₁, θ₂… of places at which the formula is positive."""
+        columns = [np.broadcast_arrays(self._ladder(theta, ())[::3], *theta) for theta in points]
+        places = np.hstack([np.empty((1 + len(self._model.names), 0)), *columns])
+        places = places[:, np.broadcast_to(self._plain.value(*places)[0], places[0].shape) > 0]
+        if not places.size:
+            raise DataError(
+                self.negative
+                or "The formula is not a positive number anywhere on its support: check both."
+            )
+        return places
+
+    def _sign_of(self, factor: sp.Expr) -> int:
+        values = np.asarray(Compiled(factor, self._model.names).value(*self._sound)[0])
+        return 1 if not (values < 0).any() else -1 if not (values > 0).any() else 0
+
+    def quantile(self, u: Array, theta: Point) -> Array:
+        return quantile(u, *self._integrand(theta, ()))
+
+    def _total(self, theta: Point, marks: Sequence[float]) -> Total:
+        return total(*self._integrand(theta, marks))
+
+    def _integrand(self, theta: Point, marks: Sequence[float]) -> tuple[Any, ...]:
+        def log_density(x: Array) -> Array:
+            return np.broadcast_to(self._log.value(x, *np.array(theta))[0], x.shape)
+
+        marks = [*theta, *marks, *self._constants]
+        return log_density, *self._model.support(theta), marks, self._model.discrete
+
+    def _constant(self, points: list[Point]) -> float:
+        totals = [(theta, self._total(theta, ())) for theta in points[:: 1 + len(points) // 12]]
+        totals = [(theta, found) for theta, found in totals if found.value > 0]
+        if not any(found.differs_from(1) for _, found in totals):
+            return 1.0
+        surest = min(totals, key=lambda pair: pair[1].doubt / pair[1].value)
+        if diverging := [pair for pair in totals if pair[1].diverges]:
+            raise self._wrong_total(diverging[:1])
+        if others := [pair for pair in totals if pair[1].differs_from(surest[1].value)]:
+            raise self._wrong_total([surest, others[0]])
+        if len(totals) < 2 or surest[1].doubt > TOLERANCE * surest[1].value:
+            raise self._wrong_total([surest])
+        return surest[1].value
+
+    def _wrong_total(self, totals: list[tuple[Point, Total]]) -> DataError:
+        amounts = " and ".join(
+            f"{'without limit' if found.diverges else f'to {plain(found.value, 5)}'} when "
+            f"{self._where(theta)}"
+            for theta, found in totals
+        )
+        verb = "sum" if self._model.discrete else "integrate"
+        return DataError(
+            f"The formula does not {verb} to one: it adds up {amounts}. An estimate from it would "
+            "be wrong. Look for a missing factor, and check the support and the parameters' ranges."
+        )
+
+    def _where(self, theta: Point) -> str:
+        pairs = zip(self._model.parameters, theta, strict=True)
+        return ", ".join(f"{parameter.symbol} = {plain(value)}" for parameter, value in pairs)
+
+
+def _values(parameter: Parameter, steps: Array, whole: bool) -> list[float]:
+    low, high = parameter.lower, parameter.upper
+    if math.isfinite(high - low):
+        values = low + (high - low) * steps / (1.5 + steps)
+    elif math.isfinite(low) or math.isfinite(high):
+        values = low + steps if math.isfinite(low) else high - steps
+    else:
+        values = np.append(steps, -steps[::2])
+    values = np.ceil(values) + 1 if whole else values
+    return [float(value) for value in values if parameter.contains(value)]

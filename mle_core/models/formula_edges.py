@@ -1,0 +1,135 @@
+"""Verdicts for a typed formula whose support moves with a parameter."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mle_core.formatting import plain
+from mle_core.models.base import Fixed
+from mle_core.models.finding import Finding, Status, impossible, no_maximum
+from mle_core.models.formula_proofs import Proofs
+from mle_core.models.parameter import Parameter
+from mle_core.models.scalar import ScalarModel
+from mle_core.sample import Sample
+
+_LARGEST = 1e150
+_FARTHEST_WHOLE = 1e9
+
+
+def end_parameters(model: ScalarModel, fixed: Fixed) -> list[Parameter]:
+    """The free parameters on which the support depends."""
+    names = {s.name for end in model.ends for s in end.free_symbols}
+    return [p for p in model.parameters if p.name in names and p.name not in fixed]
+
+
+@np.errstate(all="ignore")
+def covering_range(
+    model: ScalarModel, parameter: Parameter, slopes: list[int], sample: Sample
+) -> tuple[float, float]:
+    """The least and greatest value at which the ends that `parameter` moves leave out no data.
+
+    Where the data set no limit it is the end of the parameter's range. NaN if no value will do.
+    """
+    limits = [parameter.lower, parameter.upper]
+    for side, (slope, extreme) in enumerate(zip(slopes, sample.extremes, strict=True)):
+        if not slope:
+            continue
+
+        def covers(value: float, side: int = side, extreme: float = extreme) -> bool:
+            end = model.support([value] * len(model.parameters))[side]
+            return bool(end >= extreme if side else end <= extreme)
+
+        limited = int((slope > 0) != side)  # 1 if this end puts a ceiling on the parameter
+        tries = [max(parameter.lower, -_LARGEST), min(parameter.upper, _LARGEST)]
+        if not covers(tries[limited]):
+            if not covers(tries[1 - limited]):
+                return math.nan, math.nan
+            edge = _last_true(covers, tries[1 - limited], tries[limited])
+            limits[limited] = (min if limited else max)(limits[limited], edge)
+    return limits[0], limits[1]
+
+
+def _last_true(test: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Bisection to the final bit, which a root finder's tolerance would not give."""
+    while (middle := (inside + outside) / 2) not in (inside, outside):
+        inside, outside = (middle, outside) if test(middle) else (inside, middle)
+    return inside
+
+
+def settle_on_edges(
+    model: ScalarModel, proofs: Proofs, sample: Sample, fixed: Fixed
+) -> Finding | None:
+    """Where ℓ only rises or only falls in each parameter of the support, push each to its edge."""
+    hold, level = {}, []
+    for parameter in end_parameters(model, fixed):
+        end_slopes, slope = proofs.end_slopes(parameter.name), proofs.slope(parameter.name)
+        if end_slopes is None:
+            return None
+        low, high = covering_range(model, parameter, end_slopes, sample)
+        width = high - low
+        if not width >= 0:
+            return impossible(
+                f"No value of {parameter.name} makes the support cover all the data, from "
+                f"{' to '.join(plain(x, 7) for x in sample.extremes)}: check both."
+            )
+        if slope is None:
+            return None
+        hold[parameter.name] = high if slope > 0 else low if slope < 0 else (low + high) / 2
+        if not parameter.contains(hold[parameter.name]):
+            return None
+        if slope == 0 and width > 8 * np.spacing(np.abs(sample.extremes).max()):
+            level.append(f"{parameter.name} from {plain(low, 7)} to {plain(high, 7)}")
+    rest = tuple(name for name in model.names if name not in fixed and name not in hold)
+    if not hold or (rest and not proofs.one_peak(rest)):
+        return None
+    low, high = model.support(model.with_fixed([math.nan] * len(model.names), {**fixed, **hold}))
+    if low >= high:
+        reason = (
+            "The likelihood grows without bound as the support closes in on the one value seen."
+        )
+        return no_maximum(reason, math.inf, hold)
+    if level:
+        reason = f"Every {' and '.join(level)} fits equally well, so the midpoint is given."
+        return Finding(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
+    reason = (
+        f"The likelihood rises all the way to the last {' and '.join(hold)} allowed by the data "
+        "and the parameter's range, so the maximum is on an edge and has no standard errors."
+    )
+    return Finding(Status.BOUNDARY, reason, proved=True, hold=hold)
+
+
+def best_whole_number(model: ScalarModel, sample: Sample) -> Finding:
+    """The verdict for one parameter that sets a count's range, and so is a whole number itself."""
+    name, centres = model.names[0], np.array([0.0, *sample.extremes])
+
+    def heights_at(values: Any) -> Any:
+        return np.broadcast_to(model.loglik([values], sample), np.shape(values))
+
+    reach = np.geomspace(0.4, _FARTHEST_WHOLE * (1 + np.abs(centres).max()) ** 0.25, 400).round()
+    values = np.unique(centres[:, None] + np.append(reach, -reach))
+    heights = heights_at(values)
+    best = int(np.argmax(heights))
+    if heights[best] == -math.inf:
+        return impossible(f"No whole number {name} was found at which these data could happen.")
+    for far, end in ((0, -math.inf), (-1, math.inf)):
+        if heights[far] > heights[best] - 1e-4 * sample.size:
+            reason = f"The search ran off: ℓ keeps rising as {name} heads for {plain(end)}."
+            return no_maximum(reason, heights[far], {name: end})
+    while values[best + 1] - values[best - 1] > 2:
+        low, high = values[best - 1], values[best + 1]
+        values = np.unique(np.linspace(low - 1, high + 1, 1001).round())
+        best = 1 + int(np.argmax(heights_at(values[1:-1])))
+    top = float(values[best])
+    around = top + np.arange(-1000, 1001)
+    height = float(heights_at(top))
+    tied = around[heights_at(around) >= height - 1e-13 * abs(height)]
+    status, reason = Status.INTERIOR, f"Of the whole numbers tried for {name}, this fits best."
+    if len(tied) > 1:
+        status = Status.NOT_UNIQUE
+        reason = f"Every whole {name} from {tied[0]:.0f} to {tied[-1]:.0f} fits equally well."
+    elif heights_at(top + np.array([-1.0, 1.0])).min() == -math.inf:
+        status = Status.BOUNDARY
+        reason = f"The best whole number for {name} is the last at which the data are possible."
+    return Finding(status, reason, (top,), regular=False, kink=True)

@@ -1,0 +1,86 @@
+"""The logarithm of a typed density, taken factor by factor so that nothing overflows."""
+
+from collections.abc import Callable
+from functools import reduce
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from scipy.special import betaln, gammaln
+
+from mle_core.models.compiled import X
+from mle_core.models.special import digamma_gap, log1p, log_add_exp, xlogy
+
+SignOf = Callable[[sp.Expr], int]  # +1 or -1 if that is its sign wherever the density is positive
+
+
+class log_rising(sp.Function):
+    """ln Γ(a + d) − ln Γ(a) for d ≥ 0, which a plain difference loses when a is large."""
+
+    @staticmethod
+    def _imp_(a: Any, d: Any) -> Any:
+        return gammaln(d + 1) - betaln(a, d + 1) - np.log(a + d)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return digamma_gap(*self.args) if argindex == 1 else sp.polygamma(0, sum(self.args))
+
+    def textbook(self) -> sp.Expr:
+        return sp.loggamma(sum(self.args)) - sp.loggamma(self.args[0])
+
+
+def logarithm(value: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
+    """ln `value` as a sum. `whole` says that x is a count, so that 0⁰ may arise and is 1."""
+    terms, unsplit = [], sp.S.One
+    for factor in sp.Mul.make_args(value):
+        base, power = (sp.E, factor.exp) if isinstance(factor, sp.exp) else _as_power(factor)
+        sign = 1 if base is sp.E else sign_of(base)
+        if sign > 0 or not power.is_integer:  # a fractional power exists only of a positive number
+            log_base = _log_of_factor(base, sign_of, whole)
+            counted = whole and power.has(X) and base.free_symbols and log_base.func != sp.Add
+            terms.append(xlogy(power, base) if counted and base is not X else power * log_base)
+        elif sign < 0:
+            terms.append(
+                power * (logarithm(-base, sign_of, whole) if base.is_Add else sp.log(-base))
+            )
+            unsplit *= (-1) ** power
+        elif power.is_even:
+            terms.append(power / 2 * sp.log(base**2))
+        else:
+            unsplit *= factor
+    return sp.Add(*terms, sp.log(unsplit)).replace(sp.log, _log)
+
+
+def pair_gammas(log_density: sp.Expr, sign_of: SignOf) -> sp.Expr:
+    """Join each ln Γ(a + d) − ln Γ(a) whose `a` a search may carry far beyond d."""
+    for top, bottom in permutations(sorted(log_density.atoms(sp.loggamma), key=str), 2):
+        a, d = bottom.args[0], top.args[0] - bottom.args[0]
+        weight, own = log_density.coeff(top), a.free_symbols - {X}
+        paired = weight in (1, -1) and log_density.coeff(bottom) == -weight
+        if paired and own and d.free_symbols <= {X} and sign_of(d) > 0:
+            log_density += weight * (log_rising(a, d) - top + bottom)
+    return log_density
+
+
+def _as_power(factor: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    return (factor.base, factor.exp) if factor.is_Pow else (factor, sp.S.One)
+
+
+def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
+    if base.is_Mul or base.is_Pow or isinstance(base, sp.exp):
+        return logarithm(base, sign_of, whole)
+    if isinstance(base, sp.factorial):
+        return sp.loggamma(base.args[0] + 1)
+    if isinstance(base, sp.gamma):
+        return sp.loggamma(base.args[0])
+    if isinstance(base, sp.cosh):
+        return log_add_exp(base.args[0], -base.args[0]) - sp.log(2)
+    if base.is_Add and base.has(sp.exp) and all(sign_of(term) > 0 for term in base.args):
+        return reduce(log_add_exp, [logarithm(term, sign_of, whole) for term in base.args])
+    if isinstance(base, sp.Abs):  # the same, but with no kink for the search to allow for
+        return sp.log(base.args[0] ** 2) / 2
+    return sp.log(base)
+
+
+def _log(value: sp.Expr) -> sp.Expr:
+    return log1p(value - 1) if value.is_Add and sp.S.One in value.args else sp.log(value)

@@ -1,0 +1,118 @@
+"""The model behind `from_formula`: a scalar family that comes with no existence rule."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from mle_core.errors import DataError
+from mle_core.formatting import plain
+from mle_core.models.base import Fixed, Maximiser, Theta
+from mle_core.models.finding import Finding, Status
+from mle_core.models.formula_density import Density
+from mle_core.models.formula_edges import (
+    best_whole_number,
+    covering_range,
+    end_parameters,
+    settle_on_edges,
+)
+from mle_core.models.formula_escapes import slow_rise, spike
+from mle_core.models.formula_proofs import Proofs
+from mle_core.models.parameter import Parameter
+from mle_core.models.scalar import ScalarModel
+from mle_core.models.summaries import quantiles
+from mle_core.reading.formula_ranges import Support
+from mle_core.sample import Sample
+
+
+class FormulaModel(ScalarModel):
+    """`density.typed` is the formula as given; it is divided by `density.constant`, its total."""
+
+    name, title = "formula", "typed"
+
+    def __init__(self, typed: sp.Expr, support: Support, parameters: tuple[Parameter, ...]) -> None:
+        self.parameters, self.discrete = parameters, support.whole
+        self.ends = support.lower, support.upper
+        self.whole_parameter = self.discrete and self.constant_support is None
+        self.density = Density(typed, self, self.whole_parameter)
+        shift = 0 if self.density.constant == 1 else math.log(self.density.constant)
+        self.formula = self.density.logarithm - shift
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.density.typed, Support(*self.ends, self.discrete), self.parameters)
+
+    @cached_property
+    def proofs(self) -> Proofs:
+        return Proofs(self)
+
+    @property
+    def rescaling(self) -> str | None:
+        """A sentence for the reader if the formula's total was not one."""
+        if self.density.constant == 1:
+            return None
+        return (
+            f"The formula {'sums' if self.discrete else 'integrates'} to "
+            f"{plain(self.density.constant, 6)}, not to one, so it was divided by that: this "
+            "changes ℓ but not where it peaks."
+        )
+
+    def information(self, theta: Theta) -> None:
+        return None  # nothing says that a typed model is regular
+
+    def quantile(self, u: Any, theta: Theta) -> Any:
+        if any(np.size(value) > 1 for value in theta):
+            raise DataError("A typed model gives quantiles for one set of parameters at a time.")
+        return self.density.quantile(u, tuple(np.asarray(value).item() for value in theta))
+
+    def check(self, sample: Sample) -> None:
+        if sample.is_censored:
+            raise DataError("A typed formula cannot use censored values: give exact ones.")
+        super().check(sample)
+        if (x := self.density.never_finite(sample.tally[0])) is not None:
+            raise DataError(
+                f"The data include {plain(x, 15)}, where the formula is zero, infinite or "
+                "undefined: correct that value or the formula."
+            )
+
+    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        if self.whole_parameter:
+            return best_whole_number(self, sample)
+        return None if self.constant_support else settle_on_edges(self, self.proofs, sample, fixed)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        free = tuple(name for name in self.names if name not in fixed)
+        return self.proofs.one_peak(free) if free and not self.density.negative else None
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        """The scan's hilltops, and more of them from just inside each edge of the support."""
+        starts = super().starts(sample, fixed)
+        for parameter in end_parameters(self, fixed):
+            if slopes := self.proofs.end_slopes(parameter.name):
+                low, high = covering_range(self, parameter, slopes, sample)
+                step = min(high - low, np.ptp(sample.extremes) or 1.0) / 20
+                for value in filter(parameter.contains, (low + step, high - step)):
+                    starts += super().starts(sample, {**fixed, parameter.name: value})[:2]
+        return starts
+
+    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+        if self.discrete or (len(sample.tally[0]) > 1 and self.global_argument(sample, fixed)):
+            return []
+        return list(filter(None, [spike(self, sample, fixed)]))
+
+    def review(self, finding: Finding, sample: Sample, fixed: Fixed) -> Finding:
+        if finding.status in (Status.INTERIOR, Status.NOT_UNIQUE) and self.is_smooth(fixed):
+            finding = slow_rise(self, sample, fixed, finding) or finding
+        if finding.theta is not None:
+            self.density.require_at(finding.theta, quantiles(*sample.tally, [0, 0.5, 1]).tolist())
+        elif self.density.negative and finding.height > -math.inf:
+            raise DataError(self.density.negative)  # the search may have run off that way
+        reason, regular = finding.reason, finding.regular
+        if finding.status == Status.LOCAL_ONLY and (unbounded := spike(self, sample, fixed)):
+            reason = f"{unbounded.reason} This is only the best ordinary peak."
+        if end_parameters(self, fixed) and finding.status == Status.INTERIOR and regular:
+            reason += " The support moves, so the usual standard errors may not hold."
+            regular = False
+        return replace(finding, reason=f"{reason} {self.rescaling or ''}".strip(), regular=regular)

@@ -1,0 +1,107 @@
+"""Integrals and sums of a density whose location and scale are not known beforehand."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.integrate import tanhsinh
+
+from mle_core.sample import Array
+
+TOLERANCE = 1e-4
+_TERMS = 20_000  # added one by one on each side of the mode; an integral stands in for the rest
+_RUNGS = 8.0 ** np.arange(-12, 34)
+
+Curve = Callable[[Array], Array]
+
+
+class Total(NamedTuple):
+    """An integral or a sum, and how far out it could be."""
+
+    value: float
+    doubt: float
+
+    def differs_from(self, other: float) -> bool:
+        return self.diverges or abs(self.value - other) > TOLERANCE * other + self.doubt
+
+    @property
+    def diverges(self) -> bool:
+        return self.value == math.inf or (self.value > 2 and self.doubt > self.value / 100)
+
+
+def ladder(low: float, high: float, marks: Sequence[float], whole: bool) -> Array:
+    """Points of the support at every scale of distance from its ends and from each mark."""
+    centres = np.array([mark for mark in (0.0, low, high, *marks) if math.isfinite(mark)])
+    size = np.abs(marks).max(initial=0.0) or 1.0
+    # A count's formula loses all its digits in a difference of ln Γ beyond about 10¹².
+    rungs = _RUNGS[_RUNGS < 1e12] if whole else size * _RUNGS
+    points = np.concatenate([centres, (centres[:, None] + np.append(rungs, -rungs)).ravel()])
+    points = np.unique(np.round(points) if whole else points)
+    return points[(points >= low) & (points <= high)]
+
+
+@np.errstate(all="ignore")
+def total(
+    log_density: Curve, low: float, high: float, marks: Sequence[float], whole: bool
+) -> Total:
+    """The integral or sum over the support. `marks` are where a peak or a kink may be."""
+    mode = _mode(log_density, ladder(low, high, marks, whole), whole)
+    cuts = ladder(low, high, [*marks, mode], whole)
+
+    def density(x: Array) -> Array:
+        return _exponential(log_density(x))
+
+    if not whole:
+        return _integral(density, cuts, (low == -math.inf, high == math.inf))
+    first, last = max(low, mode - _TERMS), min(high, mode + _TERMS)
+    below = _integral(
+        density, np.append(cuts[cuts < first], first - 0.5), (low == -math.inf, False)
+    )
+    above = _integral(density, np.append(last + 0.5, cuts[cuts > last]), (False, high == math.inf))
+    counted = density(np.arange(first, last + 1)).sum()
+    return Total(float(below.value + counted + above.value), below.doubt + above.doubt)
+
+
+@np.errstate(all="ignore")
+def quantile(
+    u: Array, log_density: Curve, low: float, high: float, marks: Sequence[float], whole: bool
+) -> Array:
+    """Read off a fine table of the distribution function: good to about four figures."""
+    mode = _mode(log_density, ladder(low, high, marks, whole), whole)
+    cuts = ladder(low, high, [*marks, mode], whole)
+    edges = np.linspace(cuts[:-1], cuts[1:], 400).ravel()
+    if whole:
+        near = np.clip(mode + np.arange(-_TERMS, _TERMS), low, high)
+        edges = np.concatenate([np.round(edges), near, [cuts[-1] + 1]]) - 0.5
+    edges = np.unique(edges)
+    masses = np.diff(edges) * _exponential(log_density((edges[:-1] + edges[1:]) / 2))
+    x = np.interp(u, np.append(0, masses.cumsum()) / masses.sum(), edges)
+    return np.round(x) if whole else x
+
+
+def _exponential(logarithms: Array) -> Array:
+    """The density, with the single points at which it is infinite or undefined left out."""
+    return np.exp(np.where(logarithms < np.inf, logarithms, -np.inf))
+
+
+def _mode(log_density: Curve, x: Array, whole: bool) -> float:
+    """The logarithm shows the way to a peak too narrow for any fixed set of points to land on."""
+    for _ in range(10):
+        best = int(np.argmax(np.nan_to_num(log_density(x), nan=-np.inf, posinf=-np.inf)))
+        mode, x = x[best], np.linspace(x[max(best - 1, 0)], x[min(best + 1, len(x) - 1)], 65)
+        x = np.unique(np.round(x)) if whole else x
+    return float(mode)
+
+
+def _integral(density: Curve, cuts: Array, endless: tuple[bool, bool]) -> Total:
+    if len(cuts) < 2:
+        return Total(0.0, 0.0)
+    pieces = tanhsinh(density, cuts[:-1], cuts[1:], atol=1e-11, rtol=1e-9, minlevel=3, maxlevel=5)
+    if (density(cuts[1:-1]) == math.inf).any():
+        return Total(math.inf, 0.0)
+    areas, errors = np.nan_to_num(pieces.integral), np.nan_to_num(pieces.error)
+    # Whatever is left in the outermost pieces hints at how much lies beyond them.
+    beyond = endless[0] * areas[cuts[1:] <= cuts[0] / 16].sum()
+    beyond += endless[1] * areas[cuts[:-1] >= cuts[-1] / 16].sum()
+    return Total(float(areas.sum()), float(100 * (errors.sum() + beyond)))

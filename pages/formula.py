@@ -1,0 +1,156 @@
+"""A visitor's own density or mass function. All the work on it is done in a worker."""
+
+import streamlit as st
+
+from mle_core import DataError, Status
+from mle_core.figures.formula import PAIRS, study
+from mle_core.formatting import tex
+from mle_core.inference.typed_problem import POWER, TEXTBOOK, Problem, closed_form_of, report_of
+from mle_core.reading.formula_words import FUNCTIONS
+from mle_core.scripts.formula import formula_scripts
+from mle_core.workers import TookTooLong
+from pages.parts import controls, lesson, link
+from pages.parts.explorer import explorer
+from pages.parts.lesson import Case, Step
+from pages.parts.report import chosen_level, show_report
+from pages.parts.working import remembered
+
+HOW_TO_TYPE = f"""## How to type it
+
+| Box | Examples |
+|---|---|
+| Formula | `theta * x^(theta - 1)`, `2x/θ²`, `lambda e^(-lambda x)`, `C(10, x) p^x (1-p)^(10-x)` |
+| Support, for a density | `0 < x < 1`, `x > theta`, `all x` |
+| Support, for a mass function | `x = 0, 1`, `x = 1, 2, ...`, `x = 1, ..., N` |
+| Parameters, one to three | `theta > 0`, `0 <= p <= 1`, `mu; sigma > 0` |
+
+Besides `+ - * / ^ !`, `|x|`, `e` and `pi`, a formula can use {", ".join(FUNCTIONS)}."""
+
+lesson.opening(
+    "Your own formula",
+    "Type a density or mass function as your textbook prints it, with some data. "
+    "Where is its likelihood highest, and is there such a point at all?",
+)
+
+with controls.row():
+    problem = Problem(
+        controls.text("f", "Formula f(x)", POWER.f),
+        controls.text("support", "Support: the values of x", POWER.support, width=190),
+        controls.text("parameters", "Parameters", POWER.parameters, width=170),
+        controls.text("data", "Data", POWER.data),
+    )
+    view_controls = st.container(horizontal=True, width="content")
+
+pair = chosen if (chosen := link.get("pair") or "") in PAIRS else "12"
+mode = "profile" if link.get("view") == "profile" else "slice"
+found = None
+with st.container():
+    try:
+        problem.check_lengths()
+        found = remembered("Reading and fitting…", study, problem, pair, mode, timeout=8)
+    except DataError as refusal:
+        st.error(lesson.literal(str(refusal)))
+if found:
+    explorer(found.scene)
+
+if found and len(found.parameters) > 2:
+    with view_controls:
+        symbols = [parameter.symbol for parameter in found.parameters]
+        pairs = {key: f"{symbols[i]}, {symbols[j]}" for key, (i, j) in PAIRS.items()}
+        controls.choice("pair", "Draw", pairs)
+        if found.smooth:
+            controls.choice("view", "The third is", {"slice": "held", "profile": "re-fitted"})
+
+lesson.what_if(
+    [Case(name, example._asdict(), note) for name, (example, note) in TEXTBOOK.items()],
+    "Textbook problems",
+)
+lesson.stop_if_projected()
+if found is None:
+    lesson.prose(HOW_TO_TYPE)
+    lesson.finish()
+
+lesson.predict(
+    "You type the density $1/\\theta$ on $0 < x < \\theta$. Where will its likelihood be highest?",
+    ["Where the score is zero.", "At twice the mean.", "At the largest observation."],
+    right=2,
+    why="$L = \\theta^{-n}$ grows as $\\theta$ falls, until the support loses an observation. "
+    "The score is zero nowhere. Type it above and see.",
+)
+
+
+def displayed(equations: list[str]) -> str:
+    return "".join(f"$${equation}$$" for equation in equations)
+
+
+typeset, several = found.equations, len(found.parameters) > 1
+adds_up = "sum" if found.discrete else "integrate"
+steps = [
+    Step(
+        "Check that this is what you meant.",
+        displayed([typeset.density])
+        + (found.rescaling or f"It was checked numerically to {adds_up} to one.")
+        + found.moving_support * " The ends of the support count as inside it.",
+    ),
+    Step(
+        "Take logarithms, and add over the data.",
+        f"This is the log-likelihood $\\ell$ of ${typeset.size} = {found.size}$ observations $x_i$"
+        + (", while the support covers them all. Otherwise it is $-\\infty$" * found.moving_support)
+        + f".$${typeset.loglik}$$",
+    ),
+    Step(
+        "Differentiate to get the score.",
+        displayed(typeset.score)
+        + "Here $\\psi$ is the derivative of $\\ln\\Gamma$. " * (r"\psi{" in "".join(typeset.score))
+        + (
+            "At a peak inside the parameter space, the score is zero."
+            if found.smooth
+            else "This holds between the corners of $\\ell$. At a corner it need not be zero."
+        ),
+    ),
+    Step(
+        f"Differentiate again to get the {'Hessian' if several else 'curvature'}.",
+        displayed(typeset.hessian),
+    ),
+]
+if found.theta is not None and found.loglik is not None:
+    try:
+        formulas = remembered("Looking for a formula…", closed_form_of, problem, timeout=3)
+    except DataError:
+        formulas = []
+    estimates = zip(found.parameters, found.theta, strict=True)
+    numbers = [rf"\hat{{{p.latex}}} = {tex(value, 6)}" for p, value in estimates]
+    numbers_shown = displayed([r", \quad ".join([*numbers, rf"\ell = {tex(found.loglik, 6)}"])])
+    which = {Status.NOT_UNIQUE: "one of the maximisers", Status.LOCAL_ONLY: "the best peak"}
+    steps.append(
+        Step(
+            f"Find {which.get(found.status, 'the maximum')}.",
+            "A hat marks an estimate"
+            + (", and a bar an average over the data" * (r"\overline" in "".join(formulas)))
+            + f". {displayed(formulas)}On these data that gives the same as the fit above."
+            + numbers_shown
+            if formulas
+            else f"No short formula was found. The search gives:{numbers_shown}",
+        )
+    )
+lesson.derivation(steps, "The derivation, for this formula")
+
+try:
+    show_report(remembered("Working out intervals…", report_of, problem, chosen_level(), timeout=8))
+except TookTooLong:
+    st.info("The intervals for this formula took too long, and were stopped.")
+except DataError as refusal:
+    st.info(lesson.literal(str(refusal)))
+
+lesson.slips(
+    (
+        "“A factor with no $x$ in it is a constant, so I can leave it out.”",
+        "Only if it has no parameter in it either. Leave the first $\\theta$ out of "
+        "$\\theta x^{\\theta-1}$ and what remains has area $1/\\theta$. The search would be "
+        "rewarded for making the area large, not for fitting the data, so this page refuses "
+        "such a formula.",
+    )
+)
+lesson.prose(HOW_TO_TYPE)
+with lesson.checked():
+    lesson.scripts(*remembered("Writing the code…", formula_scripts, problem, timeout=8))
