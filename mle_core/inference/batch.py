@@ -1,0 +1,132 @@
+"""Fit one model to many samples at once, with the verdicts that `fit` would give each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mle_core.fitting import FitResult, Status
+from mle_core.models import Model, ScalarModel
+from mle_core.models.base import ONE_PEAK, Fixed
+from mle_core.sample import Array, Sample
+from mle_core.search.maximise import maximise
+from mle_core.search.newton import climb
+from mle_core.search.peaks import start_points
+from mle_core.search.terrain import inverse, scaled_eigensystem
+
+_STATUS = f"U{max(map(len, Status))}"
+_STEPS = 25
+_CLEARLY_CURVED = 1e-6  # a flatter peak may be a ridge, which only the model's own rules can tell
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """A row for each sample, and in `theta` and `errors` a column for each of `names`.
+
+    `height` is ℓ's maximum or supremum. NaN marks an estimate or error that does not exist.
+    """
+
+    names: tuple[str, ...]
+    status: NDArray[np.str_]
+    theta: Array
+    height: Array
+    errors: Array
+
+    @classmethod
+    def blank(cls, model: Model, count: int) -> Self:
+        table = np.full((count, len(model.names)), np.nan)
+        status = np.full(count, Status.NOT_CONVERGED, dtype=_STATUS)
+        return cls(model.names, status, table, np.full(count, np.nan), table.copy())
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            parts[0].names, *map(np.concatenate, zip(*(p._columns for p in parts), strict=True))
+        )
+
+    @property
+    def _columns(self) -> list[Any]:
+        return [getattr(self, field.name) for field in fields(self)[1:]]
+
+    def __len__(self) -> int:
+        return len(self.status)
+
+    def __getitem__(self, rows: Any) -> "Fits":
+        return Fits(self.names, *(column[rows] for column in self._columns))
+
+    def __setitem__(self, rows: Any, other: "Fits") -> None:
+        for mine, theirs in zip(self._columns, other._columns, strict=True):
+            mine[rows] = theirs
+
+    @property
+    def exists(self) -> NDArray[np.bool_]:
+        """Which samples have an estimate."""
+        return ~np.isnan(self.theta[:, 0])
+
+    def estimates(self, name: str) -> Array:
+        return self.theta[:, self.names.index(name)]
+
+    def standard_errors(self, name: str) -> Array:
+        return self.errors[:, self.names.index(name)]
+
+
+def fit_each(model: Model, samples: Sequence[Sample], fixed: Fixed) -> Fits:
+    """One sample after another. Data that the fixed values rule out have a height of −∞."""
+    fits, free = Fits.blank(model, len(samples)), model.free_indices(fixed)
+    for row, sample in enumerate(samples):
+        found = maximise(model, sample, fixed)
+        fits.status[row], fits.height[row] = found.status, found.height
+        if found.theta is not None:
+            fits.theta[row] = found.theta
+        if found.status in (Status.INTERIOR, Status.LOCAL_ONLY) and free:
+            covariance = FitResult(model, sample, dict(fixed), found).covariance
+            if covariance is not None:
+                fits.errors[row, free] = np.sqrt(covariance.diagonal())
+    return fits
+
+
+def climbs_together(model: Model, sample: Sample, fixed: Fixed) -> bool:
+    """Whether any peak that Newton's method finds, for data of this kind, is the maximum."""
+    return (
+        isinstance(model, ScalarModel)
+        and model.is_smooth(fixed)
+        and model.global_argument(sample, fixed) == ONE_PEAK
+    )
+
+
+def fit_rows(model: Model, rows: Array, fixed: Fixed) -> Fits:
+    """Fit each row of exact observations.
+
+    Rows are climbed together where that is safe. Any that reach no clear peak are left to the
+    model's existence rules, one by one.
+    """
+    pooled = Sample(rows.reshape(-1, *rows.shape[2:]))
+    model.check(pooled)
+    fits = Fits.blank(model, len(rows))
+    if isinstance(model, ScalarModel) and not model.free_indices(fixed):
+        theta = [fixed[name] for name in model.names]
+        fits.theta[:], fits.height[:] = theta, model.log_density(rows, theta).sum(axis=1)
+        possible = fits.height > -np.inf
+        fits.status[possible] = Status.INTERIOR
+    elif climbs_together(model, pooled, fixed):
+        start = start_points(model, Sample(pooled.values[:1000]), fixed)[0]
+        _climb_rows(model, rows, fixed, start, fits)
+    left = np.flatnonzero(fits.status != Status.INTERIOR)
+    rest, copies = rows[left], np.arange(len(left))
+    if model.discrete and len(left):
+        rest, copies = np.unique(np.sort(rest, axis=1), axis=0, return_inverse=True)
+    fits[left] = fit_each(model, [Sample(row) for row in rest], fixed)[copies]
+    return fits
+
+
+def _climb_rows(model: Model, rows: Array, fixed: Fixed, start: Array, fits: Fits) -> None:
+    assert isinstance(model, ScalarModel)
+    free = model.free_indices(fixed)
+    theta, height, converged = climb(model, rows, np.tile(start, (len(rows), 1)), free, _STEPS)
+    information = -model.row_derivatives(theta.T, rows)[2][:, free][:, :, free]
+    clear = np.flatnonzero(converged & (scaled_eigensystem(information)[0][:, 0] > _CLEARLY_CURVED))
+    fits.status[clear], fits.theta[clear] = Status.INTERIOR, theta[clear]
+    fits.height[clear] = height[clear]
+    fits.errors[clear[:, None], free] = np.sqrt(inverse(information[clear]).diagonal(0, 1, 2))

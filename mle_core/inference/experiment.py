@@ -1,0 +1,154 @@
+"""An experiment: where the data come from, what is recorded, and which model is fitted."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mle_core.draws import Draws
+from mle_core.errors import DataError
+from mle_core.fitting import fit
+from mle_core.formatting import plain
+from mle_core.inference.batch import Fits, fit_each, fit_rows
+from mle_core.models import FAMILIES, Model, Parameter, ScalarModel
+from mle_core.models.base import Fixed
+from mle_core.models.distribution import expectation_nodes
+from mle_core.sample import Array, Sample
+from mle_core.search.terrain import Terrain, count_sample, inverse
+
+CHUNK = 2**15  # simulated values held at one time
+
+
+class Limit(NamedTuple):
+    """What the estimate of one parameter does as n grows. NaN where it settles on nothing."""
+
+    value: float
+    claimed: float
+    """n times the variance that the fitted model's information gives: the Cramér–Rao bound."""
+    variance: float
+    """n times the variance that the estimate really has. The same, if the model is right."""
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Values are drawn from `source` at `truth`.
+
+    They are fitted with `fitted`, or with `source` itself, holding `fixed`. If there is a `cut`,
+    only the number of values at or below it is recorded.
+    """
+
+    source: Model
+    truth: tuple[float, ...]
+    fixed: Fixed = field(default_factory=dict)
+    cut: float | None = None
+    fitted: ScalarModel | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.truth) != len(self.source.names) or not self.source.contains(self.truth):
+            given = zip(self.source.parameters, self.truth, strict=False)
+            values = ", ".join(f"{parameter.symbol} = {plain(value)}" for parameter, value in given)
+            raise DataError(f"No {self.source.title} distribution has {values}: change a value.")
+        if self.fitted is not None and self.fitted not in self.other_families():
+            raise DataError(
+                f"The {self.fitted.title} model cannot be fitted to these data: choose another."
+            )
+
+    @property
+    def model(self) -> Model:
+        return self.fitted or self.source
+
+    @property
+    def free(self) -> dict[str, Parameter]:
+        """The parameters that are estimated, by name."""
+        return {each.name: each for each in self.model.parameters if each.name not in self.fixed}
+
+    def other_families(self) -> list[ScalarModel]:
+        """The other families that could have produced anything this experiment records."""
+        if not isinstance(self.source, ScalarModel) or self.cut is not None:
+            return []
+        low, high = self.source.support(self.truth)
+        return [
+            family
+            for family in FAMILIES.values()
+            if family is not self.source
+            and family.discrete == self.source.discrete
+            and not family.has_spikes({})
+            and _covers(family, low, high)
+        ]
+
+    def samples(self, size: int, count: int, seed: int) -> Iterator[Array]:
+        """`count` samples as rows, a chunk at a time. A longer run begins with a shorter one."""
+        draws, rows = Draws(seed), max(1, min(CHUNK // size, 2000))
+        for first in range(0, count, rows):
+            yield self.source.draw(self.truth, (min(rows, count - first), size), draws)
+
+    def record(self, values: Array) -> Sample:
+        """What is known of one sample."""
+        if self.cut is None:
+            return Sample(values)
+        return count_sample(self.cut, int((values <= self.cut).sum()), len(values))
+
+    def fit(self, rows: Array, held: Fixed | None = None) -> Fits:
+        """Fit what is recorded of each row, holding `held` as well as `fixed`."""
+        fixed = {**self.fixed, **(held or {})}
+        if self.cut is None:
+            return fit_rows(self.model, rows, fixed)
+        counts, copies = np.unique((rows <= self.cut).sum(axis=1), return_inverse=True)
+        samples = [count_sample(self.cut, below, rows.shape[1]) for below in counts]
+        return fit_each(self.model, samples, fixed)[copies]
+
+    def limit(self, name: str) -> Limit:
+        free = list(self.free)
+        if name not in free:
+            raise DataError(f"{name!r} is not estimated: choose from {', '.join(free)}.")
+        return Limit(*self._limits[:, free.index(name)].tolist())
+
+    @cached_property
+    def _limits(self) -> Array:
+        if self.fitted is not None:
+            # If the far tails change the answer, the expectation behind it is infinite.
+            near, far = self._nearest_member(1e-9), self._nearest_member(1e-14)
+            settled = np.isclose(near, far, rtol=0.01, atol=1e-6)
+            return np.where(settled & settled[0].all(), np.round(far, 11), np.nan)
+        one = self.record(next(self.samples(1, 1, seed=0))[0])
+        terrain = Terrain(self.source, one, self.fixed)
+        truth = np.array(self.truth, dtype=float)[terrain.free]
+        information = terrain.information(truth[None])
+        bound = truth * np.nan if information is None else inverse(information[0]).diagonal()
+        return np.array([truth, bound, bound])
+
+    @np.errstate(all="ignore")
+    def _nearest_member(self, least_chance: float) -> Array:
+        """Fit the whole population, as quadrature nodes; then White's sandwich for the variance."""
+        source, model = self.source, self.model
+        assert isinstance(source, ScalarModel) and isinstance(model, ScalarModel)
+        x, chances = expectation_nodes(
+            source.quantile, source.log_density, self.truth, source.discrete
+        )
+        low, high = source.support(self.truth)
+        keep = (chances > least_chance) & (source.discrete | ((x > low) & (x < high)))
+        x, chances = x[keep], chances[keep]
+        result, free = (
+            fit(model, x, weights=chances, fixed=self.fixed),
+            model.free_indices(self.fixed),
+        )
+        limits = np.full((3, len(free)), math.nan)
+        if result.theta is not None:
+            limits[0] = np.array(result.theta)[free]
+        if result.theta is not None and result.covariance is not None:
+            scores = model.row_derivatives(result.theta, x[:, None])[1][:, free]
+            limits[1:] = result.covariance.diagonal(), chances @ (scores @ result.covariance) ** 2
+        return limits
+
+
+def _covers(family: ScalarModel, low: float, high: float) -> bool:
+    """Whether the family accepts values from all over a support with these ends."""
+    inset = 0.0 if family.discrete else 1e-9
+    try:
+        family.check(Sample(np.clip([low + inset, high - inset], -1e9, 1e9)))
+    except DataError:
+        return False
+    return True

@@ -1,0 +1,151 @@
+"""The Wald, likelihood-ratio and score tests of one parameter, and the intervals they give."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import brentq
+from scipy.special import chdtrc, chdtri
+
+from mle_core.errors import DataError
+from mle_core.fitting import FitResult
+from mle_core.inference.scales import SAME, Scale
+from mle_core.sample import Array
+from mle_core.search.coordinates import Coordinates
+from mle_core.search.profile import profile
+from mle_core.search.terrain import Terrain, inverse
+
+Interval = tuple[float, float]
+
+
+def cut_off(level: float, parameters: int = 1) -> float:
+    """The χ² value that a statistic stays below with probability `level`."""
+    if not 0 < level < 1:
+        raise DataError(f"The level is {level}: use a number between 0 and 1, such as 0.95.")
+    return float(chdtri(parameters, 1 - level))
+
+
+def p_value(statistic: ArrayLike, parameters: int = 1) -> Array:
+    return chdtrc(parameters, statistic)
+
+
+@dataclass(frozen=True, eq=False)
+class NullTests:
+    """An entry for each null value. A statistic is NaN where its test does not exist.
+
+    The other free parameters are refitted at each null value: `theta` has a row of them all.
+    """
+
+    theta: Array
+    drop: Array
+    """How far the profile log-likelihood lies below the top."""
+    slope: Array
+    """The score for the tested parameter, which is the profile's slope."""
+    wald: Array
+    score: Array
+
+    @property
+    def likelihood_ratio(self) -> Array:
+        return 2 * self.drop
+
+
+def _index(result: FitResult, name: str) -> int:
+    if name not in result.free:
+        raise DataError(f"{name!r} was not estimated: choose from {', '.join(result.free)}.")
+    return result.free.index(name)
+
+
+def top_of(result: FitResult) -> float:
+    """ℓ's maximum or, failing that, its finite supremum."""
+    if not result.has_intervals:
+        raise DataError(f"There is nothing to test against. {result.reason}")
+    return result.supremum if result.loglik is None else result.loglik  # type: ignore[return-value]
+
+
+def follows_chi_squared(result: FitResult, name: str) -> bool:
+    """False for a parameter that moves an end of the support, where no p-value here is right."""
+    others = {each: 0.0 for each in result.model.names if each != name}
+    return result.model.is_smooth(others) or result.model.information(result.anchor) is not None
+
+
+@np.errstate(all="ignore")
+def null_tests(result: FitResult, name: str, nulls: ArrayLike) -> NullTests:
+    """Test that `name` equals each of `nulls`. The score test uses the expected information."""
+    index, top = _index(result, name), top_of(result)
+    values = np.array(nulls, dtype=float, ndmin=1)
+    heights, columns = profile(
+        result.model, result.sample, {name: values}, result.fixed, result.anchor
+    )
+    terrain, theta = Terrain(result.model, result.sample, result.fixed), np.column_stack(columns)
+    slope, variance = np.full((2, len(values)), np.nan)
+    if (possible := heights > -np.inf).any():
+        points = theta[possible][:, terrain.free]
+        slope[possible] = terrain.derivatives(points)[1][:, index]
+        if (information := terrain.information(points)) is not None:
+            variance[possible] = inverse(information)[:, index, index]
+    drop = np.maximum(top - heights, 0)
+    return NullTests(theta, drop, slope, wald_statistic(result, name, values), slope**2 * variance)
+
+
+def _on_scale(result: FitResult, name: str, scale: Scale) -> tuple[float, float]:
+    """The estimate on `scale` and, by the delta method, its standard error."""
+    _index(result, name)
+    if result.estimate is None or result.standard_errors is None:
+        return math.nan, math.nan
+    estimate = result.estimate[name]
+    return scale.forward(estimate), abs(scale.slope(estimate)) * result.standard_errors[name]
+
+
+def wald_statistic(result: FitResult, name: str, null: Array, scale: Scale = SAME) -> Array:
+    """The squared distance from the estimate in standard errors, measured on `scale`."""
+    estimate, error = _on_scale(result, name, scale)
+    return ((scale.forward(null) - estimate) / error) ** 2
+
+
+@np.errstate(all="ignore")
+def wald_interval(result: FitResult, name: str, level: float, scale: Scale) -> Interval | None:
+    """Made on `scale` and carried back. An end beyond the scale's range goes back as its limit."""
+    estimate, error = _on_scale(result, name, scale)
+    if not error > 0:
+        return None
+    reach = math.sqrt(cut_off(level)) * error
+    low, high = np.sort(scale.back(np.clip([estimate - reach, estimate + reach], *scale.range)))
+    return float(low), float(high)
+
+
+@np.errstate(all="ignore")
+def score_interval(result: FitResult, name: str, level: float) -> Interval | None:
+    """The null values around the top that the score test accepts; None if there is no such test.
+
+    An end is the end of the parameter's range if the test never rejects on that side.
+    """
+    cut = cut_off(level)
+    parameter = result.model.parameters[result.model.names.index(name)]
+    space, origin = Coordinates([parameter]), result.anchor[result.model.names.index(name)]
+    if origin in parameter.closed_ends:
+        origin += 1e-9 if origin == parameter.lower else -1e-9
+    error = (result.standard_errors or {}).get(name, math.nan) / space.slopes(np.array([origin]))[
+        0
+    ][0]
+    lengths = 1.25 ** np.arange(-8, 24) * (error if math.isfinite(error) else 0.3)
+    lengths = lengths[lengths < 30] if space.bounded[0] else lengths
+    values = space.move(np.array([origin]), np.concatenate([-lengths[::-1], [0], lengths]))
+    statistics = null_tests(result, name, values).score
+    accepted = np.flatnonzero(statistics <= cut)
+    if not len(accepted):
+        return None
+    inside = accepted[np.argmin(np.abs(accepted - len(lengths)))]
+
+    def excess(value: float) -> float:
+        return float(np.fmin(null_tests(result, name, value).score[0], 1e6)) - cut
+
+    def end(side: int, furthest: float) -> float:
+        onwards = np.arange(inside, len(values) if side > 0 else -1, side)
+        rejected = onwards[statistics[onwards] > cut]
+        if not len(rejected):
+            return furthest
+        first = rejected[0]
+        return brentq(excess, values[first - side], values[first], rtol=1e-9, xtol=1e-300)
+
+    return end(-1, float(parameter.lower)), end(1, float(parameter.upper))
