@@ -64,7 +64,7 @@ class Sample:
     def from_intervals(
         cls, lower: ArrayLike, upper: ArrayLike, weights: ArrayLike | None = None
     ) -> Self:
-        """Observations known to lie in (lower, upper]. An open end is ±inf; equal ends are exact."""
+        """Observations in (lower, upper]. An open end is ±inf; equal ends mean an exact value."""
         low = as_floats(lower, "lower end")
         if low.ndim != 1 or low.size == 0:
             raise DataError("Give at least one interval, with the lower ends as a list of numbers.")
@@ -136,6 +136,10 @@ class Sample:
             np.concatenate([self.values, left.upper, right.lower, middles]),
             np.concatenate([self.weights, left.weights, right.weights, between.weights]),
         )
+
+    def reweighted(self, factor: float) -> "Sample":
+        scaled = factor * self.weights, factor * self.censored_weights
+        return self._of(self.values, scaled[0], self.lower, self.upper, scaled[1])
 
     def thinned(self, rows: int) -> "Sample":
         """A likeness with at most `rows` exact and `rows` censored rows, for rough searches."""

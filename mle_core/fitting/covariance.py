@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mle_core.errors import DataError
-from mle_core.models.multivariate_normal import multivariate_normal, scatter_of
+from mle_core.models.multivariate_normal import multivariate_normal
+from mle_core.models.scatter import scatter_of
 from mle_core.sample import Sample, as_floats
 
 

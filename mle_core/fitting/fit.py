@@ -9,7 +9,7 @@ from mle_core.errors import DataError
 from mle_core.fitting.result import FitResult
 from mle_core.models import Model, get_model
 from mle_core.sample import Sample
-from mle_core.search.maximise import maximise
+from mle_core.search.maximise import IMPOSSIBLE, locate
 
 
 def fit(
@@ -39,10 +39,13 @@ def fit(
         model = get_model(model, dimension=math.prod(sample.values.shape[1:]))
     held = _checked(model, fixed or {})
     model.check(sample)
-    finding = maximise(model, sample, held)
-    if finding.height == -math.inf:
-        raise DataError(finding.reason)
-    return FitResult(model, sample, held, finding)
+    finding = model.review(locate(model, sample, held), sample, held)
+    result = FitResult(model, sample, held, finding)
+    if result.supremum == -math.inf:
+        raise DataError(result.reason)
+    if result.loglik == -math.inf:
+        raise DataError(IMPOSSIBLE)
+    return result
 
 
 def _checked(model: Model, fixed: Mapping[str, float]) -> dict[str, float]:

@@ -1,16 +1,18 @@
 """The result of a fit: a verdict first, then only the numbers that the verdict supports."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
 from mle_core.errors import DataError
-from mle_core.fitting.curvature import covariance_from, eigensystem
+from mle_core.fitting.curvature import covariance_from, eigensystem, oriented, root_of
 from mle_core.models import Finding, Model, Status
 from mle_core.sample import Array, Sample
-from mle_core.search.intervals import profile_interval
+from mle_core.search.intervals import Region
+from mle_core.search.newton import restrict
 from mle_core.search.peaks import start_points
 
 
@@ -40,30 +42,31 @@ class FitResult:
         if finding.theta is not None:
             self.theta = tuple(map(float, finding.theta))
             self.estimate = dict(zip(model.names, self.theta, strict=True))
-            self.loglik = finding.height
-            if not finding.kink:
-                self._differentiate(self.theta)
+            found = model.derivatives(self.theta, sample)
+            height, score, hessian = restrict(found, model.free_indices(fixed))
+            self.loglik = float(height)
+            if not finding.kink and math.isfinite(hessian.sum()):
+                self.score, self.hessian = score, hessian
         elif finding.status == Status.NO_MAXIMUM:
             known = {**(finding.limit or {}), **fixed}
             self.supremum = finding.height
             self.limit = {name: float(known[name]) for name in model.names if name in known}
 
-    def _differentiate(self, theta: tuple[float, ...]) -> None:
-        _, score, hessian = self.model.derivatives(theta, self.sample)
-        if self.fixed:
-            free = self.model.free_indices(self.fixed)
-            score, hessian = score[free], hessian[np.ix_(free, free)]
-        if np.isfinite(hessian).all():
-            self.score, self.hessian = score, hessian
-
     def __repr__(self) -> str:
         return f"<{self.model.name} fit, {self.status}: {self.estimate or self.reason}>"
 
     @cached_property
+    def _root(self) -> Array | None:
+        regular = self._finding.regular and self.status in (Status.INTERIOR, Status.LOCAL_ONLY)
+        if not regular or self.theta is None or self.hessian is None:
+            return None
+        exact = self.model.hessian_root(self.theta, self.sample, self.fixed)
+        return root_of(self.hessian) if exact is None else exact
+
+    @cached_property
     def covariance(self) -> Array | None:
         """The inverse of the observed information, where the Wald theory holds."""
-        regular = self._finding.regular and self.status in (Status.INTERIOR, Status.LOCAL_ONLY)
-        return covariance_from(self.hessian) if regular and self.hessian is not None else None
+        return None if self._root is None else covariance_from(self._root)
 
     @property
     def standard_errors(self) -> dict[str, float] | None:
@@ -75,7 +78,7 @@ class FitResult:
     def _eigensystem(self) -> tuple[Array, Array] | tuple[None, None]:
         if self.hessian is None:
             return None, None
-        return eigensystem(self.hessian, definite=self.covariance is not None)
+        return eigensystem(self.hessian, self._root)
 
     @property
     def eigenvalues(self) -> Array | None:
@@ -85,7 +88,8 @@ class FitResult:
     @property
     def eigenvectors(self) -> Array | None:
         """A column for each eigenvalue."""
-        return self._eigensystem[1]
+        vectors = self._eigensystem[1]
+        return None if vectors is None else oriented(vectors)
 
     @property
     def aic(self) -> float | None:
@@ -117,7 +121,7 @@ class FitResult:
     @property
     def has_intervals(self) -> bool:
         """False if ℓ is unbounded or the search failed: there is no top to measure down from."""
-        return self.status != Status.NOT_CONVERGED and math.isfinite(self._finding.height)
+        return self.loglik is not None or (self.supremum is not None and self.supremum < math.inf)
 
     def interval(self, name: str, level: float = 0.95) -> tuple[float, float]:
         """The profile-likelihood interval at the χ²₁ cut-off. An end may be infinite.
@@ -128,16 +132,9 @@ class FitResult:
         z = self._z(name, level)
         if not self.has_intervals:
             raise DataError(f"There is no interval for {name}. {self.reason}")
-        return profile_interval(
-            self.model,
-            self.sample,
-            self.fixed,
-            self._finding,
-            self.anchor,
-            name,
-            z,
-            self.covariance,
-        )
+        top = self._finding if self.loglik is None else replace(self._finding, height=self.loglik)
+        region = Region(self.model, self.sample, self.fixed, top, self.anchor, z)
+        return region.interval(name, self.covariance)
 
     def _z(self, name: str, level: float) -> float:
         if name not in self.free:

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 from typing import Any
 
 from mle_core.draws import Draws
@@ -83,6 +84,14 @@ class Model(ABC):
         """Which local maxima (rows of `peaks`) count, each in the form in which it is reported."""
         return dict(enumerate(peaks))
 
+    def review(self, finding: Finding, sample: Sample, fixed: Fixed) -> Finding:
+        """A last word on the verdict, before `fit` returns it."""
+        return finding
+
+    def hessian_root(self, theta: Theta, sample: Sample, fixed: Fixed) -> Array | None:
+        """An upper triangular R with RᵀR = −H at the maximum, if H is too hard to factorise."""
+        return None
+
     def has_spikes(self, fixed: Fixed) -> bool:
         """Whether ℓ is unbounded whatever the data, so that only local maxima mean anything."""
         return False
@@ -104,14 +113,11 @@ class Model(ABC):
 
     def with_fixed(self, theta: Theta, fixed: Fixed) -> tuple[Any, ...]:
         """`theta` with the fixed values put in their places."""
-        return tuple(fixed.get(name, value) for name, value in zip(self.names, theta, strict=True))
+        return tuple(map(fixed.get, self.names, theta))
 
     def contains(self, theta: Theta) -> Any:
         """Whether every parameter is within its own range."""
-        inside: Any = True
-        for parameter, value in zip(self.parameters, theta, strict=True):
-            inside = parameter.contains(value) & inside
-        return inside
+        return reduce(and_, map(Parameter.contains, self.parameters, theta))
 
     def __repr__(self) -> str:
         return f"<{self.name} model: {', '.join(self.names)}>"

@@ -25,7 +25,9 @@ _SECOND = np.array([2, -27, 270, -490, 270, -27, 2]) / 180
 class Tail:
     """ln P(X ≤ x), or ln P(X > x) if `above`, for any x, inside the support or not."""
 
-    def __init__(self, code: Compiled, ends: Callable[[Theta], Any], above: bool, whole: bool):
+    def __init__(
+        self, code: Compiled, ends: Callable[[Theta], Any], above: bool, whole: bool
+    ) -> None:
         self._code, self._ends, self._whole = code, ends, whole
         self._outside = (0.0, -np.inf) if above else (-np.inf, 0.0)
 

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import sympy as sp
 from scipy import special
+from sympy.printing.numpy import SciPyPrinter
 
 from mle_core.models.base import Derivatives, Theta
 from mle_core.sample import Array
@@ -32,9 +33,23 @@ def _polygamma(order: sp.Expr, z: sp.Expr) -> sp.Expr:
     return (-1) ** (order + 1) * sp.factorial(order) * hurwitz_zeta(order + 1, z)
 
 
+class _Printer(SciPyPrinter):
+    def _print_Pow(self, expr: sp.Pow, rational: bool = False) -> str:
+        """Small whole powers as squares and products: NumPy's general power is 50 times slower."""
+        if not (expr.exp.is_Integer and -8 <= expr.exp <= 8):
+            return super()._print_Pow(expr, rational)
+        base = code = f"({self._print(expr.base)})"
+        for bit in f"{abs(int(expr.exp)):b}"[1:]:
+            code = f"({code}**2{f'*{base}' if bit == '1' else ''})"
+        return code if expr.exp > 0 else f"(1/{code})"
+
+
 def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> Callable[..., Any]:
     ready = [output.replace(sp.polygamma, _polygamma) for output in outputs]
-    return sp.lambdify(arguments, ready, modules=["scipy", "numpy"], cse=True, docstring_limit=0)
+    printer = _Printer(
+        {"fully_qualified_modules": False, "inline": True, "allow_unknown_functions": True}
+    )
+    return sp.lambdify(arguments, ready, ["scipy", "numpy"], printer, cse=True, docstring_limit=0)
 
 
 def anonymous(formula: Any, names: Sequence[str]) -> sp.Expr:
@@ -121,6 +136,8 @@ class Summed:
 
 
 def _weighted_sums(code: Callable[..., Any], theta: Theta, x: Array, weights: Array) -> list[Any]:
+    if len(weights) <= BLOCK and all(isinstance(t, float) for t in theta):
+        return [term.dot(weights) for term in code(x, *theta)]
     columns = as_columns(theta)
     totals: list[Any] = []
     for block in blocks(theta, len(weights)):
@@ -135,7 +152,7 @@ def weighted_sum(terms: Any, weights: Array) -> Any:
 
 def as_numbers(theta: Theta) -> list[Any]:
     """Python numbers become NumPy's, which give inf where Python's would raise."""
-    return [np.float64(t) if isinstance(t, float | int | list | tuple) else t for t in theta]
+    return [np.float64(t) if type(t) in (float, int, list, tuple) else t for t in theta]
 
 
 def as_columns(theta: Theta) -> list[Any]:
@@ -170,12 +187,11 @@ def _hessian_places(count: int) -> Any:
     return places
 
 
-def stack(entries: Sequence[Any]) -> Array:
+def stack(entries: Theta) -> Array:
     """Entries that broadcast together, side by side along a new last axis."""
-    shapes = {getattr(entry, "shape", ()) for entry in entries}
-    if shapes == {()}:
+    if np.ndarray not in map(type, entries):
         return np.array(entries, dtype=float)
-    shapes.discard(())
+    shapes = {entry.shape for entry in entries if isinstance(entry, np.ndarray)}
     shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
     stacked = np.empty((*shape, len(entries)))
     for index, entry in enumerate(entries):
@@ -185,4 +201,4 @@ def stack(entries: Sequence[Any]) -> Array:
 
 def unpack(jet: Array, count: int) -> Derivatives:
     """A stacked jet as value, gradient and Hessian."""
-    return jet[..., 0][()], jet[..., 1 : 1 + count], jet[..., _hessian_places(count)]
+    return jet[..., 0][()], jet[..., 1 : 1 + count], jet.take(_hessian_places(count), -1)

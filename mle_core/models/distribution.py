@@ -13,6 +13,7 @@ from mle_core.sample import Array
 Curve = Callable[[Any, Theta], Any]
 
 _LONGEST_TABLE = 100_000
+_MOST_TERMS = 2_000
 
 # The tanh-sinh rule on (0, 1), which copes with a quantile function's infinite ends.
 _GRID = np.arange(-50, 51) / 16
@@ -61,7 +62,10 @@ def expectation_nodes(
     """Values along the last axis, and weights that turn a sum over them into an expectation."""
     if not whole:
         return quantile(_LEVELS, theta), _CHANCES
-    ends = quantile(np.array([1e-15, 1 - 1e-15]), theta)
-    stride = np.ceil((np.ptp(ends) + 1) / _LONGEST_TABLE)
-    x = np.arange(ends.min() + stride // 2, ends.max() + 1, stride)
-    return x, stride * np.exp(log_density(x, theta))
+    first, last = np.moveaxis(quantile(np.array([1e-15, 1 - 1e-15]), theta), -1, 0)[..., None]
+    count = int(min(np.max(last - first) + 2, _MOST_TERMS))
+    # Every count while there are few enough; past that, in strides that lengthen into the tail.
+    steps = np.arange(count)
+    stretch = np.maximum(last - first - steps[-1], 0) * (steps / steps[-1]) ** 6
+    x = first + steps + np.round(stretch)
+    return x, np.gradient(x, axis=-1) * np.exp(log_density(x, theta))

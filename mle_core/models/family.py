@@ -161,6 +161,9 @@ class Flexible(Family):
             )
             # Any width serves, so long as it is not lost in rounding beside x.
             hold = {self.width: 1.0 if self.narrows_at else max(1.0, 1e-3 * abs(self.axis(x)))}
+            if self.centre:
+                guess = zip(self.names, self._guess(sample, fixed), strict=True)
+                hold = {name: float(t) for name, t in guess if name != self.centre} | hold
             return Finding(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
         counts = spans.weights[below].sum(), spans.weights[above].sum()
         reason = (

@@ -16,7 +16,7 @@ def promising_locations(x: Array, weights: Array, scale: float, df: float) -> Ar
     already seen. The rest are cut again.
     """
     unit = scale * np.sqrt(df)
-    z = (x - x[0]) / unit
+    z, weights = (x - x[0]) / unit, weights / weights.mean()
     most_cells = None if len(x) <= EXHAUSTIVE_ROWS else max(4, 400_000 // len(x))
 
     def height(centres: Array, slack: float) -> Array:

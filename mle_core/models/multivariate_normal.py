@@ -1,51 +1,26 @@
 """The multivariate normal: one pass over the data, and after that a cost independent of n."""
 
 import math
+from collections.abc import Set
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import numpy as np
+from scipy.linalg import block_diag, qr, solve_triangular
 from scipy.special import ndtri
 
 from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.models.base import Derivatives, Fixed, Model, Theta
 from mle_core.models.compiled import as_numbers, stack, upper_triangle
-from mle_core.models.finding import Finding, no_maximum
+from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
-from mle_core.models.summaries import mean_of, positive_or
+from mle_core.models.scatter import about, dependent_columns, scatter_of
+from mle_core.models.summaries import positive_or
 from mle_core.sample import Array, Sample
 
 MOST_COLUMNS = 40  # the Hessian of p columns has about p⁴/4 entries
 _SUBSCRIPTS = str.maketrans("0123456789_", "₀₁₂₃₄₅₆₇₈₉,")
-
-
-class Scatter(NamedTuple):
-    """All that the likelihood needs from the data."""
-
-    mean: Array
-    covariance: Array  # with divisor n
-    root: Array  # upper triangular, with rootᵀ root = covariance
-    noise: Array  # the size of each column's rounding errors
-
-
-_SCATTERS: WeakKeyDictionary[Sample, Scatter] = WeakKeyDictionary()
-
-
-def scatter_of(sample: Sample) -> Scatter:
-    if sample not in _SCATTERS:
-        rows = sample.values.reshape(len(sample.values), -1)
-        shifted = rows - rows[0]
-        offset = mean_of(shifted, sample.weights)
-        shifted -= offset
-        shifted *= np.sqrt(sample.weights / sample.size)[:, None]
-        # A QR factor keeps the digits that nearly collinear columns lose when they are squared.
-        root = np.zeros((rows.shape[1],) * 2)
-        root[: len(rows)] = np.linalg.qr(shifted, mode="r")
-        noise = np.spacing(np.abs(rows).max(axis=0))
-        _SCATTERS[sample] = Scatter(rows[0] + offset, root.T @ root, root, noise)
-    return _SCATTERS[sample]
 
 
 class MultivariateNormal(Model):
@@ -162,39 +137,48 @@ class MultivariateNormal(Model):
         if columns != self.dimension:
             raise DataError(f"This model needs {self.dimension} columns, not {columns}.")
 
-    def _about_means(self, sample: Sample, fixed: Fixed) -> tuple[Array, Array]:
-        """The best means and a root of the scatter about them, when no σ is fixed."""
-        scatter = scatter_of(sample)
-        held = np.array([name in fixed for name in self.names[: self.dimension]])
-        mean = np.array([fixed.get(n, m) for n, m in zip(self.names, scatter.mean, strict=False)])
-        if held.any() and not held.all():  # the free means follow by regression on the fixed ones
-            slopes = np.linalg.lstsq(
-                scatter.root[:, held] / (unit := _lengths(scatter.root[:, held])),
-                scatter.root[:, ~held],
-            )[0]
-            mean[~held] += ((mean - scatter.mean)[held] / unit) @ slopes
-        return mean, np.vstack([scatter.root, mean - scatter.mean])
-
-    def _fixes_sigma(self, fixed: Fixed) -> list[bool]:
-        return [name in fixed for name in self.names[self.dimension :]]
+    def _held(self, fixed: Fixed) -> tuple[dict[int, Any], dict[tuple[int, int], Any]]:
+        """The fixed means by column, and the fixed σ's by row and column."""
+        means = {i: fixed[n] for i, n in enumerate(self.names[: self.dimension]) if n in fixed}
+        entries = zip(self.pairs, self.names[self.dimension :], strict=True)
+        return means, {pair: fixed[name] for pair, name in entries if name in fixed}
 
     def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
-        if any(self._fixes_sigma(fixed)) or self.existence(sample, fixed):
+        means, entries = self._held(fixed)
+        if entries or self._collapse(sample, fixed):
             return None
-        mean, root = self._about_means(sample, fixed)
+        mean, root = about(scatter_of(sample), means)
         return self.join(mean, root.T @ root)
 
+    def hessian_root(self, theta: Theta, sample: Sample, fixed: Fixed) -> Array | None:
+        """With nearly collinear columns H is too ill-conditioned to factorise; its root is not."""
+        if fixed:
+            return None
+        white = solve_triangular(scatter_of(sample).root, np.eye(self.dimension)).T
+        i, j, share = self._entries
+        spread = white[i][:, i] * white[j][:, j] + white[i][:, j] * white[j][:, i]
+        slopes = block_diag(white, np.sqrt(share)[:, None] * spread * share)
+        return math.sqrt(sample.size) * qr(slopes, mode="r")[0]
+
     def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        """ℓ is unbounded if the rows are flat in a direction in which Σ is free to collapse."""
+        return self._collapse(
+            sample, fixed, tied={i for pair in self._held(fixed)[1] for i in pair}
+        )
+
+    def review(self, finding: Finding, sample: Sample, fixed: Fixed) -> Finding:
+        """With σ's fixed, only the search can tell whether Σ is still able to collapse."""
+        if finding.status == Status.INTERIOR or finding.height == -math.inf:
+            return finding
+        return self._collapse(sample, fixed) or finding
+
+    def _collapse(
+        self, sample: Sample, fixed: Fixed, tied: Set[int] = frozenset()
+    ) -> Finding | None:
+        """ℓ is unbounded if a column that is not `tied` down has no spread left of its own."""
         scatter = scatter_of(sample)
-        mean, root = self._about_means(sample, fixed)
-        held = [
-            pair
-            for pair, is_held in zip(self.pairs, self._fixes_sigma(fixed), strict=True)
-            if is_held
-        ]
-        loose = [i for i in range(self.dimension) if not any(i in pair for pair in held)]
-        if not loose or not _is_flat(root[:, loose], scatter.noise[loose]):
+        means, entries = self._held(fixed)
+        mean, root = about(scatter, means)
+        if not dependent_columns(root, scatter.noise) - tied:
             return None
         if len(sample.values) <= self.dimension:
             cause = f"There are too few rows to spread out in all {self.dimension} directions"
@@ -203,21 +187,16 @@ class MultivariateNormal(Model):
         else:
             cause = "One column is an exact linear function of the others"
         reason = f"{cause}, so the likelihood grows without bound as Σ flattens onto the data."
-        return no_maximum(
-            reason, math.inf, dict(zip(self.names, self.join(mean, root.T @ root), strict=True))
-        )
+        limit = mean.tolist() if entries else self.join(mean, root.T @ root)
+        return no_maximum(reason, math.inf, dict(zip(self.names, limit, strict=False)))
 
     @np.errstate(all="ignore")
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         """The data's own correlations, and none, with variances that leave room for fixed σ's."""
         scatter, p = scatter_of(sample), self.dimension
-        means = [
-            fixed.get(name, mean) for name, mean in zip(self.names, scatter.mean, strict=False)
-        ]
+        held_means, held = self._held(fixed)
+        means = [held_means.get(i, mean) for i, mean in enumerate(scatter.mean)]
         own = [positive_or(scatter.covariance[i, i]) for i in range(p)]
-        held = {
-            pair: fixed[n] for pair, n in zip(self.pairs, self.names[p:], strict=True) if n in fixed
-        }
         variances = [held.get((i, i), own[i] + (means[i] - scatter.mean[i]) ** 2) for i in range(p)]
         roomy = list(variances)
         for (i, j), value in held.items():
@@ -266,15 +245,3 @@ def _invert(sigma: Array) -> Array:
     deviations = np.sqrt(np.diagonal(sigma, axis1=-2, axis2=-1))
     units = deviations[..., :, None] * deviations[..., None, :]
     return np.linalg.pinv(sigma / units, rtol=0, hermitian=True) / units
-
-
-def _lengths(columns: Array) -> Array:
-    return positive_or(np.linalg.norm(columns, axis=0))
-
-
-def _is_flat(root: Array, noise: Array) -> bool:
-    """Whether the spread in some direction is only rounding, in the data or in Σ itself."""
-    lengths = _lengths(root)
-    _, spreads, directions = np.linalg.svd(root / lengths)
-    rounding = np.abs(directions) @ (noise / lengths)
-    return bool((spreads <= np.maximum(rounding, 3e-8)).any())

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any
 
 from mle_core.formatting import plain
@@ -31,7 +32,7 @@ class Parameter:
         below = value <= self.upper if self.includes_upper else value < self.upper
         return above & below
 
-    @property
+    @cached_property
     def closed_ends(self) -> tuple[float, ...]:
         low, high = float(self.lower), float(self.upper)
         return (low,) * self.includes_lower + (high,) * self.includes_upper

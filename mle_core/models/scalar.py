@@ -41,6 +41,10 @@ class ScalarModel(Model):
         """For tails that SymPy cannot differentiate: how far each parameter moves them a lot."""
         return None
 
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+        """The exact values' ℓ, for data on which `formula`'s terms cancel badly; otherwise None."""
+        return None
+
     @cached_property
     def expression(self) -> sp.Expr:
         """The log-density in ordinary SymPy functions."""
@@ -97,8 +101,8 @@ class ScalarModel(Model):
     @np.errstate(all="ignore")
     def loglik(self, theta: Theta, sample: Sample) -> Any:
         theta = as_numbers(theta)
-        total: Any = 0.0
-        if sample.exact_size:
+        total = self.steady_loglik(theta, sample) if sample.exact_size else 0.0
+        if total is None:
             total = self._density.summed_value(theta, *self._exact(sample), sample)[0]
         if sample.is_censored:
             total = total + censored_loglik(*self._tails, theta, sample)
@@ -109,12 +113,15 @@ class ScalarModel(Model):
         theta = as_numbers(theta)
         inner = self._off_closed_ends(theta)
         if sample.exact_size:
-            jet = stack(self._density.summed_jet(inner, *self._exact(sample), sample))
+            value, *slopes = self._density.summed_jet(inner, *self._exact(sample), sample)
+            steady = self.steady_loglik(inner, sample)
+            jet = stack([value if steady is None else steady, *slopes])
         else:
             jet = np.zeros(math.comb(len(theta) + 2, 2))
         if sample.is_censored:
             jet = jet + self._censored_jet(inner, sample)
-        return self._unpack(jet, self._allows(theta, sample))
+        value, score, hessian = self._unpack(jet, self._allows(theta, sample))
+        return (value if inner is theta else self.loglik(theta, sample)), score, hessian
 
     @np.errstate(all="ignore")
     def row_derivatives(self, theta: Theta, rows: Array) -> Derivatives:
@@ -150,10 +157,12 @@ class ScalarModel(Model):
         if sample.values.ndim > 1:
             raise DataError(f"{who} takes one column of values, not {sample.values.shape[1]}.")
         low, high = self._widest_support
+        # An end that is a parameter never quite reaches the end of that parameter's range.
+        is_open = self.open_support or (isinstance(self.ends[0], sp.Symbol) and not self.discrete)
         for value in sample.extremes if sample.exact_size else ():
-            if not (low < value < high if self.open_support else low <= value <= high):
+            if not (low < value < high if is_open else low <= value <= high):
                 raise DataError(
-                    f"{who} needs values {_range_words(low, high, self.open_support)}, but the "
+                    f"{who} needs values {_range_words(low, high, is_open)}, but the "
                     f"data include {value:.15g}: correct that value or choose another model."
                 )
         if self.discrete and len(broken := (x := sample.tally[0])[x != np.floor(x)]):
@@ -235,20 +244,22 @@ class ScalarModel(Model):
     def _covers(self, theta: Theta, least: Any, most: Any) -> Any:
         low, high = self.support(theta)
         if self.open_support:
-            return self.contains(theta) & ((least > low) & (most < high))
-        return self.contains(theta) & ((least >= low) & (most <= high))
+            covered = (least > low) & (most < high)
+        else:
+            covered = (least >= low) & (most <= high)
+        return self.contains(theta) if covered is True else self.contains(theta) & covered
 
     def _allows(self, theta: Theta, sample: Sample) -> Any:
         return self._covers(theta, *sample.extremes) if sample.exact_size else self.contains(theta)
 
     def _off_closed_ends(self, theta: Theta) -> Theta:
         """Step just inside, where a term such as 0/p has its limit and not NaN."""
-        inner = list(theta)
-        for index, p in enumerate(self.parameters):
-            if p.includes_lower:
-                inner[index] = np.maximum(inner[index], math.nextafter(p.lower, p.upper) + 1e-100)
-            if p.includes_upper:
-                inner[index] = np.minimum(inner[index], math.nextafter(p.upper, p.lower) - 1e-100)
+        inner = theta
+        for index, parameter in enumerate(self.parameters):
+            for end in parameter.closed_ends:
+                if np.count_nonzero(on_end := theta[index] == end):
+                    nudge = max(1e-60, math.ulp(end)) * (1 if end == parameter.lower else -1)
+                    inner = [*inner[:index], inner[index] + nudge * on_end, *inner[index + 1 :]]
         return inner
 
     def _censored_jet(self, theta: Theta, sample: Sample) -> Array:
@@ -266,8 +277,8 @@ class ScalarModel(Model):
 
 def _where_possible(possible: Any, value: Any) -> Any:
     """`value`, but -inf where it is not possible or is NaN."""
-    if isinstance(value, float) and isinstance(possible, bool | np.bool_):
-        return np.float64(value if possible and value == value else -np.inf)
+    if type(value) is np.float64 and type(possible) is np.bool_:
+        return value if possible and value == value else np.float64(-np.inf)
     result = np.where(possible & (value > -np.inf), value, -np.inf)
     return result[()] if isinstance(result, np.ndarray) else result
 

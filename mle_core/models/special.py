@@ -10,6 +10,8 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
+from mle_core.models.stirling import SERIES_FROM
+
 
 class log1p(sp.Function):
     _imp_ = staticmethod(np.log1p)
@@ -56,20 +58,18 @@ class betaln(sp.Function):
         return sp.loggamma(a) + sp.loggamma(b) - sp.loggamma(a + b)
 
 
-_SERIES_FROM = 100  # the asymptotic series below are exact to rounding from here on
-
-
 class digamma_gap(sp.Function):
     """ψ(a + b) − ψ(a), which a plain difference loses when a is large."""
 
     @staticmethod
     def _imp_(a: Any, b: Any) -> Any:
+        difference = special.psi(a + b) - special.psi(a)
+        if isinstance(a, float) and a < SERIES_FROM:
+            return difference
         u, v = 1 / a, 1 / (a + b)
-        if np.all(a < _SERIES_FROM):
-            return special.psi(a + b) - special.psi(a)
         series = np.log1p(b * u) + b * u * v * (1 / 2 + (u + v) / 12)
         series = series - (u**4 - v**4) / 120 + (u**6 - v**6) / 252
-        return np.where(a < _SERIES_FROM, special.psi(a + b) - special.psi(a), series)
+        return np.where(a < SERIES_FROM, difference, series)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         a, b = self.args
@@ -81,13 +81,13 @@ class trigamma_gap(sp.Function):
 
     @staticmethod
     def _imp_(a: Any, b: Any) -> Any:
-        u, v = 1 / a, 1 / (a + b)
         difference = special.zeta(2, a + b) - special.zeta(2, a)
-        if np.all(a < _SERIES_FROM):
+        if isinstance(a, float) and a < SERIES_FROM:
             return difference
+        u, v = 1 / a, 1 / (a + b)
         series = -b * u * v * (1 + (u + v) / 2 + (u * u + u * v + v * v) / 6)
         series = series + (u**5 - v**5) / 30 - (u**7 - v**7) / 42
-        return np.where(a < _SERIES_FROM, difference, series)
+        return np.where(a < SERIES_FROM, difference, series)
 
 
 class expit(sp.Function):
@@ -111,10 +111,21 @@ class log_logistic_density(sp.Function):
         return fall - 2 * np.log1p(np.exp(fall))
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return -sp.tanh(self.args[0] / 2)
+        return -half_tanh(self.args[0])
 
     def textbook(self) -> sp.Expr:
         return -self.args[0] - 2 * sp.log(1 + sp.exp(-self.args[0]))
+
+
+class half_tanh(sp.Function):
+    """tanh(z/2). SymPy's own derivative, 1 − tanh², is all rounding error in the tails."""
+
+    @staticmethod
+    def _imp_(z: Any) -> Any:
+        return np.tanh(z / 2)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return 2 * sp.exp(log_logistic_density(self.args[0]))
 
 
 class log_add_exp(sp.Function):

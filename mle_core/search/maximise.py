@@ -13,13 +13,23 @@ from mle_core.search.peaks import search_smooth
 from mle_core.search.runaway import rounding
 from mle_core.search.sharp import search_sharp
 
+_USUAL_SIZE = 1e6
 _PEAKS = (Status.INTERIOR, Status.BOUNDARY)
-_ZERO = "The data could not have happened with these fixed values: change them or free them."
+IMPOSSIBLE = "The data could not have happened with these fixed values: change them or free them."
+
+
+def maximise(model: Model, sample: Sample, fixed: Fixed) -> Finding:
+    """The verdict on ℓ with `fixed` held, and its height."""
+    finding = locate(model, sample, fixed)
+    if finding.theta is None or not math.isnan(finding.height):
+        return finding
+    height = float(model.loglik(finding.theta, sample))
+    return replace(finding, height=height) if height > -math.inf else impossible(IMPOSSIBLE)
 
 
 @np.errstate(all="ignore")
-def maximise(model: Model, sample: Sample, fixed: Fixed) -> Finding:
-    """The verdict on ℓ with `fixed` held: by argument where there is one, otherwise by search."""
+def locate(model: Model, sample: Sample, fixed: Fixed) -> Finding:
+    """The verdict, by argument if there is one, otherwise by search. Its height may be unset."""
     if len(fixed) == len(model.parameters):
         reason = "Every parameter is fixed, so there is nothing to estimate."
         finding = Finding(
@@ -30,13 +40,16 @@ def maximise(model: Model, sample: Sample, fixed: Fixed) -> Finding:
     if finding.theta is None and finding.hold:
         top = maximise(model, sample, {**fixed, **finding.hold})
         return replace(finding, theta=top.theta, height=top.height) if top.theta else top
-    if finding.theta is not None and math.isnan(finding.height):
-        height = float(model.loglik(finding.theta, sample))
-        return replace(finding, height=height) if height > -math.inf else impossible(_ZERO)
     return finding
 
 
 def _search(model: Model, sample: Sample, fixed: Fixed) -> Finding:
+    if sample.size > 10 * _USUAL_SIZE:
+        # Scaling ℓ moves no peak, and keeps its rounding errors below the search's tolerances.
+        factor = sample.size / _USUAL_SIZE
+        found = _search(model, sample.reweighted(1 / factor), fixed)
+        peaks = tuple((height * factor, theta) for height, theta in found.peaks)
+        return replace(found, height=found.height * factor, peaks=peaks)
     rivals = model.rivals(sample, fixed, maximise)
     search = search_smooth if model.is_smooth(fixed) else search_sharp
     best = search(model, sample, fixed, rivals)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg.lapack import dposv
 
 from mle_core.models import Model, ScalarModel
 from mle_core.models.base import Derivatives
@@ -42,58 +43,54 @@ def newton_step(gradient: Array, curvature: Array) -> tuple[Array, Array]:
     return np.matvec(vectors, along) / unit, least
 
 
+class _Footing(NamedTuple):
+    """Where each unfinished climb stands, and its next step."""
+
+    rows: NDArray[np.intp]
+    theta: Array
+    height: Array
+    step: Array
+    decrement: Array  # NaN where there is no step
+    curved: NDArray[np.bool_]  # whether ℓ curves down every way
+
+
 @np.errstate(all="ignore")
 def ascend(objective: Objective, starts: Array, space: Coordinates, steps: int = 200) -> Climb:
     """Climb from each row of `starts`. Rows drop out as they finish."""
     ends = Climb(starts.copy(), np.empty(len(starts)), np.zeros(len(starts), dtype=bool))
-    rows, theta = np.arange(len(starts)), starts
-    height, step, decrement, curved = _assess(objective, theta, rows, space)
-    done = ~(decrement > _ARRIVED)
+    at = _assess(objective, starts, np.arange(len(starts)), space)
+    done = ~(at.decrement > _ARRIVED)
     for remaining in range(steps, -1, -1):
-        if remaining == 0 or done.all():
-            done[:] = True
+        done |= remaining == 0
         if done.any():
-            short = (np.abs(step) * space.bounded).max(axis=1) < 1e-3
-            finished = rows[done]
-            ends.theta[finished], ends.loglik[finished] = theta[done], height[done]
-            ends.converged[finished] = (curved & short & (decrement < _NEAR))[done]
-            if len(finished) == len(rows):
+            # On a slope that levels off the decrement vanishes too, but the steps stay long.
+            short = (np.abs(at.step) * space.bounded).max(axis=1) < 1e-3
+            finished = at.rows[done]
+            ends.theta[finished], ends.loglik[finished] = at.theta[done], at.height[done]
+            ends.converged[finished] = (at.curved & short & (at.decrement < _NEAR))[done]
+            if done.all():
                 break
-            rows, theta, height, step, decrement, curved = (
-                field[~done] for field in (rows, theta, height, step, decrement, curved)
-            )
-        trial = space.move(theta, step)
-        new_height, new_step, new_decrement, new_curved = _assess(objective, trial, rows, space)
-        near = curved & (decrement < _NEAR)
-        better = (new_height > height - near * (_NEAR + 1e-13 * np.abs(height))) & (
-            new_decrement >= 0
-        )
-        done = (new_decrement <= _ARRIVED) | (near & (new_decrement > 0.8 * decrement))
-        if better.all():
-            theta, height, step, decrement, curved = (
-                trial,
-                new_height,
-                new_step,
-                new_decrement,
-                new_curved,
-            )
-            continue
-        stuck = (trial == theta).all(axis=1) | (np.abs(trial - theta) <= 1e-14 * np.abs(theta)).all(
-            axis=1
-        )
-        done = np.where(better, done, stuck | (decrement < 1e-14))
-        theta = np.where(better[:, None], trial, theta)
-        step = np.where(better[:, None], new_step, step / 4)
-        height = np.where(better, new_height, height)
-        decrement = np.where(better, new_decrement, decrement)
-        curved = np.where(better, new_curved, curved)
+            at = _Footing._make(field[~done] for field in at)
+        at, done = _advance(objective, at, space)
     return ends
 
 
-def _assess(
-    objective: Objective, theta: Array, rows: NDArray[np.intp], space: Coordinates
-) -> tuple[Array, Array, Array, Any]:
-    """ℓ, the next step, Newton's decrement (NaN if there is no step), and whether ℓ curves down."""
+def _advance(objective: Objective, at: _Footing, space: Coordinates) -> tuple[_Footing, Any]:
+    """Take each step that leads up and shorten each that does not. Also: which rows are done."""
+    new = _assess(objective, space.move(at.theta, at.step), at.rows, space)
+    near = at.curved & (at.decrement < _NEAR)
+    floor = at.height - near * (_NEAR + 1e-13 * np.abs(at.height))
+    better = (new.height > floor) & (new.decrement >= 0)
+    done = (new.decrement <= _ARRIVED) | (near & (new.decrement > 0.8 * at.decrement))
+    if better.all():
+        return new, done
+    stuck = (np.abs(new.theta - at.theta) <= 1e-14 * np.abs(at.theta)).all(axis=1)
+    done = np.where(better, done, stuck | (at.decrement < 1e-14))
+    kept = at._replace(step=at.step / 4)
+    return _Footing(*(np.where(better, a.T, b.T).T for a, b in zip(new, kept, strict=True))), done
+
+
+def _assess(objective: Objective, theta: Array, rows: Any, space: Coordinates) -> _Footing:
     height, score, hessian = objective(theta, rows)
     gradient, curvature = space.gradient_and_curvature(theta, score, hessian)
     usable = np.isfinite(height + curvature.sum(axis=(1, 2)))
@@ -103,9 +100,10 @@ def _assess(
     decrement = np.vecdot(gradient, step) + (least < -1e-6)
     reach = np.where(space.bounded, _LONGEST_STEP, 4 * np.abs(theta) + 4)
     step /= (np.abs(step) / reach).max(axis=1, keepdims=True, initial=1.0)
-    return height, step, decrement, least > FLAT
+    return _Footing(rows, theta, height, step, decrement, least > FLAT)
 
 
+@np.errstate(all="ignore")
 def climb(
     model: Model, data: Sample | Array, starts: Array, free: Sequence[int], steps: int = 200
 ) -> Climb:
@@ -114,31 +112,58 @@ def climb(
     `data` is one sample for every row or, for a scalar model, an array with a row of exact
     observations for each start.
     """
-    starts = np.array(starts, dtype=float)
-    free = list(free)
-    if not free and isinstance(data, Sample):
+    starts, free = np.array(starts, dtype=float), list(free)
+    if isinstance(data, Sample) and not free:
         return Climb(starts, model.loglik(starts.T, data), np.ones(len(starts), dtype=bool))
-    whole = len(free) == len(model.parameters)
+    if isinstance(data, Sample) and len(starts) <= 2:
+        heights = [_sprint(model, data, start, free) for start in starts]
+        if None not in heights:
+            return Climb(starts, np.array(heights), np.ones(len(starts), dtype=bool))
 
     def objective(points: Array, rows: NDArray[np.intp]) -> Derivatives:
-        theta = points
-        if not whole:
-            theta = starts[rows]
-            theta[:, free] = points
+        theta = starts[rows]
+        theta[:, free] = points
         if not isinstance(data, Sample):
             assert isinstance(model, ScalarModel)
-            height, score, hessian = model.row_derivatives(theta.T, data[rows])
+            found = model.row_derivatives(theta.T, data[rows])
         elif len(rows) == 1:  # plain numbers are several times quicker than arrays of one
-            height, score, hessian = (part[None] for part in model.derivatives(theta[0], data))
+            height, score, hessian = model.derivatives(theta[0], data)
+            found = np.array([height]), score[None], hessian[None]
         else:
-            height, score, hessian = model.derivatives(theta.T, data)
-        return (
-            (height, score, hessian)
-            if whole
-            else (height, score[:, free], hessian[:, free][:, :, free])
-        )
+            found = model.derivatives(theta.T, data)
+        return restrict(found, free)
 
     space = Coordinates([model.parameters[index] for index in free])
     ends = ascend(objective, starts[:, free], space, steps)
     starts[:, free] = ends.theta
     return Climb(starts, ends.loglik, ends.converged)
+
+
+def _sprint(model: Model, sample: Sample, theta: Array, free: list[int]) -> float | None:
+    """Bare Newton steps, which are all that a good start needs, at a fifth of the safeguards' cost.
+
+    Moves `theta` in place, and only uphill. Gives ℓ at the peak, or None at any sign of trouble.
+    """
+    trial, best, last = theta.copy(), -np.inf, np.inf
+    moving = free if len(free) < len(theta) else slice(None)
+    for _ in range(8):
+        height, score, hessian = restrict(model.derivatives(trial, sample), free)
+        _, step, failed = dposv(-hessian, score)
+        if failed or not height > best:
+            return None
+        theta[:], best = trial, height
+        decrement = step.dot(score)
+        trial[moving] += step
+        if decrement < 1e-11 and decrement < 1e-3 * last < np.inf:  # closing in quadratically
+            theta[:] = trial
+            return height + decrement / 2
+        last = decrement
+    return None
+
+
+def restrict(derivatives: Derivatives, free: list[int]) -> Derivatives:
+    """The derivatives in the parameters numbered `free` alone."""
+    height, score, hessian = derivatives
+    if len(free) == score.shape[-1]:
+        return derivatives
+    return height, score.take(free, -1), hessian.take(free, -1).take(free, -2)

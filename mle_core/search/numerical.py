@@ -11,6 +11,7 @@ from mle_core.models.base import Fixed, Theta
 from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.newton import newton_step
+from mle_core.search.peaks import start_points
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,11 @@ def search_numerically(
     )
     method = "trust-exact" if model.is_smooth(fixed) else "Nelder–Mead"
     search = _trust_region if model.is_smooth(fixed) else nelder_mead
-    end, path, evaluations, converged = np.array(origin, dtype=float), [origin], 0, False
+    end = np.array(origin, dtype=float)
+    path, evaluations, converged = [end], 0, False
     if free and model.loglik(end, sample) > -np.inf:
         end, path, evaluations, converged = search(model, sample, end, free)
-    theta = tuple(end.tolist())
+    theta = tuple(model.choose_peaks(end[None], sample, fixed).get(0, end).tolist())
     estimate = dict(zip(model.names, theta, strict=True))
     height = float(model.loglik(theta, sample))
     return Search(theta, estimate, height, converged, method, evaluations, np.array(path))
@@ -49,9 +51,7 @@ def search_numerically(
 
 def _generic_start(model: Model, sample: Sample, fixed: Fixed) -> Array:
     """The model's rough guess, pushed aside so that the search has real work to do."""
-    guesses = np.array(
-        [model.with_fixed(s, fixed) for s in model.starts(sample, fixed)], dtype=float
-    )
+    guesses = start_points(model, sample, fixed)
     guess = guesses[np.argmax(model.loglik(guesses.T, sample))]
     space = Coordinates(model.parameters)
     push = 0.5 * _units(model, sample, guess, space) * [name not in fixed for name in model.names]
@@ -69,7 +69,7 @@ def _units(model: Model, sample: Sample, theta: Array, space: Coordinates) -> Ar
     curvature = np.abs(space.gradient_and_curvature(theta, score, hessian)[1].diagonal())
     units = np.sqrt(sample.size / curvature)
     spread = float(np.ptp(sample.points[0])) or 1.0
-    plain = np.where(np.isfinite(units) & (units > 0), units, spread)
+    plain = np.where(model.is_smooth({}) & np.isfinite(units) & (units > 0), units, spread)
     return np.where(space.bounded, np.fmin(units, 1.0), plain)
 
 
@@ -121,37 +121,35 @@ def nelder_mead(
 ) -> tuple[Array, list[Array], int, bool]:
     """The end, the path, the evaluations and whether it settled.
 
-    A simplex can collapse against a cliff short of the corner, so it is restarted until it stops
-    gaining.
+    A simplex can collapse against a cliff short of the corner, so each round goes on with one
+    parameter at a time, and rounds are repeated until they stop gaining.
     """
-    path, evaluations, height = [start], 0, model.loglik(start, sample)
+    path, evaluations = [start], 0
+    groups = [list(free), *([index] for index in free if len(free) > 1)]
     for attempt in range(6):
-        chart = _Chart(model, sample, path[-1], free)
-        chart.units = np.minimum(
-            chart.units,
-            np.ptp(sample.points[0])
-            + np.abs(start[chart.free])
-            + chart.space.bounded[chart.free]
-            + (start[chart.free] == 0),
-        )
-        corners = np.vstack([np.zeros(len(free)), np.eye(len(free))]) * (-0.25) ** (attempt % 2 + 1)
-        found = minimize(
-            lambda point, chart=chart: (
-                -max(min(model.loglik(chart.theta(point), sample), 1e300), -1e300)
-            ),
-            corners[0],
-            method="Nelder-Mead",
-            callback=lambda point, chart=chart: path.append(chart.theta(point)),
-            options={
-                "initial_simplex": corners,
-                "xatol": 1e-11,
-                "fatol": np.inf,
-                "maxfev": 400 * len(free),
-            },
-        )
-        path.append(chart.theta(found.x))
-        evaluations += found.nfev
-        gain, height = -found.fun - height, -found.fun
-        if attempt and gain < 1e-9:
+        before = model.loglik(path[-1], sample)
+        for group in groups:
+            evaluations += _simplex(model, sample, path, group, 0.25 * (-1) ** attempt)
+        if attempt and not model.loglik(path[-1], sample) - before > 1e-9:
             return path[-1], path, evaluations, True
     return path[-1], path, evaluations, False
+
+
+def _simplex(model: Model, sample: Sample, path: list[Array], free: list[int], size: float) -> int:
+    """Extend `path` by one run of Nelder–Mead, and count its evaluations."""
+    chart = _Chart(model, sample, path[-1], free)
+    corners = size * np.eye(len(free) + 1, len(free), -1)
+    found = minimize(
+        lambda point: -max(min(model.loglik(chart.theta(point), sample), 1e300), -1e300),
+        corners[0],
+        method="Nelder-Mead",
+        callback=lambda point: path.append(chart.theta(point)),
+        options={
+            "initial_simplex": corners,
+            "xatol": 1e-10,
+            "fatol": np.inf,
+            "maxfev": 300 * len(free),
+        },
+    )
+    path.append(chart.theta(found.x))
+    return found.nfev

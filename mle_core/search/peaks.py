@@ -12,7 +12,7 @@ from mle_core.models.base import ONE_PEAK, Fixed
 from mle_core.models.finding import impossible
 from mle_core.sample import Array, Sample
 from mle_core.search.newton import Climb, climb
-from mle_core.search.runaway import FAILED, HIGHEST_FOUND, examine, falls_away, rounding
+from mle_core.search.runaway import FAILED, FLAT_TOP, HIGHEST_FOUND, examine, falls_away, rounding
 
 NOWHERE = (
     "No parameter values were found at which these data could happen: check the data, the model "
@@ -41,14 +41,13 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
     if len(starts) > 3 and max(len(sample.values), len(sample.lower)) > 2 * _ROUGH_ROWS:
         starts = _shortlist(model, sample, fixed, starts, only_peaks=edge == math.inf)
     ends = climb(model, sample, starts, model.free_indices(fixed), steps=80 if rivals else 200)
+    argument = model.global_argument(sample, fixed)
+    if argument == ONE_PEAK and ends.converged[0]:
+        theta, height = tuple(ends.theta[0].tolist()), float(ends.loglik[0])
+        return Finding(Status.INTERIOR, argument, theta, height=height, proved=True)
     peaks = _distinct_peaks(model, sample, fixed, ends)
     if peaks and edge == math.inf:
         return Finding(Status.LOCAL_ONLY, _LOCAL_ONLY, peaks[0].theta, height=peaks[0].height)
-    argument = model.global_argument(sample, fixed)
-    if peaks and argument == ONE_PEAK:
-        return Finding(
-            Status.INTERIOR, argument, peaks[0].theta, height=peaks[0].height, proved=True
-        )
     if ends.loglik.max() == -math.inf:
         return impossible(NOWHERE)
     counted = model.choose_peaks(ends.theta, sample, fixed)
@@ -64,6 +63,8 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
         found = Finding(Status.INTERIOR, argument or HIGHEST_FOUND, top.theta, height=top.height)
     else:
         found = examine(model, sample, fixed, starts[best], counted[best])
+    if found.status == Status.NOT_UNIQUE and argument == ONE_PEAK:  # level only to rounding
+        found = replace(found, status=Status.INTERIOR, reason=FLAT_TOP, regular=False)
     if found.status != Status.INTERIOR:
         return found
     found = replace(found, proved=bool(argument))

@@ -15,6 +15,7 @@ from mle_core.search.newton import climb, newton_step
 
 HIGHEST_FOUND = "The search found a peak, and no higher point, though that is not a proof."
 FAILED = "The search stopped without finding a peak or an edge that the likelihood rises towards."
+FLAT_TOP = "The peak is so flat on top that its curvature gives no standard errors."
 _FAR = 25.0  # in a logarithm: a parameter that has moved this far is not coming back
 
 
@@ -62,7 +63,8 @@ def examine(model: Model, sample: Sample, fixed: Fixed, start: Array, end: Array
         probes = np.array([end, end, start])
         probes[:2, index] = space.move(end, np.outer([1, -1], stride))[:, index]
         on, back, first = climb(model, sample, probes, others).loglik
-        far = space.bounded[index] and abs(travelled[index]) > _FAR
+        peaked = -math.inf < on < low and back < low
+        far = space.bounded[index] and abs(travelled[index]) > _FAR and not peaked
         if (far and first < low) or (on >= low and min(back, first) < low and back <= high):
             heading[name] = float((space.upper if stride[index] > 0 else space.lower)[index])
             rise = max(rise, height - back if far else on - height)
@@ -104,5 +106,4 @@ def _lone_peak(model: Model, sample: Sample, free: list[int], theta: Array) -> F
         return Finding(Status.INTERIOR, HIGHEST_FOUND, tuple(theta.tolist()), height=height)
     if new_height >= height - rounding(height):
         theta, height = nearer, new_height
-    reason = "The peak is so flat on top that its curvature gives no standard errors."
-    return Finding(Status.INTERIOR, reason, tuple(theta.tolist()), height=height, regular=False)
+    return Finding(Status.INTERIOR, FLAT_TOP, tuple(theta.tolist()), height=height, regular=False)

@@ -13,9 +13,10 @@ from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, log1p, xlog1py, xlogy
 from mle_core.models.spelling import spell
-from mle_core.models.summaries import moments, positive_or
+from mle_core.models.stirling import log_shortfall, stirling_gap
+from mle_core.models.summaries import mean_of, moments, positive_or
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
-from mle_core.sample import Sample
+from mle_core.sample import Array, Sample
 
 p, mean, size = sp.symbols("p mean size", real=True)
 
@@ -25,12 +26,36 @@ def _average(sample: Sample) -> float:
     return float(weights @ x) / sample.size
 
 
-class Bernoulli(Family):
+class OneParameterCount(Family):
+    """An exponential family: its MLE makes the model's mean equal to the data's."""
+
+    discrete = True
+
+    def other_form(self, value: Any) -> Any:
+        """The mean from the parameter, and also the parameter from the mean."""
+        return value
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        if sample.is_censored:
+            return None
+        return self.with_fixed([self.other_form(_average(sample))], fixed)
+
+    @np.errstate(all="ignore")
+    def information(self, theta: Theta) -> Array:
+        """The Hessian is linear in x, so its expectation is its value at the mean."""
+        mean = self.other_form(np.asarray(theta[0], dtype=float))
+        return self.expected_curvature(mean[..., None], np.ones(1), theta)
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+        return ONE_PEAK
+
+
+class Bernoulli(OneParameterCount):
     name, title = "bernoulli", "Bernoulli"
     parameters = (
         Parameter("p", "p", "p", 0, 1, includes_lower=True, includes_upper=True, pushes=1),
     )
-    ends, discrete = (0, 1), True
+    ends = (0, 1)
     formula = xlogy(X, p) + xlog1py(1 - X, -p)
     log_cdf_formula = log1p(-p)
     log_survival_formula = sp.log(p)
@@ -42,23 +67,20 @@ class Bernoulli(Family):
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return [(0.5,)]
 
-    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
-        return None if sample.is_censored else self.with_fixed([_average(sample)], fixed)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
-        return ONE_PEAK
-
-
-class Geometric(Family):
+class Geometric(OneParameterCount):
     """The number of trials up to and including the first success."""
 
     name, title = "geometric", "geometric"
     parameters = (Parameter("p", "p", "p", 0, 1, includes_upper=True, pushes=-1),)
-    ends, discrete, lifetime = (1, sp.oo), True, True
+    ends, lifetime = (1, sp.oo), True
     formula = sp.log(p) + xlog1py(X - 1, -p)
     log_cdf_formula = log1mexp(-X * log1p(-p))
     log_survival_formula = X * log1p(-p)
     spelling = spell("geom(p)", "geom(x - 1, p)", discrete=True)
+
+    def other_form(self, value: Any) -> Any:
+        return 1 / value
 
     @np.errstate(divide="ignore")
     def quantile(self, u: Any, theta: Theta) -> Any:
@@ -67,17 +89,11 @@ class Geometric(Family):
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return [(1 / (max(_average(sample), 1) + 0.5),)]
 
-    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
-        return None if sample.is_censored else self.with_fixed([1 / _average(sample)], fixed)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
-        return ONE_PEAK
-
-
-class Poisson(Family):
+class Poisson(OneParameterCount):
     name, title = "poisson", "Poisson"
     parameters = (Parameter("mean", "λ", r"\lambda", 0, includes_lower=True, pushes=1),)
-    ends, discrete = (0, sp.oo), True
+    ends = (0, sp.oo)
     formula = xlogy(X, mean) - mean - sp.loggamma(X + 1)
     log_cdf_formula = log_gamma_above(X + 1, mean)
     log_survival_formula = log_gamma_below(X + 1, mean)
@@ -86,14 +102,16 @@ class Poisson(Family):
     def difference_steps(self, theta: Theta) -> Theta:
         return (theta[0] / np.sqrt(1 + theta[0]),)
 
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+        if sample.extremes[0] < 10_000:
+            return None
+        x, weights = sample.tally
+        average = mean_of(x, weights)
+        top = weights @ (stirling_gap(x) - np.log(x) - x * log_shortfall(average, x))
+        return top - sample.exact_size * average * log_shortfall(theta[0], average)
+
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return [(positive_or(_average(sample)),)]
-
-    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
-        return None if sample.is_censored else self.with_fixed([_average(sample)], fixed)
-
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
-        return ONE_PEAK
 
 
 class NegativeBinomial(Family):
@@ -106,10 +124,9 @@ class NegativeBinomial(Family):
     )
     ends, discrete = (0, sp.oo), True
     formula = (
-        xlogy(X, mean)
-        - (X + 1) * sp.log(size)
-        - (X + size) * log1p(mean / size)
-        - log1p(X / size)
+        -xlog1py(X, size / mean)
+        - size * log1p(mean / size)
+        - sp.log(X + size)
         - betaln(size, X + 1)
     )
     log_cdf_formula = log_beta_below(size, X + 1, size / (size + mean), mean / (size + mean))

@@ -69,7 +69,9 @@ class HeavyTailed(Symmetric):
             )
             theta = (1.0, float(x.mean()), float(np.ptp(x)) / 2)[-len(self.names) :]
             return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
-        return None if sample.is_censored else self._balanced_tie(sample, fixed)
+        if sample.is_censored or tied < others * self.heaviest_df(fixed) * (1 - 1e-13):
+            return None
+        return self._balanced_tie(sample, fixed)
 
     def _heaviest_tie(self, sample: Sample, fixed: Fixed) -> tuple[float, float, float]:
         """The point with most to gain from a spike, its weight, and the weight against it."""

@@ -13,9 +13,10 @@ from mle_core.models.family import Family, Flexible
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
 from mle_core.models.spelling import spell
+from mle_core.models.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.models.summaries import mean_of, positive_or
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
-from mle_core.sample import Sample
+from mle_core.sample import Array, Sample
 
 mean, shape, scale = sp.symbols("mean shape scale", real=True)
 
@@ -116,31 +117,45 @@ class Gamma(Flexible):
         finding = super().settle(sample, fixed)
         if finding or fixed or sample.is_censored:
             return finding
-        # Close values make a ridge too narrow for a two-parameter search, but not for this equation.
-        average = float(mean_of(sample.values, sample.weights))
-        excess = (sample.values - average) / average
-        close = sample.extremes[0] > average / 2
-        logs = np.log1p(excess) if close else np.log(sample.values) - math.log(average)
-        k = _solve_gamma_shape(float(sample.weights @ (excess - logs)) / sample.size)
-        return Finding(Status.INTERIOR, ONE_PEAK, (k, average / k), proved=True) if k else None
+        # Close values make a ridge too narrow for a search in two parameters, but not in one.
+        average, gap = _mean_and_gap(sample)
+        k = (3 - gap + math.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
+        for _ in range(4):  # Newton's method on ln k − ψ(k) = gap, which is nearly straight in 1/k
+            value, slope = stirling_slopes(k)
+            k /= 1 - (value - gap) / slope
+        return Finding(Status.INTERIOR, ONE_PEAK, (k, average / k), proved=True)
+
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+        least, most = sample.extremes
+        if most > 1.1 * least:
+            return None
+        k, (average, gap) = theta[0], _mean_and_gap(sample)
+        misfit = gap + log_shortfall(average, k * theta[1])
+        return sample.exact_size * (stirling_gap(k) - k * misfit - math.log(average) + gap)
+
+    def hessian_root(self, theta: Theta, sample: Sample, fixed: Fixed) -> Array | None:
+        if fixed or sample.is_censored:
+            return None
+        k, s = theta
+        excess = stirling_slopes(k)[1]
+        trigamma = (1 + excess) / k
+        root = np.array([[trigamma, 1 / s], [0, math.sqrt(excess) / s]])
+        return root * math.sqrt(sample.size / trigamma)
 
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
         return ONE_PEAK if "shape" in fixed or not sample.is_censored else None
 
 
-def _solve_gamma_shape(gap: float) -> float | None:
-    """The k with ln k − ψ(k) = gap, by Newton's method in 1/k, where it is nearly straight."""
-    if gap <= 0:
-        return None
-    k = (3 - gap + math.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
-    for _ in range(5):
-        if k < 100:
-            value, slope = math.log(k) - special.psi(k), k * k * special.zeta(2, k) - k
-        else:
-            u = 1 / k
-            value, slope = u / 2 + u**2 / 12 - u**4 / 120 + u**6 / 252, 1 / 2 + u / 6
-        k = 1 / (1 / k - (value - gap) / slope)
-    return float(k)
+def _mean_and_gap(sample: Sample) -> tuple[float, float]:
+    """The exact values' mean, and how far its logarithm is above their mean logarithm."""
+    x, weights = sample.values, sample.weights
+    least, most = sample.extremes
+    if most > 1.1 * least:
+        average = float(weights @ x) / sample.exact_size
+        excess = x / average
+        return average, float(weights @ (excess - 1 - np.log(excess))) / sample.exact_size
+    average = float(mean_of(x, weights))
+    return average, float(weights @ log_shortfall(x, average)) / sample.exact_size
 
 
 _log_ratio = sp.log(X / scale)

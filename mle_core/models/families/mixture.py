@@ -72,7 +72,8 @@ class NormalMixture(Family):
     def information(self, theta: Theta) -> Array | None:
         """Each component's share separately: the mixture's own quantiles leap between them."""
         share, *rest = (np.asarray(t, dtype=float)[..., None] for t in theta)
-        z, chances = np.polynomial.hermite_e.hermegauss(150)
+        z = np.linspace(-9, 9, 451)
+        chances = np.exp(-z * z / 2)
         total: Any = 0.0
         for part, mean, variance in ((share, *rest[::2]), (1 - share, *rest[1::2])):
             x = mean + np.sqrt(variance) * z
@@ -149,7 +150,9 @@ class NormalMixture(Family):
             ordered = _swapped(peak) if peak[1] > peak[2] else peak
             theta = np.array(self.with_fixed(ordered, fixed))
             same = np.allclose(theta, ordered, rtol=1e-15, atol=0)
-            if same and not (self.has_spikes(fixed) and _is_spurious(theta, sample.size)):
+            if same and not (
+                self.has_spikes(fixed) and _is_spurious(theta, max(sample.size, len(sample.values)))
+            ):
                 chosen[row] = theta
         return chosen
 

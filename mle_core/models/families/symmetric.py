@@ -42,6 +42,13 @@ class Logistic(Symmetric):
     def quantile(self, u: Any, theta: Theta) -> Any:
         return theta[0] + theta[1] * special.logit(u)
 
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        guess = super().starts(sample, fixed)[0]
+        if "scale" in fixed and sample.exact_size and np.any(fixed["scale"] < guess[1] / 10):
+            # With a scale far below the data's spread, ℓ is nearly the Laplace's.
+            return [(sum(_medians(sample)) / 2, guess[1]), guess]
+        return [guess]
+
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
         return ONE_PEAK
 
@@ -99,7 +106,7 @@ class Laplace(Symmetric):
 def _medians(sample: Sample) -> tuple[float, float]:
     x, weights = sample.tally
     halves = (
-        sample.size / 2 * np.array([1 - 1e-13, 1 + 1e-13])
+        sample.exact_size / 2 * np.array([1 - 1e-13, 1 + 1e-13])
     )  # weights such as 0.1 add up inexactly
     low, high = x[weights.cumsum().searchsorted(halves)]
     return float(low), float(high)

@@ -1,0 +1,32 @@
+"""Pieces of the gamma and Poisson log-likelihoods that cancel badly when their terms are huge."""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+SERIES_FROM = 100  # the asymptotic series for ln Γ and ψ are exact to rounding from here on
+
+
+def log_shortfall(value: Any, reference: Any) -> Any:
+    """r − 1 − ln r for r = value / reference."""
+    u = (value - reference) / reference
+    series = u * u * (1 / 2 - u * (1 / 3 - u * (1 / 4 - u * (1 / 5 - u / 6))))
+    direct = u - np.where(u > -0.5, np.log1p(u), np.log(value / reference))
+    return np.where(np.abs(u) < 1e-3, series, direct)
+
+
+def stirling_gap(k: Any) -> Any:
+    """k ln k − k − ln Γ(k)."""
+    u = 1 / k
+    series = np.log(k / (2 * math.pi)) / 2 - u / 12 + u**3 / 360 - u**5 / 1260
+    return np.where(k < SERIES_FROM, k * np.log(k) - k - special.gammaln(k), series)
+
+
+def stirling_slopes(k: float) -> tuple[float, float]:
+    """ln k − ψ(k), which is `stirling_gap`'s derivative, and k ψ′(k) − 1."""
+    if k < SERIES_FROM:
+        return math.log(k) - special.psi(k), k * special.zeta(2, k) - 1
+    u = 1 / k
+    return u / 2 + u**2 / 12 - u**4 / 120 + u**6 / 252, u / 2 + u**2 / 6 - u**4 / 30 + u**6 / 42
