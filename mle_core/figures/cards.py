@@ -27,7 +27,7 @@ def symbols(result: FitResult) -> dict[str, str]:
     return {each.name: each.symbol for each in result.model.parameters}
 
 
-def _digits(value: float, error: float | None) -> int:
+def digits_for(value: float, error: float | None) -> int:
     """Four figures, or as many as it takes to reach the standard error."""
     if not value or not error:
         return 4
@@ -44,7 +44,7 @@ def estimate_card(result: FitResult) -> Card:
         return Card("Estimate", "None", f"ℓ {limit}.")
     symbol, errors = symbols(result), result.standard_errors or {}
     values = [
-        f"{symbol[name]}\xa0=\xa0{plain(value, _digits(value, errors.get(name)))}"
+        f"{symbol[name]}\xa0=\xa0{plain(value, digits_for(value, errors.get(name)))}"
         for name, value in result.estimate.items()
         if name in result.free
     ]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,6 +73,16 @@ def censoring_levels(column: Column) -> tuple[str, ...]:
     return tuple(sorted(found, key=lambda level: level not in _WORDS_FOR_CENSORED))
 
 
+def flag_columns(reading: Reading) -> dict[str, tuple[str, ...]]:
+    """The columns that could record censoring, with the `censoring_levels` of each."""
+    flags = {}
+    for name, column in reading.columns.items():
+        if len(np.unique(column.values[:100])) <= 3:  # a quick no for a column of measurements
+            with suppress(DataError):
+                flags[name] = censoring_levels(column)
+    return flags
+
+
 def _numbers_the_rows(column: Column) -> bool:
     return bool(_ROW_NUMBER_NAME.fullmatch(column.name) and (np.diff(column.values) == 1).all())
 
@@ -82,9 +93,8 @@ def suggest_roles(reading: Reading) -> Roles:
     frequency = next((name for name in numeric[1:] if _FREQUENCY_NAME.fullmatch(name)), None)
     flags = [
         name
-        for name, column in reading.columns.items()
-        if (_CENSORED_NAME.fullmatch(name) or _EVENT_NAME.fullmatch(name))
-        and len(set(_entries(column)) - {""}) in (1, 2)
+        for name in flag_columns(reading)
+        if _CENSORED_NAME.fullmatch(name) or _EVENT_NAME.fullmatch(name)
     ]
     others = [name for name in numeric if name not in (frequency, *flags)]
     if not others:

@@ -1,7 +1,7 @@
 """Pasted text or a file, read into columns, with an account of every row left out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
@@ -20,12 +20,11 @@ from mle_core.reading.limits import check_size, check_value_count
 from mle_core.reading.notation import DECIMAL_MARKS, DecimalMark, quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.totals import ends_with_totals
-from mle_core.reading.workbook import split_workbook
+from mle_core.reading.workbook import is_workbook, split_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ZIP_SIGNATURE = b"PK\x03\x04"
 _MOST_CONTENTS_KEPT = 200
 
 
@@ -47,20 +46,17 @@ class Reading:
     has_header: bool
     left_out: tuple[LeftOut, ...]
     notes: tuple[str, ...]
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
 
     @property
     def numeric_names(self) -> list[str]:
         return [name for name, column in self.columns.items() if column.is_numeric]
 
-    def frame(self, rows: int | None = None) -> "pd.DataFrame":
-        """The table, or its first `rows` rows."""
+    def frame(self) -> "pd.DataFrame":
         import pandas as pd  # slow to load, and the lessons' text boxes do without it
 
         return pd.DataFrame(
             {
-                name: (column.values if column.text is None else column.text)[:rows]
+                name: column.values if column.text is None else column.text
                 for name, column in self.columns.items()
             }
         )
@@ -166,9 +162,8 @@ def read_data(data: bytes | str, name: str | None = None, **options: Unpack[Opti
     if options.get("decimal") not in (None, *DECIMAL_MARKS):
         raise DataError(f"The decimal mark must be “.” or “,”, not “{options['decimal']}”.")
     check_size(len(data), source[0].upper() + source[1:])
-    if isinstance(data, bytes) and data.startswith(_ZIP_SIGNATURE):
-        grid, sheet, sheets = split_workbook(data, options.get("sheet"))
-        return replace(_interpret(grid, options, source), sheet=sheet, sheets=tuple(sheets))
+    if is_workbook(data):
+        return _interpret(split_workbook(data, options.get("sheet")), options, source)
     text = data if isinstance(data, str) else _decode(data)
     if "\0" in text:
         raise DataError(

@@ -23,6 +23,7 @@ _R_INDEX = re.compile(r"^[ \t]*\[\d+\](?= +\S)", re.MULTILINE)
 _HEADING = re.compile(r"[^\d\r\n]*[\r\n]")
 # No-break spaces group digits (1 234), so only ordinary white space ends an entry.
 _ENTRY = re.compile(r"(?:[^\s;]|(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d)))+")
+_SETTING_NAME = re.compile(r"(?<!\w)([^\W\d]\w{0,30}) *=")
 ZERO_PADDED_GROUP = re.compile(r"\d[, ]0\d")  # the 050 of 1,050 is no number of its own
 
 
@@ -105,6 +106,23 @@ def read_numbers(text: str, decimal: DecimalMark | None = None) -> NDArray[np.fl
     [0.3, -0.8, 110.0]
     """
     return _values(*_entries(text, decimal))
+
+
+def read_settings(text: str) -> dict[str, float]:
+    """Names and their values, from text such as `shape = 1, scale = 2.5`."""
+    before, *parts = _SETTING_NAME.split(text)
+    if before.strip():
+        raise DataError(f"{quoted(before.strip())} needs a name and a value, like scale = 1.")
+    settings = {}
+    for name, written in zip(parts[::2], parts[1::2], strict=True):
+        entry = written.strip().rstrip(",; ")
+        if name in settings:
+            raise DataError(f"{quoted(name)} is given twice. Keep one.")
+        value = parse_number(entry, "." if is_number(entry, ".") else ",")
+        if value is None or ("," in entry and "." not in entry and is_number(entry, ".")):
+            raise DataError(f"Give {quoted(name)} one number, like 2.5, not {quoted(entry)}.")
+        settings[name] = value
+    return settings
 
 
 def read_lifetimes(

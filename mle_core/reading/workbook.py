@@ -3,7 +3,10 @@
 import io
 import warnings
 import zipfile
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, TypeGuard
 
 import openpyxl
 
@@ -12,6 +15,9 @@ from mle_core.reading.cells import is_numeric
 from mle_core.reading.grid import Grid, list_grid
 from mle_core.reading.limits import check_size
 from mle_core.reading.notation import quoted
+
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_ROWS_SEARCHED = 1000
 
 
 def _text(value: object) -> str:
@@ -22,37 +28,55 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _sheet_grid(sheet: Any) -> Grid:
+def _rows(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs record the wrong size, which would cut rows off
-    rows = (list(map(_text, row)) for row in sheet.iter_rows(values_only=True))
-    grid = Grid("Row").fill(enumerate(rows, start=1))
+    return (list(map(_text, row)) for row in sheet.iter_rows(values_only=True))
+
+
+def _sheet_grid(sheet: Any) -> Grid:
+    grid = Grid("Row").fill(enumerate(_rows(sheet), start=1))
     if len(grid.rows) == 1 and all(is_numeric(cell) for cell in grid.rows[0] if cell):
         return list_grid(grid.rows[0])
     return grid
 
 
-def _read(data: bytes, wanted: str | None) -> tuple[Grid, str, list[str]]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, this workbook")
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    sheets = {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
-    if wanted is not None and wanted not in sheets:
-        raise DataError(f"There is no sheet {quoted(wanted)}. Choose from {', '.join(sheets)}.")
-    grids = ((name, _sheet_grid(sheets[name])) for name in ([wanted] if wanted else sheets))
-    for name, grid in grids:
-        if any(is_numeric(cell) for row in grid.rows for cell in row):
-            return grid, name, list(sheets)
-    raise DataError(f"There are no numbers in {quoted(wanted) if wanted else 'this workbook'}.")
+def is_workbook(data: bytes | str) -> TypeGuard[bytes]:
+    return isinstance(data, bytes) and data.startswith(_ZIP_SIGNATURE)
 
 
-def split_workbook(data: bytes, sheet: str | None) -> tuple[Grid, str, list[str]]:
-    """One sheet's cells, its name, and the names of all the sheets."""
+@contextmanager
+def _visible_sheets(data: bytes) -> Iterator[dict[str, Any]]:
     try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(part.file_size for part in archive.infolist())
+        check_size(unpacked, "Unpacked, this workbook")
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
-            return _read(data, sheet)
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            yield {each.title: each for each in book.worksheets if each.sheet_state == "visible"}
     except (DataError, MemoryError):
         raise
     except Exception as error:  # a damaged file can fail anywhere in the zip and XML readers
         raise DataError(
             "This file is damaged, or is not an XLSX workbook. Save it again as XLSX or CSV."
         ) from error
+
+
+def _has_numbers(sheet: Any) -> bool:
+    return any(
+        is_numeric(cell) for row in islice(_rows(sheet), _ROWS_SEARCHED) for cell in row if cell
+    )
+
+
+def sheets_with_numbers(data: bytes) -> list[str]:
+    with _visible_sheets(data) as sheets:
+        return [name for name, sheet in sheets.items() if _has_numbers(sheet)]
+
+
+def split_workbook(data: bytes, wanted: str | None) -> Grid:
+    """The cells of the sheet called `wanted`, or of the first that has numbers."""
+    with _visible_sheets(data) as sheets:
+        if wanted is None:
+            wanted = next((name for name, sheet in sheets.items() if _has_numbers(sheet)), None)
+        elif wanted not in sheets:
+            raise DataError(f"There is no sheet {quoted(wanted)}. Choose from {', '.join(sheets)}.")
+        return Grid("Row") if wanted is None else _sheet_grid(sheets[wanted])

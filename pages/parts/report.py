@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from mle_core.figures.cards import _digits
+from mle_core.figures.cards import digits_for
 from mle_core.figures.quantiles import quantile_scene
 from mle_core.formatting import plain, tex
 from mle_core.inference.report import MOST_PROFILED, Interval, Report, Uncertainty
@@ -79,7 +79,7 @@ def _standard_errors(report: Report) -> None:
 def _table_row(row: Uncertainty) -> str:
     ends = [end for end in row.profile or () if math.isfinite(end)]
     spread = row.standard_error or (ends[1] - ends[0] if len(ends) == 2 else None)
-    digits = _digits(row.estimate or 0.0, spread)
+    digits = digits_for(row.estimate or 0.0, spread)
 
     def span(interval: Interval | None) -> str:
         return " to ".join(plain(end, digits) for end in interval) if interval else "none"

@@ -11,10 +11,10 @@ from mle_core import DataError, Sample, fit, read_table
 from mle_core.datasets import DATASETS, load
 from mle_core.draws import Draws
 from mle_core.inference.comparison import compare_families
-from mle_core.inference.downloads import comparison_csv, results_csv
 from mle_core.inference.empirical import kaplan_meier, quantile_pairs
 from mle_core.inference.report import report_on
 from mle_core.models import FAMILIES
+from mle_core.scripts.downloads import comparison_csv, results_csv
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_densities_and_mass_functions_are_ranked_apart(discrete):
     comparison = compare_families(load("horse_kicks").sample, discrete)
     titles = [entry.title for entry in comparison.ranked] + list(comparison.unranked)
     assert sorted(titles) == sorted(f.title for f in FAMILIES.values() if f.discrete == discrete)
-    assert len(comparison_csv(comparison).splitlines()) == len(titles) + 1
+    assert len(comparison_csv([comparison]).splitlines()) == len(titles) + 1
 
 
 def test_the_ranking_is_by_aic():

@@ -8,9 +8,9 @@ import pytest
 from mle_core import fit
 from mle_core.datasets import DATASETS, load
 from mle_core.draws import Draws
-from mle_core.inference.downloads import data_csv
-from mle_core.inference.scripts import DATA_FILE, write_scripts
 from mle_core.models import FAMILIES
+from mle_core.scripts.any_fit import DATA_FILE, write_scripts
+from mle_core.scripts.downloads import data_csv
 
 HARD = json.loads((Path(__file__).parents[1] / "data" / "hard_fits.json").read_text("utf-8"))
 COUNTS = [1, 1, 2, 1, 7, 3, 1, 12, 2, 5]
@@ -41,6 +41,7 @@ FITS = {
     "all fixed": lambda: ordinary("poisson", fixed={"mean": 2}),
     "no successes": lambda: fit("bernoulli", [0, 0, 0]),
     "all equal": lambda: fit("normal", [4, 4, 4]),
+    "a spike": lambda: fit("normal_mixture", [4, 4, 4]),
     "one point": lambda: fit("uniform", [4]),
     "no correlation": lambda: fit(
         "multivariate_normal", load("covariance_sample").sample, fixed={"sigma12": 0}
@@ -73,7 +74,7 @@ def check_output(printed, result):
 def test_the_python_script_reproduces_the_fit(name, tmp_path, monkeypatch, capsys):
     result = FITS[name]()
     scripts = write_scripts(result)
-    assert scripts.reads_data_file == (name == "from a file")
+    assert (DATA_FILE in scripts.python) == (name == "from a file")
     (tmp_path / DATA_FILE).write_text(data_csv(result.sample))
     monkeypatch.chdir(tmp_path)
     exec(scripts.python, {})

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from mle_core.errors import DataError
 from mle_core.reading import AmbiguousError, read_data, read_table
 from mle_core.reading.limits import MAX_BYTES, MAX_VALUES
+from mle_core.reading.workbook import sheets_with_numbers
 
 CLEAN = {"mass": [1234.5, 20.25, -3.0], "count": [4.0, 7.0, 2.0]}
 ROWS = "1234.5,4\n20.25,7\n-3,2\n"
@@ -206,7 +207,8 @@ def test_workbook():
     ]
     data = workbook(About=[["Read me"]], First=rows, Second=[[0.1, 1e-30, 3]])
     reading = read_data(data)
-    assert (reading.sheet, reading.numeric_names) == ("First", ["x"])
+    assert reading.numeric_names == ["x"]
+    assert sheets_with_numbers(data) == ["First", "Second"]
     assert reading.columns["x"].values.tolist() == [1.234, 980]
     assert reading.places.tolist() == [4, 5]
     assert columns(data, sheet="Second") == {"value": [0.1, 1e-30, 3]}

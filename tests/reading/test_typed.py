@@ -12,6 +12,7 @@ from mle_core.reading import (
     read_lifetimes,
     read_numbers,
 )
+from mle_core.reading.typed import read_settings
 
 
 @pytest.mark.parametrize(
@@ -86,6 +87,17 @@ def test_a_doubtful_comma_is_asked_about(text, with_commas, with_points):
     ]
     assert read_numbers(text, decimal=",").tolist() == with_commas
     assert read_numbers(text, decimal=".").tolist() == with_points
+
+
+def test_settings():
+    assert read_settings(" ") == {}
+    assert read_settings("mu=−1, σ² = 2,5; a=1e3") == {"mu": -1, "σ²": 2.5, "a": 1000}
+
+
+@pytest.mark.parametrize("text", ["scale", "a = one", "a = 1, a = 2", "a = 1,500", "a = 1, b"])
+def test_a_bad_setting_is_refused(text):
+    with pytest.raises(DataError):
+        read_settings(text)
 
 
 def test_a_plus_marks_a_censored_lifetime():

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from mle_core.fitting import FitResult
 from mle_core.inference.comparison import Comparison
 from mle_core.inference.report import Report
-from mle_core.inference.scripts import data_columns
 from mle_core.sample import Sample
+from mle_core.scripts.any_fit import data_columns
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
@@ -54,14 +54,18 @@ def results_csv(result: FitResult, report: Report, columns: Sequence[str], credi
     return _csv([("quantity", "parameter", "value"), *(row for row in rows if row[2] is not None)])
 
 
-def comparison_csv(comparison: Comparison) -> str:
-    ranked = [
-        (each.title, each.status.value, each.parameters, each.loglik, each.aic, each.bic, "")
-        for each in comparison.ranked
+def comparison_csv(comparisons: Iterable[Comparison]) -> str:
+    rows: list[Sequence[object]] = [
+        ("ranked among", "model", "status", "parameters", "log-likelihood", "AIC", "BIC", "reason")
     ]
-    unranked = [(title, "not ranked", *[""] * 4, why) for title, why in comparison.unranked.items()]
-    header = "model", "status", "parameters", "log-likelihood", "AIC", "BIC", "reason"
-    return _csv([header, *ranked, *unranked])
+    for comparison in comparisons:
+        kind = "mass functions" if comparison.discrete else "densities"
+        for each in comparison.ranked:
+            numbers = each.parameters, each.loglik, each.aic, each.bic
+            rows.append((kind, each.title, each.status.value, *numbers, ""))
+        for title, why in comparison.unranked.items():
+            rows.append((kind, title, "not ranked", "", "", "", "", why))
+    return _csv(rows)
 
 
 def data_csv(sample: Sample) -> str:

@@ -2,28 +2,21 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from mle_core.fitting import FitResult
-from mle_core.inference.script_templates import PYTHON, Language, R
 from mle_core.models import ScalarModel
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.sample import Array, Sample
+from mle_core.scripts.templates import PYTHON, Language, R
+from mle_core.scripts.writing import Scripts, listed, literal
 from mle_core.search.profile import profile
 
 DATA_FILE = "data.csv"
 MOST_VALUES_WRITTEN_OUT = 1000
-
-
-class Scripts(NamedTuple):
-    python: str
-    r: str
-    reads_data_file: bool
-    """Whether the data are too many to write out, so that the scripts read `DATA_FILE`."""
 
 
 def data_columns(sample: Sample) -> dict[str, Array]:
@@ -40,16 +33,14 @@ def data_columns(sample: Sample) -> dict[str, Array]:
     return columns
 
 
-def _number(value: float) -> str:
-    return repr(float(value) + 0.0).removesuffix(".0")
+def needs_data_file(sample: Sample) -> bool:
+    """Whether the data are too many to write out, so that the scripts read `DATA_FILE`."""
+    return sum(map(len, data_columns(sample).values())) > MOST_VALUES_WRITTEN_OUT
 
 
 def _listed(values: Iterable[float]) -> str:
-    text = ", ".join(map(_number, values))
-    if len(text) < 60:
-        return text
-    indent = {"initial_indent": "    ", "subsequent_indent": "    "}
-    return "\n" + textwrap.fill(text, 88, break_on_hyphens=False, **indent) + "\n"  # type: ignore[arg-type]
+    text = listed(values)
+    return f"\n    {text}\n" if "\n" in text else text
 
 
 def _comment(words: str) -> str:
@@ -124,7 +115,7 @@ class _Writer:
 
     def script(self, columns: Mapping[str, Array], from_file: bool) -> str:
         result = self.result
-        fixed = {name: _number(value) for name, value in result.fixed.items()}
+        fixed = {name: literal(value) for name, value in result.fixed.items()}
         parts = [
             _comment(f"Maximum likelihood for the {result.model.title} model. {result.reason}"),
             self.language.imports,
@@ -146,30 +137,47 @@ def _units(result: FitResult) -> list[float]:
     ]
 
 
-def _way_up(result: FitResult) -> list[list[float]]:
-    """The free parameters at a few points on the way to where ℓ is heading."""
+def _paths_to_limit(result: FitResult) -> Iterator[Array]:
+    """Rows of parameters: straight towards the limit, then along the ridge that leads there."""
     model, limit = result.model, result.limit or {}
-    free = model.free_indices(result.fixed)
-    shares = 4.0 ** -np.arange(1, 5)
+    shares = 4.0 ** -np.arange(4)
     path = np.tile(result.anchor, (len(shares), 1))
-    for index, unit in zip(free, _units(result), strict=True):
+    escaping = {}
+    for index, unit in zip(model.free_indices(result.fixed), _units(result), strict=True):
         parameter, start = model.parameters[index], result.anchor[index]
         end = limit.get(parameter.name, start)
-        if math.isinf(end):
-            path[:, index] = start + math.copysign(unit, end) / shares
+        if parameter.contains(end):
+            path[:, index] = end
+        elif math.isinf(end):
+            path[:, index] = start + math.copysign(unit, end) * (1 / shares - 1) / 4
         else:
             path[:, index] = end + (start - end) * shares
-        if math.isinf(end) or (end == parameter.lower and isinstance(model, ScalarModel)):
-            held = {parameter.name: path[:, index]}
-            best = profile(model, result.sample, held, fixed=result.fixed, anchor=result.anchor)[1]
-            path = np.column_stack(np.broadcast_arrays(*best))
+        if not parameter.contains(end):
+            escaping[parameter.name] = path[:, index]
+    if isinstance(model, MultivariateNormal) or not escaping:  # the edge is a joint one
+        ends = np.array([limit.get(*pair) for pair in zip(model.names, result.anchor, strict=True)])
+        path = ends + shares[:, None] * (result.anchor - ends)
+    yield path
+    for name, values in escaping.items():
+        best = profile(model, result.sample, {name: values}, result.fixed, result.anchor)[1]
+        yield np.column_stack(np.broadcast_arrays(*best))
+
+
+def _way_up(result: FitResult) -> list[list[float]]:
+    """The free parameters at a few points, each with a higher ℓ than the one before."""
+    longest = np.array([result.anchor])
+    for path in _paths_to_limit(result):
+        heights = result.model.loglik(path.T, result.sample)
+        rising = path[heights > np.maximum.accumulate(np.append(-np.inf, heights[:-1]))]
+        longest = max(longest, rising, key=len)
+        if len(longest) == len(path):
             break
-    return path[:, free].tolist()
+    return longest[:, result.model.free_indices(result.fixed)].tolist()
 
 
 def write_scripts(result: FitResult) -> Scripts:
     """No word of the visitor's goes into them: the columns get names of our own."""
     columns = data_columns(result.sample)
-    from_file = sum(map(len, columns.values())) > MOST_VALUES_WRITTEN_OUT
+    from_file = needs_data_file(result.sample)
     python, r = (_Writer(result, language).script(columns, from_file) for language in (PYTHON, R))
-    return Scripts(python, r, from_file)
+    return Scripts(python, r)

@@ -23,7 +23,7 @@ class Language(NamedTuple):
 _CLIMB = "# Climb from a rough value near the highest peak: other starts may find lower ones."
 _CURVATURE = "# The observed information is minus the Hessian of the log-likelihood."
 _NUDGE = "# An optimiser cannot be trusted here. Check that no small step raises the likelihood."
-_WAY_UP = "# There is no estimate to find. Watch the log-likelihood go on rising."
+_WAY_UP = "# There is no estimate to find. These points lie on the way up."
 
 PYTHON = Language(
     imports="import numpy as np\nfrom scipy import optimize, stats",

@@ -1,0 +1,83 @@
+"""The table that compares families, and the downloads."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from mle_core import workers
+from mle_core.analysis import Analysis
+from mle_core.fitting import Status
+from mle_core.inference.comparison import Comparison, Ranked
+from mle_core.sample import Sample
+from mle_core.scripts.any_fit import DATA_FILE, needs_data_file
+from mle_core.scripts.downloads import comparison_csv, data_csv
+from pages.parts import controls, lesson
+
+
+def _download(label: str, name: str, text: Callable[[], str], encoding: str = "utf-8") -> None:
+    """The file is made only when it is asked for."""
+    kind = "text/csv" if name.endswith(".csv") else "text/plain"
+    st.download_button(label, lambda: text().encode(encoding), name, kind, name, on_click="ignore")
+
+
+def _ranked_row(entry: Ranked, comparison: Comparison, chosen: str) -> str:
+    least_aic = comparison.ranked[0].aic
+    least_bic = min(each.bic for each in comparison.ranked)
+
+    def number(value: float, least: float | None = None) -> str:
+        text = f"{value:.2f}".replace("-", "−")
+        return f"**{text}**" if value == least else text
+
+    title = f"**{entry.title}** (yours)" if entry.name == chosen else entry.title
+    cells = [
+        title + ("" if entry.status is Status.INTERIOR else " †"),
+        str(entry.parameters),
+        number(entry.loglik),
+        number(entry.aic, least_aic),
+        number(entry.aic - least_aic),
+        number(entry.bic, least_bic),
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def _ranking(comparison: Comparison, chosen: str) -> list[str]:
+    head = f"| {'Mass function' if comparison.discrete else 'Density'} | m | ℓ | AIC | Gap | BIC |"
+    rows = [_ranked_row(entry, comparison, chosen) for entry in comparison.ranked]
+    table = "\n".join([head, "|---|--:|--:|--:|--:|--:|", *rows]) if rows else ""
+    reasons = (f"- {title}: {lesson.literal(why)}" for title, why in comparison.unranked.items())
+    return [table, "\n".join(["Not ranked:", *reasons]) if comparison.unranked else ""]
+
+
+def show_comparison(comparisons: list[Comparison], chosen: str) -> None:
+    parts = _ranking(comparisons[0], chosen)
+    for other in comparisons[1:]:
+        parts += [
+            "**A separate ranking.** A density is not a probability, and its height changes with "
+            "the units. So never compare a number in one table with a number in the other.",
+            *_ranking(other, chosen),
+        ]
+    if any(entry.status is not Status.INTERIOR for each in comparisons for entry in each.ranked):
+        parts.append("† Not a single smooth highest peak, so AIC and BIC are only rough guides.")
+    st.markdown("\n\n".join(parts))
+    _download(
+        "Download the comparison",
+        "comparison.csv",
+        lambda: comparison_csv(comparisons),
+        "utf-8-sig",
+    )
+
+
+def show_downloads(analysis: Analysis, sample: Sample) -> None:
+    lesson.prose("## Take it away")
+    with controls.row():
+        # Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark.
+        _download("Download the results", "results.csv", lambda: analysis.results, "utf-8-sig")
+        _download("Python script", "fit.py", lambda: analysis.scripts.python)
+        _download("R script", "fit.R", lambda: analysis.scripts.r)
+        if needs_data_file(sample):
+            _download(
+                f"{DATA_FILE}, which the scripts read",
+                DATA_FILE,
+                lambda: workers.run(data_csv, sample, timeout=60),
+            )
+    lesson.scripts(*analysis.scripts)
