@@ -108,6 +108,13 @@ class Sample:
         return float(self.values.min(initial=np.inf)), float(self.values.max(initial=-np.inf))
 
     @cached_property
+    def spread(self) -> float:
+        """A positive length on the data's scale: their range, or their size if they are equal."""
+        marks = np.concatenate([self.extremes, self.lower, self.upper])
+        marks = marks[np.isfinite(marks)]
+        return float(np.ptp(marks) or abs(marks[0]) or 1.0)
+
+    @cached_property
     def tally(self) -> tuple[Array, Array]:
         """The distinct exact values in order, and the weight of each."""
         return _tally(self.values, self.weights)

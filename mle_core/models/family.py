@@ -10,7 +10,7 @@ from mle_core.formatting import plain
 from mle_core.models.base import Fixed, Maximiser, Theta, at_end
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.scalar import ScalarModel
-from mle_core.models.summaries import moments, positive_or
+from mle_core.models.summaries import moments
 from mle_core.sample import Array, Sample
 
 FAMILIES: dict[str, "Family"] = {}
@@ -39,7 +39,7 @@ class Family(ScalarModel):
             side, known = -1, "below"
         else:
             return None
-        for parameter in sorted(self.parameters, key=lambda p: p.name not in ("scale", "mean")):
+        for parameter in reversed(self.parameters):  # a scale before a shape
             if parameter.pushes and parameter.name not in fixed:
                 end = parameter.upper if parameter.pushes == side else parameter.lower
                 if end in parameter.closed_ends:
@@ -98,7 +98,7 @@ class Flexible(Family):
         if sample.is_censored:
             y, weights = y[np.isfinite(y)], weights[np.isfinite(y)]
         mean, variance = moments(y, weights)
-        return mean, positive_or(variance)
+        return mean, variance or (1.0 if self.open_support else sample.spread**2)
 
     def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
         if finding := super().existence(sample, fixed):

@@ -54,7 +54,7 @@ class Region:
                 low, high = (e if e == e and excess(e) < 1e-6 else math.nan for e in (low, high))
         if not math.isnan(low + high):
             return low, high
-        spread = float(np.ptp(self.sample.points[0])) / math.sqrt(self.sample.size)
+        spread = self.sample.spread / math.sqrt(self.sample.size)
         walk = _Walk(self.model.parameters[index], excess, step, spread)
         if self.top.theta is None:
             inside = [
@@ -172,7 +172,7 @@ class _Walk:
             lengths = np.minimum(first * 2.0 ** np.arange(60), 30)
             lengths = lengths[lengths.cumsum() < _FURTHEST]
         else:
-            lengths = (self.step or self.spread or abs(origin) or 1.0) * 3.0 ** np.arange(26)
+            lengths = (self.step or self.spread) * 3.0 ** np.arange(26)
         values = []
         for length in lengths:
             point = space.move(point, np.array([side * length]))

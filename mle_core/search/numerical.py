@@ -68,8 +68,7 @@ def _units(model: Model, sample: Sample, theta: Array, space: Coordinates) -> Ar
     _, score, hessian = model.derivatives(theta, sample)
     curvature = np.abs(space.gradient_and_curvature(theta, score, hessian)[1].diagonal())
     units = np.sqrt(sample.size / curvature)
-    spread = float(np.ptp(sample.points[0])) or 1.0
-    plain = np.where(model.is_smooth({}) & np.isfinite(units) & (units > 0), units, spread)
+    plain = np.where(model.is_smooth({}) & np.isfinite(units) & (units > 0), units, sample.spread)
     return np.where(space.bounded, np.fmin(units, 1.0), plain)
 
 

@@ -38,8 +38,9 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
     """The best that climbing can do. `rivals` are what is known about the edges."""
     edge = max((rival.height for rival in rivals), default=-math.inf)
     starts = start_points(model, sample, fixed)
-    if len(starts) > 3 and max(len(sample.values), len(sample.lower)) > 2 * _ROUGH_ROWS:
-        starts = _shortlist(model, sample, fixed, starts, only_peaks=edge == math.inf)
+    costly = len(starts) > 3 or sample.is_censored
+    if costly and max(len(sample.values), len(sample.lower)) > 2 * _ROUGH_ROWS:
+        starts = _shortlist(model, sample, fixed, starts)
     ends = climb(model, sample, starts, model.free_indices(fixed), steps=80 if rivals else 200)
     argument = model.global_argument(sample, fixed)
     if argument == ONE_PEAK and ends.converged[0]:
@@ -71,18 +72,19 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
     return _among_peaks(model, found, peaks) if top and len(peaks) > 1 else found
 
 
-def _shortlist(
-    model: Model, sample: Sample, fixed: Fixed, starts: Array, only_peaks: bool
-) -> Array:
+def _shortlist(model: Model, sample: Sample, fixed: Fixed, starts: Array) -> Array:
     """Try every start on a small likeness of the data, and keep the few best for the real thing."""
     rough = sample.thinned(_ROUGH_ROWS)
     ends = climb(model, rough, starts, model.free_indices(fixed), steps=60)
     peaks = _distinct_peaks(model, rough, fixed, ends)
-    margin = 10 + 0.01 * sample.size
-    kept = [peak.theta for peak in peaks[:3] if peak.height > peaks[0].height - margin]
-    if only_peaks and kept:
+    kept = [p.theta for p in peaks[:3] if p.height > peaks[0].height - 10 - 0.01 * sample.size]
+    if kept and model.has_spikes(fixed):
         return np.array(kept)
-    return np.array([*kept, starts[np.argmax(model.loglik(starts.T, sample))]])
+    # Thinning can lose a peak, so a start that already beats all of these is kept too.
+    heights = model.loglik(np.array([*kept, *starts]).T, sample)
+    if heights.argmax() >= len(kept):
+        kept.append(starts[heights.argmax() - len(kept)])
+    return np.array(kept)
 
 
 def _distinct_peaks(model: Model, sample: Sample, fixed: Fixed, ends: Climb) -> list[Peak]:

@@ -55,7 +55,7 @@ def examine(model: Model, sample: Sample, fixed: Fixed, start: Array, end: Array
     height = float(model.loglik(end, sample))
     low, high = height - 100 * rounding(height), height + 100 * rounding(height)
     travelled = np.nan_to_num(space.distance(start, end))
-    plain_stride = np.maximum(np.abs(travelled), 0.1 * (np.ptp(sample.points[0]) or 1.0))
+    plain_stride = np.maximum(np.abs(travelled), 0.1 * sample.spread)
     stride = np.copysign(np.where(space.bounded, 0.5, plain_stride), travelled)
     heading, level, rise, lost = {}, [], 0.0, False
     for index in free:

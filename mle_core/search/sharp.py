@@ -42,7 +42,7 @@ def _judge(model: Model, sample: Sample, fixed: Fixed, start: Array, end: Array)
     free = model.free_indices(fixed)
     space = Coordinates(model.parameters)
     travelled = np.nan_to_num(space.distance(start, end))
-    spread = float(np.ptp(sample.points[0])) or 1.0
+    spread = sample.spread
     far = np.abs(travelled) > np.where(space.bounded, 20, 1e8 * (np.abs(start) + spread))
     height = float(model.loglik(end, sample))
     if far.any() or height == math.inf:

@@ -129,7 +129,7 @@ def test_the_highest_of_four_cauchy_peaks():
     assert result.proved_global
 
 
-@pytest.mark.parametrize("name", [*FLEXIBLE, "exponential"])
+@pytest.mark.parametrize("name", [*FLEXIBLE, "exponential", "normal_mixture"])
 def test_everything_censored_on_one_side(name):
     assert_no_maximum(fit(name, [0.2, 0.6], censored=[1, 1]), 0)
     assert_no_maximum(fit(name, Sample.from_intervals([-inf, -inf], [0.2, 0.6])), 0)
@@ -153,6 +153,8 @@ def test_censored_data_with_corners():
     # With 1 and 2 seen and one value beyond 4, L = (b − 4)/(b − 1)³ peaks at b = 5.5.
     uniform = fit("uniform", [1, 2, 4], censored=[0, 0, 1])
     assert (uniform.status, uniform.theta) == ("boundary", (1, approx(5.5, rel=1e-9)))
+    below = fit("uniform", Sample.from_intervals([-inf], [3]), fixed={"upper": 6})
+    assert_no_maximum(below, 0)
     pareto = fit("pareto", [1, 2, 8], censored=[1, 0, 1])
     assert (pareto.status, pareto.theta) == ("boundary", approx((1 / math.log(4), 2)))
     laplace = fit("laplace", [1, 2, 4, 9], censored=[0, 0, 0, 1])

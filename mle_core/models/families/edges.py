@@ -57,7 +57,7 @@ class Uniform(Family):
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         x = sample.points[0]
-        margin = positive_or(float(np.ptp(x))) / 4
+        margin = sample.spread / 4
         low, high = x.min() - margin, x.max() + margin
         low = np.minimum(low, fixed.get("upper", high) - margin)
         return [(low, np.maximum(high, fixed.get("lower", low) + margin))]
@@ -76,7 +76,7 @@ class Uniform(Family):
         if high < last or ("upper" in fixed and (sample.lower == high).any()):
             return _ruled_out("upper", high, last)
         if not sample.exact_size:
-            return self._without_exact_values(sample, fixed, low, high)
+            return self._without_exact_values(sample, fixed)
         if low == high:
             reason = (
                 f"Every value is {plain(low, 10)}, so the likelihood grows without bound as the "
@@ -91,16 +91,14 @@ class Uniform(Family):
         )
         return Finding(Status.BOUNDARY, reason, (low, high), proved=True)
 
-    def _without_exact_values(
-        self, sample: Sample, fixed: Fixed, low: float, high: float
-    ) -> Finding | None:
+    def _without_exact_values(self, sample: Sample, fixed: Fixed) -> Finding | None:
         first, last = _reach(sample)
         start, end = fixed.get("lower", last), fixed.get("upper", first)
         if last <= start < end <= first:  # some interval fits inside every observation
             width = positive_or(end - start, 1 + min(abs(start), abs(end)))
             start = start if start > -math.inf else end - width
             return _certain((start, min(end, start + width)))
-        if fixed and math.isinf(low + high):
+        if fixed and (last == -math.inf if "upper" in fixed else first == math.inf):
             name, end = ("lower", -math.inf) if "upper" in fixed else ("upper", math.inf)
             reason = (
                 "Every value is known only to lie beyond some limit, so the likelihood keeps "

@@ -16,7 +16,7 @@ from mle_core.models.location_scan import EXHAUSTIVE_ROWS, promising_locations
 from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, log1p
 from mle_core.models.spelling import Spelling, spell
-from mle_core.models.summaries import positive_or, quantiles
+from mle_core.models.summaries import quantiles
 from mle_core.models.tails import arccot, log_t_cdf
 from mle_core.sample import Sample
 
@@ -35,7 +35,7 @@ class HeavyTailed(Symmetric):
         """Guesses at (loc, scale) for one value of df."""
         x, weights = sample.thinned(2000).points
         low, middle, high = quantiles(x, weights, (0.25, 0.5, 0.75))
-        spread = (high - low) / 2 if high > low else positive_or(float(np.ptp(x)) / 4)
+        spread = (high - low) / 2 if high > low else sample.spread / 4
         if "loc" in fixed:
             return [(middle, np.hypot(spread, fixed["loc"] - middle))]
         if "scale" not in fixed and not sample.is_censored:

@@ -62,10 +62,17 @@ class Exponential(Family):
         if only_right_censored(sample):
             estimate = _time_per_failure(sample)
             return self.with_fixed([estimate], fixed) if estimate > 0 else None
+        # Otherwise there is a formula only for a count of those that ended by one time.
         lower, upper = self.clip_to_support(sample)
         ended, lasted = lower == 0, upper == np.inf
         limits = np.where(ended, upper, lower)
-        if sample.exact_size or (ended == lasted).any() or np.ptp(limits) or np.ptp(ended * 1) == 0:
+        if (
+            sample.exact_size
+            or (ended == lasted).any()
+            or np.ptp(limits)
+            or ended.all()
+            or lasted.all()
+        ):
             return None
         share = sample.censored_weights[ended].sum() / sample.size
         return self.with_fixed([float(-limits[0] / math.log1p(-share))], fixed)

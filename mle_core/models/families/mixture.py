@@ -12,13 +12,13 @@ from mle_core.formatting import plain
 from mle_core.models.base import Fixed, Maximiser, Theta
 from mle_core.models.compiled import X
 from mle_core.models.families.normal import normal_log_density
-from mle_core.models.family import Family
+from mle_core.models.family import FAMILIES, Family
 from mle_core.models.finding import Finding, Status, impossible, no_maximum
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.special import log1p, log_add_exp
 from mle_core.models.spelling import Spelling
-from mle_core.models.summaries import moments, positive_or
+from mle_core.models.summaries import moments
 from mle_core.models.tails import log_ndtr
 from mle_core.sample import Array, Sample
 
@@ -86,7 +86,7 @@ class NormalMixture(Family):
         order = np.argsort(x)
         x, weights = x[order], weights[order]
         overall, spread = moments(x, weights)
-        spread = positive_or(spread)
+        spread = spread or sample.spread**2
         shares = (weights.cumsum() - weights / 2) / weights.sum()
         runs = {(int(a), int(b)) for a, b in combinations(shares.searchsorted(_CUTS), 2)}
         runs |= {(0, int(gap) + 1) for gap in np.argsort(np.diff(x))[-4:]}
@@ -110,6 +110,12 @@ class NormalMixture(Family):
             return impossible("mu1 is fixed above mu2: number the components so that mu1 ≤ mu2.")
         if len(sample.tally[0]) == 1 and not sample.is_censored:
             return self._spike(sample, fixed)
+        if sample.exact_size or fixed:
+            return None
+        single = FAMILIES["normal"].existence(sample, {})
+        if single and single.height == 0 and single.limit:  # one normal makes the data certain
+            limit = dict.fromkeys(("mu1", "mu2"), single.limit["mu"])
+            return replace(single, limit=limit)
         return None
 
     def _spike(self, sample: Sample, fixed: Fixed) -> Finding | None:
