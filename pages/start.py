@@ -1,3 +1,162 @@
-from pages.parts import lesson
+"""The front door and the first lesson: what a likelihood is, and the words for its shape."""
 
-lesson.opening("Likelihood Lab", "Learn maximum likelihood by dragging.")
+import streamlit as st
+
+from mle_core.figures import start as pictures
+from mle_core.figures.guessing import guessing_scene
+from mle_core.figures.packing import PackedScene, pack
+from mle_core.inference.start import (
+    EXAMPLE,
+    TOSSES,
+    Weighing,
+    simulated_readings,
+    simulated_text,
+)
+from pages.parts import controls, lesson
+from pages.parts.course_map import course_map
+from pages.parts.explorer import explorer
+from pages.parts.lesson import Case
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def first_picture(text: str, seed: int | None) -> PackedScene:
+    truth = None if seed is None else simulated_readings(seed, 1)[0]
+    return pack(guessing_scene(Weighing.read(text), truth))
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def later_pictures() -> list[PackedScene]:
+    weighing = Weighing.read(EXAMPLE)
+    return [
+        pack(pictures.coin_scene()),
+        pack(pictures.growing_scene()),
+        pack(pictures.slope_scene(weighing)),
+        pack(pictures.hill_scene(weighing)),
+    ]
+
+
+lesson.opening(
+    "Likelihood Lab",
+    "**A hands-on course in maximum likelihood: how data choose a model.** Start here. A shaky "
+    "scale weighs the same key a few times, and its errors follow a bell curve. "
+    "Where should the curve's centre, $\\mu$, go?",
+)
+
+# A newcomer meets the picture first, and its controls after it.
+stage = None if lesson.projected() else st.container()
+seed, _ = controls.simulation(size=5)
+with controls.row():
+    text = controls.text(
+        "readings",
+        "The readings, in grams. Change them, or guess again with a new key.",
+        EXAMPLE,
+        shown=None if seed is None else simulated_text(seed),
+        clears=["seed", "at.mu"],
+    )
+    controls.simulate_button(["readings", "at.mu", "at.answer"], "Weigh a new key")
+with stage or st.container(), lesson.checked():
+    explorer(first_picture(text, seed))
+
+lesson.what_if(
+    [
+        Case(
+            "there is one reading",
+            {"readings": "12.1"},
+            "With one height to raise, put the top of the curve right over it.",
+        ),
+        Case(
+            "one reading is far out",
+            {"readings": "10.9, 11.6, 12.1, 13.4, 19"},
+            "One tiny height ruins a product, so the far reading pulls the curve towards itself.",
+        ),
+        Case(
+            "they fall in two groups",
+            {"readings": "9.8, 10.1, 10.5, 14.3, 14.7, 15.2"},
+            "The best curve sits in the gap. The best bell curve need not be a good one.",
+        ),
+    ]
+)
+lesson.stop_if_projected()
+coin, growing, slope, hill = later_pictures()
+
+lesson.prose(
+    r"""## That was maximum likelihood
+
+The bell curve is a **model**, and its centre $\mu$ is a **parameter**: a number we do not know.
+The curve's height $f(x)$ says how readily the model produces a reading near $x$.
+
+- The **likelihood** $L$ is the product of the heights at the data. We multiply because the
+  readings are independent.
+- The **log-likelihood** $\ell = \ln L$ turns that tiny product into a sum, and peaks in the same
+  place.
+- The **maximum-likelihood estimate (MLE)** is the parameter value at the peak. It wears a hat:
+  $\hat\mu$.
+
+For readings $x_1, \dots, x_n$:
+$$L(\mu) = f(x_1) \times \dots \times f(x_n)$$
+$$\ell(\mu) = \ln f(x_1) + \dots + \ln f(x_n)$$"""
+    rf"""
+
+## A likelihood is not a probability distribution
+
+Toss a bent coin {TOSSES} times. One formula gives the probability of each number of heads, for each
+chance of heads $\theta$. Fix $\theta$ and vary the data, and you have **probabilities**, which add
+up to 1. Fix the data and vary $\theta$, and you have the **likelihood**, whose area need not be 1."""
+)
+explorer(coin, "coin")
+lesson.slips(
+    (
+        r"“$L(\theta)$ is the probability that $\theta$ is the true value.”",
+        "Then the area under it would be 1, and it is not. A likelihood only compares: it says how "
+        r"many times better one $\theta$ accounts for the data than another.",
+    )
+)
+
+lesson.predict(
+    "Back to the key. With four times as many readings, what happens to the likelihood's peak?",
+    ["It stays as wide as it was.", "It becomes half as wide.", "It becomes a quarter as wide."],
+    right=1,
+    why=r"Its width shrinks like $1/\sqrt{n}$ for $n$ readings. Check it below: compare $n = 4$ "
+    "with $n = 16$.",
+)
+lesson.prose(
+    """## More data, a sharper peak
+
+Here the readings are simulated, so we know the key's true weight. Each new one rules out a little
+more. The peak's width gives the **standard error**: how far the estimate typically lands from the
+truth."""
+)
+explorer(growing, "more")
+
+lesson.prose(
+    r"""## Find the peak without looking
+
+The **score** is the slope of the log-likelihood, $\ell'$. It points uphill, and at a smooth peak it
+is zero. So most MLEs are found by solving $\ell' = 0$.
+
+The **curvature** is the slope of the score, $\ell''$. A negative one marks a peak, and the more
+negative it is, the sharper the peak: the standard error is about $1/\sqrt{-\ell''}$."""
+)
+explorer(slope, "slope")
+
+lesson.prose(
+    r"""## Two unknowns make a hill
+
+Suppose that we do not know how shaky the scale is either. Its *variance* $\sigma^2$ sets the
+curve's width. Now $\ell$ is a hill over $(\mu, \sigma^2)$, drawn with contours like a walker's map.
+
+- The **Hessian** is the table of all the second derivatives of $\ell$: its curvature, in every
+  direction at once.
+- Its **eigenvalues** $\lambda$ are the curvatures along the hill's own axes, the two arrows. If the
+  score is zero and all of them are negative, you are on a peak."""
+)
+explorer(hill, "hill")
+
+lesson.prose(
+    """## The course
+
+You now have the words that the lessons rely on. Some likelihoods peak in a corner, some peak
+several times, and some never peak at all, so every fit gives a **verdict** before any number.
+Take the lessons in order, or go straight to the one you need."""
+)
+course_map()

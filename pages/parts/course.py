@@ -25,6 +25,7 @@ LESSONS = [
     Lesson(_EXAMPLES, "threshold", "Φ⁻¹ threshold", "A normal mean from signs alone."),
     Lesson(_EXAMPLES, "censored", "Censored lifetimes", "What a count alone says of a mean life."),
     Lesson(_EXAMPLES, "covariance", "2×2 covariance", "A numerical search inside a cone."),
+    Lesson(_EXAMPLES, "normal", "Normal and lognormal", "A smooth peak, and why none is higher."),
     Lesson(_YOURS, "fit", "Fit your data", "Any model, on numbers that you paste or upload."),
     Lesson(_YOURS, "formula", "Your own formula", "Type a density from a textbook, and fit it."),
 ]
