@@ -5,6 +5,7 @@ import hashlib
 import json
 import math
 import string
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -171,3 +172,8 @@ def pack(scene: Scene) -> PackedScene:
     encoded = text.encode()
     digest = hashlib.blake2b(encoded, digest_size=8).hexdigest()
     return PackedScene(encoded, tuple(graph.variables.values()), digest)
+
+
+def build_packed(build: Callable[..., Scene], *args: Any) -> PackedScene:
+    """`pack(build(*args))`, as a job that a worker can run."""
+    return pack(build(*args))
