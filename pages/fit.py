@@ -38,7 +38,7 @@ if dataset:
     with entry:
         lesson.credit(f"Data: {dataset.credit}.")
 
-with entry, lesson.checked():
+with entry:
     table = data_source.read(source)
 reading = table.reading
 few = len(reading.places) * len(reading.columns) <= FEW_CELLS
@@ -61,35 +61,35 @@ with entry:
     )
     roles = choose_roles(table, usual or table.suggested, several=name == MULTIVARIATE)
 
-with lesson.checked():
-    chosen = None
-    try:
-        chosen = source.once("Choosing rows…", select, reading, roles, quick=few)
-    finally:
-        with preview:
-            show_account(reading, chosen)
-    model = get_model(name, dimension=len(roles.values))
-    with top:
-        held = controls.text(
-            "fixed",
-            "Hold fixed",
-            "",
-            placeholder=f"e.g. {model.names[-1]} = {0.5 if model.parameters[-1].upper == 1 else 1}",
-            help="The parameters: " + ", ".join(model.names[:20]) + ". Put commas between several.",
-            width=140,
-        )
-    fixed = held_values(held, model)
-    with top:
-        pair, mode = choose_section([each for each in model.parameters if each.name not in fixed])
-    columns = ("value",) if roles.pooled else roles.values
-    credit = dataset.credit.replace("*", "") if dataset else ""
-    request = Request(model, tuple(fixed.items()), pair, mode, chosen_level(), columns, credit)
-    quick = few and len(model.names) <= 2
-    analysis = source.once("Fitting…", analyse, chosen.sample, request, quick=quick)
+chosen = None
+try:
+    chosen = source.once("Choosing rows…", select, reading, roles, quick=few)
+finally:  # what was read is worth seeing even when it cannot be used
+    with preview:
+        show_account(reading, chosen)
+model = get_model(name, dimension=len(roles.values))
+with top:
+    held = controls.text(
+        "fixed",
+        "Hold fixed",
+        "",
+        placeholder=f"e.g. {model.names[-1]} = {0.5 if model.parameters[-1].upper == 1 else 1}",
+        help="The parameters: " + ", ".join(model.names[:20]) + ". Put commas between several.",
+        width=140,
+    )
+fixed = held_values(held, model)
+with top:
+    pair, mode = choose_section([each for each in model.parameters if each.name not in fixed])
+columns = ("value",) if roles.pooled else roles.values
+credit = dataset.credit.replace("*", "") if dataset else ""
+request = Request(model, tuple(fixed.items()), pair, mode, chosen_level(), columns, credit)
+quick = few and len(model.names) <= 2
+analysis = source.once("Fitting…", analyse, chosen.sample, request, quick=quick)
 explorer(analysis.scene)
 
 if dataset:
-    lesson.credit(f"Data: {dataset.credit}.")
+    with heading if lesson.projected() else st.container():
+        lesson.credit(f"Data: {dataset.credit}.")
     lesson.what_if(
         [
             Case(
@@ -137,8 +137,7 @@ if not several:
         "Here no parameter is held fixed."
     )
     if controls.toggle("compare", "Compare all suitable families", default=few):
-        with lesson.checked():
-            rankings = source.once("Fitting every family…", compare, chosen.sample, model.discrete)
+        rankings = source.once("Fitting every family…", compare, chosen.sample, model.discrete)
         show_comparison(rankings, name)
 
 show_downloads(analysis, chosen.sample)

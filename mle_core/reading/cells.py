@@ -18,7 +18,9 @@ _WITH_UNIT = re.compile(
     r"(?P<sign>[-+−]?)(?:(?P<before>[$£€¥₹])\s?)?(?P<digits>[-+−]?[\d.,][\d.,'’\s]{0,40}?)"
     r"\s?(?P<after>[%€£]|[°µA-Za-z][A-Za-z/²³]{0,9})?"
 )
-_MISTYPED = re.compile(r"[<>≤≥~≈(]?\s?[-+−]?(?=.*\d)[\d.,lIoO]+\W{0,3}|[-+−]?(?i:inf|infinity|∞)")
+_MISTYPED = re.compile(
+    r"[<>≤≥~≈(]?\s?[-+−]?(?=.*\d)(?![IO]\d$)[\d.,lIoO]+\W{0,3}|[-+−]?(?i:inf|infinity|∞)"
+)
 
 
 def split_unit(cell: str) -> tuple[str, str]:

@@ -123,7 +123,7 @@ def _find_header(grid: Grid, start: int, numeric: list[int], layout: Layout) -> 
         if not _is_rule(rows[index])
         and any(map(is_label, rows[index]))
         and not rows[index][0].startswith("sep=")
-        and (len(_filled(rows[index])) > 1 or (len(numeric) == 1 and len(rows[index]) > numeric[0]))
+        and (len(_filled(rows[index])) > 1 or len(rows[index]) > numeric[-1])
         and not (grid.separator == " " and not width - 1 <= len(rows[index]) <= width)
     ]
     header = candidates[-1] if candidates else -1
@@ -175,7 +175,7 @@ def _why_not_data(row: Row, header: Row) -> str | None:
         return None
     if row == header:
         return "the column names again"
-    if _TOTAL.fullmatch(first):
+    if _TOTAL.fullmatch(first) and len(row) > 1:  # alone, its number may be on the next line
         return "a total or summary"
     if _is_comment(row):
         return "a comment"
@@ -201,6 +201,12 @@ def _check_widths(grid: Grid, layout: Layout) -> None:
             )
 
 
+def _is_pandas_header(rows: list[Row]) -> bool:
+    """pandas numbers unnamed columns from 0, and its rows likewise."""
+    numbered = ("", *map(str, range(len(rows[0]) - 1)))
+    return len(rows) > 1 and rows[0] == numbered and rows[1][0] == "0"
+
+
 def find_layout(grid: Grid, options: Options) -> Layout:
     if grid.unit == "Entry":
         return Layout(tuple(grid.headings[-1:]), list(range(len(grid.rows))))
@@ -211,7 +217,9 @@ def find_layout(grid: Grid, options: Options) -> Layout:
     layout = Layout(left_out=_footer(grid, start, numeric))
     end = min(layout.left_out, default=len(grid.rows))
     _find_header(grid, start, numeric, layout)
-    if options.get("header") and not layout.header:
+    if not layout.header and (
+        options.get("header") or _is_pandas_header(grid.rows[start : start + 2])
+    ):
         layout.header = grid.rows[start]
         start += 1
     for index in range(start, end):

@@ -29,6 +29,7 @@ MODEL_KEYS = ("fixed", "across", "up")
 _ALL_KEYS = (*TABLE_KEYS, *MODEL_KEYS, "model")
 
 _EXAMPLE = "15, 21, 14, 23, 29, 17, 15, 18"
+_LONGEST_PASTE = 1_000_000  # a text box's contents travel with every click; a file's do not
 _SHORT_TEXT = 20_000
 _SECONDS_A_JOB = 120
 _OWN_RESULTS = "own-results"
@@ -49,7 +50,7 @@ class Source:
         # One placeholder, busy or not, keeps everything below it in its place.
         placeholder = st.empty()
         try:
-            with placeholder:
+            with placeholder.container():
                 if self.dataset:
                     return remembered(label, job, *args, timeout=_SECONDS_A_JOB)
                 return _in_session(label, job, args, quick)
@@ -81,6 +82,7 @@ def pasted() -> Source:
         "A list of numbers, or columns from a spreadsheet. Write 6+ for a censored 6.",
         _EXAMPLE,
         lines=6,
+        longest=_LONGEST_PASTE,
         clears=(*_DOUBTS, "header"),
     )
     return Source(text)

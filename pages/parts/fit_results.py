@@ -45,7 +45,9 @@ def _ranking(comparison: Comparison, chosen: str) -> list[str]:
     rows = [_ranked_row(entry, comparison, chosen) for entry in comparison.ranked]
     table = "\n".join([head, "|---|--:|--:|--:|--:|--:|", *rows]) if rows else ""
     reasons = (f"- {title}: {lesson.literal(why)}" for title, why in comparison.unranked.items())
-    return [table, "\n".join(["Not ranked:", *reasons]) if comparison.unranked else ""]
+    summary = f"<details><summary>Why {len(comparison.unranked)} could not be ranked</summary>\n"
+    folded = "\n".join([summary, *reasons, "\n</details>"])
+    return [table, folded if comparison.unranked else ""]
 
 
 def show_comparison(comparisons: list[Comparison], chosen: str) -> None:
@@ -58,7 +60,7 @@ def show_comparison(comparisons: list[Comparison], chosen: str) -> None:
         ]
     if any(entry.status is not Status.INTERIOR for each in comparisons for entry in each.ranked):
         parts.append("† Not a single smooth highest peak, so AIC and BIC are only rough guides.")
-    st.markdown("\n\n".join(parts))
+    st.markdown("\n\n".join(parts), unsafe_allow_html=True)  # no word in it is the visitor's
     _download(
         "Download the comparison",
         "comparison.csv",

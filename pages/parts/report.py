@@ -66,7 +66,10 @@ def _standard_error_steps(hessian: Array, covariance: Array, report: Report) -> 
 def _standard_errors(report: Report) -> None:
     title = "From curvature to standard errors"
     if report.hessian is None or report.covariance is None:
-        prose(f"## {title}\n\nThere are none: they need a smooth, rounded peak inside the space.")
+        prose(
+            f"## {title}\n\nThere are no standard errors here. They need a single smooth peak "
+            "inside the parameter space, curving down in every direction."
+        )
     elif len(report.rows) > _LARGEST_MATRIX_SHOWN:
         prose(
             f"## {title}\n\nThe standard errors below are the square roots of the diagonal of "

@@ -3,6 +3,7 @@ import io
 import math
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -102,6 +103,9 @@ def test_encodings(encoding, name):
         ("x\n3,\n5,", {"x": [3, 5]}),
         ("x\n5 kg\n3 kg", {"x": [5, 3]}),
         ("day,x\n03.01.2026,5", {"day": ["03.01.2026"], "x": [5]}),
+        (",x\n0,1.5\n1,4", {"column 1": [0, 1], "x": [1.5, 4]}),
+        (",0\n0,1.5\n1,4", {"column 1": [0, 1], "0": [1.5, 4]}),
+        ("O2\n5\n6", {"O2": [5, 6]}),
         ("7", {"value": [7]}),
         ("x,x\n1.5,2\n3,4", {"x": [1.5, 3], "x (2)": [2, 4]}),
         ("who,age\nAnn,31\nMax,40", {"who": ["Ann", "Max"], "age": [31, 40]}),
@@ -139,6 +143,7 @@ def test_every_row_is_accounted_for():
     [
         ("x\n12\nl5\n16", "Line 3, “l5”"),
         ("l5\n12\n16", "Line 1, “l5”"),
+        ("x\n1\n2\nTotal\n3", "Line 4, “Total”"),
         ("12\n16\nabc", "Line 3, “abc”"),
         ("x\nabout 5\n12\n16", "Line 2, “about 5”"),
         ("x\n#DIV/0!\n12\n16", "Line 2, “#DIV/0!”"),
@@ -260,3 +265,9 @@ def test_any_text_is_read_or_refused(text):
         dropped = {place for group in reading.left_out for place in group.places}
         assert reading.numeric_names
         assert dropped.isdisjoint(reading.places)
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
+    exec(manual.split("```python")[1].split("```")[0], found := {})
+    assert found["result"].estimate == {"mean": 4}
