@@ -16,6 +16,8 @@ from mle_core.inference.grids import Array, Region
 #: Drops in ℓ at which L is 1/2, 1/5, 1/20 and 1/100 of its maximum, then one far out. With two
 #: regular parameters the first four bound the 50%, 80%, 95% and 99% likelihood-ratio regions.
 LEVELS = (*np.log([2.0, 5.0, 20.0, 100.0]), 10.0)
+#: As shares of the window: an arrow that can be seen, and a contour with room for its label.
+_SHORTEST_ARROW, _SMALLEST_LABELLED = 0.14, 0.26
 _GAP = np.full((1, 2), np.nan)
 
 
@@ -27,13 +29,30 @@ def _fractions(points: Any, axes: Sequence[Axis]) -> Any:
     return (points - [axis.low for axis in axes]) / [axis.span for axis in axes]
 
 
-def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list[Mark]:
-    """Shaded, labelled contours of the drop in ℓ, on a grid x[column], y[row, column]."""
+def _levels(drop: Array) -> list[float]:
+    """The usual levels, and deeper ones while most of the grid still lies below the last."""
+    levels = list(LEVELS)
+    while len(levels) < len(LEVELS) + 2 and np.mean(drop > 2 * levels[-1]) > 0.5:
+        levels.append(5 * levels[-1])
+    return levels
+
+
+def _tracer(x: Array, y: Array, drop: Array) -> Any:
     # Near a peak the square root of the drop is a cone, which straight-line contouring fits well.
     depth = np.sqrt(np.clip(drop, 0, 1e4))
-    tracer = contourpy.contour_generator(np.broadcast_to(x, y.shape), y, depth, name="serial")
+    return contourpy.contour_generator(np.broadcast_to(x, y.shape), y, depth, name="serial")
+
+
+def contour_line(x: Array, y: Array, drop: Array, level: float) -> Any:
+    """The x and y of the one contour at which ℓ has dropped by `level`."""
+    return _joined(_tracer(x, y, drop).lines(np.sqrt(level)))
+
+
+def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list[Mark]:
+    """Shaded, labelled contours of the drop in ℓ, on a grid x[column], y[row, column]."""
+    tracer = _tracer(x, y, drop)
     fills, strokes, labels = [], [], []
-    for level in LEVELS:
+    for level in _levels(drop):
         filled: Any = tracer.filled(-1.0, np.sqrt(level))
         rings = [
             ring
@@ -48,10 +67,12 @@ def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list
             points = np.concatenate(lines)
             at = _fractions(points, axes)
             roomy = (np.abs(at - 0.5) < 0.44).all(axis=1)
-            if roomy.any():
+            if roomy.any() and np.ptp(at, axis=0).max() > _SMALLEST_LABELLED:
                 spot = points[roomy][np.argmax(at[roomy] @ [-0.35, 1.0])]
                 labels.append(
-                    marks.label(spot[0], spot[1], f"−{level:.1f}", "likelihood", "centre")
+                    marks.label(
+                        spot[0], spot[1], f"−{level:.{int(level < 10)}f}", "likelihood", "centre"
+                    )
                 )
     across, up = _joined(strokes)
     return [*fills, marks.line(across, up, "likelihood", width=1, opacity=0.6), *labels[::-1]]
@@ -85,9 +106,10 @@ def eigenvector_marks(peak: Array, eigen: tuple[Array, Array], axes: Sequence[Ax
     for value, vector in zip(values, vectors.T, strict=True):
         direction = max(vector, -vector, key=lambda each: _room(peak, each, axes))
         room = _room(peak, direction, axes)
-        length = np.sqrt(-2 * LEVELS[2] / value) if value < 0 else 0.6 * room
-        (x0, y0), (x1, y1) = peak, peak + min(length, room) * direction
         across, up = direction / [axis.span for axis in axes]
+        length = np.sqrt(-2 * LEVELS[2] / value) if value < 0 else 0.6 * room
+        length = max(length, _SHORTEST_ARROW / np.hypot(across, up))
+        (x0, y0), (x1, y1) = peak, peak + min(length, room) * direction
         sideways: marks.Side = "right" if across > 0 else "left"
         upright: marks.Side = "above" if up > 0 else "below"
         side = sideways if abs(across) > abs(up) else upright

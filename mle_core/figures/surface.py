@@ -13,7 +13,7 @@ from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Solid
 from mle_core.figures.theme import SURFACE_SHADES, paint
 from mle_core.formatting import plain
-from mle_core.inference.grids import possible_region
+from mle_core.inference.grids import Spacing, possible_region
 from mle_core.inference.surfaces import Section
 
 _KNOTS = 61
@@ -22,10 +22,31 @@ _SMOOTH_ENOUGH = 41
 _MOST_OBLONG = 12
 
 
+def slice_panel(
+    section: Section, index: int, axis: Axis, at: Any, height: Any, floor: float, main: bool = False
+) -> Panel:
+    """The live `height` along the probe `at`, the other parameters staying where they are."""
+    symbol, centre = section.symbols[index], section.centre[index]
+    scale = 4 * section.errors()[index] if section.regular else 9 * axis.span
+    # Points just either side of the centre keep a cliff there upright.
+    beside = centre + axis.span * np.array([-1e-6, 0, 1e-6])
+    points = np.union1d(Spacing(centre, scale).knots(axis.low, axis.high, 57), beside)
+    curve = sweep(height, at, points)
+    return Panel(
+        f"Slice along {symbol}",
+        f"The log-likelihood along {symbol}, with the other parameters held at the probe.",
+        Axis("", axis.low, axis.high, axis.ticks and dict(list(axis.ticks.items())[::2])),
+        Axis("", floor, -0.1 * floor),
+        [marks.line(points, np.maximum(curve, 10 * floor), "likelihood", width=2.5)],
+        [Handle(at, height, f"The probe's {symbol}", main=main)],
+    )
+
+
 class Surface:
     """The picture of a two-parameter `Section`.
 
     `probes` are the live parameters and `loglik` the live ℓ there, for a lesson to build on.
+    `floor` is the lowest ℓ − ℓmax that the slices and the 3-D view show.
     """
 
     def __init__(
@@ -34,19 +55,22 @@ class Surface:
         axes: Sequence[Axis] | None = None,
         start: Sequence[float] | None = None,
         impossible: str = "impossible: L = 0",
+        floor: float = FLOOR,
     ) -> None:
-        self.section, self._impossible = section, impossible
+        self.section, self._impossible, self.floor = section, impossible, floor
         self.axes = list(axes or landscape.axes_for(section))
         windows = tuple((axis.low, axis.high) for axis in self.axes)
         self.region = possible_region(section.possible, windows, section.centre)
+        scales = 4 * section.errors() if section.regular else [9 * axis.span for axis in self.axes]
+        self._spacings = [Spacing(*pair) for pair in zip(section.centre, scales, strict=True)]
         knots = int(np.sqrt(section.affordable_points(_KNOTS**2, least=13**2)))
-        self._x, self._y = self.region.grid(knots)
+        self._x, self._y = self.region.grid(knots, *self._spacings)
         values = section.on_grid(self._x, self._y)
         self.top = section.top_of(values)
         self._drop = self.top - values
         self._table = landscape.squash(self._drop)
         if knots < _SMOOTH_ENOUGH:
-            self._x, self._y = self.region.grid(_KNOTS)
+            self._x, self._y = self.region.grid(_KNOTS, *self._spacings)
             self._drop = landscape.unsquash(
                 ndimage.zoom(self._table, _KNOTS / knots, mode="nearest")
             )
@@ -76,11 +100,15 @@ class Surface:
     def _tabulated(self, x: Any, y: Any) -> Any:
         region = self.region
         bottom, top = (np.interp(x, region.x, edge) for edge in (region.bottom, region.top))
-        across = (x - region.x[0]) / (region.x[-1] - region.x[0])
-        up = np.where(top > bottom, (y - bottom) / (top - bottom), 0.0)
-        inside = (across >= 0) & (across <= 1) & (y >= bottom) & (y <= top)
+        across = self._spacings[0].fraction(x, region.x[0], region.x[-1])
+        up = self._spacings[1].fraction(y, bottom, top)
+        inside = (x >= region.x[0]) & (x <= region.x[-1]) & (y >= bottom) & (y <= top)
         drop = landscape.unsquash(lookup(self._table, across, up))
         return np.where(inside, self.top - drop, -np.inf)
+
+    def contour(self, level: float) -> Any:
+        """The x and y of the line on which ℓ has dropped by `level`."""
+        return contours.contour_line(self._x, self._y, self._drop, level)
 
     def _summit(self) -> list[Mark]:
         section = self.section
@@ -134,12 +162,18 @@ class Surface:
             "meta": "likelihood",
             "x": x,
             "y": y,
-            "z": np.maximum(-self._drop[every, every], FLOOR),
+            "z": np.maximum(-self._drop[every, every], self.floor),
             "colorscale": SURFACE_SHADES,
             "showscale": False,
             "hoverinfo": "skip",
             "contours": {
-                "z": {"show": True, "start": FLOOR + 1, "end": 0, "size": 1, "color": "#fff"}
+                "z": {
+                    "show": True,
+                    "start": 0.9 * self.floor,
+                    "end": 0,
+                    "size": -0.1 * self.floor,
+                    "color": "#fff",
+                }
             },
         }
         traces = [sheet]
@@ -147,41 +181,31 @@ class Surface:
             summit = dict(zip("xyz", ([value] for value in (*section.peak, 0.1)), strict=True))
             marker = {"color": paint("maximum"), "size": 5, "symbol": "diamond"}
             traces.append({"type": "scatter3d", "meta": "maximum", "marker": marker, **summit})
-        height = np.maximum(self.loglik - self.top, FLOOR) + 0.1
+        height = np.maximum(self.loglik - self.top, self.floor) - 0.01 * self.floor
         return Solid(
-            f"{self._title}, cut off at {plain(FLOOR)}. Drag to turn it.",
+            f"{self._title}, cut off at {plain(self.floor)}. Drag to turn it.",
             f"The log-likelihood as a hill over {' and '.join(section.symbols)}.",
             (
                 self.axes[0],
                 self.axes[1],
-                Axis(landscape.height_name(section, self.top), FLOOR - 0.1, 0.5),
+                Axis(
+                    landscape.height_name(section, self.top), 1.01 * self.floor, -0.05 * self.floor
+                ),
             ),
             traces,
             (self.probes[0], self.probes[1], height),
             when=self.in_3d,
         )
 
-    def slice(self, index: int) -> Panel:
-        """ℓ along one parameter, the other staying at the probe."""
-        axis, at, symbol = self.axes[index], self.probes[index], self.section.symbols[index]
-        # Points just either side of the centre keep a cliff there upright.
-        beside = self.section.centre[index] + axis.span * np.array([-1e-6, 0, 1e-6])
-        points = np.union1d(np.linspace(axis.low, axis.high, 57), beside)
-        height = self.loglik - self.top
-        curve = np.maximum(sweep(height, at, points), 10 * FLOOR)
-        return Panel(
-            f"Slice along {symbol}",
-            f"The log-likelihood along {symbol}, with the other parameter held at the probe.",
-            Axis("", axis.low, axis.high, axis.ticks and dict(list(axis.ticks.items())[::2])),
-            Axis("", FLOOR, 1.0),
-            [marks.line(points, curve, "likelihood", width=2.5)],
-            [Handle(at, height, f"The probe's {symbol}")],
-        )
-
     def columns(self, truth: Sequence[float] | None = None) -> list[Column]:
         flat = self.panel(truth)
         flat.when = ~self.in_3d
-        return [Column([flat, self.solid()], 1.1), Column([self.slice(0), self.slice(1)], 0.5)]
+        height = self.loglik - self.top
+        slices: list[Panel | Solid] = [
+            slice_panel(self.section, i, self.axes[i], self.probes[i], height, self.floor)
+            for i in range(2)
+        ]
+        return [Column([flat, self.solid()], 1.1), Column(slices, 0.5)]
 
     def readouts(self) -> list[Readout]:
         return [
