@@ -14,8 +14,8 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike
 from scipy import special
 
-_NUMPY = """add subtract multiply divide power negative positive absolute sign sqrt square
-reciprocal exp expm1 log log1p log10 logaddexp sin cos tan arctan arctan2 sinh cosh tanh hypot
+_NUMPY = """add subtract multiply divide power negative positive absolute sign sqrt square hypot
+reciprocal exp expm1 log log1p log10 logaddexp sin cos tan arctan arctan2 sinh cosh tanh arcsinh
 floor ceil rint remainder minimum maximum less less_equal greater greater_equal equal not_equal
 logical_and logical_or logical_not isfinite isnan"""
 _SPECIAL = "gammaln betaln xlogy xlog1py ndtr log_ndtr erf erfc expit log_expit"
@@ -125,6 +125,18 @@ def take(frames: ArrayLike, index: Any) -> Any:
     """`frames[index]`, a number or a row, for a live index rounded and kept in range."""
     table = np.asarray(frames, dtype=float)
     return Live("take", table.ravel(), table[0].size, index)
+
+
+def highest(places: Any, heights: Any, count: int) -> Any:
+    """The one of `count` places, a power of two, with the greatest height: by a knock-out."""
+    if not isinstance(heights, Live):
+        return places[np.argmax(heights)]
+    while count > 1:
+        count //= 2
+        halves = [[Live("take", each, count, i) for i in (0, 1)] for each in (places, heights)]
+        first_wins = halves[1][0] >= halves[1][1]
+        places, heights = (np.where(first_wins, *pair) for pair in halves)
+    return places
 
 
 def sweep(value: Any, variable: Live, points: ArrayLike) -> Any:

@@ -75,13 +75,14 @@ def panel_spec(panel: Panel, marks: Iterable[Mark]) -> Spec:
     flat = {"showline": True, "constrain": "domain", "tickangle": 0}
     # Margins are worked out here because `automargin` draws every figure twice.
     left = 8 + 7 * _tick_characters(panel.y) + (24 if panel.y.title else 0)
+    bottom = 40 if panel.x.title else 4 if panel.x.ticks == {} else 20
     x_axis = _axis(panel.x) | flat
     if _tick_characters(panel.x) > 6:
         x_axis["nticks"] = 4
     layout = {
         **_PAGE,
         "plot_bgcolor": _CLEAR,
-        "margin": {"l": left, "r": 12, "t": 6, "b": 40 if panel.x.title else 20},
+        "margin": {"l": left, "r": 12, "t": 6, "b": bottom},
         "xaxis": x_axis,
         "yaxis": _axis(panel.y) | flat,
     }

@@ -129,12 +129,13 @@ def derivation(steps: Sequence[Step], title: str = "The derivation, with these n
     st.markdown("\n\n".join([f"## {title}", *folded]), unsafe_allow_html=True, anchors=False)
 
 
-def theorem(name: str, statement: str, proof: Sequence[Step]) -> None:
-    """An exact statement, and its proof in steps that open one at a time."""
+def theorem(name: str, statement: str, proof: Sequence[Step], breaks: str = "") -> None:
+    """An exact statement, its proof in steps that open one at a time, and what `breaks` it."""
     group = 'name="proof-{}"'.format(re.sub(r"\W", "", name))
     quote = "\n".join(f"> {line}" for line in _displayed(statement).splitlines())
     folded = (_folded(number, step, group) for number, step in enumerate(proof, 1))
     parts = [f"## {name}", quote, "**Proof.** Open each step in turn.", *folded]
+    parts += [f"**What breaks.** {_displayed(breaks)}"] * bool(breaks)
     st.markdown("\n\n".join(parts), unsafe_allow_html=True, anchors=False)
 
 

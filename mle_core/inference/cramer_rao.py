@@ -1,0 +1,139 @@
+"""Estimators held against the Cramér–Rao bound, by their score and by simulation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mle_core.errors import DataError
+from mle_core.inference import one_parameter as models
+from mle_core.inference.experiment import Experiment
+from mle_core.inference.one_parameter import OneParameter
+from mle_core.inference.simulation import Moments, moments, most_samples, simulate
+from mle_core.models import FAMILIES
+from mle_core.sample import Array
+from mle_core.search.roots import cauchy_roots
+
+#: In smaller samples some of these estimators have no finite variance.
+FEWEST, MOST = 5, 100
+_GROWTH = (1, 2, 4, 8)
+_SAMPLES = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    model: OneParameter
+    data: str
+    truth: tuple[float, float, float]
+    """The true value to simulate from, then the least and the most on offer."""
+    factorised: str
+    """The score as k(θ) times the rest, in LaTeX."""
+    verdict: tuple[str, str] = ("The bound is attained", "x̄ is unbiased, and it is the MLE.")
+    estimator: str = "x̄"
+    variance: Callable[[float, Any], Any] | None = None
+    """The estimator's exact variance given (θ, n), where that is known and is not the bound."""
+
+    @property
+    def efficient(self) -> bool:
+        return self.estimator == "x̄"
+
+    @property
+    def regular(self) -> bool:
+        return self.model is not models.UNIFORM_END
+
+    def read(self, text: str) -> Array:
+        """The data; for a variance, their deviations from the mean."""
+        values = self.model.read(text)
+        if self.model is not models.NORMAL_VARIANCE:
+            return values
+        if not np.ptp(values):
+            raise DataError("A variance has no MLE until two values differ. Add another value.")
+        return values - values.mean()
+
+    def estimates(self, x: Array) -> list[float]:
+        """Every MLE."""
+        if self.model is models.CAUCHY_LOCATION:
+            return [root.theta[0] for root in cauchy_roots(x) if root.highest]
+        if not self.regular:
+            return [float(x.max())]
+        return [self.model.convert(np.mean(x**2 if self.model is models.NORMAL_VARIANCE else x))]
+
+    def step(self, theta: Any, x: Array) -> Any:
+        """The score divided by the information k(θ)."""
+        return self.model.score(theta, x) / (len(x) * self.model.information(theta))
+
+    def bound(self, theta: float, size: Any) -> Any:
+        return 1 / (size * self.model.information(theta))
+
+    def exact_variance(self, theta: float, size: Any) -> Any:
+        if self.efficient:
+            return self.bound(theta, size)
+        return self.variance(theta, size) if self.variance else None
+
+
+_LIFETIMES = "0.8, 1.5, 2.6, 4.7, 6.4"
+EXAMPLES = {
+    "exponential": Example(
+        models.EXPONENTIAL_MEAN, _LIFETIMES, (3.0, 0.01, 1000.0),
+        r"\frac{n}{\beta^2}\,(\bar x - \beta)",
+    ),
+    "bernoulli": Example(
+        models.BERNOULLI, "1, 0, 0, 1, 0, 0, 0, 1, 0, 0", (0.3, 0.01, 0.99),
+        r"\frac{n}{p(1-p)}\,(\bar x - p)",
+    ),
+    "poisson": Example(
+        models.POISSON, "3, 4, 2, 0, 5", (3.0, 0.01, 100.0), r"\frac{n}{\lambda}\,(\bar x - \lambda)"
+    ),
+    "normal": Example(
+        models.NORMAL_MEAN, "1.2, 1.9, 2.4, 4.5", (2.0, -1000.0, 1000.0), r"n\,(\bar x - \mu)"
+    ),
+    "rate": Example(
+        models.EXPONENTIAL_RATE, _LIFETIMES, (0.5, 0.01, 1000.0),
+        r"\frac{n}{\lambda^2}\,(\lambda - \lambda^2 \bar x)",
+        ("The bound cannot be attained", "No unbiased estimator of the rate gets down to it."),
+        "the MLE, 1/x̄", lambda t, n: (n * t / (n - 1)) ** 2 / (n - 2),
+    ),
+    "cauchy": Example(
+        models.CAUCHY_LOCATION, "-1.9, -0.4, 0.2, 0.7, 3.5", (0.0, -1000.0, 1000.0),
+        r"\frac{n}{2}\cdot\frac{4}{n}\sum \frac{x_i - \theta}{1 + (x_i - \theta)^2}",
+        ("The bound cannot be attained", "The MLE only approaches it as n grows."), "the MLE",
+    ),
+    "uniform": Example(
+        models.UNIFORM_END, "2.1, 0.7, 3.4, 1.8, 2.9", (4.0, 0.01, 1000.0),
+        r"\frac{n}{\theta^2}\,(0 - \theta) \quad\text{for } \theta > \max x_i",
+        ("The bound does not apply", "The support moves with θ, so the model is not regular."),
+        "(n + 1)/n × max, unbiased", lambda t, n: t**2 / (n * (n + 2)),
+    ),
+    "variance": Example(
+        models.NORMAL_VARIANCE, "1.2, 1.9, 2.4, 4.5", (2.0, 0.01, 1000.0),
+        r"\frac{n}{2\sigma^4}\left(\frac1n\sum (x_i - \mu)^2 - \sigma^2\right)",
+        ("The bound does not cover the MLE", "Using x̄ for the unknown μ makes the MLE biased."),
+        "the MLE, with divisor n", lambda t, n: 2 * t**2 * (n - 1) / n**2,
+    ),
+}  # fmt: skip
+
+
+class Run(NamedTuple):
+    size: int
+    estimates: Array
+    moments: Moments
+
+
+def simulated_runs(key: str, truth: float, size: int, seed: int) -> list[Run]:
+    """The example's estimator over many samples of `size`, and of sizes that double from there."""
+    model = EXAMPLES[key].model
+    family = FAMILIES[model.family]
+    (name,) = (each for each in family.names if each not in model.fixed)
+    # A variance is estimated with the mean unknown.
+    fixed = {} if model is models.NORMAL_VARIANCE else model.fixed
+    experiment = Experiment(family, tuple(model.theta(truth)), fixed)
+    count, runs = min(_SAMPLES, most_samples(experiment)), []
+    for index, growth in enumerate(_GROWTH):
+        n, share = size * growth, (index / len(_GROWTH), (index + 1) / len(_GROWTH))
+        fits = simulate(experiment, n, count, seed * len(_GROWTH) + index, progress=share).fits
+        estimates = model.convert(fits.estimates(name))
+        if model is models.UNIFORM_END:
+            estimates = estimates * (n + 1) / n
+        runs.append(Run(n, estimates, moments(estimates)))
+    return runs

@@ -1,0 +1,173 @@
+"""An unbiased estimator that attains the Cramér–Rao bound is the MLE."""
+
+from mle_core.figures.straight_score import score_scene
+from mle_core.figures.variance_bound import simulated_scene
+from mle_core.inference.cramer_rao import EXAMPLES, FEWEST, MOST
+from mle_core.scripts.theory import bound_scripts
+from pages.parts import controls, lesson
+from pages.parts.explorer import explorer
+from pages.parts.lesson import Case, Step
+from pages.parts.working import remembered
+
+lesson.opening(
+    "Can any estimator beat the MLE?",
+    "In a regular model, no unbiased estimator has a variance below $1/k$, where the *information* "
+    "$k$ is the score's mean square. When does one reach that bound?",
+)
+
+with controls.row():
+    view = controls.choice("view", "Show", {"score": "The score", "variance": "The variance"})
+    titles = {name: each.model.title for name, each in EXAMPLES.items()}
+    key = controls.choice(
+        "model", "Model", titles, style="list", clears=["data", "truth", "at.theta"], width=240
+    )
+    example = EXAMPLES[key]
+    truth, size = example.truth[0], 10
+    if view == "score":
+        text = controls.text("data", "Data", example.data, clears=["at.theta"])
+    else:
+        label = f"True {example.model.symbol}"
+        truth = controls.number("truth", label, *example.truth, step=0.1, width=150)
+        size = controls.number("n", "Smallest n", size, FEWEST, MOST, width=150)
+        controls.simulate_button(replaces=[], label="Simulate again")
+if view == "score":
+    explorer(score_scene(example, example.read(text)))
+else:
+    seed = controls.simulation(size)[0] or 0
+    explorer(remembered("Simulating…", simulated_scene, key, truth, size, seed, timeout=90))
+
+lesson.what_if(
+    [
+        Case(
+            "we simulate it",
+            {"view": "variance"},
+            "The score was straight, and the variance of x̄ sits on the bound at every n.",
+        ),
+        Case(
+            "we want the rate",
+            {"model": "rate"},
+            "The same data, but λ = 1/β. The MLE carries over to the rate, and the straight line "
+            "does not.",
+        ),
+        Case(
+            "the tails are heavy",
+            {"model": "cauchy"},
+            "Here k is constant, so dividing by it cannot straighten the score.",
+        ),
+        Case(
+            "every count is zero",
+            {"model": "poisson", "data": "0, 0, 0, 0, 0"},
+            "The line is still straight, but it reaches zero only at the edge. The score itself "
+            "is −n throughout.",
+        ),
+        Case(
+            "the support moves",
+            {"view": "variance", "model": "uniform"},
+            "This estimator is unbiased and far below 1/k. Its variance falls like 1/n², not 1/n.",
+        ),
+        Case(
+            "we allow bias",
+            {"view": "variance", "model": "variance", "n": "5"},
+            "The MLE of σ² has (n − 1)/n of the bound. It is also too small on average.",
+        ),
+    ]
+)
+lesson.stop_if_projected()
+
+lesson.predict(
+    "For exponential lifetimes, $\\bar x$ attains the bound for the mean $\\beta$. Does $1/\\bar x$ "
+    "attain it for the rate $\\lambda = 1/\\beta$?",
+    ["Yes, by invariance.", "No, but another unbiased estimator does.", "No, and none does."],
+    right=2,
+    why="Invariance makes $1/\\bar x$ the MLE, but it is biased. Score ÷ information is "
+    "$\\lambda - \\lambda^2\\bar x$, which is curved, so by the theorems below no unbiased "
+    "estimator attains the bound at every $\\lambda$.",
+)
+
+lesson.prose(
+    "## Regular models\n\nWrite $S = \\ell'(\\theta)$ for the score and $k(\\theta) = E[S^2]$ for "
+    "the *Fisher information* in the whole sample. The *regularity conditions* are these.\n\n"
+    "- $\\theta$ ranges over an open interval, and the possible samples do not depend on it.\n"
+    "- $\\ell$ is twice differentiable, and $0 < k(\\theta) < \\infty$.\n"
+    "- We may differentiate $\\int L\\,dx$ and $\\int \\hat\\theta L\\,dx$ under the integral sign. "
+    "For counts, read sums for integrals.\n\n"
+    f"For the model on screen, the score is $k$ times a step:"
+    f"$$S = {example.factorised}$$"
+)
+lesson.theorem(
+    "The Cramér–Rao bound",
+    "Under the regularity conditions, if $E\\,\\hat\\theta = \\theta$ at every $\\theta$, then"
+    r"$$\operatorname{Var}\hat\theta \ge 1/k(\theta)$$"
+    "with equality exactly when $S = k(\\theta)(\\hat\\theta - \\theta)$ with probability 1.",
+    [
+        Step(
+            "The score averages zero.",
+            r"$$E[S] = \int \frac{\partial L}{\partial\theta}\,dx = \frac{d}{d\theta}\,1 = 0$$",
+            "$S \\cdot L = \\partial L/\\partial\\theta$, and a density integrates to 1 at every "
+            "$\\theta$.",
+        ),
+        Step(
+            "The estimator's error moves with the score.",
+            r"$$E[(\hat\theta - \theta)\,S] = \int \hat\theta\,\frac{\partial L}{\partial\theta}"
+            r"\,dx = \frac{d}{d\theta}\,\theta = 1$$",
+            "differentiate $E\\,\\hat\\theta = \\theta$. By step 1, subtracting $\\theta$ changes "
+            "nothing.",
+        ),
+        Step(
+            "Square the difference between the error and S/k.",
+            r"$$0 \le E\left[\left(\hat\theta - \theta - \frac{S}{k}\right)^2\right] = "
+            r"\operatorname{Var}\hat\theta - \frac{2}{k} + \frac{1}{k}$$"
+            "That is the bound, and it is an equality exactly when the difference is 0.",
+            "expand the square, then use step 2 and $E[S^2] = k$.",
+        ),
+    ],
+    breaks="Drop *regular*, and step 1 fails: the uniform on $[0, \\theta]$ has $S = -n/\\theta$, "
+    "which never averages zero. Its $1/k$ is drawn with $k = n/\\theta^2$, from adding up $n$ "
+    "observations' information, and an unbiased estimator has variance $\\theta^2/(n(n+2))$. Drop "
+    "*unbiased*, and step 2 fails: the normal's $\\hat\\sigma^2$ has $(n-1)/n$ of the bound.",
+)
+lesson.theorem(
+    "An estimator that attains the bound is the MLE",
+    "Under the regularity conditions, let an unbiased $\\hat\\theta$ attain the bound at every "
+    "$\\theta$. Whenever $\\hat\\theta$ lies inside the parameter space, it is the only root of the "
+    "score, and it is the MLE.",
+    [
+        Step(
+            "Score ÷ information is a straight line.",
+            r"$$\ell'(\theta) = k(\theta)\,(\hat\theta - \theta) \quad\text{at every } \theta$$",
+            "this is the case of equality above. The factor has to be the information: putting "
+            "$S = c\\,(\\hat\\theta-\\theta)$ into $E[(\\hat\\theta-\\theta)S] = 1$ gives $E[S^2] = c$.",
+        ),
+        Step(
+            "It has one root.",
+            "$\\ell'(\\theta) = 0$ only at $\\theta = \\hat\\theta$.",
+            "the information is positive, so only the other factor can vanish.",
+        ),
+        Step(
+            "The root is a peak.",
+            r"$$\ell''(\hat\theta) = \lim_{\theta\to\hat\theta} "
+            r"\frac{\ell'(\theta)}{\theta-\hat\theta} = -k(\hat\theta) < 0$$",
+            "by step 1 the ratio is $-k(\\theta)$.",
+        ),
+        Step(
+            "The peak is the global maximum.",
+            "$\\ell$ rises all the way up to $\\hat\\theta$ and falls all the way after it.",
+            "the score has the sign of $\\hat\\theta - \\theta$.",
+        ),
+    ],
+    breaks="Drop *inside the parameter space*, and there is no root: all-zero Poisson data have "
+    "$\\bar x = 0$ and a score of $-n$ at every $\\lambda > 0$. Drop *at every $\\theta$*, and step 1 "
+    "holds at one point only, which says nothing of the curve.",
+)
+lesson.slips(
+    (
+        "“No estimator can have a variance below the bound.”",
+        "The bound is for unbiased estimators in regular models. Always answering 7 has variance 0.",
+    ),
+    (
+        "“The MLE attains the bound.”",
+        "The theorem runs the other way. The MLE of an exponential rate has variance "
+        "$n^2\\lambda^2/((n-1)^2(n-2))$, above the bound $\\lambda^2/n$ at every $n$.",
+    ),
+)
+lesson.scripts(*bound_scripts(key, truth, size))

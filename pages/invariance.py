@@ -1,0 +1,120 @@
+"""The MLE of a function of the parameter is that function of the MLE."""
+
+from mle_core.figures.invariance import invariance_scene
+from mle_core.formatting import plain, tex
+from mle_core.inference.invariance import FUNCTIONS, MOST_TRIALS, Induced, expected_estimate
+from mle_core.scripts.theory import invariance_scripts
+from pages.parts import controls, lesson
+from pages.parts.explorer import explorer
+from pages.parts.lesson import Case, Step
+
+lesson.opening(
+    "What is the MLE of a function?",
+    "We know the likelihood $L$ of a coin's chance $p$, but we want some function of it, "
+    "$\\gamma = g(p)$. If several values of $p$ give the same $\\gamma$, how likely is that $\\gamma$?",
+)
+
+with controls.row():
+    titles = {name: function.title for name, function in FUNCTIONS.items()}
+    key = controls.choice("g", "Function g", titles, style="list", clears=["at.gamma"], width=290)
+    successes = controls.number("k", "Successes", 6, 0, MOST_TRIALS, width=150)
+    trials = controls.number("n", "Trials", 20, 1, MOST_TRIALS, width=150)
+example = Induced(FUNCTIONS[key], successes, trials)
+explorer(invariance_scene(example))
+
+lesson.what_if(
+    [
+        Case(
+            "half the trials succeed",
+            {"k": "10"},
+            "The two preimages merge at p = ½, and M peaks at the very end of γ's range.",
+        ),
+        Case(
+            "g is one-to-one",
+            {"g": "probit"},
+            "Φ is the standard normal distribution function. Each γ has one preimage, so M is just "
+            "L on a stretched axis: the heights do not change.",
+        ),
+        Case(
+            "g jumps",
+            {"g": "sawtooth"},
+            "Each γ has three preimages or more. M has a kink where the lead changes hands.",
+        ),
+        Case(
+            "g is a staircase",
+            {"g": "rounded"},
+            "Each γ comes from a whole stretch of p, and M takes the top of L over that stretch.",
+        ),
+        Case(
+            "the MLE is on a step's edge",
+            {"g": "rounded", "k": "6", "n": "16"},
+            "M still peaks at g of the MLE. The step below ties with it, since its p come as "
+            "close to the MLE as you like.",
+        ),
+        Case(
+            "g is undefined at the MLE",
+            {"g": "probit", "k": "0"},
+            "With no successes p has an MLE, 0, but γ has none.",
+        ),
+    ]
+)
+lesson.stop_if_projected()
+
+lesson.predict(
+    "Six successes in 20 give the variance $p(1-p)$ an MLE of 0.21. What would 14 in 20 give?",
+    ["0.79", "0.49", "0.21 again"],
+    right=2,
+    why="Now $\\hat p = 0.7$, and $0.7 \\times 0.3 = 0.21$. Type 14 above: $L$ flips over, the "
+    "other preimage wins, and $M$ does not move at all.",
+)
+
+p_hat = tex(example.p_hat)
+here = rf"Here $g(p) = {example.function.latex}$ and $\hat p = {p_hat}$, "
+here += (
+    "where $g$ is not defined."
+    if example.estimate is None
+    else rf"so $\hat\gamma = g({p_hat}) = {tex(example.estimate)}$."
+)
+lesson.theorem(
+    "The invariance theorem",
+    "Let $\\hat\\theta$ be an MLE of $\\theta$, and $g$ any function defined at $\\hat\\theta$. "
+    "Give each value $\\gamma$ of $g$ the *induced likelihood*"
+    r"$$M(\gamma) = \sup\{L(\theta) : g(\theta) = \gamma\}$$"
+    "where sup is the least upper bound. Then $g(\\hat\\theta)$ maximises $M$, and we call it an "
+    "MLE of $\\gamma$.",
+    [
+        Step(
+            "No γ can beat the best θ.",
+            r"$$M(\gamma) \le \sup_\theta L(\theta) = L(\hat\theta) \quad\text{for every } \gamma$$",
+            "$M(\\gamma)$ looks at only some values of $\\theta$, and $\\hat\\theta$ is the best of "
+            "them all.",
+        ),
+        Step(
+            "One γ does as well as the best θ.",
+            r"$$M(g(\hat\theta)) \ge L(\hat\theta)$$",
+            "$\\hat\\theta$ is itself a *preimage* of $g(\\hat\\theta)$: one of the values that $g$ "
+            "sends there.",
+        ),
+        Step(
+            "So that γ is best.",
+            rf"$$M(\gamma) \le L(\hat\theta) \le M(g(\hat\theta))$${here}",
+            "chain steps 1 and 2. Neither needed $g$ to be one-to-one or continuous.",
+        ),
+    ],
+    breaks="Drop *an MLE exists*, and there is nothing to put into $g$. Drop *defined at "
+    "$\\hat\\theta$*, and step 2 fails: in the threshold example with no negative values, "
+    "$\\hat\\theta = 0$, but $-\\Phi^{-1}(0)$ is no real number.",
+)
+
+p = example.p_hat if 0 < successes < trials else 0.3
+variance = FUNCTIONS["variance"]
+lesson.slips(
+    (
+        "“$\\hat p$ is unbiased, so $g(\\hat p)$ is unbiased too.”",
+        f"Maximising carries over to $g$, but averaging does not. If $p = {tex(p)}$, the true "
+        f"variance is {plain(variance.g(p))}. Over all samples of {trials}, its MLE "
+        f"$\\bar x(1-\\bar x)$ averages {plain(expected_estimate(variance, p, trials))}, which is "
+        "$(n-1)/n$ of that.",
+    )
+)
+lesson.scripts(*invariance_scripts(key, example))

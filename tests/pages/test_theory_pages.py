@@ -1,0 +1,67 @@
+import pytest
+
+from mle_core.inference import cramer_rao, invariance, root_survey, sufficiency
+from tests.support.lessons import cards, open_lesson, run, scenes, words
+
+EVERY_VIEW = [
+    *(("invariance", {"g": key}) for key in invariance.FUNCTIONS),
+    *(("roots", {"model": key}) for key in root_survey.TITLES),
+    *(("sufficiency", {"model": key}) for key in sufficiency.TITLES),
+    *(("cramer-rao", {"model": key}) for key in cramer_rao.EXAMPLES),
+    ("cramer-rao", {"model": "bernoulli", "view": "variance"}),
+]
+
+
+@pytest.mark.parametrize(("path", "values"), EVERY_VIEW)
+def test_each_view_has_a_picture_a_question_and_a_proof(path, values):
+    app = open_lesson(path, values)
+    assert not app.error and not app.warning
+    assert len(scenes(app)) == len(app.radio) == 1
+    assert words(app).count("**Proof.**") == words(app).count("**What breaks.**") > 0
+
+
+def test_the_variance_is_the_image_of_two_chances():
+    app = open_lesson("invariance")
+    assert cards(app)["MLE of γ"] == "γ = g(0.3) = 0.21 The image of p = 0.3 and 0.7."
+    assert "averages 0.1995" in words(app)
+
+
+def test_more_successes_than_trials_is_refused_and_kept():
+    app = run(open_lesson("invariance").number_input("k").set_value(21))
+    assert "21 successes in 20" in app.error[0].value
+    assert app.number_input("k").value == 21
+
+
+def test_the_table_of_roots_follows_the_data():
+    app = open_lesson("roots")
+    assert "| −7.59519 | −21.134635 |" in words(app)
+    app = run(app.text_input("data").set_value("-5, 5"))
+    assert "MLEs: θ = −4.899 and 4.899" in words(app)
+    assert "✗ 3 roots" in cards(app)["4. A single root"]
+
+
+@pytest.mark.parametrize(
+    ("path", "model", "text", "named"),
+    [
+        ("roots", "cauchy", "1, two", "two"),
+        ("roots", "exponential", "1, 0", "above 0"),
+        ("roots", "mixture", "0, 500", "span 500"),
+        ("sufficiency", "normal", "3", "at least two"),
+        ("sufficiency", "normal", "1 " * 11, "11 values"),
+        ("sufficiency", "poisson", "1, 2.5", "whole numbers"),
+        ("sufficiency", "cauchy", "0, 90", "span 90"),
+        ("sufficiency", "window", "0, 3", "No window"),
+        ("cramer-rao", "bernoulli", "0, 7", "include 7"),
+        ("cramer-rao", "variance", "2, 2", "two values differ"),
+    ],
+)
+def test_unusable_data_are_named_and_kept(path, model, text, named):
+    app = open_lesson(path, {"model": model, "data": text})
+    assert named in app.error[0].value
+    assert app.text_input("data").value == text
+
+
+def test_changing_the_model_brings_its_own_data():
+    app = open_lesson("sufficiency", {"data": "1.5, 80"})
+    app = run(app.selectbox("model").set_value("window"))
+    assert "Every θ in [0.4, 0.7]" in cards(app)["Verdict for A"]
