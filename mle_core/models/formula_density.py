@@ -11,7 +11,7 @@ import sympy as sp
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import Compiled
-from mle_core.models.formula_logarithm import logarithm, pair_gammas
+from mle_core.models.formula_logarithm import logarithm, pair_gammas, signs
 from mle_core.models.formula_total import TOLERANCE, Total, ladder, quantile, total
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
@@ -27,7 +27,8 @@ class Density:
     """The formula as typed, on the support of `model`. Refuses one that is no density.
 
     `constant` is its total, the same at every parameter value. `negative` says where it falls
-    below zero, if it does: such parameter values are not part of the model.
+    below zero, if it does: such parameter values are not part of the model. `typical` is one
+    that is.
     """
 
     @np.errstate(all="ignore")
@@ -42,9 +43,9 @@ class Density:
         self._sound = self._where_positive([theta for theta in everywhere if not faults[theta]])
         self.logarithm = pair_gammas(logarithm(typed, self._sign_of, model.discrete), self._sign_of)
         self._log = Compiled(self.logarithm, model.names)
-        self.constant = self._constant(
-            [theta for theta in ordinary or everywhere if not faults[theta]]
-        )
+        trials = [theta for theta in ordinary or everywhere if not faults[theta]]
+        self.constant = self._constant(trials)
+        self.typical: Point = next(filter(self._is_positive_somewhere, trials + everywhere))
 
     @np.errstate(all="ignore")
     def require_at(self, theta: Point, marks: Sequence[float]) -> None:
@@ -95,13 +96,17 @@ class Density:
         """Rows x, θ₁, θ₂… of places at which the formula is positive."""
         columns = [np.broadcast_arrays(self._ladder(theta, ())[::3], *theta) for theta in points]
         places = np.hstack([np.empty((1 + len(self._model.names), 0)), *columns])
-        places = places[:, np.broadcast_to(self._plain.value(*places)[0], places[0].shape) > 0]
+        sign = Compiled(signs(self.typed), self._model.names).value(*places)[0]
+        places = places[:, np.broadcast_to(sign, places[0].shape) > 0]
         if not places.size:
             raise DataError(
                 self.negative
                 or "The formula is not a positive number anywhere on its support: check both."
             )
         return places
+
+    def _is_positive_somewhere(self, theta: Point) -> bool:
+        return bool((self._sound[1:].T == theta).all(axis=1).any())
 
     def _sign_of(self, factor: sp.Expr) -> int:
         values = np.asarray(Compiled(factor, self._model.names).value(*self._sound)[0])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 import mpmath
@@ -18,7 +18,7 @@ from mle_core.models.scalar import ScalarModel
 from mle_core.models.scan import scan_for_starts
 from mle_core.sample import Sample
 
-_TINY = 10.0 ** np.array([-110, -120, -130])
+_EXTREMES = {0.0: np.array([1e-110, 1e-120, 1e-130]), math.inf: np.array([1e110, 1e120, 1e130])}
 _FARTHER = 10.0 ** np.array([0, 0.5, 2, 5, 9])
 _MOST_PRECISE_ROWS = 2000
 
@@ -41,7 +41,7 @@ def precise_mean(
 
 @np.errstate(all="ignore")
 def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Finding | None:
-    """ℓ is unbounded if it climbs steadily as a width shrinks onto one observation."""
+    """ℓ is unbounded if it climbs steadily as the density piles up on one observation."""
     x, weights = sample.tally
     values = np.unique([x[0], x[-1], x[np.argmax(weights)]]).tolist()
     free = [model.parameters[index] for index in model.free_indices(fixed)]
@@ -50,17 +50,19 @@ def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Finding | None:
         for centre, width in permutations(free, 2)
         for value in filter(centre.contains, values)
     ] + [(width, {}) for width in free]
-    for width, centred in tries:
-        if width.lower != 0:
+    for (width, centred), (end, path) in product(tries, _EXTREMES.items()):
+        if end != (width.upper if end else width.lower) or (end and len(x) > 1):
             continue
-        held = {**fixed, **centred, width.name: _TINY[0]}
+        held = {**fixed, **centred, width.name: path[0]}
         start = scan_for_starts(model, sample, held)[0]
-        rises = np.diff(model.loglik(model.with_fixed(start, {**held, width.name: _TINY}), sample))
-        tallest = np.max(model.log_density(np.array(values), model.with_fixed(start, held)))
-        if tallest > 100 and rises[0] > 1 and math.isclose(*rises, rel_tol=1e-3):
-            where = "".join(f" with {name} at {plain(x, 10)}" for name, x in centred.items())
-            reason = f"The likelihood grows without bound as {width.name} heads for 0{where}."
-            return no_maximum(reason, math.inf, {**centred, width.name: 0.0})
+        heights = model.log_density(x, model.with_fixed(start, {**held, width.name: path[:, None]}))
+        rises = np.diff(np.broadcast_to(heights, (len(path), len(x))) @ weights)
+        if np.max(heights) > 100 and rises[0] > 1 and math.isclose(*rises, rel_tol=1e-3):
+            where = "".join(f" with {name} at {plain(at, 10)}" for name, at in centred.items())
+            reason = (
+                f"The likelihood grows without bound as {width.name} heads for {plain(end)}{where}."
+            )
+            return no_maximum(reason, math.inf, {**centred, width.name: end})
     return None
 
 

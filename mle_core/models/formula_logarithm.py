@@ -51,6 +51,12 @@ def logarithm(value: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
     return sp.Add(*terms, sp.log(unsplit)).replace(sp.log, _log)
 
 
+def signs(value: sp.Expr) -> sp.Expr:
+    """The sign of `value`, from its factors' signs: the product itself may underflow to zero."""
+    powers = (_as_power(f) for f in sp.Mul.make_args(value) if not isinstance(f, sp.exp))
+    return sp.Mul(*(sp.sign(base, evaluate=False) ** power for base, power in powers))
+
+
 def pair_gammas(log_density: sp.Expr, sign_of: SignOf) -> sp.Expr:
     """Join each ln Γ(a + d) − ln Γ(a) whose `a` a search may carry far beyond d."""
     for top, bottom in permutations(sorted(log_density.atoms(sp.loggamma), key=str), 2):
@@ -67,6 +73,9 @@ def _as_power(factor: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 
 
 def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
+    part, everything = sp.fraction(base)
+    if everything.is_Add and part in everything.args and sign_of(part) > 0:
+        return -log1p((everything - part) / part)  # a share close to one keeps its digits
     if base.is_Mul or base.is_Pow or isinstance(base, sp.exp):
         return logarithm(base, sign_of, whole)
     if isinstance(base, sp.factorial):

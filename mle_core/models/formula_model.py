@@ -21,11 +21,12 @@ from mle_core.models.formula_edges import (
 )
 from mle_core.models.formula_escapes import slow_rise, spike
 from mle_core.models.formula_proofs import Proofs
+from mle_core.models.formula_ridges import entangled, ridge, sensitivities
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.summaries import quantiles
 from mle_core.reading.formula_ranges import Support
-from mle_core.sample import Sample
+from mle_core.sample import Array, Sample
 
 
 class FormulaModel(ScalarModel):
@@ -80,7 +81,9 @@ class FormulaModel(ScalarModel):
     def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
         if self.whole_parameter:
             return best_whole_number(self, sample)
-        return None if self.constant_support else settle_on_edges(self, self.proofs, sample, fixed)
+        if finding := settle_on_edges(self, self.proofs, sample, fixed):
+            return finding
+        return None if self.discrete or len(sample.tally[0]) > 1 else spike(self, sample, fixed)
 
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
         free = tuple(name for name in self.names if name not in fixed)
@@ -98,12 +101,35 @@ class FormulaModel(ScalarModel):
         return starts
 
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
-        if self.discrete or (len(sample.tally[0]) > 1 and self.global_argument(sample, fixed)):
+        if self.global_argument(sample, fixed):
             return []
-        return list(filter(None, [spike(self, sample, fixed)]))
+        suspects = self._ridge_suspects(sample, fixed)
+        found = [
+            ridge(self, sample, fixed, suspects, maximise) if suspects else None,
+            None if self.discrete else spike(self, sample, fixed),
+        ]
+        return list(filter(None, found))
+
+    def _ridge_suspects(self, sample: Sample, fixed: Fixed) -> list[Parameter]:
+        """Parameters that act only together, or a centre and a width fitted to two values."""
+        free = self.free_indices(fixed)
+        if len(free) < 2:
+            return []
+        suspects = [free[column] for column in entangled(self._sensitivities[:, free])]
+        if not suspects and not self.discrete and len(sample.tally[0]) == len(free) == 2:
+            lowest = min(free, key=lambda index: self.parameters[index].lower)
+            if self.parameters[lowest].lower == -math.inf:
+                suspects = sorted(free, key=lambda index: index != lowest)
+        return [self.parameters[index] for index in suspects]
+
+    @cached_property
+    def _sensitivities(self) -> Array:
+        return sensitivities(self, self.density.typical)
 
     def review(self, finding: Finding, sample: Sample, fixed: Fixed) -> Finding:
-        if finding.status in (Status.INTERIOR, Status.NOT_UNIQUE) and self.is_smooth(fixed):
+        peak = finding.status == Status.INTERIOR
+        plateau = finding.status == Status.NOT_UNIQUE and not self._ridge_suspects(sample, fixed)
+        if (peak or plateau) and self.is_smooth(fixed):
             finding = slow_rise(self, sample, fixed, finding) or finding
         if finding.theta is not None:
             self.density.require_at(finding.theta, quantiles(*sample.tally, [0, 0.5, 1]).tolist())

@@ -53,6 +53,9 @@ def total(
         return _exponential(log_density(x))
 
     if not whole:
+        before, top, after = log_density(mode + np.spacing(abs(mode)) * np.array([-1e4, 0, 1e4]))
+        if mode and np.fmax(before, after) < top - 0.1 and abs(top) < 700:
+            return Total(0.0, math.inf)  # the peak is only a few floating-point numbers wide
         return _integral(density, cuts, (low == -math.inf, high == math.inf))
     first, last = max(low, mode - _TERMS), min(high, mode + _TERMS)
     below = _integral(

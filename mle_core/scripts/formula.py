@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import sympy as sp
 
 from mle_core.fitting import FitResult
@@ -57,20 +58,21 @@ def _r_search(model: FormulaModel, result: FitResult) -> str:
     if result.theta is None:
         return "# There is no estimate to find: wherever an optimiser stops means nothing."
     lines = [section(result, [name]) for name in model.names]
-    near = [line.windows()[0] for line in lines]
-    low, high = possible_interval(lines[0].possible, near[0], result.theta[0])
+    near = [possible_interval(line.possible, line.windows()[0], line.centre[0]) for line in lines]
+    low, high = near[0]
     if model.whole_parameter:
         return (
             f"tried <- seq({math.ceil(low)}, {math.floor(high)})\n"
             "print(tried[which.max(sapply(tried, loglik))])"
         )
-    if len(near) == 1:
-        options = f"maximum = TRUE, tol = {1e-9 * (high - low) or 1:.1g}"
+    if len(near) == 1 and low < high:
+        options = f"maximum = TRUE, tol = {1e-9 * (high - low):.1g}"
         return f"print(optimize(loglik, c({listed([low, high])}), {options}))"
-    scales = ", ".join(f"{high - low:.2g}" for low, high in near)
+    # The average of points at which the data are possible is one too, and is off any edge.
+    start = result.theta + (np.mean(near, axis=1) - result.theta) / len(near)
+    scales = ", ".join(f"{(high - low) / 10 or 1:.2g}" for low, high in near)
     return (
-        "# Start at the page's estimate: optim finds no higher point nearby.\n"
-        f"start <- c({listed(result.theta)})\n"
-        f"control <- list(fnscale = -1, parscale = c({scales}), reltol = 1e-14)\n"
+        f"start <- c({listed(start)})\n"
+        f"control <- list(fnscale = -1, parscale = c({scales}), reltol = 1e-14, maxit = 5000)\n"
         'print(optim(start, loglik, control = control)[c("par", "value")])'
     )

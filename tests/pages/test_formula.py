@@ -1,0 +1,85 @@
+import runpy
+
+import pytest
+
+from mle_core import workers
+from mle_core.inference.typed_problem import MAX_VALUES, TEXTBOOK
+from tests.support.lessons import cards, open_lesson, run, scenes, words
+
+VERDICTS = {
+    "exponential rate": "Global maximum",
+    "Poisson": "Global maximum",
+    "2x/θ²": "Maximum on an edge",
+    "θ ± ½": "Many maxima",
+    "Pareto": "Maximum on an edge",
+    "Laplace": "Highest peak found",
+    "Cauchy": "Highest peak found",
+    "gamma": "Global maximum",
+    "two rates in one": "Many maxima",
+}
+
+
+def test_opens_on_a_solved_problem_whose_code_runs(tmp_path):
+    app = open_lesson("formula")
+    assert "2.466" in cards(app)["Estimate"]
+    assert r"\hat{\theta} = - \frac{1}{\overline{\ln{\left(x \right)}}}" in words(app)
+    (script := tmp_path / "script.py").write_text(app.code[0].value, encoding="utf-8")
+    assert runpy.run_path(script)["result"].theta == pytest.approx((2.466,), abs=5e-4)
+
+
+@pytest.mark.parametrize("name", TEXTBOOK)
+def test_each_textbook_problem_gets_its_verdict(name):
+    app = open_lesson("formula", TEXTBOOK[name][0]._asdict())
+    assert cards(app)["Verdict"].startswith(VERDICTS[name])
+    assert not app.error
+    assert not app.info
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "named"),
+    [
+        ("f", "9^9^9^9", "too large"),
+        ("f", "θ y", "“y”"),
+        ("f", "x^θ", "does not integrate to one"),
+        ("f", "x+" * 150 + "x", "300"),
+        ("support", "between", "“between”"),
+        ("data", "0.5, soon", "soon"),
+        ("data", "0.5 " * (MAX_VALUES + 1), "5\\,000"),
+    ],
+    ids=range(7),
+)
+def test_a_refusal_keeps_the_text_and_offers_a_way_on(key, text, named):
+    app = run(open_lesson("formula").text_input(key).set_value(text))
+    assert named in app.error[0].value
+    assert app.text_input(key).value == text
+    assert "How to type it" in words(app)
+
+
+def test_three_parameters_offer_a_pair_and_a_profile():
+    problem = {
+        "f": "Γ((v+1)/2) / (Γ(v/2) sqrt(v π) s) (1 + ((x-m)/s)²/v)^(-(v+1)/2)",
+        "support": "all x",
+        "parameters": "v ≥ 1; m; s > 0",
+        "data": "-6, -1.2, -0.7, -0.3, 0, 0.2, 0.5, 0.9, 1.6, 5",
+    }
+    app = open_lesson("formula", problem | {"pair": "23", "view": "profile"})
+    assert {"m", "s"} <= scenes(app)[0]["state"].keys()
+    assert "v" not in scenes(app)[0]["state"]
+    assert "profile" in str(scenes(app)[0]["scene"]).lower()
+
+
+def test_a_second_visitor_costs_no_job(monkeypatch):
+    first = cards(open_lesson("formula"))
+    monkeypatch.setattr(workers, "run", None)
+    assert cards(open_lesson("formula")) == first
+
+
+def test_a_busy_server_is_asked_again_but_a_time_out_is_not(monkeypatch):
+    refusals = [workers.TookTooLong("stopped"), workers.Busy("busy")]
+
+    def refuse(*_, **__):
+        raise refusals.pop()
+
+    monkeypatch.setattr(workers, "run", refuse)
+    seen = [open_lesson("formula", {"data": "0.123"}).error[0].value for _ in range(3)]
+    assert seen == ["busy", "stopped", "stopped"]
