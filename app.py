@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import assets
-from pages.parts.frame import show_lesson
+from pages.parts.frame import apologise, show_lesson
 from pages.parts.startup import lifespan
 
 
@@ -12,4 +12,4 @@ def main() -> None:
 
 
 # A callable, unlike a script, also serves a deep link that reaches a fresh server.
-app = st.App(main, routes=assets.routes(), lifespan=lifespan)
+app = st.App(main, routes=assets.routes(), lifespan=lifespan, on_script_error=apologise)

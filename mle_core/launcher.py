@@ -61,3 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(f"Give the class this address: {links}", flush=True)
     flags = [f"--{name}={value}" for name, value in settings.items()]
     cli.main(["run", str(_app_file()), *flags], prog_name="likelihood-lab")
+
+
+if __name__ == "__main__":
+    main()

@@ -25,8 +25,7 @@ with controls.row():
         clears=["seed", "size"],
     )
     controls.simulate_button(replaces=["times"])
-with lesson.checked():
-    arrivals = Arrivals.read(text, simulated=seed is not None)
+arrivals = Arrivals.read(text, simulated=seed is not None)
 explorer(bus_scene(arrivals))
 
 lesson.what_if(
@@ -120,7 +119,8 @@ lesson.derivation(
             "The MLE of a function of the parameters is that function of their MLEs. This is "
             "*invariance*."
             rf"$$\text{{mean}} = \frac{{\hat\theta_1+\hat\theta_2}}{{2}} = {tex(arrivals.mean)}, "
-            rf"\qquad \text{{variance}} = \frac{{{tex(width)}^2}}{{12}} = {tex(arrivals.variance)}$$"
+            rf"\qquad \text{{variance}} = \frac{{{tex(width)}^2}}{{12}} = "
+            rf"{tex(arrivals.variance)}$$"
             f"So the mean arrival is at {arrivals.clock(arrivals.mean)}, with a standard "
             f"deviation of {plain(arrivals.standard_deviation)} minutes.",
         ),

@@ -1,3 +1,169 @@
-from pages.parts import lesson
+"""A mean lifetime from a count, from censored times, and from every time."""
 
-lesson.opening("Likelihood Lab", "Learn maximum likelihood by dragging.")
+from mle_core.figures.inspection import levels_scene, timing_scene, weibull_scene
+from mle_core.fitting import FitResult
+from mle_core.formatting import plain, tex
+from mle_core.inference import inspection
+from mle_core.inference.bus import CREDIT
+from mle_core.inference.inspection import BEST_RATIO, EXAMPLE, Inspection
+from mle_core.scripts.worked import inspection_scripts
+from pages.parts import controls, lesson
+from pages.parts.explorer import explorer
+from pages.parts.lesson import Case, Step
+from pages.parts.search_check import search_step
+
+lesson.opening(
+    "A mean life from one inspection",
+    "Lifetimes are exponential with mean $\\beta$, but we look just once, at time $M$, and find "
+    "that $k$ of the $n$ have ended. What is $\\beta$, and how much did we lose by not watching?",
+)
+
+seed, size = controls.simulation(size=10)
+with controls.row():
+    text = controls.text(
+        "times",
+        "Lifetimes",
+        EXAMPLE,
+        shown=None if seed is None else inspection.simulated_lifetimes(seed, size),
+        clears=["seed", "size"],
+    )
+    at = controls.number("M", "M, when we look", 3.0, 1e-9, 1e12, step=0.5, width=140)
+    views = {
+        "levels": "Exponential",
+        "weibull": "Weibull",
+        "ridge": "Weibull, count only",
+        "timing": "When to look",
+    }
+    view = controls.choice("view", "View", views)
+    controls.simulate_button(replaces=["times"])
+data = Inspection.read(text, at)
+if view == "levels":
+    explorer(levels_scene(data, seed is not None))
+elif view == "timing":
+    explorer(timing_scene(data))
+else:
+    explorer(weibull_scene(data, "count" if view == "ridge" else "up to M", seed is not None))
+
+lesson.what_if(
+    [
+        Case(
+            "we look too early",
+            {"M": "0.2"},
+            "k = 0. Neither the count nor the times up to M give an estimate, only a lower bound.",
+        ),
+        Case(
+            "we look too late",
+            {"M": "10"},
+            "k = n. The count gives no estimate, but the times up to M are now all the times.",
+        ),
+        Case(
+            "we test 100 units",
+            {"seed": "1", "size": "100"},
+            "All three curves narrow round the truth, and look more like parabolas.",
+        ),
+        Case(
+            "lifetimes are Weibull",
+            {"view": "weibull"},
+            "The times up to M can estimate a shape as well as a scale.",
+        ),
+        Case(
+            "…and we only count",
+            {"view": "ridge"},
+            "Drag along the ridge: the curve swings, but keeps its height at M.",
+        ),
+    ]
+)
+lesson.stop_if_projected()
+
+lesson.predict(
+    "You may count the failures only once. When does the count say most about β?",
+    ["When about 20% have ended.", "When half have ended.", "When about 80% have ended."],
+    right=2,
+    why=f"The best time is {plain(BEST_RATIO, 3)} mean lives, when "
+    f"{inspection.censored_efficiency(BEST_RATIO):.0%} have ended. See the view *When to look*.",
+)
+
+
+def table_row(known: str, result: FitResult) -> str:
+    if not result.theta or result.hessian is None or not result.standard_errors:
+        return f"| {known} | no MLE | | | |"
+    numbers = result.theta[0], result.loglik, result.hessian[0, 0], result.standard_errors["mean"]
+    return f"| {known} | " + " | ".join(plain(each or 0.0, 5) for each in numbers) + " |"
+
+
+k, n, counted = data.count, len(data.times), data.fits["count"]
+low, high = data.interval
+steps = [
+    Step(
+        "A count is a run of coin tosses.",
+        "Each unit ends by $M$ with probability $\\theta = 1 - e^{-M/\\beta}$. The log-likelihood "
+        "$\\ell$ peaks where $\\theta$ equals the share seen; a hat marks that estimate (the MLE)."
+        rf"$$\ell = {k}\ln\theta + {n - k}\ln(1-\theta), \qquad "
+        rf"\hat\theta = \frac{{k}}{{n}} = {tex(k / n)}$$",
+    ),
+    Step(
+        "Solve for β.",
+        rf"$$\hat\beta = \frac{{-M}}{{\ln(1-k/n)}} = \frac{{-{tex(at)}}}{{\ln {tex(1 - k / n)}}} = "
+        rf"{tex(counted.theta[0], 5)}$$"
+        "The values of $\\beta$ with $\\ell$ within 1.92 of the top form a 95% interval, "
+        f"from {plain(low)} to {plain(high)}. It reaches further up than down, as the curve does.",
+    )
+    if counted.theta
+    else Step(
+        "No β gives that θ.",
+        f"$\\theta$ reaches {k // n} only in the limit $\\beta \\to "
+        + ("0" if k else "\\infty")
+        + "$, so the count alone has no MLE. It needs $0 < k < n$.",
+    ),
+    Step(
+        "Watching until M tells us more.",
+        "A unit that ended at time $t$ contributes its density, $e^{-t/\\beta}/\\beta$. One still "
+        "going at $M$ is *right-censored* (Type I), and contributes the chance of that, "
+        "$e^{-M/\\beta}$. With $T$ the total time on test,"
+        rf"$$\ell = -k\ln\beta - \frac{{T}}{{\beta}}, \qquad T = {tex(data.exposure, 5)}$$"
+        + (
+            f"This peaks at $\\hat\\beta = T/k = {tex(data.exposure / k, 5)}$."
+            if k
+            else "With $k = 0$ this too rises for ever."
+        ),
+    ),
+    Step(
+        "Compare the three levels of knowledge.",
+        "\n".join(
+            [
+                "| Known | $\\hat\\beta$ | $\\ell$ | $\\ell''$ | Standard error |",
+                "|---|---|---|---|---|",
+                table_row("the count only", counted),
+                table_row("times up to M", data.fits["up to M"]),
+                table_row("every time", data.fits["every time"]),
+                "\nThe standard error is $1/\\sqrt{-\\ell''}$. The rows mix probabilities with "
+                "densities, so their heights cannot be compared. That is why the plot shows each "
+                "curve less its own maximum.",
+            ]
+        ),
+    ),
+    Step(
+        "Choose M well.",
+        "Let $u = M/\\beta$. Of the information in every time, the count keeps $u^2/(e^u-1)$ on "
+        "average, and the times up to $M$ keep $1-e^{-u}$. The count does best at "
+        f"$u = {tex(BEST_RATIO, 5)}$, keeping {inspection.count_efficiency(BEST_RATIO):.2%}.",
+    ),
+]
+lesson.derivation([*steps, search_step(counted)] if counted.theta else steps)
+
+right = f"the right answer is {plain(data.exposure / k)}" if k else "there is no estimate"
+lesson.slips(
+    (
+        "“A unit still going at M failed at M.”",
+        f"Averaging the times that way gives {plain(data.mean_if_all_failed)}; {right}. It "
+        "divides the time on test by $n$, where only $k$ ended, so any censoring makes it too "
+        "small.",
+    ),
+    (
+        "“Leave out the units that have not failed.”",
+        f"The mean of the rest is {plain(data.mean_if_dropped)}. That discards exactly the longest "
+        "lives, and can never exceed $M$, whatever $\\beta$ is.",
+    ),
+)
+lesson.scripts(*inspection_scripts(data))
+lesson.credit(f"The example follows {CREDIT}.")

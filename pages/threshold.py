@@ -1,3 +1,133 @@
-from pages.parts import lesson
+"""A normal mean from signs alone."""
 
-lesson.opening("Likelihood Lab", "Learn maximum likelihood by dragging.")
+from mle_core.figures.threshold import cost_scene, linked_scene, ridge_scene
+from mle_core.formatting import plain, tex
+from mle_core.inference import threshold
+from mle_core.inference.bus import CREDIT
+from mle_core.inference.threshold import Signs
+from mle_core.scripts.worked import threshold_scripts
+from pages.parts import controls, lesson
+from pages.parts.explorer import explorer
+from pages.parts.lesson import Case, Step
+from pages.parts.search_check import search_step
+
+lesson.opening(
+    "A mean from signs alone",
+    "Each value $X$ is normal with mean $\\mu$ and standard deviation 1, but the instrument "
+    "records only whether $X < 0$. That happened $m$ times in $n$: what is $\\mu$?",
+)
+
+seed = controls.seed()
+with controls.row():
+    n = controls.number("n", "n, values in all", 20, 1, 100_000, width=150)
+    hidden = None if seed is None else threshold.hidden_values(seed, n)
+    usual = 6 if hidden is None else int((hidden < 0).sum())
+    m = controls.number("m", "m, below zero", usual, 0, n, clears=["seed"], width=150)
+    views = {"linked": "μ and θ", "ridge": "σ unknown too", "cost": "What signs lose"}
+    view = controls.choice("view", "View", views)
+    controls.simulate_button(replaces=["m"])
+signs = Signs(m, n)
+if view == "cost":
+    explorer(cost_scene(signs))
+else:
+    explorer((linked_scene if view == "linked" else ridge_scene)(signs, hidden))
+
+lesson.what_if(
+    [
+        Case(
+            "none is negative",
+            {"m": "0"},
+            "θ peaks at 0, but no real μ gives θ = 0. Drag right: ℓ rises for ever.",
+        ),
+        Case("all are negative", {"m": "20"}, "The mirror image: ℓ rises as μ falls."),
+        Case(
+            "only one is negative",
+            {"m": "1"},
+            "Both curves are lopsided, and their dashed quadratics fit poorly.",
+        ),
+        Case(
+            "we had ten times the data",
+            {"n": "200", "m": "60"},
+            "The same estimate, with ten times the curvature.",
+        ),
+        Case(
+            "σ is unknown too",
+            {"view": "ridge"},
+            "Doubling both μ and σ leaves the tail's area unchanged, so no count can tell them "
+            "apart.",
+        ),
+    ]
+)
+lesson.stop_if_projected()
+
+lesson.predict(
+    "One more value turns out to be negative. Which way does the estimate of μ move?",
+    ["Up.", "Down.", "It stays put."],
+    right=1,
+    why="More negatives call for a larger tail below zero, so the bell slides left. That is the "
+    "minus sign in $\\hat\\mu = -\\Phi^{-1}(m/n)$.",
+)
+
+result, (low, high) = signs.in_mu, signs.interval
+steps = [
+    Step(
+        "Each sign is a coin toss.",
+        "Write $\\Phi$ for the standard normal distribution function. A value is negative with "
+        "probability $\\theta = \\Phi(-\\mu)$, the shaded tail. So the log-likelihood is"
+        rf"$$\ell = m\ln\theta + (n-m)\ln(1-\theta) = {m}\ln\theta + {n - m}\ln(1-\theta)$$",
+    ),
+    Step(
+        "Maximise in θ.",
+        "$\\ell$ rises while $\\theta < m/n$ and falls after. A hat marks the maximum-likelihood "
+        rf"estimate (MLE).$$\hat\theta = \frac{{m}}{{n}} = \frac{{{m}}}{{{n}}} = {tex(m / n)}$$",
+    ),
+]
+if result.theta and result.hessian is not None and result.standard_errors:
+    mu = result.theta[0]
+    in_theta = signs.in_theta.hessian
+    assert in_theta is not None and result.loglik is not None
+    steps += [
+        Step(
+            "Translate to μ.",
+            "Each $\\mu$ names exactly one $\\theta$, so both curves peak at the same height, "
+            f"$\\ell = {tex(result.loglik, 6)}$. This is *invariance*."
+            rf"$$\hat\mu = -\Phi^{{-1}}({tex(m / n)}) = {tex(mu)}$$",
+        ),
+        Step(
+            "Curvature says how sure we are.",
+            f"At the peak, $\\ell'' = {tex(result.hessian[0, 0])}$ in $\\mu$ but "
+            f"${tex(in_theta[0, 0])}$ in $\\theta$: curvature depends on the parameter chosen."
+            rf"$$\text{{standard error of }}\hat\mu = 1/\sqrt{{{tex(-result.hessian[0, 0])}}} = "
+            rf"{tex(result.standard_errors['mu'])}$$"
+            "The values of $\\mu$ with $\\ell$ within 1.92 of the top form a 95% interval, "
+            f"from {plain(low)} to {plain(high)}.",
+        ),
+        Step(
+            "Signs throw information away.",
+            "A sign carries a share $\\varphi(\\mu)^2 / [\\theta(1-\\theta)]$ of the information "
+            "in a value, where $\\varphi$ is the normal density. That is "
+            f"{threshold.information_kept(mu):.1%} at this estimate. The most it can be is "
+            f"$2/\\pi$, or {threshold.information_kept(0.0):.1%}, at $\\mu = 0$.",
+        ),
+        search_step(result),
+    ]
+else:
+    bound = rf"\mu > {tex(low)}" if m == 0 else rf"\mu < {tex(high)}"
+    steps.append(
+        Step(
+            "No μ gives that θ.",
+            f"$\\Phi(-\\mu)$ only approaches {m // n}, so $\\ell(\\mu)$ creeps up towards 0 and "
+            "there is no MLE of $\\mu$. The data still rule a lot out. $\\ell$ is within 1.92 of "
+            f"its supremum, the usual 95% cut-off, only for $${bound}$$",
+        )
+    )
+lesson.derivation(steps)
+lesson.slips(
+    (
+        "“The MLE exists as long as $m < n$.”",
+        "It needs $0 < m < n$, and $m = 0$ is no freak. If $\\mu = 2$, a sample of "
+        f"{n} has no negatives {threshold.chance_of_no_negatives(2.0, n):.1%} of the time.",
+    )
+)
+lesson.scripts(*threshold_scripts(signs))
+lesson.credit(f"The example follows {CREDIT}.")

@@ -6,23 +6,27 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.live import join, lookup, probe, switch
+from mle_core.figures.live import Live, join, lookup, probe, switch
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout
 from mle_core.formatting import plain
 from mle_core.inference.grids import possible_interval
-from mle_core.inference.surfaces import Section
+from mle_core.inference.surfaces import CUT_OFF, Section
+
+
+def interval_mark(low: float, high: float) -> Mark:
+    """The 95% likelihood-ratio interval, drawn at the height that cuts it off."""
+    return marks.segments(low, -CUT_OFF, high, -CUT_OFF, "maximum", name="95% interval")
 
 
 class Curve:
     """The picture of a one-parameter `Section`.
 
     `probes[0]` is the live parameter and `loglik` the live ℓ there, for a lesson to build on.
+    `start` is where the probe begins, or a live value that the curve should follow instead.
     """
 
-    def __init__(
-        self, section: Section, axis: Axis | None = None, start: float | None = None
-    ) -> None:
+    def __init__(self, section: Section, axis: Axis | None = None, start: Any = None) -> None:
         self.section = section
         self.axis = axis = axis or landscape.axes_for(section)[0]
         self.ends = possible_interval(section.possible, (axis.low, axis.high), section.centre[0])
@@ -31,10 +35,11 @@ class Curve:
         self.top = section.top_of(self._values)
         if start is None:
             # Ties go to the right-hand side, where a curve's labels are not.
-            misfit = np.abs(self.top - self._values - landscape.STARTING_DROP)
+            misfit = np.abs(self.top - self._values - 1.5 * landscape.STARTING_DROP)
             start = self._knots[np.argmin(misfit + 0.5 * (self._knots < section.centre[0]))]
             start = float(np.clip(landscape.round_within(start, axis), *self.ends))
-        self.probes = (probe(section.names[0], start, axis.low, axis.high),)
+        own = not isinstance(start, Live)
+        self.probes = (probe(section.names[0], start, axis.low, axis.high) if own else start,)
         exact = landscape.traced(section, self.probes)
         self.exact = exact is not None
         self.loglik = self._tabulated(self.probes[0]) if exact is None else exact

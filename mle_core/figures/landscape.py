@@ -16,7 +16,7 @@ MOST_TRACED = 150
 #: The lowest ℓ − ℓmax that a curve, a slice or a 3-D surface shows.
 FLOOR = -10.0
 #: The probe starts about this far below the maximum, so that there is something to climb.
-STARTING_DROP = 2.0
+STARTING_DROP = 2.4
 _SQUASH = 10.0
 
 

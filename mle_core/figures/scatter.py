@@ -43,6 +43,9 @@ def scatter_panel(
         *overlays.references(ring),
         marks.area(x, y, "probe", opacity=0.1, width=2.5, name="95% of the model at the probe"),
     ]
-    axes = [padded(names[column], rows[:, k], 0.2) for k, column in enumerate(columns)]
+    fitted = np.transpose(ring(result.theta)) if result.theta else rows
+    framed = np.vstack([rows.min(axis=0), rows.max(axis=0), fitted])
+    margin = 0.12 if result.theta else 0.6
+    axes = [padded(names[column], framed[:, k], margin) for k, column in enumerate(columns)]
     description = "A scatter plot of the data, with the model's 95% ellipse at the probe."
     return Panel("Data", description, axes[0], axes[1], drawn)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,28 @@ def possible_interval(possible: Test, window: Window, centre: float) -> Window:
 
 
 @dataclass(frozen=True)
+class Spacing:
+    """Spreads grid lines evenly within `scale` of `centre`, and ever more thinly beyond."""
+
+    centre: float
+    scale: float
+
+    def _stretched(self, at: Any) -> Any:
+        return np.arcsinh((at - self.centre) / self.scale)
+
+    def knots(self, low: Any, high: Any, count: int) -> Array:
+        even = np.linspace(self._stretched(low), self._stretched(high), count)
+        return np.clip(self.centre + self.scale * np.sinh(even), low, high)
+
+    def fraction(self, at: Any, low: Any, high: Any) -> Any:
+        """How far along the knots from `low` to `high` a point lies, from 0 to 1."""
+        start = self._stretched(low)
+        return np.where(
+            high > low, (self._stretched(at) - start) / (self._stretched(high) - start), 0.0
+        )
+
+
+@dataclass(frozen=True)
 class Region:
     """The possible part of a window: at each `x`, the heights from `bottom` to `top`."""
 
@@ -49,11 +72,11 @@ class Region:
     top: Array
     whole: bool
 
-    def grid(self, knots: int) -> tuple[Array, Array]:
-        """x[column] and y[row, column], evenly spread over the region."""
-        x = np.linspace(self.x[0], self.x[-1], knots)
+    def grid(self, knots: int, across: Spacing, up: Spacing) -> tuple[Array, Array]:
+        """x[column] and y[row, column], spread over the region."""
+        x = across.knots(self.x[0], self.x[-1], knots)
         bottom, top = (np.interp(x, self.x, edge) for edge in (self.bottom, self.top))
-        return x, np.linspace(bottom, top, knots)
+        return x, up.knots(bottom, top, knots)
 
 
 def possible_region(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from scipy.special import chdtri
 
-from mle_core.fitting.curvature import covariance_from, eigensystem
+from mle_core.fitting.curvature import covariance_from, eigensystem, root_of
 from mle_core.fitting.result import FitResult, Status
 from mle_core.inference.grids import Array, Window
 from mle_core.models import Parameter
@@ -15,6 +16,8 @@ from mle_core.search.profile import profile
 
 Mode = Literal["slice", "profile"]
 
+#: The drop in ℓ at the ends of a 95% likelihood-ratio interval.
+CUT_OFF = float(chdtri(1, 0.05)) / 2
 #: A window reaches to where ℓ has dropped this far, past the 99% region of two parameters.
 _FRAMING_DROP = 5.5
 #: Log-density terms in one grid, and in one NumPy call.
@@ -65,7 +68,13 @@ class Section:
 
     def eigen(self) -> tuple[Array, Array]:
         assert self.hessian is not None
-        return eigensystem(self.hessian, self.regular)
+        return eigensystem(self.hessian, root_of(self.hessian) if self.regular else None)
+
+    def errors(self) -> Array:
+        """The width of a regular peak along each parameter, as a standard error."""
+        root = None if self.hessian is None else root_of(self.hessian)
+        assert root is not None
+        return np.sqrt(covariance_from(root).diagonal())
 
     def possible(self, *point: Any) -> Any:
         allowed = self.allows(*point) if self.allows else self.on_grid(*point) > -np.inf
@@ -99,10 +108,7 @@ class Section:
         """A range for each parameter that holds the values worth seeing."""
         if not self.regular:
             return tuple(map(self._walked_window, range(len(self.parameters))))
-        assert self.hessian is not None
-        covariance = covariance_from(self.hessian)
-        assert covariance is not None
-        errors = np.sqrt(covariance.diagonal())
+        errors = self.errors()
         # Skewed likelihoods reach beyond a few standard errors, so look further out too.
         wide = [self._within_range(i, 8 * error, 8 * error) for i, error in enumerate(errors)]
         knots = 17 if self.cost * 17 ** len(wide) < _GRID_TERMS else 0
@@ -222,5 +228,5 @@ def _hessian(result: FitResult, indices: list[int], profiled: bool) -> Array | N
     block = np.ix_(indices, indices)
     if not profiled:
         return None if result.hessian is None else result.hessian[block]
-    information = None if result.covariance is None else covariance_from(-result.covariance[block])
-    return None if information is None else -information
+    root = None if result.covariance is None else root_of(-result.covariance[block])
+    return None if root is None else -covariance_from(root)

@@ -5,12 +5,15 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from mle_core.errors import DataError
 from pages.parts import link
 
 Number = TypeVar("Number", int, float)
 
 MAX_SEED = 999_999
 MAX_SIMULATED = 1000
+#: Lessons compute in the server's own process, so their typed data must stay small.
+LONGEST_TEXT = 50_000
 
 
 def _bind(key: str, value: Any, default: Any, clears: Sequence[str] = ()) -> dict[str, Any]:
@@ -34,6 +37,7 @@ def text(
     lines: int = 1,
     shown: str | None = None,
     clears: Sequence[str] = (),
+    longest: int = LONGEST_TEXT,
     **options: Any,
 ) -> str:
     """A text box. `shown` stands in while the link has no text, as simulated data do.
@@ -48,7 +52,16 @@ def text(
         st.text_input(label, **bound, **options)
     else:
         st.text_area(label, height=max(68, 24 * lines), **bound, **options)
-    return value
+    return within_limit(value, longest)
+
+
+def within_limit(typed: str, longest: int = LONGEST_TEXT) -> str:
+    if len(typed) > longest:
+        raise DataError(
+            f"That is {len(typed):,} characters, and this box takes {longest:,}. "
+            "For larger data, upload a file on the page that fits your own data."
+        )
+    return typed
 
 
 def number(
@@ -65,7 +78,7 @@ def number(
 ) -> Number:
     """A number from `low` to `high`; whole if `default` is an int."""
     whole = isinstance(default, int)
-    linked = link.number(key, low, high, whole)
+    linked = link.number(key, low, high, whole, clamp=True)
     value = type(default)(min(max(default, low), high) if linked is None else linked)
     widget: Callable[..., Any] = st.slider if style == "slider" else st.number_input
     options = {"format": "%d" if whole else "%g", **options}
@@ -110,17 +123,20 @@ def toggle(key: str, label: str, default: bool = False, **options: Any) -> bool:
     return value
 
 
+def seed() -> int | None:
+    """The link's seed, or None while the data are not simulated."""
+    linked = link.number("seed", 0, MAX_SEED, whole=True)
+    return None if linked is None else int(linked)
+
+
 def simulation(size: int) -> tuple[int | None, int]:
-    """The link's `seed`, None unless the data are simulated, and its sample `size`."""
-    seed = link.number("seed", 0, MAX_SEED, whole=True)
-    linked = link.number("size", 1, MAX_SIMULATED, whole=True)
-    return None if seed is None else int(seed), int(linked or size)
+    """The link's seed, and its sample size or else `size`."""
+    return seed(), int(link.number("size", 1, MAX_SIMULATED, whole=True) or size)
 
 
 def simulate_button(replaces: Sequence[str], label: str = "Simulate a sample") -> None:
     """Move on to the next seed, dropping the link's values that the new sample `replaces`."""
-    seed = int(link.number("seed", 0, MAX_SEED, whole=True) or 0) % MAX_SEED + 1
-    changes = {**dict.fromkeys(replaces), "seed": str(seed)}
+    changes = {**dict.fromkeys(replaces), "seed": str((seed() or 0) % MAX_SEED + 1)}
     st.button(label, key="simulate", on_click=link.update, args=(changes,))
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.parts import assets, controls, link
 from pages.parts.course import LESSONS
-from pages.parts.lesson import PageEnded
+from pages.parts.lesson import PageEnded, checked
 from pages.parts.sharing import PRIVATE_DATA, share_panel
 
 _STYLE, _PROJECTOR_STYLE = (
@@ -35,12 +35,19 @@ def show_lesson() -> None:
     st.session_state[PRIVATE_DATA] = False
 
     notices = st.empty()
-    with suppress(PageEnded):
+    with suppress(PageEnded), checked():
         chosen.run()
     if not projected:
         index = [page.url_path for page in pages].index(chosen.url_path) + 1
         following = LESSONS[index % len(LESSONS)]
         words = f"**Next: {following.title} →** {following.summary}"
         st.page_link(pages[index % len(LESSONS)], label=words)
+    link.publish()
     if refusals := link.current().refusals:
         notices.warning("\n\n".join(refusals.values()))
+
+
+def apologise(_error: Exception) -> bool:
+    """What a visitor sees of a bug. The traceback goes to the server's log alone."""
+    st.error("This page has hit a fault of its own. Your input is kept: try changing a value.")
+    return True

@@ -54,7 +54,8 @@ def publish() -> None:
     link = current()
     carried = dict(link.values)
     link.omitted = []
-    while len(urlencode(carried)) > MAX_LENGTH:
+    # Cut first, or a long paste would be encoded in full on every run.
+    while len(urlencode({key: text[:MAX_LENGTH] for key, text in carried.items()})) > MAX_LENGTH:
         link.omitted.append(max(carried, key=lambda key: len(key) + len(carried[key])))
         del carried[link.omitted[-1]]
     if link.omitted:
@@ -102,8 +103,13 @@ def refuse(key: str, requirement: str) -> None:
         )
 
 
-def number(key: str, low: float, high: float, whole: bool = False) -> float | None:
-    """The link's number for `key`, or None if it has none that can be used."""
+def number(
+    key: str, low: float, high: float, whole: bool = False, clamp: bool = False
+) -> float | None:
+    """The link's number for `key`, or None if it has none that can be used.
+
+    With `clamp`, a number whose limits another control has just moved follows them.
+    """
     text = get(key)
     if text is None:
         return None
@@ -112,6 +118,9 @@ def number(key: str, low: float, high: float, whole: bool = False) -> float | No
     except ValueError:
         value = math.nan
     if math.isfinite(value) and low <= value <= high and (value.is_integer() or not whole):
+        return value
+    if clamp and not current().arrived and math.isfinite(value):
+        current().values[key] = spell(value := min(max(value, low), high))
         return value
     kind = "a whole number" if whole else "a number"
     refuse(key, f"{kind} from {plain(low, 6)} to {plain(high, 6)}")

@@ -10,7 +10,7 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-LAUNCHER = (sys.executable, "-c", "from mle_core.launcher import main; main()")
+LAUNCHER = (sys.executable, "-m", "mle_core.launcher")
 
 
 def free_port():

@@ -66,13 +66,8 @@ class Exponential(Family):
         lower, upper = self.clip_to_support(sample)
         ended, lasted = lower == 0, upper == np.inf
         limits = np.where(ended, upper, lower)
-        if (
-            sample.exact_size
-            or (ended == lasted).any()
-            or np.ptp(limits)
-            or ended.all()
-            or lasted.all()
-        ):
+        counted = not sample.exact_size and (ended != lasted).all() and np.ptp(limits) == 0
+        if not (counted and ended.any() and lasted.any()):
             return None
         share = sample.censored_weights[ended].sum() / sample.size
         return self.with_fixed([float(-limits[0] / math.log1p(-share))], fixed)
@@ -171,7 +166,10 @@ _hazard = sp.exp(shape * _log_ratio)
 
 class Weibull(Flexible):
     name, title = "weibull", "Weibull"
-    parameters = (Parameter("shape", "k", "k", 0), Parameter("scale", "λ", r"\lambda", 0, pushes=1))
+    parameters = (
+        Parameter("shape", "α", r"\alpha", 0),
+        Parameter("scale", "β", r"\beta", 0, pushes=1),
+    )
     centre, width, narrows_at = "scale", "shape", math.inf
     ends, open_support, lifetime = (0, sp.oo), True, True
     formula = sp.log(shape / scale) + (shape - 1) * _log_ratio - _hazard

@@ -21,6 +21,7 @@ const ELEMENTWISE = {
   reciprocal: (a) => 1 / a,
   rint: (a) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)),
   absolute: Math.abs,
+  arcsinh: Math.asinh,
   arctan: Math.atan,
   arctan2: Math.atan2,
   minimum: Math.min,

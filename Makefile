@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
+
+.PHONY: run test test-outside bench lock chromium
+
+run: .venv/.requirements
+	$(BIN)/python -m mle_core.launcher $(ARGS)
+
+test: .venv/.requirements-dev chromium
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+
+test-outside: .venv/.requirements-dev chromium
+	command -v Rscript && command -v nginx || { $(APT) update && $(APT) install -y r-base-core nginx-light; }
+	$(BIN)/pytest -q -m outside
+
+bench: .venv/.requirements-dev chromium
+	Rscript -e 'library(shiny)' || { $(APT) update && $(APT) install -y r-cran-shiny; }
+	$(BIN)/python -m benchmarks $(ARGS)
+
+LOCK := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
+lock: .venv/.requirements-dev
+	$(LOCK) -o requirements.txt
+	$(LOCK) --extra dev -c requirements.txt -o requirements-dev.txt
+
+# Debian's Chromium where we may install it, and otherwise Playwright's own.
+chromium: .venv/.requirements-dev
+	@command -v chromium || command -v chromium-browser \
+		|| { [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release \
+			&& $(APT) update && $(APT) install -y chromium fonts-dejavu-core; } \
+		|| $(BIN)/playwright install chromium
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.%: %.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -r $<
+	touch $@

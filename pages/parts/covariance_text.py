@@ -1,0 +1,145 @@
+"""The covariance lesson's derivation and slips, with the page's own numbers."""
+
+import math
+from collections.abc import Sequence
+
+from mle_core.formatting import plain, tex
+from mle_core.inference.covariance import ONE_ROW, Cloud, matrix, quadratic_form
+from mle_core.sample import Array
+from mle_core.search.cone import Trail
+from pages.parts.lesson import Step
+
+_IDENTITY = (1.0, 0.0, 1.0)
+
+
+def _typeset(rows: Array, digits: int = 5) -> str:
+    body = r"\\".join("&".join(tex(entry, digits) for entry in row) for row in rows)
+    return rf"\begin{{pmatrix}}{body}\end{{pmatrix}}"
+
+
+def _listed(values: Sequence[float] | Array, digits: int = 4) -> str:
+    *first, last = (plain(value, digits) for value in values)
+    return f"{', '.join(first)} and {last}"
+
+
+def _one_row() -> Step:
+    sigma, row = ONE_ROW
+    inverse, distance = quadratic_form(sigma, row)
+    return Step(
+        "Begin with one row.",
+        "A row $y$, measured from the mean, is penalised by $y^\\top\\Sigma^{-1}y$: its squared "
+        "distance in units of the ellipse (the *Mahalanobis* distance). Here is a separate example "
+        "to check by hand."
+        rf"$$\Sigma = {_typeset(sigma)}, \quad y = {_typeset(row[:, None])}$$"
+        rf"$$\Sigma^{{-1}} = {_typeset(inverse)}, \quad y^\top\Sigma^{{-1}}y = "
+        rf"{tex(distance, 5)}$$",
+    )
+
+
+_ONE_ROW = _one_row()
+_LOG_CHOLESKY = Step(
+    "Or remove the wall.",
+    "Write $\\Sigma = LL^\\top$, with $L$ lower triangular, and search over "
+    "$(\\ln L_{11}, L_{21}, \\ln L_{22})$. In these *log-Cholesky* coordinates every point is a "
+    "valid $\\Sigma$, and the peak is the same matrix.",
+)
+
+
+def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
+    result, n = cloud.result, cloud.size
+    mean = (
+        "known to be zero" if cloud.centered else "best at the average row, whatever $\\Sigma$ is"
+    )
+    objective = Step(
+        "Add up the rows.",
+        f"The mean is {mean}, so measure the $n = {n}$ rows $y_i$ from there. Optimisers minimise, "
+        "so hand over $-2\\ell$, where $\\ell$ is the log-likelihood and $p = 2$ counts the "
+        "columns."
+        r"$$-2\ell = np\ln 2\pi + n\ln\det\Sigma + \sum_i y_i^\top\Sigma^{-1}y_i$$"
+        f"At the identity matrix this is {plain(cloud.objective(_IDENTITY), 7)}.",
+    )
+    if result.eigenvalues is None or not result.standard_errors:
+        flat = Step(
+            "These rows lie on a line.",
+            "Squeeze the ellipse onto that line. Then $\\det\\Sigma \\to 0$ while every distance "
+            "stays bounded, so $-2\\ell \\to -\\infty$. No $\\Sigma$ is best. Drop a column, or "
+            "collect a row off the line.",
+        )
+        return [_ONE_ROW, objective, flat]
+    found = "The search above cannot start. Give it a start inside the cone."
+    if trail:
+        found = (
+            f"SciPy's BFGS method knows nothing of that formula. After {trail.evaluations} "
+            f"evaluations it stopped at$${_typeset(matrix(trail.end))}, \\quad -2\\ell = "
+            f"{tex(cloud.objective(trail.end), 7)}$$"
+        )
+    return [
+        _ONE_ROW,
+        objective,
+        Step(
+            "This time there is a formula to check against.",
+            "The maximum-likelihood estimate averages the products with divisor $n$."
+            + (" It is $(n-1)/n$ times the usual sample covariance." if not cloud.centered else "")
+            + rf"$$\hat\Sigma = \frac1n\sum_i y_iy_i^\top = {_typeset(matrix(cloud.scatter))}$$"
+            r"There $-2\ell = np(1+\ln 2\pi) + n\ln\det\hat\Sigma = "
+            f"{tex(cloud.objective(cloud.scatter), 7)}$.",
+        ),
+        Step("Check it with a numerical search.", found),
+        Step(
+            "No other Σ does better.",
+            "The distances add up to $n\\,\\mathrm{tr}(\\Sigma^{-1}\\hat\\Sigma)$. Let "
+            "$\\lambda_j$ be the eigenvalues of $\\Sigma^{-1}\\hat\\Sigma$, and $\\psi(t) = t - 1 "
+            "- \\ln t$, which is never negative. Then"
+            r"$$-2\ell(\Sigma) + 2\ell(\hat\Sigma) = n\sum_j\psi(\lambda_j) \ge 0$$"
+            f"At the identity, that excess is {plain(cloud.excess_at_identity, 7)}.",
+        ),
+        Step(
+            "Two kinds of eigenvalue.",
+            "The *Hessian* holds the second derivatives of $\\ell$ in $(\\sigma_{11}, "
+            "\\sigma_{12}, "
+            f"\\sigma_{{22}})$. Its eigenvalues, {_listed(result.eigenvalues)}, say how sharp the "
+            "peak is. Inverting minus the Hessian gives the standard errors, "
+            f"{_listed(list(result.standard_errors.values()))}.\n\n$\\hat\\Sigma$ has eigenvalues "
+            f"of its own, {_listed(cloud.ellipse_eigenvalues)}. They describe the data: their "
+            "square roots are the ellipse's semi-axes at Mahalanobis distance 1.",
+        ),
+        _LOG_CHOLESKY,
+    ]
+
+
+def slips(cloud: Cloud) -> list[tuple[str, str]]:
+    positive = (
+        "“Σ is valid if its determinant is positive.”",
+        "$\\Sigma = -I$ passes, and the formula then gives "
+        f"{plain(cloud.unchecked_at_minus_identity)} for two negative variances. Test whether a "
+        "Cholesky factor exists instead.",
+    )
+    errors = cloud.result.standard_errors
+    if not errors:
+        return [positive]
+    determinant, least = cloud.rescaled(1e-4)
+    return [
+        positive,
+        (
+            "“Refuse any determinant below a fixed floor.”",
+            f"Multiply these data by 0.0001 and the best determinant is {plain(determinant, 2)}, "
+            f"with a perfectly good $-2\\ell$ of {plain(least, 7)}. A floor depends on the units.",
+        ),
+        (
+            "“Variance is the mean square minus the squared mean.”",
+            "True on paper. Add $10^9$ to the first column and a computer gets "
+            f"{plain(cloud.variance_by_squaring_first(1e9))} that way, where centring first gives "
+            f"{plain(cloud.sample.values[:, 0].var())}.",
+        ),
+        (
+            "“Invert the optimiser's Hessian for the variances.”",
+            "That Hessian belongs to $-2\\ell$, so double its inverse. Without the 2, the standard "
+            f"error of $\\hat\\sigma_{{11}}$ comes out as "
+            f"{plain(errors['sigma11'] / math.sqrt(2), 3)}, not {plain(errors['sigma11'], 3)}.",
+        ),
+        (
+            "“The identity is always a safe start.”",
+            "It is valid, but its size ignores the units. With the opening data × 100, R's `nlm` "
+            "fails from there. Start from the columns' variances.",
+        ),
+    ]

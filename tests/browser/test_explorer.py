@@ -1,0 +1,184 @@
+"""The explorer's own behaviour, tried on the worked examples."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from pytest import approx
+from scipy import stats
+
+from mle_core.figures import live
+from mle_core.figures.marks import dots
+from mle_core.figures.packing import pack
+from mle_core.figures.scene import Axis, Column, Panel, Scene
+from pages.parts import assets
+from tests.support.server import launch_chromium
+from tests.support.visit import Visit
+
+POINTS = np.array(
+    [-40, -6.5, -3.1, -2.5, -1, -0.3, 0, 1e-9, 0.5, 1, 2.9, 3.5, 20, 700, np.inf, np.nan]
+)
+
+
+def shown_loglik(visit):
+    return float(re.search(r"ℓ = (\S+)", visit.readout.inner_text())[1].replace("−", "-"))
+
+
+def test_the_browser_computes_what_numpy_and_scipy_do(visitor):
+    zero = live.probe("zero", 0, 0, 1)
+    x, table = POINTS + zero, np.arange(60.0).reshape(5, 4, 3) ** 1.5
+    values = {
+        name: ufunc(*[x, POINTS[::-1] / 3][: ufunc.nin]) for name, ufunc in live.UFUNCS.items()
+    }
+    values["betaln"] = live.UFUNCS["betaln"](abs(POINTS[:6]) + zero, 2.5)
+    values |= {
+        "where": np.where(x > 0, x, 7.0),
+        "interp": np.interp(x, [-1, 0, 4], [3, 1, 2]),
+        "take": live.take(table[:, 0], zero + 2.6),
+        "lookup": live.lookup(table, zero + 0.3, 0.85),
+        "sweep": live.join(live.sweep(np.sum((zero + POINTS[:4]) ** 2), zero, [0.1, 0.7]), zero),
+    }
+    axis = Axis("", 0, 1)
+    panel = Panel("", "", axis, axis, [dots(value, 0, "data") for value in values.values()])
+    computed = (
+        visitor()
+        .open("threshold")
+        .page.evaluate(
+            """async ([address, scene]) => {
+            const graph = new (await import(address)).Graph(scene.nodes, { zero: 0 });
+            return scene.columns[0].panels[0].marks.map(mark => graph.value(mark.coordinates[0]));
+        }""",
+            [assets.address() + "live.js", json.loads(pack(Scene([Column([panel])])).json)],
+        )
+    )
+    for (name, value), found in zip(values.items(), computed, strict=True):
+        expected = live.evaluate(value)
+        defined = ~np.isnan(expected) & (np.isfinite(POINTS) if len(found) == len(POINTS) else True)
+        assert np.array(found)[defined] == approx(expected[defined], rel=1e-10, abs=1e-14), name
+
+
+def test_readout_is_the_loglik_at_the_probe(visitor):
+    visit = visitor().open("threshold")
+    visit.drag(-70, 0)
+    visit.page.mouse.up()
+    visit.wait_for_link("at.mu")
+    mu = float(visit.link["at.mu"])
+    expected = 6 * stats.norm.logcdf(-mu) + 14 * stats.norm.logcdf(mu)
+    assert shown_loglik(visit) == approx(expected, abs=6e-4)
+
+
+def test_dragging_past_an_arrival_drops_the_likelihood_to_zero(visitor):
+    visit = visitor().open("bus?at.lower=13&at.upper=30")
+    assert shown_loglik(visit) == approx(-8 * np.log(17), abs=6e-4)
+    visit.drag(25, 0, visit.page.get_by_label("The window's start"))
+    expect(visit.readout).to_contain_text("−∞ (the likelihood is 0)")
+    expect(visit.page.get_by_text("A bus came outside this window")).to_be_visible()
+
+
+def test_keyboard_alone_moves_the_probe(visitor):
+    visit = visitor().open("threshold?at.mu=1")
+    for _ in range(40):
+        visit.page.keyboard.press("Tab")
+        if visit.probe.evaluate("probe => probe === document.activeElement"):
+            break
+    visit.page.keyboard.press("Shift+ArrowLeft")
+    visit.page.wait_for_function("new URLSearchParams(location.search).get('at.mu') < 1")
+    expect(visit.probe).to_be_focused()
+
+
+def test_a_finger_drags_the_probe(visitor):
+    visit = visitor(390, 1400, has_touch=True, is_mobile=True).open("threshold?at.mu=1")
+    box = visit.probe.bounding_box()
+    x, y = box["x"] + 20, box["y"] + 20
+    session = visit.page.context.new_cdp_session(visit.page)
+    for kind, shift in (("touchStart", 0), ("touchMove", -20), ("touchMove", -60)):
+        session.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + shift, "y": y}]}
+        )
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    visit.page.wait_for_function("new URLSearchParams(location.search).get('at.mu') < 0.6")
+    assert shown_loglik(visit) > -12.3
+
+
+def test_the_3d_view_keeps_its_camera_when_the_data_change(visitor):
+    visit = visitor().open("covariance?at.solid=1")
+    plot = visit.page.locator(".lab-solid .lab-plot")
+    eye = "plot => plot._fullLayout.scene._scene.getCamera().eye"
+    before = plot.evaluate(eye)
+    visit.drag(60, 10, plot)
+    visit.page.mouse.up()
+    visit.page.wait_for_timeout(1000)
+    turned = plot.evaluate(eye)
+    assert turned != approx(before, abs=0.05)
+    visit.page.get_by_role("button", name="Simulate").click()
+    expect(visit.findings).not_to_contain_text("2.003")
+    assert plot.evaluate(eye) == approx(turned, abs=0.01)
+
+
+def test_without_webgl_only_the_3d_view_is_missing(playwright, address):
+    browser = launch_chromium(playwright, "--disable-3d-apis")
+    visit = Visit(browser.new_page(), address).open("covariance?view=all")
+    expect(visit.page.get_by_text("needs WebGL")).to_be_visible()
+    before = shown_loglik(visit)
+    visit.drag(-15, 0)
+    assert shown_loglik(visit) != before
+    assert visit.errors == []
+    browser.close()
+
+
+def test_the_answer_can_be_hidden_until_the_class_has_guessed(visitor):
+    visit = visitor().open("threshold")
+    visit.page.get_by_text("Projector").click()
+    visit.page.get_by_role("button", name="Show the answer").click()
+    visit.wait_for_link("at.answer")
+    visit.page.reload()
+    expect(visit.readout).to_contain_text("ℓ =")
+    assert not re.search(r"0\.5244|ℓmax =|11\.51", visit.page.inner_text(".stMain"))
+    visit.page.get_by_role("button", name="Show the answer").click()
+    expect(visit.page.get_by_text("0.5244")).to_be_visible()
+
+
+def test_share_gives_this_view_and_warns_of_a_local_address(visitor):
+    visit = visitor().open("threshold?m=3&at.mu=0.9")
+    visit.page.get_by_role("button", name="Share").click()
+    dialog = visit.page.get_by_role("dialog")
+    expect(dialog).to_contain_text(f"{visit.address}/threshold?m=3&at.mu=0.9")
+    expect(dialog).to_contain_text("likelihood-lab --classroom")
+    assert (
+        dialog.get_by_alt_text("QR code").evaluate(
+            "image => image.decode().then(() => image.width)"
+        )
+        > 200
+    )
+
+
+def saved(visit, option, folder):
+    visit.page.locator(".lab-save summary").first.click()
+    with visit.page.expect_download() as download:
+        visit.page.get_by_role("button", name=option).click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def test_the_saved_explorer_drags_offline(visitor, tmp_path):
+    path = saved(visitor().open("bus?at.lower=13&at.upper=30"), "Offline explorer", tmp_path)
+    offline = visitor(at=tmp_path.as_uri(), offline=True)
+    offline.page.goto(path.as_uri())
+    expect(offline.readout).to_contain_text("5:13:00")
+    offline.drag(-30, -30)
+    assert shown_loglik(offline) < -8 * np.log(17) - 1
+
+
+@pytest.mark.parametrize("kind", ["SVG", "PNG"])
+def test_figures_can_be_saved(visitor, tmp_path, kind):
+    path = saved(visitor().open("bus"), kind, tmp_path)
+    if kind == "SVG":
+        words = "".join(ElementTree.parse(path).getroot().itertext())
+        assert all(each in words for each in ("arrival time", "λ = 0.0711", "your window"))
+    else:
+        pixels = np.asarray(Image.open(path).convert("RGB"))
+        assert (pixels == (0xBD, 0x4B, 0)).all(axis=-1).sum() > 1000

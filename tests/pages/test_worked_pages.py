@@ -1,0 +1,83 @@
+import pytest
+
+from tests.support.lessons import cards, open_lesson, run, scenes, words
+
+
+@pytest.mark.parametrize(
+    ("path", "estimate", "below"),
+    [
+        ("bus", "θ₁ = 5:14 PM, θ₂ = 5:29 PM", "5:21:30 PM"),
+        ("threshold", "0.5244", "63.1%"),
+        ("censored", "3.274", "64.76%"),
+        ("covariance", "2.003", "188.6501"),
+    ],
+)
+def test_opens_on_its_example(path, estimate, below):
+    app = open_lesson(path)
+    assert estimate in cards(app)["Estimate"]
+    assert below in words(app)
+    assert "numerical search" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("path", "values"),
+    [
+        ("bus", {"times": "5:15, 5:15"}),
+        ("bus", {"times": "5:15"}),
+        *(
+            ("threshold", {"m": m, "view": view})
+            for m in ("0", "20")
+            for view in ("linked", "ridge", "cost")
+        ),
+        ("threshold", {"n": "1", "m": "1"}),
+        *(
+            ("censored", {"M": at, "view": view})
+            for at in ("0.1", "20")
+            for view in ("levels", "ridge")
+        ),
+        ("censored", {"M": "0.1", "view": "weibull"}),
+        *(
+            ("covariance", {"rows": rows, "view": view, "space": space})
+            for rows in ("1 2\n2 4\n3 6", "1 5\n2 5\n4 5", "3 3\n3 3")
+            for view in ("11-12", "11-22", "all")
+            for space in ("raw", "cholesky")
+        ),
+    ],
+)
+def test_no_maximum_gets_a_picture_and_no_estimate(path, values):
+    app = open_lesson(path, values)
+    assert cards(app)["Verdict"].startswith("No maximum")
+    assert cards(app)["Estimate"].startswith("None")
+    assert not app.error
+
+
+def test_a_start_outside_the_cone_says_why():
+    found = cards(open_lesson("covariance", {"start": "-1, 0, 3"}))
+    assert "Cannot start This Σ is not positive definite" in found["Search from (−1, 0, 3)"]
+
+
+def test_search_can_start_from_the_probe():
+    app = open_lesson("covariance", {"at.sigma11": "3", "at.sigma12": "0.5"})
+    assert "Arrived" in cards(run(app.button("from-probe").click()))["Search from (3, 0.5, 1.91)"]
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "typed", "named"),
+    [
+        ("bus", "times", "5:15 PM, soon", "soon"),
+        ("censored", "times", "1, 2, l5", "l5"),
+        ("covariance", "start", "1, zero, 1", "zero"),
+    ],
+)
+def test_nonsense_is_named_and_kept(path, key, typed, named):
+    app = run(open_lesson(path).text_input(key).set_value(typed))
+    assert named in app.error[0].value
+    assert app.text_input(key).value == typed
+
+
+@pytest.mark.parametrize("path", ["bus", "threshold", "censored", "covariance"])
+def test_simulation_is_seeded_and_marks_the_truth(path):
+    clicked = run(open_lesson(path).button("simulate").click())
+    assert scenes(clicked)[0]["digest"] == scenes(open_lesson(path, {"seed": "1"}))[0]["digest"]
+    assert "'name': 'truth'" in str(scenes(clicked))
+    assert "'name': 'truth'" not in str(scenes(open_lesson(path)))
