@@ -39,6 +39,7 @@ def fit(
         model = get_model(model, dimension=math.prod(sample.values.shape[1:]))
     held = _checked(model, fixed or {})
     model.check(sample)
+    _require_workable_units(sample)
     finding = model.review(locate(model, sample, held), sample, held)
     result = FitResult(model, sample, held, finding)
     if result.supremum == -math.inf:
@@ -46,6 +47,17 @@ def fit(
     if result.loglik == -math.inf:
         raise DataError(IMPOSSIBLE)
     return result
+
+
+def _require_workable_units(sample: Sample) -> None:
+    """A Hessian holds sixth powers of the data's size, and they must not overflow."""
+    least, most = sample.extremes
+    size = max(-least, most, sample.spread if sample.is_censored else 0.0)
+    if size and not 1e-45 <= size <= 1e45:
+        raise DataError(
+            f"The data reach {size:g} in size: change their units so that the largest is between "
+            "1e-45 and 1e45."
+        )
 
 
 def _checked(model: Model, fixed: Mapping[str, float]) -> dict[str, float]:

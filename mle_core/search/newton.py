@@ -34,7 +34,7 @@ def newton_step(gradient: Array, curvature: Array) -> tuple[Array, Array]:
 
     Scaling to a unit diagonal makes both free of the parameters' units.
     """
-    unit = np.sqrt(np.abs(curvature.diagonal(0, -2, -1))) + 1e-150
+    unit = np.sqrt(np.abs(curvature.diagonal(0, -2, -1))) + 1e-120
     values, vectors = np.linalg.eigh(curvature / unit[..., :, None] / unit[..., None, :])
     along = np.vecmat(gradient / unit, vectors) / np.maximum(np.abs(values), FLAT)
     least = values[..., 0]

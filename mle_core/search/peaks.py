@@ -49,7 +49,7 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
     peaks = _distinct_peaks(model, sample, fixed, ends)
     if peaks and edge == math.inf:
         return Finding(Status.LOCAL_ONLY, _LOCAL_ONLY, peaks[0].theta, height=peaks[0].height)
-    if ends.loglik.max() == -math.inf:
+    if ends.loglik.max() == -math.inf and argument != ONE_PEAK:
         return impossible(NOWHERE)
     counted = model.choose_peaks(ends.theta, sample, fixed)
     best = max(counted, key=lambda row: ends.loglik[row], default=None)
@@ -66,6 +66,8 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
         found = examine(model, sample, fixed, starts[best], counted[best])
     if found.status == Status.NOT_UNIQUE and argument == ONE_PEAK:  # level only to rounding
         found = replace(found, status=Status.INTERIOR, reason=FLAT_TOP, regular=False)
+    if found.status == Status.NO_MAXIMUM and argument == ONE_PEAK:  # it has one, out of reach
+        return Finding(Status.NOT_CONVERGED, FAILED)
     if found.status != Status.INTERIOR:
         return found
     found = replace(found, proved=bool(argument))

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 from scipy import stats
 
-from mle_core import DataError, fit
+from mle_core import DataError, Sample, fit
 from mle_core.models import FAMILIES
 from mle_core.search.profile import profile
 from tests.core.references import simulated, top
@@ -57,6 +57,17 @@ def test_a_limit_model_leaves_a_one_sided_bound():
     assert high == math.inf
     at_low = stats.nbinom.logpmf(x, low, low / (low + 4)).sum()
     assert stats.poisson.logpmf(x, 4).sum() - at_low == approx(DROP)
+
+
+def test_overflow_far_out_is_not_taken_for_the_end_of_an_interval():
+    inf = math.inf
+    checks = Sample.from_intervals([-inf, -inf, 1.5, 2.3], [4.1, 1.5, inf, inf], [1, 1, 3, 1])
+    result = fit("weibull", checks)
+    # As the shape shrinks, ℓ tends to that of a coin with 2 heads in 6, which is above the cut-off.
+    assert 2 * math.log(1 / 3) + 4 * math.log(2 / 3) > result.loglik - DROP
+    assert result.interval("shape")[0] == 0
+    early = fit("lognormal", Sample.from_intervals([-inf, -inf], [2.4, 1.3]))
+    assert early.interval("mu")[0] == -inf
 
 
 def test_interval_refusals():

@@ -172,12 +172,26 @@ def test_a_mixture_with_known_variances_has_a_true_maximum():
     assert fit("normal_mixture", [-0.5, 0, 0.5], fixed=known).status == "boundary"
 
 
+def test_a_mixture_component_can_shrink_into_one_bin():
+    bins = Sample.from_intervals([0, 4, 5], [1, 5, 6], weights=[3, 2, 7])
+    result = fit("normal_mixture", bins, fixed={"mu2": 4})
+    narrow = result.model.loglik((0.24, 0.5, 4, 0.01, 1.85), bins)
+    assert (result.supremum if result.loglik is None else result.loglik) >= narrow
+
+
 def test_a_maximum_far_from_the_data_is_not_taken_for_a_runaway():
     data = {"data": [3, 50, 1000], "censored": [0, 0, 1], "weights": [1, 1, 1e6]}
     gamma, weibull = fit("gamma", **data), fit("weibull", **data)
     assert gamma.status == weibull.status == "interior"
     # Near zero both distribution functions are a power of x.
     assert gamma.theta[0] == approx(2 / math.log(1000**2 / 150), rel=1e-5) == weibull.theta[0]
+
+
+def test_a_start_where_the_curvature_underflows():
+    bins = Sample.from_intervals([0, 2, 7, 6200], [1, 3, 8, 6201])
+    nearer = Sample.from_intervals([0, 2, 7, 80], [1, 3, 8, 81])  # a far value's pull is constant
+    far, near = (fit("logistic", sample, fixed={"scale": 2}) for sample in (bins, nearer))
+    assert far.theta == approx(near.theta)
 
 
 def test_huge_terms_do_not_cancel_the_answer_away():
@@ -196,6 +210,9 @@ def test_huge_terms_do_not_cancel_the_answer_away():
     ("name", "data", "options", "named"),
     [
         ("gauss", [1], {}, "'gauss'"),
+        ("normal", [1e-200, 3e-200], {}, "units"),
+        ("cauchy", [1e99, 3e99], {}, "units"),
+        ("pareto", [0, 0], {}, "above 0"),
         ("gamma", [2, -3.5], {}, "-3.5"),
         ("lognormal", [2, 0], {}, "above 0"),
         ("pareto", [2, 0], {}, "above 0"),

@@ -110,13 +110,19 @@ class NormalMixture(Family):
             return impossible("mu1 is fixed above mu2: number the components so that mu1 ≤ mu2.")
         if len(sample.tally[0]) == 1 and not sample.is_censored:
             return self._spike(sample, fixed)
-        if sample.exact_size or fixed:
+        if sample.exact_size:
             return None
-        single = FAMILIES["normal"].existence(sample, {})
-        if single and single.height == 0 and single.limit:  # one normal makes the data certain
-            limit = dict.fromkeys(("mu1", "mu2"), single.limit["mu"])
-            return replace(single, limit=limit)
-        return None
+        single = FAMILIES["normal"].existence(sample, {"sigma2": 1.0} if fixed else {})
+        if not single or single.height != 0 or not single.limit:
+            return None
+        # One normal can make the data certain, so the mixture can if its weight can all go there.
+        target = single.limit["mu"]
+        leader, other, share = ("mu2", "mu1", 0.0) if target > 0 else ("mu1", "mu2", 1.0)
+        if leader in fixed or (other in fixed and "weight" in fixed):
+            return None
+        follower = {"weight": share} if other in fixed else {other: target}
+        reason = single.reason.replace(" mu ", f" {leader} ")
+        return no_maximum(reason, 0.0, {leader: target, **follower})
 
     def _spike(self, sample: Sample, fixed: Fixed) -> Finding | None:
         x, weights = sample.tally
@@ -152,13 +158,13 @@ class NormalMixture(Family):
 
     def choose_peaks(self, peaks: Array, sample: Sample, fixed: Fixed) -> dict[int, Array]:
         chosen = {}
+        unbounded = self._spike(sample, fixed) is not None
+        size = max(sample.size, len(sample.values))
         for row, peak in enumerate(peaks):
             ordered = _swapped(peak) if peak[1] > peak[2] else peak
             theta = np.array(self.with_fixed(ordered, fixed))
             same = np.allclose(theta, ordered, rtol=1e-15, atol=0)
-            if same and not (
-                self.has_spikes(fixed) and _is_spurious(theta, max(sample.size, len(sample.values)))
-            ):
+            if same and not (unbounded and _is_spurious(theta, size)):
                 chosen[row] = theta
         return chosen
 

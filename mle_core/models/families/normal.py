@@ -67,7 +67,7 @@ class Lognormal(Normal):
         return {"mu": math.log(x), "sigma2": 0.0}
 
     def centre_point(self, value: float) -> float:
-        return float(np.exp(value))
+        return math.exp(min(max(value, -700), 700))
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return np.exp(super().quantile(u, theta))
