@@ -5,11 +5,13 @@ import re
 import streamlit as st
 
 from mle_core.analysis import Table
+from mle_core.errors import DataError
 from mle_core.reading.selection import Roles
 from pages.parts import controls, lesson, link
 
 _NONE, _POOLED = "none", "all"
 _WIDTH = 180
+_NEEDS_SEVERAL = "This model needs two or more columns of values. For one, choose the normal."
 
 
 def _by_position(table: Table) -> dict[str, str]:
@@ -43,6 +45,8 @@ def _several(options: dict[str, str], default: tuple[str, ...]) -> tuple[str, ..
     st.multiselect(
         "Values", options, format_func=options.__getitem__, key="columns", on_change=store
     )
+    if len(places) < 2:
+        raise DataError(_NEEDS_SEVERAL)
     return tuple(options[place] for place in places)
 
 
@@ -69,6 +73,8 @@ def choose_roles(table: Table, default: Roles, several: bool) -> Roles:
     numeric = {
         place: name for place, name in columns.items() if name in table.reading.numeric_names
     }
+    if several and len(numeric) < 2:
+        raise DataError(_NEEDS_SEVERAL)
     if len(columns) == 1:
         return Roles(default.values)
     with controls.row():

@@ -71,6 +71,8 @@ def test_a_parameter_is_held_by_name_or_symbol():
         ({"fixed": "rate = 1"}, "no parameter"),
         ({"fixed": "sigma2 = -1"}, "cannot be fixed"),
         ({"fixed": "mu = 1, sigma2 = 1"}, "nothing to estimate"),
+        ({"model": "multivariate_normal"}, "two or more columns"),
+        ({"model": "multivariate_normal", "data": "a,b\n1,2\n4,3", "columns": "1"}, "two or more"),
         ({"model": "beta"}, "between 0 and 1"),
     ],
 )
