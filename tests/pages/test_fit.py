@@ -29,7 +29,7 @@ def estimate(app):
     ("name", "shown"),
     [
         ("air_conditioning", "k = 0.7065, θ = 153"),
-        ("remission", "k = 1.354, λ = 33.77"),
+        ("remission", "α = 1.354, β = 33.77"),
         ("horse_kicks", "λ = 0.61"),
         ("old_faithful", "w = 0.3609"),
         ("covariance_sample", "σ₁₂ = 1.089"),
