@@ -10,9 +10,10 @@ from pages.parts.lesson import Case, Step
 from pages.parts.working import remembered
 
 lesson.opening(
-    "Can any estimator beat the MLE?",
-    "In a regular model, no unbiased estimator has a variance below $1/k$, where the *information* "
-    "$k$ is the score's mean square. When does one reach that bound?",
+    "How small can a variance be?",
+    "The *information* $k$ is the score's mean square, and in a regular model no unbiased "
+    "estimator has a variance below $1/k$. To reach that bound, score ÷ $k$ must be a straight "
+    "line.",
 )
 
 with controls.row():
@@ -75,8 +76,8 @@ lesson.what_if(
 lesson.stop_if_projected()
 
 lesson.predict(
-    "For exponential lifetimes, $\\bar x$ attains the bound for the mean $\\beta$. Does $1/\\bar x$ "
-    "attain it for the rate $\\lambda = 1/\\beta$?",
+    "For exponential lifetimes, $\\bar x$ attains the bound for the mean $\\beta$. Does $1/\\bar "
+    "x$ attain it for the rate $\\lambda = 1/\\beta$?",
     ["Yes, by invariance.", "No, but another unbiased estimator does.", "No, and none does."],
     right=2,
     why="Invariance makes $1/\\bar x$ the MLE, but it is biased. Score ÷ information is "
@@ -89,8 +90,8 @@ lesson.prose(
     "the *Fisher information* in the whole sample. The *regularity conditions* are these.\n\n"
     "- $\\theta$ ranges over an open interval, and the possible samples do not depend on it.\n"
     "- $\\ell$ is twice differentiable, and $0 < k(\\theta) < \\infty$.\n"
-    "- We may differentiate $\\int L\\,dx$ and $\\int \\hat\\theta L\\,dx$ under the integral sign. "
-    "For counts, read sums for integrals.\n\n"
+    "- We may differentiate $\\int L\\,dx$ and $\\int \\hat\\theta L\\,dx$ under the integral "
+    "sign. For counts, read sums for integrals.\n\n"
     f"For the model on screen, the score is $k$ times a step:"
     f"$$S = {example.factorised}$$"
 )
@@ -129,14 +130,15 @@ lesson.theorem(
 lesson.theorem(
     "An estimator that attains the bound is the MLE",
     "Under the regularity conditions, let an unbiased $\\hat\\theta$ attain the bound at every "
-    "$\\theta$. Whenever $\\hat\\theta$ lies inside the parameter space, it is the only root of the "
-    "score, and it is the MLE.",
+    "$\\theta$. Whenever $\\hat\\theta$ lies inside the parameter space, it is the only root of "
+    "the score, and it is the MLE.",
     [
         Step(
             "Score ÷ information is a straight line.",
             r"$$\ell'(\theta) = k(\theta)\,(\hat\theta - \theta) \quad\text{at every } \theta$$",
             "this is the case of equality above. The factor has to be the information: putting "
-            "$S = c\\,(\\hat\\theta-\\theta)$ into $E[(\\hat\\theta-\\theta)S] = 1$ gives $E[S^2] = c$.",
+            "$S = c\\,(\\hat\\theta-\\theta)$ into $E[(\\hat\\theta-\\theta)S] = 1$ gives $E[S^2] "
+            "= c$.",
         ),
         Step(
             "It has one root.",
@@ -156,13 +158,14 @@ lesson.theorem(
         ),
     ],
     breaks="Drop *inside the parameter space*, and there is no root: all-zero Poisson data have "
-    "$\\bar x = 0$ and a score of $-n$ at every $\\lambda > 0$. Drop *at every $\\theta$*, and step 1 "
-    "holds at one point only, which says nothing of the curve.",
+    "$\\bar x = 0$ and a score of $-n$ at every $\\lambda > 0$. Drop *at every $\\theta$*, and "
+    "step 1 holds at one point only, which says nothing of the curve.",
 )
 lesson.slips(
     (
         "“No estimator can have a variance below the bound.”",
-        "The bound is for unbiased estimators in regular models. Always answering 7 has variance 0.",
+        "The bound is for unbiased estimators in regular models. Always answering 7 has variance "
+        "0.",
     ),
     (
         "“The MLE attains the bound.”",

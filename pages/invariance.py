@@ -11,7 +11,7 @@ from pages.parts.lesson import Case, Step
 lesson.opening(
     "What is the MLE of a function?",
     "We know the likelihood $L$ of a coin's chance $p$, but we want some function of it, "
-    "$\\gamma = g(p)$. If several values of $p$ give the same $\\gamma$, how likely is that $\\gamma$?",
+    "$\\gamma = g(p)$. If several values of $p$ give the same $\\gamma$, which one speaks for it?",
 )
 
 with controls.row():
@@ -85,15 +85,16 @@ lesson.theorem(
     [
         Step(
             "No γ can beat the best θ.",
-            r"$$M(\gamma) \le \sup_\theta L(\theta) = L(\hat\theta) \quad\text{for every } \gamma$$",
-            "$M(\\gamma)$ looks at only some values of $\\theta$, and $\\hat\\theta$ is the best of "
-            "them all.",
+            r"$$M(\gamma) \le \sup_\theta L(\theta) = L(\hat\theta) \quad\text{for every } "
+            r"\gamma$$",
+            "$M(\\gamma)$ looks at only some values of $\\theta$, and $\\hat\\theta$ is the best "
+            "of them all.",
         ),
         Step(
             "One γ does as well as the best θ.",
             r"$$M(g(\hat\theta)) \ge L(\hat\theta)$$",
-            "$\\hat\\theta$ is itself a *preimage* of $g(\\hat\\theta)$: one of the values that $g$ "
-            "sends there.",
+            "$\\hat\\theta$ is itself a *preimage* of $g(\\hat\\theta)$: one of the values that "
+            "$g$ sends there.",
         ),
         Step(
             "So that γ is best.",

@@ -141,14 +141,16 @@ lesson.theorem(
         ),
         Step(
             "Close to the root, the last term is negative.",
-            "For small $h \\ne 0$, $\\ell''(\\xi) < 0$, so $\\ell(\\theta_0+h) < \\ell(\\theta_0)$. "
-            "With several parameters the term is $\\tfrac12 h^\\top H(\\xi)\\,h < 0$.",
+            "For small $h \\ne 0$, $\\ell''(\\xi) < 0$, so $\\ell(\\theta_0+h) < "
+            "\\ell(\\theta_0)$. With several parameters the term is $\\tfrac12 h^\\top H(\\xi)\\,h "
+            "< 0$.",
             "a continuous function that is negative at a point is negative near it. So is the "
             "largest eigenvalue.",
         ),
     ],
-    breaks="The condition is sufficient, not necessary: Cauchy data −1, 1 have $\\ell'' = 0$ at the "
-    "MLE. And the conclusion is only local: in the seven-root example, four roots pass this test.",
+    breaks="The condition is sufficient, not necessary: Cauchy data −1, 1 have $\\ell'' = 0$ at "
+    "the MLE. And the conclusion is only local: in the seven-root example, four roots pass this "
+    "test.",
 )
 lesson.theorem(
     "3. If ℓ is concave, a root is a global maximum",
@@ -190,9 +192,10 @@ lesson.theorem(
         ),
         Step(
             "The bottom of the dip is a second root.",
-            "$\\ell$ has a lowest point strictly between $\\theta_0$ and $\\theta_1$, and the score "
-            "is 0 there. But there is only one root, so no such $\\theta_1$ exists.",
-            "a continuous function on a closed interval has a minimum. Apply statement 1 to $-\\ell$.",
+            "$\\ell$ has a lowest point strictly between $\\theta_0$ and $\\theta_1$, and the "
+            "score is 0 there. But there is only one root, so no such $\\theta_1$ exists.",
+            "a continuous function on a closed interval has a minimum. Apply statement 1 to "
+            "$-\\ell$.",
         ),
     ],
     breaks="Drop *interval*, and step 3 fails: the lowest point of a walk across a plane need not "

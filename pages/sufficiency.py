@@ -68,8 +68,9 @@ lesson.theorem(
     "The MLE and a sufficient statistic",
     "Suppose that for every $\\theta$ and every sample $x$ the likelihood factorises as"
     r"$$L(\theta) = g(\theta, T(x))\,h(x)$$"
-    "with $h > 0$ on the samples that can occur. This is what it takes for $T$ to be sufficient. If "
-    "the MLE is unique, it is a function of $T$. If there are several, one can be chosen that is.",
+    "with $h > 0$ on the samples that can occur. This is what it takes for $T$ to be sufficient. "
+    "If the MLE is unique, it is a function of $T$. If there are several, one can be chosen that "
+    "is.",
     [
         Step(
             "Take logarithms.",
@@ -107,11 +108,13 @@ factorisations = {
     "exponential": r"$$L = \underbrace{\beta^{-n} e^{-T/\beta}}_{g} \cdot \underbrace{1}_{h}, "
     r"\qquad T = \sum x_i$$",
     "cauchy": r"$$L = \frac{1}{\pi^n \prod \left(1 + (x_i-\theta)^2\right)}$$"
-    "The denominator is a polynomial in $\\theta$ whose complex roots are $x_i \\pm \\sqrt{-1}$. So "
-    "the curve's shape gives back every value, and a sufficient $T$ can forget only their order.",
+    "The denominator is a polynomial in $\\theta$ whose complex roots are $x_i \\pm \\sqrt{-1}$. "
+    "So the curve's shape gives back every value, and a sufficient $T$ can forget only their "
+    "order.",
     "window": r"$$L = \underbrace{\mathbf{1}\{\max x_i - \tfrac12 \le \theta \le \min x_i + "
     r"\tfrac12\}}_{g} \cdot \underbrace{1}_{h}$$"
-    "Here $\\mathbf{1}\\{\\cdot\\}$ is 1 if its condition holds and 0 if not, and $T = (\\min, \\max)$.",
+    "Here $\\mathbf{1}\\{\\cdot\\}$ is 1 if its condition holds and 0 if not, and $T = (\\min, "
+    "\\max)$.",
 }
 lesson.prose(f"## This model's likelihood\n\n{factorisations[key]}")
 lesson.slips(

@@ -77,7 +77,10 @@ def _cards(example: Induced) -> list[Card]:
         why = f"The MLE of p is {p_hat}, and g({p_hat}) is no real number. M never reaches its top."
         return [Card("Verdict", "γ has no MLE", why, "caution", 1.5), first]
     ends = [each for each in example.function.preimages(estimate) if not np.isnan(each[0])]
-    spelled = (plain(a) if a == b else f"{plain(a)} to {plain(b)}" for a, b in ends)
+    spelled = (
+        plain(a) if a == b else f"{plain(a)} {'up to' if b == 1 else 'to just under'} {plain(b)}"
+        for a, b in ends
+    )
     sources = list(dict.fromkeys(spelled))
     why = "No γ can beat the best p, and g of the best p matches it."
     if example.rival is not None:
@@ -160,9 +163,9 @@ def invariance_scene(example: Induced) -> Scene:
     readouts = [Readout(Text("γ = {:.3f}", gamma), "probe")]
     for index, place in enumerate(candidates):
         distinct = np.isfinite(place) & (place != candidates[index - 1] if index else True)
-        text = Text("p = {:.3f} has L / Lmax = {:.3f}", place, example.likelihood(place))
+        text = Text("p = {:.3f} has L / Lmax = {:.3g}", place, example.likelihood(place))
         readouts.append(Readout(text, when=distinct))
-    readouts.append(Readout(Text("M(γ) / Lmax = {:.3f}", best), "likelihood"))
+    readouts.append(Readout(Text("M(γ) / Lmax = {:.3g}", best), "likelihood"))
     hint = "Drag γ in any panel. Can you make M(γ) taller than the top of L?"
     columns = [Column([panel]) for panel in (choose, compare, carry)]
     return Scene(columns, readouts, _cards(example), hint)

@@ -8,10 +8,10 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.live import join, probe, sweep
-from mle_core.figures.marks import Mark
+from mle_core.figures.marks import Mark, Text
 from mle_core.figures.overlays import padded, probe_line
 from mle_core.figures.root_marks import checklist_cards, root_dots
-from mle_core.figures.scene import Axis, Column, Panel, Scene
+from mle_core.figures.scene import Axis, Column, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
@@ -71,7 +71,7 @@ def _walk_panel(survey: Survey, surface: Surface) -> Panel:
     point = [at + share * (to - at) for at, to in zip(root.theta, surface.probes, strict=True)]
     steps = np.linspace(0, 1, 61)
     heights = sweep(surface.section.loglik(*point), share, steps)
-    depth = max(surface.top - root.loglik, 1.7)
+    depth = max(0.5 * (surface.top - root.loglik), 2.6)
     drawn = [
         marks.horizontal(root.loglik, "guide", dash="dot", name="the root's height"),
         marks.line(steps, heights, "likelihood", width=2.5),
@@ -92,6 +92,7 @@ def _eigenvalues(root: Root) -> str:
 
 def map_scene(survey: Survey) -> Scene:
     surface, origin = _surface(survey), survey.roots[0]
+    across, up = map(join, origin.theta, surface.probes)
     flat = surface.panel()
     flat.when = ~surface.in_3d
     flat.description += f" The score has {survey.census}."
@@ -99,11 +100,11 @@ def map_scene(survey: Survey) -> Scene:
         *(mark for mark in flat.marks if mark.role != "maximum"),
         *_level_curves(survey, surface.axes),
         *root_dots(survey, lambda root: root.theta),
-        marks.line(*map(join, origin.theta, surface.probes), role="probe", width=1.5),
+        marks.line(across, up, "probe", width=1.5),
     ]
     named = [origin, *(root for root in survey.best if root is not origin)]
     flat.marks[:0] = [
-        marks.label(a, b, f"eigenvalues {_eigenvalues(root)}", "maximum", "right")
+        marks.label(a, b, f"eigenvalues {_eigenvalues(root)}", "curvature", "below")
         for root in named
         for a, b in [root.theta]
     ]
@@ -112,4 +113,8 @@ def map_scene(survey: Survey) -> Scene:
         side.insert(0, _mixture_panel(survey, surface))
     columns = [Column([*side], 0.75), Column([flat, surface.solid()], 1.25)]
     hint = "Drag the probe. A root is a point where the two dashed curves cross."
-    return Scene(columns, surface.readouts(), checklist_cards(survey), hint)
+    readouts = surface.readouts()
+    if survey.key == "logit":
+        # Three decimals would show ℓ reaching 0, which it never does.
+        readouts[1:] = [Readout(Text("ℓ = {:.4g}", surface.loglik))]
+    return Scene(columns, readouts, checklist_cards(survey), hint)

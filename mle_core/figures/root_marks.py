@@ -11,7 +11,12 @@ from mle_core.figures.theme import Role
 from mle_core.inference.root_survey import Survey
 from mle_core.search.roots import Kind, Root
 
-_STATEMENTS = ("1. Smooth ℓ", "2. Curved down at a root", "3. Concave ℓ", "4. A single root")
+_STATEMENTS = (
+    "1. Is ℓ smooth?",
+    "2. Curved down at a root?",
+    "3. Is ℓ concave?",
+    "4. One root on a line?",
+)
 _SYMBOLS: dict[Kind, Symbol] = {Kind.MAXIMUM: "diamond-open", Kind.MINIMUM: "circle-open"}
 
 
@@ -25,7 +30,7 @@ def root_dots(
         role: Role = "maximum" if root.kind is Kind.MAXIMUM else "curvature"
         look = root.kind.value, _SYMBOLS.get(root.kind, "x"), role
         if root in best:
-            look = "MLE" if survey.conclusion.applies else "highest root", "diamond", "maximum"
+            look = "MLE" if survey.conclusion.proved else "highest root", "diamond", "maximum"
         groups.setdefault(look, []).append(spot(root))
     return [
         marks.dots(x, y, role, symbol=symbol, size=10, name=name * named)
@@ -35,10 +40,10 @@ def root_dots(
 
 
 def checklist_cards(survey: Survey) -> list[Card]:
-    proved, headline, _ = survey.conclusion
+    proved, headline, how, _ = survey.conclusion
     title = f"Verdict: {survey.census or 'no root'}"
     return [
-        Card(title, headline, tone="good" if proved else "caution", share=1.9),
+        Card(title, headline, how, "good" if proved else "caution", 1.8),
         *(
             Card(name, f"{'✓' if applies else '✗'} {words}", tone="good" if applies else "plain")
             for name, (applies, words, _) in zip(_STATEMENTS, survey.checks, strict=True)

@@ -41,7 +41,7 @@ def _window(survey: Survey) -> Axis:
 
 def _knots(axis: Axis, x: Array, roots: Array) -> Array:
     """Evenly spaced points, with more round each value if a peak could slip between them."""
-    near = x[:, None] + np.sinh(np.linspace(-4, 4, 17)) if axis.span > 60 else []
+    near: Any = x[:, None] + np.sinh(np.linspace(-4, 4, 17)) if axis.span > 60 else []
     knots = np.r_[np.linspace(axis.low, axis.high, 321), np.ravel(near), roots, x.max()]
     return np.unique(np.clip(knots, axis.low, axis.high))
 
@@ -117,6 +117,7 @@ def line_scene(survey: Survey) -> Scene:
             *root_dots(survey, lambda root: (*root.theta, *root.eigenvalues), named=False),
         ],
     ]
+    extras[2].append(marks.label(axis.high, -np.inf, f"{symbol} →", "guide"))
     if survey.key == "uniform":
         corner = model.loglik(x.max(), x)
         extras[0].insert(0, marks.dots(places, corner, "maximum", symbol="diamond", name="MLE"))
@@ -149,7 +150,7 @@ def line_scene(survey: Survey) -> Scene:
     kinds = [f"A root: {root.kind}" for root in survey.roots] or ["The corner"]
     shown = np.where(on_root & bool(survey.roots), 0, slope)
     readouts = [
-        landscape.position_readout([symbol], [at], [axis]),
+        landscape.position_readout([symbol], [at], [Axis("", axis.low, axis.at(0.01))]),
         Readout(Text("ℓ = {:.3f}", height)),
         Readout(Text("ℓ′ = {:.3g}", shown)),
         Readout(Text("ℓ″ = {:.3g}", _settled(bend, on_root, survey, nearest(at)))),

@@ -12,6 +12,7 @@ from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, S
 from mle_core.formatting import plain
 from mle_core.inference import one_parameter as models
 from mle_core.inference.cramer_rao import Example
+from mle_core.models import FAMILIES
 from mle_core.sample import Array
 
 
@@ -31,12 +32,13 @@ def _ranges(example: Example, x: Array, estimate: float) -> tuple[Axis, float, f
 
 def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
     model, first = example.model, estimates[0]
-    headline = f"{model.symbol} = {' and '.join(plain(each, 5) for each in estimates)}"
+    headline = f"{model.symbol} = {' and '.join(plain(each, 7) for each in estimates)}"
     if not example.regular:
         return Card("MLE", headline, "The largest value. The score has no root.")
-    if model in (models.BERNOULLI, models.POISSON) and first in (0, model is models.BERNOULLI):
+    if first in FAMILIES[model.family].parameters[0].closed_ends:
         return Card("MLE", headline, "On the edge of the range, so the score has no root.")
     bend, information = model.curvature(first, x), len(x) * model.information(first)
+    bend *= abs(bend) > 1e-13 * information
     return Card("MLE", headline, f"There ℓ″ = {plain(bend)} and k = {plain(information)}.")
 
 
@@ -51,6 +53,10 @@ def score_scene(example: Example, x: Array) -> Scene:
     score, step = model.score(at, x), example.step(at, x)
     scores, steps, landing = model.score(knots, x), example.step(knots, x), at + step
     straight = np.ptp(knots + steps) < 1e-6 * axis.span
+    # Four figures of the axis, however far it is from zero.
+    digits = 4 + int(np.log10(max(1, abs(axis.high) / axis.span)))
+    landed = Text(f"{{:.{digits}g}}", _tidied(landing, axis))
+    lands = Text("lands at {}", landed)
 
     def common(curve: Any, name: str) -> list[Mark]:
         drawn = [
@@ -80,16 +86,16 @@ def score_scene(example: Example, x: Array) -> Scene:
             marks.area(join(at, at, landing), join(0, step, 0), "probe", opacity=0.13),
             marks.line(join(at, landing), join(step, 0), "probe", dash="dash", name="slope −1"),
             marks.arrow(at, 0, landing, 0, "probe", width=2.5),
-            marks.label(landing, 0, Text("lands at {:.4g}", _tidied(landing, axis)), "probe"),
+            marks.label(at + step / 2, 0, lands, "probe", "above", when=step <= 0),
+            marks.label(at + step / 2, 0, lands, "probe", "below", when=step > 0),
         ],
         [Handle(at, step, f"The probe's {symbol}", main=True)],
     )
     shape = Card("Score ÷ information", "Curved", f"Where the step lands depends on {symbol}.")
     if straight:
-        target = plain(_tidied(knots[0] + steps[0], axis), 5)
-        shape = Card(
-            shape.title, "A straight line", f"From any {symbol}, the step lands at {target}."
-        )
+        target = plain(_tidied(knots[0] + steps[0], axis), digits)
+        detail = f"From any {symbol}, the step lands at {target}{example.catch}."
+        shape = Card(shape.title, "A straight line", detail, share=1.15)
     tone: Any = "good" if example.efficient else "caution"
     cards = [
         Card("Verdict", *example.verdict, tone, 1.2),
@@ -100,7 +106,7 @@ def score_scene(example: Example, x: Array) -> Scene:
         landscape.position_readout([symbol], [at], [axis]),
         Readout(Text("score = {:.3g}", score)),
         Readout(Text("k = {:.3g}", len(x) * model.information(at))),
-        Readout(Text("{} + score / k = {:.4g}", symbol, _tidied(landing, axis)), "likelihood"),
+        Readout(Text("{} + score / k = {}", symbol, landed), "likelihood"),
     ]
     hint = f"Drag {symbol}. The arrow steps along by score ÷ k. Does it always land in one place?"
     return Scene([Column([raw]), Column([scaled], 1.25)], readouts, cards, hint)

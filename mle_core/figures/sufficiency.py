@@ -1,6 +1,7 @@
 """Two samples side by side: one typed, one dragged, and the likelihood of each."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
@@ -62,7 +63,7 @@ def _summit(example: SameSum, values: Sequence[Any], loglik: Callable[[Any], Any
     """Where ℓ is highest."""
     if example.sufficient:
         return sum(values) / len(values)
-    # ℓ curves up wherever every value is more than 1 away, so each peak is near a value.
+    # ℓ curves up wherever all the values are over 1 away, so each peak is near one.
     counts = map(len, np.array_split(np.arange(512), len(values)))
     points = join(*(x + np.linspace(-1, 1, n) for x, n in zip(values, counts, strict=True)))
     closer = highest(points, loglik(points), 512) + np.linspace(-0.05, 0.05, 128)
@@ -104,10 +105,8 @@ def sum_scene(example: SameSum) -> Scene:
         marks.label(total / count, -0.45, "mean", "probe", "right"),
     ]
     samples = _samples_panel(padded("x", [low, high], 0.05), typed, dragged, means, moves)
-    samples.handles = [
-        Handle(grip, handle.y, handle.label, handle.moves)
-        for grip, handle in zip(grips, samples.handles, strict=True)
-    ]
+    # A count's handle moves freely, or a small step would be rounded away.
+    samples.handles = [replace(own, x=at) for own, at in zip(samples.handles, grips, strict=True)]
 
     def both(shift_a: Any, shift_b: Any) -> list[Mark]:
         return [
@@ -140,7 +139,8 @@ def sum_scene(example: SameSum) -> Scene:
             marks.dots(join(peak_a, peak_b), 0, "maximum", symbol="diamond", size=10, name="MLE"),
         ],
     )
-    sign, digits = ("=", ".3f") if example.sufficient else ("≈", ".2f")
+    sums = ".0f" if example.whole else landscape.number_format(axis)
+    sign, digits = ("=", landscape.number_format(axis)) if example.sufficient else ("≈", ".2f")
     verdicts = (
         ("Different sums, different curves", "Switch “Hold the sum” on and drag again."),
         ("Same sum, different curves", "The sum is not sufficient: it has lost something."),
@@ -151,10 +151,17 @@ def sum_scene(example: SameSum) -> Scene:
     headline, detail = (Text("{}", each) for each in words)
     cards = [
         Card("Verdict", headline, detail, share=1.3),
-        Card("T, the sum of the values", Text("A: {:.3f}, B: {:.3f}", typed.sum(), total)),
+        Card(
+            "T, the sum of the values",
+            Text(f"A: {{:{sums}}}, B: {{:{sums}}}", typed.sum(), total),
+            "Equal sums are equal means.",
+        ),
         Card(
             f"MLE of {model.symbol}",
             Text(f"A {sign} {{:{digits}}}, B {sign} {{:{digits}}}", peak_a, peak_b),
+            "The mean, so a function of T."
+            if example.sufficient
+            else "The highest peak, or one of several that tie.",
         ),
     ]
     readouts = [
@@ -200,7 +207,8 @@ def window_scene(example: Window) -> Scene:
     window = marks.bars(at - 0.5, -np.inf, at + 0.5, np.inf, "guide", opacity=0.15, name="θ ± ½")
     curves = Panel(
         "Likelihoods",
-        "Each likelihood is 1 on an interval and 0 outside it. Two MLEs are marked for each sample.",
+        "Each likelihood is 1 on an interval and 0 outside it. Two MLEs are marked for each "
+        "sample.",
         Axis("θ", axis.at(0.1), axis.at(0.9)),
         Axis("L", -0.08, 1.3, {0: "0", 1: "1"}),
         [

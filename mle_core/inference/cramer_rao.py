@@ -33,6 +33,8 @@ class Example:
     estimator: str = "x̄"
     variance: Callable[[float, Any], Any] | None = None
     """The estimator's exact variance given (θ, n), where that is known and is not the bound."""
+    catch: str = ""
+    """Why a straight score gives no unbiased estimator after all."""
 
     @property
     def efficient(self) -> bool:
@@ -83,7 +85,8 @@ EXAMPLES = {
         r"\frac{n}{p(1-p)}\,(\bar x - p)",
     ),
     "poisson": Example(
-        models.POISSON, "3, 4, 2, 0, 5", (3.0, 0.01, 100.0), r"\frac{n}{\lambda}\,(\bar x - \lambda)"
+        models.POISSON, "3, 4, 2, 0, 5", (3.0, 0.01, 100.0),
+        r"\frac{n}{\lambda}\,(\bar x - \lambda)"
     ),
     "normal": Example(
         models.NORMAL_MEAN, "1.2, 1.9, 2.4, 4.5", (2.0, -1000.0, 1000.0), r"n\,(\bar x - \mu)"
@@ -103,13 +106,13 @@ EXAMPLES = {
         models.UNIFORM_END, "2.1, 0.7, 3.4, 1.8, 2.9", (4.0, 0.01, 1000.0),
         r"\frac{n}{\theta^2}\,(0 - \theta) \quad\text{for } \theta > \max x_i",
         ("The bound does not apply", "The support moves with θ, so the model is not regular."),
-        "(n + 1)/n × max, unbiased", lambda t, n: t**2 / (n * (n + 2)),
+        "the unbiased (n + 1)/n × max", lambda t, n: t**2 / (n * (n + 2)), ", whatever the data",
     ),
     "variance": Example(
         models.NORMAL_VARIANCE, "1.2, 1.9, 2.4, 4.5", (2.0, 0.01, 1000.0),
         r"\frac{n}{2\sigma^4}\left(\frac1n\sum (x_i - \mu)^2 - \sigma^2\right)",
         ("The bound does not cover the MLE", "Using x̄ for the unknown μ makes the MLE biased."),
-        "the MLE, with divisor n", lambda t, n: 2 * t**2 * (n - 1) / n**2,
+        "the MLE, with divisor n", lambda t, n: 2 * t**2 * (n - 1) / n**2, ", with x̄ put for μ",
     ),
 }  # fmt: skip
 

@@ -47,6 +47,15 @@ class Check(NamedTuple):
     detail: str
 
 
+class Conclusion(NamedTuple):
+    """Whether a global maximum is proved by any argument, and how: briefly, then in full."""
+
+    proved: bool
+    headline: str
+    how: str
+    detail: str
+
+
 @dataclass(frozen=True, eq=False)
 class Survey:
     key: str
@@ -92,7 +101,7 @@ class Survey:
 
     @property
     def census(self) -> str:
-        """ "4 local maxima, 3 local minima"."""
+        """How many roots there are of each kind, in words."""
         counts = Counter(root.kind for root in self.roots)
         return ", ".join(_counted(counts[kind], kind.value) for kind in Kind if counts[kind])
 
@@ -159,47 +168,50 @@ class Survey:
         return Check(True, "The root is global", detail)
 
     @property
-    def conclusion(self) -> Check:
-        """`applies` says whether a global maximum is proved, by any argument."""
+    def conclusion(self) -> Conclusion:
         if self.key == "logit":
-            return Check(
+            return Conclusion(
                 False,
                 "No MLE exists",
-                f"The only root is a local maximum, with ℓ = {plain(self.roots[0].loglik, 6)}. Yet "
-                f"ℓ(−3, 2) = {plain(float(logit_loglik(*HIGH_GROUND)), 1)}, so by 1 there is no "
-                "MLE. ℓ creeps up towards 0 and never gets there.",
+                "Other points are higher than the only root.",
+                f"The only root has ℓ = {plain(self.roots[0].loglik, 6)}, yet ℓ(−3, 2) = "
+                f"{plain(float(logit_loglik(*HIGH_GROUND)), 1)}. By 1 an MLE would be a root, so "
+                "there is none. ℓ creeps up towards 0 and never gets there.",
             )
         if self.key == "uniform":
-            return Check(
+            return Conclusion(
                 True,
-                f"MLE: θ = {plain(self.values.max(), 10)}, no root",
-                "None of the four helps. Look instead: L is 0 below the largest value and falls "
-                "steadily above it, so that corner is the global maximum.",
+                f"MLE: θ = {plain(self.values.max(), 10)}",
+                "Proved directly: ℓ falls away from its corner.",
+                "None of the four helps. But L is 0 below the largest value and falls steadily "
+                "above it, so that corner is the global maximum.",
             )
-        places = f"{self.symbol} = " + " and ".join(map(self.place, self.best))
         if self.key == "mixture":
-            return Check(
+            mirrored = " and its mirror" * (len(self.best) > 1)
+            return Conclusion(
                 False,
-                f"Highest found: {places}",
-                "An MLE exists, since ℓ only rises as a mean moves in to the data's range, a closed "
-                "square. By 1 it is a root. These roots come from a search with many starts, which "
-                "does not prove that none was missed.",
+                f"Best found: {self.place(self.best[0])}{mirrored}",
+                "Found by search, and not proved global.",
+                "An MLE exists: moving a mean in to the data's range raises ℓ, and on that closed "
+                "square ℓ has a maximum. By 1 it is a root. These roots come from a search with "
+                "many starts, which does not prove that none was missed.",
             )
-        headline = f"MLE{'s' * (len(self.best) > 1)}: {places}"
-        proofs = [str(number) for number in (3, 4) if self.checks[number - 1].applies]
+        places = " and ".join(map(self.place, self.best))
+        headline = f"MLE{'s' * (len(self.best) > 1)}: {self.symbol} = {places}"
+        proofs = [f"by statement {number}" for number in (3, 4) if self.checks[number - 1].applies]
         if proofs:
-            subject = f"Statement{'s' * (len(proofs) > 1)} {' and '.join(proofs)}"
-            verb = "each prove" if len(proofs) > 1 else "proves"
-            return Check(True, headline, f"{subject} {verb} it global. No heights need comparing.")
-        found = (
-            "There is only one root" if len(self.roots) == 1 else "The list of roots is complete"
-        )
-        outcome = "it is that one" if len(self.roots) == 1 else "comparing their heights settles it"
-        return Check(
+            how = f"Proved {' and '.join(proofs)}."
+            return Conclusion(True, headline, how, f"{how} No heights need comparing.")
+        how = f"Proved by comparing all {len(self.roots)} roots."
+        ending = "The list of roots is complete, so comparing their heights settles it."
+        if len(self.roots) == 1:
+            how, ending = "Proved: an MLE exists, and must be this root.", "There is only one."
+        return Conclusion(
             True,
             headline,
+            how,
             "The four statements alone do not prove this. But ℓ → −∞ both ways, so an MLE exists, "
-            f"and by 1 it is a root. {found}, so {outcome}.",
+            f"and by 1 it is a root. {ending}",
         )
 
 

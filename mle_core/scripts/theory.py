@@ -143,8 +143,12 @@ _EXPERIMENTS = {
     "poisson": ("rng.poisson(t, n)", "rpois(n, t)", *_MEAN),
     "normal": ("rng.normal(t, 1, n)", "rnorm(n, t)", *_MEAN),
     "rate": ("rng.exponential(1 / t, n)", "rexp(n, t)", "1 / x.mean()", "1 / mean(x)"),
-    "uniform": ("rng.uniform(0, t, n)", "runif(n, 0, t)", "(n + 1) / n * x.max()", "(n + 1) / n * max(x)"),
-    "variance": ("rng.normal(0, t**0.5, n)", "rnorm(n, 0, sqrt(t))", "x.var()", "mean((x - mean(x))^2)"),
+    "uniform": (
+        "rng.uniform(0, t, n)", "runif(n, 0, t)", "(n + 1) / n * x.max()", "(n + 1) / n * max(x)"
+    ),
+    "variance": (
+        "rng.normal(0, t**0.5, n)", "rnorm(n, 0, sqrt(t))", "x.var()", "mean((x - mean(x))^2)"
+    ),
     "cauchy": (
         "t + rng.standard_cauchy(n)",
         "rcauchy(n, t)",

@@ -37,7 +37,7 @@ def test_the_table_of_roots_follows_the_data():
     assert "| −7.59519 | −21.134635 |" in words(app)
     app = run(app.text_input("data").set_value("-5, 5"))
     assert "MLEs: θ = −4.899 and 4.899" in words(app)
-    assert "✗ 3 roots" in cards(app)["4. A single root"]
+    assert "✗ 3 roots" in cards(app)["4. One root on a line?"]
 
 
 @pytest.mark.parametrize(

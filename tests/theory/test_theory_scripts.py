@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from mle_core.inference import cramer_rao, invariance, root_survey, sufficiency
+from mle_core.scripts import theory
+
+
+def cases():
+    """(scripts, the numbers that they should print, how closely), by name."""
+    for key, function in invariance.FUNCTIONS.items():
+        example = invariance.Induced(function, 6, 20)
+        yield key, (theory.invariance_scripts(key, example), [0.3, example.estimate], 1e-6)
+    for key in root_survey.TITLES:
+        survey = root_survey.Survey.read(key, root_survey.EXAMPLES.get(key, ""))
+        roots = survey.roots[: 2 if key == "mixture" else None]
+        numbers = [value for root in roots for value in (*root.theta, root.loglik)]
+        numbers += {"uniform": [3.4, -5 * np.log(3.4)], "logit": [-3, 2, -1.026188e-10]}.get(
+            key, []
+        )
+        yield f"roots-{key}", (theory.roots_scripts(survey), numbers, 1e-5)
+    for key, model in sufficiency.MODELS.items():
+        pair = sufficiency.SameSum.read(key, sufficiency.EXAMPLES[key])
+        at = pair.values.mean() + np.array([0.5, 1, 2])
+        gaps = model.loglik(at, pair.twin) - model.loglik(at, pair.values)
+        yield f"sum-{key}", (theory.sum_scripts(pair), np.ravel([at, gaps], "F"), 1e-6)
+    window = sufficiency.Window.read("0.2, 0.5, 0.9")
+    yield "window", (theory.window_scripts(window), [0.4, 0.7, 0.688, 0.516], 1e-3)
+    for key, example in cramer_rao.EXAMPLES.items():
+        truth = example.truth[0] or 5.0
+        numbers = [truth, example.exact_variance(truth, 40) or 2 / 40]
+        yield f"bound-{key}", (theory.bound_scripts(key, truth, 40), numbers, 0.16)
+
+
+CASES = dict(cases())
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_python_prints_the_lessons_numbers(name, capsys):
+    scripts, expected, tolerance = CASES[name]
+    exec(scripts.python, {})
+    printed = [float(word) for word in capsys.readouterr().out.split()]
+    assert printed == pytest.approx(list(expected), rel=tolerance, abs=1e-9)
