@@ -3,16 +3,18 @@
 import streamlit as st
 
 from mle_core import DataError, Status
-from mle_core.figures.formula import PAIRS, study
+from mle_core.figures.formula import study
 from mle_core.formatting import tex
 from mle_core.inference.typed_problem import POWER, TEXTBOOK, Problem, closed_form_of, report_of
+from mle_core.models.formula import declare
 from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.scripts.formula import formula_scripts
 from mle_core.workers import TookTooLong
-from pages.parts import controls, lesson, link
+from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
 from pages.parts.report import chosen_level, show_report
+from pages.parts.section_choice import choose_section
 from pages.parts.working import remembered
 
 HOW_TO_TYPE = f"""## How to type it
@@ -41,25 +43,16 @@ with controls.row():
     )
     view_controls = st.container(horizontal=True, width="content")
 
-pair = chosen if (chosen := link.get("pair") or "") in PAIRS else "12"
-mode = "profile" if link.get("view") == "profile" else "slice"
 found = None
-with st.container():
-    try:
-        problem.check_lengths()
-        found = remembered("Reading and fitting…", study, problem, pair, mode, timeout=8)
-    except DataError as refusal:
-        st.error(lesson.literal(str(refusal)))
-if found:
-    explorer(found.scene)
-
-if found and len(found.parameters) > 2:
+try:
+    problem.check_lengths()
+    parameters = remembered("Reading the parameters…", declare, problem.parameters, timeout=3)
     with view_controls:
-        symbols = [parameter.symbol for parameter in found.parameters]
-        pairs = {key: f"{symbols[i]}, {symbols[j]}" for key, (i, j) in PAIRS.items()}
-        controls.choice("pair", "Draw", pairs)
-        if found.smooth:
-            controls.choice("view", "The third is", {"slice": "held", "profile": "re-fitted"})
+        names, mode = choose_section(parameters)
+    found = remembered("Fitting…", study, problem, names, mode, timeout=8)
+    explorer(found.scene)
+except DataError as refusal:
+    st.error(lesson.literal(str(refusal)))
 
 lesson.what_if(
     [Case(name, example._asdict(), note) for name, (example, note) in TEXTBOOK.items()],
@@ -83,7 +76,7 @@ def displayed(equations: list[str]) -> str:
     return "".join(f"$${equation}$$" for equation in equations)
 
 
-typeset, several = found.equations, len(found.parameters) > 1
+typeset, several = found.equations, len(parameters) > 1
 adds_up = "sum" if found.discrete else "integrate"
 steps = [
     Step(
@@ -118,7 +111,7 @@ if found.theta is not None and found.loglik is not None:
         formulas = remembered("Looking for a formula…", closed_form_of, problem, timeout=3)
     except DataError:
         formulas = []
-    estimates = zip(found.parameters, found.theta, strict=True)
+    estimates = zip(parameters, found.theta, strict=True)
     numbers = [rf"\hat{{{p.latex}}} = {tex(value, 6)}" for p, value in estimates]
     numbers_shown = displayed([r", \quad ".join([*numbers, rf"\ell = {tex(found.loglik, 6)}"])])
     which = {Status.NOT_UNIQUE: "one of the maximisers", Status.LOCAL_ONLY: "the best peak"}

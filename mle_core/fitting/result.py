@@ -32,6 +32,7 @@ class FitResult:
         self.status: Status = finding.status
         self.reason: str = finding.reason
         self.proved_global: bool = finding.proved
+        self.peaks = finding.peaks  # (ℓ, θ) at each local maximum met, if there were several
         self.theta: tuple[float, ...] | None = None
         self.estimate: dict[str, float] | None = None
         self.loglik: float | None = None

@@ -9,6 +9,7 @@ import sympy as sp
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import X
+from mle_core.models.formula_logarithm import with_real_bars
 from mle_core.models.formula_model import FormulaModel
 from mle_core.models.formula_proofs import symbol
 from mle_core.models.parameter import Parameter
@@ -41,9 +42,9 @@ def from_formula(
     >>> model.expression
     -2*log(theta) + log(x) + log(2)
     """
-    declared = _parameters(parameters)
+    declared = declare(parameters)
     symbols = [symbol(parameter.name) for parameter in declared]
-    density = read_formula(formula, [X, *symbols])
+    density = with_real_bars(read_formula(formula, [X, *symbols]))
     ends = _support(support, symbols, discrete)
     used = density.free_symbols | ends.lower.free_symbols | ends.upper.free_symbols
     if unused := [s.name for s in symbols if s not in used]:
@@ -54,7 +55,8 @@ def from_formula(
     return FormulaModel(density, ends, declared)
 
 
-def _parameters(given: Mapping[str, Ends] | str) -> tuple[Parameter, ...]:
+def declare(given: Mapping[str, Ends] | str) -> tuple[Parameter, ...]:
+    """The parameters that `from_formula` makes of its `parameters` argument."""
     if isinstance(given, str):
         ranges = read_parameters(given)
     else:

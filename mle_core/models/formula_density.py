@@ -106,7 +106,7 @@ class Density:
         return places
 
     def _is_positive_somewhere(self, theta: Point) -> bool:
-        return bool((self._sound[1:].T == theta).all(axis=1).any())
+        return bool(np.equal(self._sound[1:].T, theta).all(axis=1).any())
 
     def _sign_of(self, factor: sp.Expr) -> int:
         values = np.asarray(Compiled(factor, self._model.names).value(*self._sound)[0])

@@ -15,6 +15,26 @@ from mle_core.models.special import digamma_gap, log1p, log_add_exp, xlogy
 SignOf = Callable[[sp.Expr], int]  # +1 or -1 if that is its sign wherever the density is positive
 
 
+class real(sp.Function):
+    """Its argument, vouched to be real, or SymPy would take |ln x − μ| for a complex modulus."""
+
+    is_real = True
+    _imp_ = staticmethod(lambda value: value)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.S.One
+
+    def _latex(self, printer: Any) -> str:
+        return printer._print(self.args[0])
+
+    def _rcode(self, printer: Any) -> str:
+        return f"({printer._print(self.args[0])})"
+
+
+def with_real_bars(value: sp.Expr) -> sp.Expr:
+    return value.replace(sp.Abs, lambda inside: sp.Abs(inside if inside.is_real else real(inside)))
+
+
 class log_rising(sp.Function):
     """ln Γ(a + d) − ln Γ(a) for d ≥ 0, which a plain difference loses when a is large."""
 

@@ -162,6 +162,8 @@ def _power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
         if base is not sympy.E or exponent.has(sympy.log)
         else {}
     )
+    if base.is_negative and base.is_number and not exponent.is_integer:
+        raise DataError("A negative number to a power that may be fractional is not a real number.")
     if _bits(sympy.Pow(base, exponent, evaluate=False)) > _MAX_BITS:
         raise DataError("A power (“^”) in the formula is too large to compute with.")
     return base**exponent

@@ -173,6 +173,12 @@ def test_a_parameter_that_ends_a_count_is_a_whole_number():
     assert "from 7 to 8" in fit(trials, [4]).reason
 
 
+def test_a_kink_may_be_in_a_function_of_x():
+    result = fit(typed("exp(-|ln(x) - m|/b) / (2b x)", "x > 0", "m; b > 0"), SIZES)
+    assert (result.status, result.standard_errors) == ("interior", None)
+    assert result.theta == pytest.approx(stats.laplace.fit(np.log(SIZES)), rel=1e-6)
+
+
 def test_negative_factors_cancel():
     result = fit(typed("-p^x / (x ln(1 - p))", "x = 1, 2, ...", "0 < p < 1"), x := [1, 2, 1, 5])
     assert result.loglik == pytest.approx(stats.logser.logpmf(x, *result.theta).sum())

@@ -3,6 +3,7 @@ import runpy
 import pytest
 
 from mle_core import workers
+from mle_core.figures.formula import study
 from mle_core.inference.typed_problem import MAX_VALUES, TEXTBOOK
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 
@@ -62,10 +63,16 @@ def test_three_parameters_offer_a_pair_and_a_profile():
         "parameters": "v ≥ 1; m; s > 0",
         "data": "-6, -1.2, -0.7, -0.3, 0, 0.2, 0.5, 0.9, 1.6, 5",
     }
-    app = open_lesson("formula", problem | {"pair": "23", "view": "profile"})
+    app = open_lesson("formula", problem | {"across": "m", "up": "s", "others": "profile"})
     assert {"m", "s"} <= scenes(app)[0]["state"].keys()
     assert "v" not in scenes(app)[0]["state"]
     assert "profile" in str(scenes(app)[0]["scene"]).lower()
+
+
+def test_every_peak_of_the_cauchy_problem_is_within_reach_of_the_probe():
+    problem = TEXTBOOK["Cauchy"][0]
+    probe = next(v for v in study(problem, ("θ",), "slice").scene.variables if v.name == "θ")
+    assert probe.low < -7.595190 < 11.569857 < probe.high
 
 
 def test_a_second_visitor_costs_no_job(monkeypatch):
@@ -80,6 +87,7 @@ def test_a_busy_server_is_asked_again_but_a_time_out_is_not(monkeypatch):
     def refuse(*_, **__):
         raise refusals.pop()
 
+    open_lesson("formula")
     monkeypatch.setattr(workers, "run", refuse)
     seen = [open_lesson("formula", {"data": "0.123"}).error[0].value for _ in range(3)]
     assert seen == ["busy", "stopped", "stopped"]

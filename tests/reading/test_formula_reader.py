@@ -77,6 +77,7 @@ def test_a_long_decimal_power_is_computed():
         ("xʷ", "raised"),
         ("1/(x - x)", "undefined"),
         ("sqrt(-1)", "real"),
+        ("(1 - sqrt(2))^x", "real"),
         ("x + " * 75 + "x", "300"),
         ("(" * 100 + "x" + ")" * 100, "nested"),
         ("x^" * 100 + "x", "nested"),
