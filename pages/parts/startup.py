@@ -2,18 +2,41 @@
 
 import asyncio
 import gc
-import logging
 import pkgutil
-import runpy
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from streamlit import net_util
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime import Runtime, SessionClient
 
 import mle_core
 from mle_core import workers
-from pages.parts import assets, link
+from pages.parts import assets
 from pages.parts.course import LESSONS
+
+
+class _Rehearsal(SessionClient):
+    """A visitor within the server, for whom imports load, SymPy derives and caches fill."""
+
+    def __init__(self) -> None:
+        self._finished = asyncio.Event()
+
+    def write_forward_msg(self, msg: ForwardMsg) -> None:
+        if msg.WhichOneof("type") == "script_finished":
+            self._finished.set()
+
+    async def visit_every_lesson(self) -> None:
+        runtime = Runtime.instance()
+        session = runtime.connect_session(self, {})
+        for lesson in LESSONS:
+            request = BackMsg()
+            request.rerun_script.page_name = lesson.path
+            self._finished.clear()
+            runtime.handle_backmsg(session, request)
+            await self._finished.wait()
+        runtime.close_session(session)
 
 
 def _core_modules() -> list[str]:
@@ -21,28 +44,16 @@ def _core_modules() -> list[str]:
     return [name for name in found if name != "mle_core.launcher"]
 
 
-def _rehearse() -> None:
-    """Run every lesson with no visitor: imports load, SymPy derives, and caches fill."""
-    workers.start(preload=_core_modules())
-    assets.compressed()
-    # Streamlit warns at each call made outside a visit.
-    logging.disable(logging.WARNING)
-    try:
-        for lesson in LESSONS:
-            link.open_page(lesson.path)
-            runpy.run_path(str(lesson.file))
-    finally:
-        logging.disable(logging.NOTSET)
-
-
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # On meeting a strange origin, Streamlit would ask a public service for our address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
-    await asyncio.to_thread(_rehearse)
-    # What is loaded by now lives for good, so no later collection need walk it.
-    gc.freeze()
     try:
+        workers.start(preload=_core_modules())
+        assets.compressed()
+        await _Rehearsal().visit_every_lesson()
+        # What is loaded by now lives for good, so no later collection need walk it.
+        gc.freeze()
         yield
     finally:
         workers.stop()

@@ -1,0 +1,88 @@
+"""A set as a page to print, and its answer key. Formulas are MathML, so they need no network."""
+
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from importlib.resources import files
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from mle_core.practice.catalogue import kinds_for, problem_for
+from mle_core.practice.codes import Code
+from mle_core.practice.problem import Choice, Kind, Problem
+
+
+def worksheet(code: Code, kinds: Sequence[Kind], address: str = "") -> str:
+    """The questions alone, with room to work. `address` is where the same set can be marked."""
+    online = f" Check your answers at {escape(address)}" if address else ""
+    preface = (
+        '<p class="name">Name:</p><p>MLE stands for maximum-likelihood estimate, and ℓ for the '
+        "log-likelihood, in natural logarithms. Give numbers to three significant figures. If "
+        f"there is no MLE, say so and say why.{online}</p>"
+    )
+    bodies = [_question(problem_for(code, kind.name)) for kind in kinds]
+    return _document("Worksheet", code, kinds, preface, bodies)
+
+
+def answer_key(code: Code, kinds: Sequence[Kind]) -> str:
+    """Each question with its answer, its working and the slips to look out for."""
+    bodies = [_answer(problem_for(code, kind.name)) for kind in kinds]
+    return _document("Answer key", code, kinds, "", bodies)
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    def to_mathml(latex: str, options: dict[str, bool]) -> str:
+        return convert(latex, display="block" if options["display_mode"] else "inline")
+
+    return MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=to_mathml)
+
+
+def _html(markdown: str) -> str:
+    # A displayed formula needs a paragraph of its own.
+    pieces = markdown.split("$$")
+    pieces[1::2] = [f"$$\n{latex}\n$$" for latex in pieces[1::2]]
+    return _markdown().render("\n\n".join(pieces))
+
+
+def _statement(problem: Problem) -> str:
+    options = problem.key.options.values() if isinstance(problem.key, Choice) else ()
+    items = "".join(f"<li>{_markdown().renderInline(option)}</li>" for option in options)
+    return _html(problem.question) + (f'<ol type="a">{items}</ol>' if items else "")
+
+
+def _question(problem: Problem) -> str:
+    return _statement(problem) + '<p class="space">Answer:</p>'
+
+
+def _answer(problem: Problem) -> str:
+    key = problem.key
+    slips = "".join(
+        f"<li>{_markdown().renderInline(f'{slip.name}: {key.spell(slip.answer)}')}</li>"
+        for slip in key.slips
+    )
+    return (
+        f'<div class="asked">{_statement(problem)}</div>'
+        f'<div class="answer">{_html(f"Answer: {key.shown}")}</div>{_html(problem.solution)}'
+        f'<p class="slips">Slips to look for:</p><ul class="slips">{slips}</ul>'
+    )
+
+
+def _document(
+    title: str, code: Code, kinds: Sequence[Kind], preface: str, bodies: Sequence[str]
+) -> str:
+    numbers = {kind.name: number for number, kind in enumerate(kinds_for(code), 1)}
+    sections = "\n".join(
+        f"<section><h2>{numbers[kind.name]}. {escape(kind.title)}</h2>{body}</section>"
+        for kind, body in zip(kinds, bodies, strict=True)
+    )
+    style = files(__package__).joinpath("worksheet.css").read_text("utf-8")
+    return (
+        '<!doctype html><html lang="en-GB"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{title} {code} · Likelihood Lab</title><style>{style}</style></head><body><main>"
+        f"<h1>Maximum likelihood: {title.lower()} <small>Code {code}</small></h1>"
+        f"{preface}\n{sections}</main></body></html>\n"
+    )

@@ -1,0 +1,148 @@
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from mle_core.practice import KINDS, Code, problem_for
+from mle_core.practice.problem import Formula, Number
+from mle_core.practice.progress import Attempt, Progress
+from pages.parts.practice.links import target
+from pages.parts.practice.storage import NAME
+from tests.practice import independent
+
+CODE = Code("WEEK3")
+MEAN = problem_for(CODE, "count-only").key.value
+
+
+def open_problem(visit, kind="count-only"):
+    visit.open(f"practice?code={CODE}&problem={list(KINDS).index(kind) + 1}", explorer=False)
+    return visit.page
+
+
+def answer(page, text):
+    page.get_by_label("Your answer").fill(text)
+    page.get_by_label("Your answer").press("Enter")
+
+
+def wait_until_saved(page, text):
+    page.wait_for_function("([key, text]) => localStorage[key]?.includes(text)", arg=[NAME, text])
+
+
+def test_progress_survives_a_reload_and_a_bare_link_resumes_it(visitor):
+    visit = visitor()
+    page = open_problem(visit)
+    page.get_by_role("button", name="Hint 1").click()
+    expect(page.get_by_text("Hint 1.")).to_be_visible()
+    wait_until_saved(page, '"hints":1')
+    page.reload()
+    expect(page.get_by_text("Hint 1.")).to_be_visible()
+    answer(page, f"{MEAN:.2f}")
+    wait_until_saved(page, '"solved":true')
+
+    visit.open("practice", explorer=False)
+    expect(page.get_by_text(f"1 of {len(KINDS)} solved")).to_be_visible()
+    expect(page.get_by_label("Your answer")).to_have_value(f"{MEAN:.2f}")
+    expect(page.get_by_text("Right.")).to_be_visible()
+    visit.wait_for_link("code")
+    assert visit.link == {"code": "WEEK3", "problem": "7"}
+
+
+def test_two_tabs_keep_each_others_work(visitor):
+    visit = visitor()
+    first, second = open_problem(visit), visit.page.context.new_page()
+    second.goto(f"{visit.address}/practice?code={CODE}&problem=4")
+    second.get_by_role("button", name="There is no MLE").click()
+    expect(first.get_by_text(f"1 of {len(KINDS)} solved")).to_be_visible()
+    answer(first, f"{MEAN:.2f}")
+    expect(second.get_by_text(f"2 of {len(KINDS)} solved")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "notice"),
+    [
+        (f"localStorage['{NAME}'] = '{{\"version\": 1, \"attempts\": [[<img'", "is kept"),
+        (
+            f"const set = Storage.prototype.setItem; Storage.prototype.setItem = function (k, v) "
+            f"{{ if (k === '{NAME}') throw new Error('full'); set.call(this, k, v) }}",
+            "will not store",
+        ),
+    ],
+    ids=["damaged", "full"],
+)
+def test_marking_goes_on_when_storage_fails(visitor, sabotage, notice):
+    visit = visitor()
+    visit.page.add_init_script(sabotage)
+    page = open_problem(visit)
+    answer(page, f"{MEAN:.2f}")
+    expect(page.get_by_text(f"1 of {len(KINDS)} solved")).to_be_visible()
+    expect(page.get_by_text(notice)).to_be_visible()
+
+
+def test_the_downloads_show_their_formulas_offline(visitor, tmp_path):
+    page = open_problem(visitor())
+    page.get_by_text("Print a worksheet").click()
+    for label in ("Worksheet", "Answer key"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label, exact=True).click()
+        saved = tmp_path / download.value.suggested_filename
+        download.value.save_as(saved)
+        paper = visitor(offline=True, at=saved.as_uri()).page
+        paper.goto(saved.as_uri())
+        expect(paper.locator("section")).to_have_count(len(KINDS))
+        assert (f"{MEAN:.4g} hours" in paper.inner_text("main")) == (label == "Answer key")
+        top, bottom = (
+            each.bounding_box() for each in paper.locator("mfrac").first.locator("> *").all()
+        )
+        assert top["y"] + top["height"] <= bottom["y"]
+
+
+def test_every_problem_and_solution_fits_a_phone(visitor):
+    visit, progress = visitor(360, 740, has_touch=True), Progress()
+    for kind in KINDS:
+        progress.record(CODE, kind, Attempt(revealed=True))
+    page = open_problem(visit, "loglik-value")
+    page.evaluate("([key, text]) => localStorage[key] = text", [NAME, progress.dumps()])
+    page.reload()
+    card = page.locator(".st-key-problem-card")
+    for number, kind in enumerate(KINDS.values(), 1):
+        expect(card.get_by_role("combobox")).to_have_value(f"{number}. {kind.title}")
+        expect(card.get_by_text("Answer:")).to_be_visible()
+        visit.settle()
+        expect(card.locator(".katex-error")).to_have_count(0)
+        expect(card).not_to_contain_text(re.compile(r"\$|\*\*"))
+        assert card.evaluate("card => card.scrollWidth <= card.clientWidth"), kind.name
+        card.get_by_role("button", name="Next").tap()
+
+
+def test_the_link_leads_to_the_explorer_and_back(visitor):
+    visit = visitor()
+    page = open_problem(visit)
+    page.get_by_role("button", name="Solution").click()
+    page.get_by_role("link", name="See these numbers").click()
+    expect(visit.findings).to_contain_text(f"β = {MEAN:.4g}")
+    page.go_back()
+    expect(page.get_by_text(f"{MEAN:.4g} hours")).to_be_visible()
+
+
+#: For a choice, what the lesson must show instead of a number.
+CHOSEN = {
+    "valid-start": lambda start, **_: "Arrived",
+    "same-curve": lambda x, twin: f"B: {sum(twin)}.000",
+    "read-eigenvalues": lambda x: max(independent.two_means_eigenvalues(x)),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_the_linked_lesson_shows_the_answer(visitor, kind):
+    problem = problem_for(CODE, kind.name)
+    has_value = isinstance(problem.key, Number | Formula)
+    expected = (independent.NUMBERS if has_value else CHOSEN)[kind.name](**problem.given)
+    visit = visitor().open(f"{kind.lesson}?{urlencode(target(kind, problem).values)}")
+    expect(visit.page.get_by_text("cannot be used")).to_have_count(0)
+    if expected is None or isinstance(expected, str):
+        expect(visit.findings).to_contain_text(expected or "No maximum")
+        return
+    text = visit.page.inner_text(".stMain").replace("−", "-")
+    shown = [float(n) / (100 if sign else 1) for n, sign in re.findall(r"(-?\d+\.?\d*)(%?)", text)]
+    assert pytest.approx(expected, rel=0.005) in shown
