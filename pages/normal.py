@@ -15,8 +15,9 @@ from pages.parts.search_check import search_step
 
 lesson.opening(
     "Which bell curve fits best?",
-    r"A normal curve has a centre $\mu$ and a variance $\sigma^2$; lognormal data are normal once "
-    "you take logs. Calculus finds a peak of $\\ell$, but how do we know that nowhere is higher?",
+    r"A normal curve has a centre $\mu$ and a variance $\sigma^2$, and $\ell$ peaks at the data's "
+    "own mean and variance, $s^2$ (for a lognormal, those of the logs). How do we know that "
+    "nowhere is higher?",
 )
 
 PROBE = ["at.mu", *(f"at.{name}" for name in SPREADS)]
@@ -26,11 +27,12 @@ with controls.row():
     variant = VARIANTS[
         controls.choice("model", "Model", titles, style="list", clears=PROBE, width=170)
     ]
+    drawn = None if seed is None else variant.simulated(seed, size)
     text = controls.text(
         "data",
         "Data, x",
         variant.example,
-        shown=None if seed is None else variant.simulated(seed, size),
+        shown=drawn,
         clears=["seed", "size", *PROBE],
     )
     controls.simulate_button(replaces=["data", *PROBE], label="Simulate")
@@ -38,9 +40,8 @@ with controls.row():
     view = controls.choice("view", "View", views, clears=PROBE)
     symbols = {name: each.parameter.symbol for name, each in SPREADS.items()}
     spread = SPREADS[controls.choice("spread", "Spread as", symbols, clears=PROBE)]
-with lesson.checked():
-    fitted = NormalFit.read(variant, text)
-result, simulated = fitted.result, seed is not None
+fitted = NormalFit.read(variant, text)
+result, simulated = fitted.result, text == drawn
 if result.loglik is None:
     explorer(spike_scene(fitted))
 elif view == "proof":
@@ -139,7 +140,8 @@ centring = Step(
 )
 spreading = Step(
     "Set the slope in σ² to zero.",
-    r"Treat $\sigma^2$ as one symbol. The answer is the mean squared distance, which we call $s^2$."
+    rf"Put in $\mu = {mean}$, and treat $\sigma^2$ as one symbol. The answer is the mean squared "
+    "distance, which we call $s^2$."
     rf"$$\frac{{\partial\ell}}{{\partial\sigma^2}} = -\frac{{n}}{{2\sigma^2}} + "
     rf"\frac{{\sum {residual}^2}}{{2\sigma^4}} = 0$$"
     rf"$$\hat\sigma^2 = s^2 = \frac{{\sum {residual}^2}}{{n}} = "
@@ -150,26 +152,26 @@ along = {name: fitted.peak_hessian(each)[-1, -1] for name, each in SPREADS.items
 curvature = along["sigma2"]
 if known:
     testing = Step(
-        "The curvature there is negative, so it is a peak.",
+        "The curvature at the estimate is negative, so it is a peak.",
         rf"$$\ell'' = \frac{{n}}{{2\sigma^4}} - \frac{{ns^2}}{{\sigma^6}}, \qquad "
         rf"\ell''(s^2) = -\frac{{n}}{{2s^4}} = {tex(curvature, 6)}$$",
     )
     limits = Step(
-        "That alone proves only a local maximum.",
+        "Curvature proves only a local maximum.",
         r"If $\ell$ curved down everywhere, its peak would have to be the highest point. But "
         rf"$\ell''$ is positive once $\sigma^2 > 2s^2 = {tex(2 * s2)}$.",
     )
 else:
     across = fitted.peak_hessian(spread)[0, 0]
     testing = Step(
-        "Both eigenvalues there are negative, so it is a peak.",
+        "Both eigenvalues at the estimate are negative, so it is a peak.",
         r"The Hessian $H$ of $\ell$ in $(\mu, \sigma^2)$ is diagonal at the estimate, so its "
         "eigenvalues are its diagonal entries."
         r"$$H = \begin{pmatrix} -n/s^2 & 0 \\ 0 & -n/(2s^4) \end{pmatrix} = "
         rf"\begin{{pmatrix}} {tex(across, 7)} & 0 \\ 0 & {tex(curvature, 6)} \end{{pmatrix}}$$",
     )
     limits = Step(
-        "That alone proves only a local maximum.",
+        "Curvature proves only a local maximum.",
         r"If $\ell$ curved down everywhere, its peak would have to be the highest point. But at "
         r"any $(\mu, \sigma^2)$, the product of the eigenvalues is"
         r"$$\det H = \frac{n^2\,(2s^2-\sigma^2)}{2\sigma^8}.$$"
@@ -184,11 +186,12 @@ relabelling = Step(
     f"| $\\sigma$ | $-2n/s^2$ | ${tex(along['sigma'])}$ |\n"
     f"| $\\ln\\sigma$ | $-2n$ | ${tex(along['log_sigma'])}$ |",
 )
-steps = [writing, *([] if known else [centring]), spreading, testing, relabelling, limits]
-lesson.derivation([*steps, search_step(result)])
+solving = [writing, *([] if known else [centring]), spreading]
+lesson.derivation([*solving, search_step(result), testing, relabelling, limits])
 
 best, other = ("s^2", r"\sigma^2") if known else (f"{mean}, s^2", r"\mu, \sigma^2")
 centre_cost = "" if known else rf" + \frac{{n({mean}-\mu)^2}}{{2\sigma^2}}"
+every = "" if known else r"$\mu$ and every "
 splitting = Step(
     "Split the sum of squares.",
     rf"$$\sum {distance}^2 = ns^2 + n({mean}-\mu)^2$$",
@@ -198,10 +201,10 @@ splitting = Step(
 lesson.theorem(
     "The peak is the global maximum",
     rf"Suppose $s^2 > 0$, and let $\psi(t) = t - 1 - \ln t$. For every "
-    rf"{'' if known else 'real $μ$ and every '}$\sigma^2 > 0$,".replace("μ", r"\mu")
-    + rf"$$\ell({best}) - \ell({other}) = \frac n2\,\psi\!\left(\frac{{s^2}}{{\sigma^2}}\right)"
+    rf"{every}$\sigma^2 > 0$,"
+    rf"$$\ell({best}) - \ell({other}) = \frac n2\,\psi\!\left(\frac{{s^2}}{{\sigma^2}}\right)"
     rf"{centre_cost} \ge 0,$$"
-    f"with equality only at $({other}) = ({best})$.",
+    "with equality only at the estimate.",
     [
         Step(
             "ψ is never negative.",
@@ -230,14 +233,14 @@ lesson.theorem(
     ],
 )
 lesson.prose(
-    r"**Drop the condition $s^2 > 0$** and the proof stops at $\ln s^2$. So does the theorem: "
-    r"$\ell$ then has no maximum. Try “all values are equal” above."
+    r"**Drop the condition $s^2 > 0$** and there is no $\ln s^2$ to take. Nor is there a maximum: "
+    r"$\ell$ grows without limit. Try “all values are equal” above."
 )
 
 mistakes = []
 if n > 1:
     usual = fitted.squares / (n - 1)
-    excuse = "With μ known, it is not even unbiased." if known else "It is unbiased, but no MLE."
+    excuse = "With μ known, it is not even unbiased." if known else "Unbiased, but not the MLE."
     mistakes.append(
         (
             "“The MLE of the variance divides by $n - 1$.”",

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mle_core.figures import start as pictures
-from mle_core.figures.guessing import guessing_scene
+from mle_core.figures.guessing import PROBES, guessing_scene
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.inference.start import (
     EXAMPLE,
@@ -12,50 +12,66 @@ from mle_core.inference.start import (
     simulated_readings,
     simulated_text,
 )
-from pages.parts import controls, lesson
+from pages.parts import controls, lesson, link
 from pages.parts.course_map import course_map
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case
 
+VIEWS = {
+    "guess": "Guess the maximum",
+    "coin": "Probability or likelihood",
+    "more": "More data",
+    "slope": "The score",
+    "hill": "Two unknowns",
+}
+
 
 @st.cache_resource(max_entries=64, show_spinner=False)
 def first_picture(text: str, seed: int | None) -> PackedScene:
-    truth = None if seed is None else simulated_readings(seed, 1)[0]
+    truth = None
+    if seed is not None and text == simulated_text(seed):
+        truth, _ = simulated_readings(seed, 1)
     return pack(guessing_scene(Weighing.read(text), truth))
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
-def later_pictures() -> list[PackedScene]:
+def later_pictures() -> dict[str, PackedScene]:
     weighing = Weighing.read(EXAMPLE)
-    return [
-        pack(pictures.coin_scene()),
-        pack(pictures.growing_scene()),
-        pack(pictures.slope_scene(weighing)),
-        pack(pictures.hill_scene(weighing)),
-    ]
+    return {
+        "coin": pack(pictures.coin_scene()),
+        "more": pack(pictures.growing_scene()),
+        "slope": pack(pictures.slope_scene(weighing)),
+        "hill": pack(pictures.hill_scene(weighing)),
+    }
 
 
 lesson.opening(
     "Likelihood Lab",
-    "**A hands-on course in maximum likelihood: how data choose a model.** Start here. A shaky "
-    "scale weighs the same key a few times, and its errors follow a bell curve. "
-    "Where should the curve's centre, $\\mu$, go?",
+    "**A hands-on course in maximum likelihood, the method that lets data choose a model.**  \n"
+    "A shaky scale weighs one key a few times. Its readings scatter in a bell curve around the "
+    "true weight, $\\mu$. Where would you put the curve?",
 )
 
-# A newcomer meets the picture first, and its controls after it.
-stage = None if lesson.projected() else st.container()
+DRAGGED = [f"at.{name}" for name in PROBES]
 seed, _ = controls.simulation(size=5)
-with controls.row():
-    text = controls.text(
-        "readings",
-        "The readings, in grams. Change them, or guess again with a new key.",
-        EXAMPLE,
-        shown=None if seed is None else simulated_text(seed),
-        clears=["seed", "at.mu"],
-    )
-    controls.simulate_button(["readings", "at.mu", "at.answer"], "Weigh a new key")
-with stage or st.container(), lesson.checked():
-    explorer(first_picture(text, seed))
+example = EXAMPLE if seed is None else simulated_text(seed)
+later = later_pictures()
+if lesson.projected():
+    # A projected page does not scroll, so its pictures take turns.
+    with controls.row():
+        clears = ["at.answer", *DRAGGED]
+        view = controls.choice("view", "View", VIEWS, clears=clears, label_visibility="collapsed")
+        controls.simulate_button(["view", "readings", *clears], "Weigh a new key")
+    explorer(later.get(view) or first_picture(link.get("readings") or example, seed))
+else:
+    # A newcomer meets the picture first, and its controls after it.
+    stage = st.container()
+    with controls.row():
+        label = "The readings, in grams. Change them, or guess again with a new key."
+        text = controls.text("readings", label, EXAMPLE, shown=example, clears=["seed", *DRAGGED])
+        controls.simulate_button(["readings", "at.answer", *DRAGGED], "Weigh a new key")
+    with stage:
+        explorer(first_picture(text, seed))
 
 lesson.what_if(
     [
@@ -77,13 +93,13 @@ lesson.what_if(
     ]
 )
 lesson.stop_if_projected()
-coin, growing, slope, hill = later_pictures()
 
 lesson.prose(
     r"""## That was maximum likelihood
 
 The bell curve is a **model**, and its centre $\mu$ is a **parameter**: a number we do not know.
-The curve's height $f(x)$ says how readily the model produces a reading near $x$.
+Its width we do know: this scale errs by about 1 g. The curve's height $f(x)$ says how readily the
+model produces a reading near $x$.
 
 - The **likelihood** $L$ is the product of the heights at the data. We multiply because the
   readings are independent.
@@ -101,9 +117,10 @@ $$\ell(\mu) = \ln f(x_1) + \dots + \ln f(x_n)$$"""
 
 Toss a bent coin {TOSSES} times. One formula gives the probability of each number of heads, for each
 chance of heads $\theta$. Fix $\theta$ and vary the data, and you have **probabilities**, which add
-up to 1. Fix the data and vary $\theta$, and you have the **likelihood**, whose area need not be 1."""
+up to 1. Fix the data and vary $\theta$, and you have the **likelihood**, whose area need not
+be 1."""
 )
-explorer(coin, "coin")
+explorer(later["coin"], "coin")
 lesson.slips(
     (
         r"“$L(\theta)$ is the probability that $\theta$ is the true value.”",
@@ -122,11 +139,11 @@ lesson.predict(
 lesson.prose(
     """## More data, a sharper peak
 
-Here the readings are simulated, so we know the key's true weight. Each new one rules out a little
-more. The peak's width gives the **standard error**: how far the estimate typically lands from the
-truth."""
+These readings are simulated, so we know this key's true weight. Each new one narrows the field a
+little. The peak's width gives the **standard error**: how far the estimate typically lands from
+the truth."""
 )
-explorer(growing, "more")
+explorer(later["more"], "more")
 
 lesson.prose(
     r"""## Find the peak without looking
@@ -134,23 +151,26 @@ lesson.prose(
 The **score** is the slope of the log-likelihood, $\ell'$. It points uphill, and at a smooth peak it
 is zero. So most MLEs are found by solving $\ell' = 0$.
 
-The **curvature** is the slope of the score, $\ell''$. A negative one marks a peak, and the more
-negative it is, the sharper the peak: the standard error is about $1/\sqrt{-\ell''}$."""
+The **curvature** is the slope of the score, $\ell''$. Where the score is zero, a negative
+curvature marks a peak. The more negative it is, the sharper the peak: the
+standard error is about $1/\sqrt{-\ell''}$."""
 )
-explorer(slope, "slope")
+explorer(later["slope"], "slope")
 
 lesson.prose(
     r"""## Two unknowns make a hill
 
 Suppose that we do not know how shaky the scale is either. Its *variance* $\sigma^2$ sets the
-curve's width. Now $\ell$ is a hill over $(\mu, \sigma^2)$, drawn with contours like a walker's map.
+curve's width.
+With two parameters $\ell$ is a hill, drawn here with contours like a walker's map.
+Each is labelled with its depth below the top.
 
 - The **Hessian** is the table of all the second derivatives of $\ell$: its curvature, in every
   direction at once.
 - Its **eigenvalues** $\lambda$ are the curvatures along the hill's own axes, the two arrows. If the
   score is zero and all of them are negative, you are on a peak."""
 )
-explorer(hill, "hill")
+explorer(later["hill"], "hill")
 
 lesson.prose(
     """## The course

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from mle_core.figures import landscape
+from mle_core.figures import landscape, marks
 from mle_core.figures.cards import curvature_card, estimate_card, verdict_card
 from mle_core.figures.curve import Curve
-from mle_core.figures.data_panels import data_panel
+from mle_core.figures.data_panels import data_panel, stacked_dots
 from mle_core.figures.explore import DRAG_HINT, Explorer
 from mle_core.figures.live import switch
 from mle_core.figures.marks import Text
-from mle_core.figures.overlays import Overlays
+from mle_core.figures.overlays import Overlays, padded
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.fitting import fit
@@ -94,7 +94,13 @@ class Ground:
         """The picture of ℓ, whole, and clear of the arrows and parabola that belong to its peak."""
         panel = self.picture.panel(self.true_point)
         panel.marks = [mark for mark in panel.marks if mark.role != "curvature"]
-        if self.mean_known:
+        summit = self.point(self.fitted.mean, self.fitted.variance)
+        if not self.mean_known:
+            panel.marks.append(
+                marks.label(summit[0], summit[1], "μ = mean, σ² = s²", "maximum", "left")
+            )
+        else:
+            panel.marks.append(marks.label(summit[0], 0, "σ² = s²", "maximum"))
             depth = max(map(self.fitted.shortfall, WIDE_VARIANCES * self.fitted.variance))
             panel.y = Axis(panel.y.title, -depth, 0.2 * depth)
         return panel
@@ -142,5 +148,16 @@ def peak_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) -> Sc
 
 def spike_scene(fitted: NormalFit) -> Scene:
     """For data with no spread about μ, whose likelihood has no maximum."""
+    result, centre = fitted.result, float(fitted.y[0])
+    unit = padded("", fitted.y).span / 8
+    first = len(result.fixed)
+    axes = [Axis("μ", centre - 2 * unit, centre + 2 * unit), Axis("σ²", unit**2 / 50, 2 * unit**2)]
+    start = list(map(landscape.round_within, (centre + 0.6 * unit, unit**2), axes))
+    explorer = Explorer(result, axes=axes[first:], start=start[first:])
+    bell, top = fit("normal", fitted.y, fixed=result.fixed), 1.6 / unit
+    panel = data_panel(bell, explorer.overlays, "y = ln x" if fitted.variant.logged else "x")
+    panel.y = Axis(panel.y.title, -0.04 * top, top)
+    panel.marks = [mark for mark in panel.marks if mark.role != "data"]
+    panel.marks.append(stacked_dots(bell.sample, 0.03 * top))
     reason = "The curve can sit on every value at once. The narrower it is, the higher ℓ goes."
-    return Explorer(fitted.result).scene(reason=reason, hint="Drag σ² down towards 0.")
+    return explorer.scene(panel, reason, "Drag σ² down towards 0, with the curve on the dots.")

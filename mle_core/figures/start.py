@@ -18,7 +18,8 @@ _GROWING_SEED, _GROWING_COUNT = 7, 100
 
 def coin_scene() -> Scene:
     """One formula read both ways: over the data with θ fixed, and over θ with the data fixed."""
-    theta, heads = probe("theta", 0.5, 0, 1), np.rint(probe("heads", 7, 0, TOSSES))
+    theta, pointer = probe("theta", 0.5, 0, 1), probe("heads", 7, 0, TOSSES)
+    heads = np.rint(pointer)
     counts, thetas = np.arange(TOSSES + 1.0), np.linspace(0, 1, 101)
     chances, curve = chance_of_heads(counts, theta), chance_of_heads(heads, thetas)
     shared = chance_of_heads(heads, theta)
@@ -33,10 +34,10 @@ def coin_scene() -> Scene:
             marks.bars(heads - 0.4, 0, heads + 0.4, shared, "probe", opacity=0.5),
             level,
             marks.label(
-                TOSSES / 2, 0.8, Text("The bars add up to {:.3f}", np.sum(chances)), "probe"
+                TOSSES / 2, 0.6, Text("The bars add up to {:.3f}", np.sum(chances)), "probe"
             ),
         ],
-        [Handle(heads, shared, "The number of heads seen", lambda x, _: {"heads": np.rint(x)})],
+        [Handle(pointer, shared, "The number of heads seen")],
     )
     area = take([start.likelihood_area(count) for count in range(TOSSES + 1)], heads)
     likelihood = Panel(
@@ -45,10 +46,12 @@ def coin_scene() -> Scene:
         Axis("θ, the chance of heads", 0, 1),
         Axis("likelihood", 0, 1.05),
         [
+            marks.bars(0, 0, 1, 1, "guide", opacity=0.05, width=1),
             marks.under(thetas, curve, "likelihood"),
             marks.line(thetas, curve, "likelihood", width=3),
             level,
-            marks.label(0.5, 0.8, Text("The area is {:.3f}", area), "likelihood"),
+            marks.label(0.5, 0.6, Text("The blue area is {:.3f}", area), "likelihood"),
+            marks.label(0.5, 1, "This whole box has area 1", "guide", "below"),
         ],
         [Handle(theta, shared, "θ, the chance of heads")],
     )
@@ -63,7 +66,7 @@ def coin_scene() -> Scene:
 def growing_scene() -> Scene:
     """Readings arrive one at a time, and the likelihood closes in on the truth."""
     weight, readings = start.simulated_readings(_GROWING_SEED, _GROWING_COUNT)
-    count = slider("n", "Readings, n", 3, 1, _GROWING_COUNT, 1, play=True)
+    count = slider("n", "Readings, n", 4, 1, _GROWING_COUNT, 1, play=True)
     estimates, order = start.running_estimates(readings), np.arange(1.0, _GROWING_COUNT + 1)
     estimate, so_far = take(estimates, count - 1), np.where(order <= count, order, np.nan)
     low, high = weight - 3.2, weight + 3.2
@@ -75,6 +78,7 @@ def growing_scene() -> Scene:
         Axis("n", -4, _GROWING_COUNT + 4),
         [
             truth,
+            marks.dots(readings, order, "guide", size=6, opacity=0.18, name="still to come"),
             marks.dots(readings, so_far, "data", size=6, opacity=0.75),
             marks.line(estimates, so_far, "maximum", width=2.5, name="estimate"),
         ],
@@ -102,7 +106,7 @@ def growing_scene() -> Scene:
             Readout(Text("standard error {:.2f} g", start.standard_error(count)), "likelihood"),
             Readout(f"true weight {plain(weight)} g", "truth"),
         ],
-        hint="Press Play.",
+        hint="Press Play, or move the slider, to add readings.",
     )
 
 

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from mle_core import datasets
 from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
@@ -48,8 +47,6 @@ class Variant:
         return ", ".join(f"{each:.4g}" for each in values)
 
 
-_FAILURES = datasets.load("air_conditioning")
-
 VARIANTS = {
     "normal": Variant(
         "Normal",
@@ -63,9 +60,8 @@ VARIANTS = {
         "Lognormal",
         "lognormal",
         {},
-        (3, 0.5),
-        ", ".join(f"{hours:g}" for hours in _FAILURES.values),
-        f"{_FAILURES.description} {_FAILURES.credit}.",
+        (2.5, 0.5),
+        "3, 5, 7, 8, 11, 12, 16, 21, 30, 52",
     ),
     "lognormal0": Variant(
         "Lognormal, μ = 0",
