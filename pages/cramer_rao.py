@@ -97,7 +97,8 @@ lesson.prose(
 )
 lesson.theorem(
     "The Cramér–Rao bound",
-    "Under the regularity conditions, if $E\\,\\hat\\theta = \\theta$ at every $\\theta$, then"
+    "Under the regularity conditions, let $\\hat\\theta$ be any *unbiased* estimator: "
+    "$E\\,\\hat\\theta = \\theta$ at every $\\theta$. Then"
     r"$$\operatorname{Var}\hat\theta \ge 1/k(\theta)$$"
     "with equality exactly when $S = k(\\theta)(\\hat\\theta - \\theta)$ with probability 1.",
     [
@@ -123,9 +124,10 @@ lesson.theorem(
         ),
     ],
     breaks="Drop *regular*, and step 1 fails: the uniform on $[0, \\theta]$ has $S = -n/\\theta$, "
-    "which never averages zero. Its $1/k$ is drawn with $k = n/\\theta^2$, from adding up $n$ "
-    "observations' information, and an unbiased estimator has variance $\\theta^2/(n(n+2))$. Drop "
-    "*unbiased*, and step 2 fails: the normal's $\\hat\\sigma^2$ has $(n-1)/n$ of the bound.",
+    "which cannot average zero. The usual recipe, $n$ times one observation's information, gives "
+    "$1/k = \\theta^2/n$, and the plots use that. Yet an unbiased estimator has variance "
+    "$\\frac{\\theta^2}{n(n+2)}$.\n\nDrop *unbiased*, and step 2 fails: the variance of the "
+    "normal's MLE $\\hat\\sigma^2$ is only $(n-1)/n$ times the bound.",
 )
 lesson.theorem(
     "An estimator that attains the bound is the MLE",
@@ -170,7 +172,7 @@ lesson.slips(
     (
         "“The MLE attains the bound.”",
         "The theorem runs the other way. The MLE of an exponential rate has variance "
-        "$n^2\\lambda^2/((n-1)^2(n-2))$, above the bound $\\lambda^2/n$ at every $n$.",
+        "$n^2\\lambda^2/((n-1)^2(n-2))$, above the bound $\\lambda^2/n$ at every $n > 2$.",
     ),
 )
 lesson.scripts(*bound_scripts(key, truth, size))

@@ -81,7 +81,7 @@ lesson.theorem(
     "Give each value $\\gamma$ of $g$ the *induced likelihood*"
     r"$$M(\gamma) = \sup\{L(\theta) : g(\theta) = \gamma\}$$"
     "where sup is the least upper bound. Then $g(\\hat\\theta)$ maximises $M$, and we call it an "
-    "MLE of $\\gamma$.",
+    "MLE of $\\gamma$. The function need be neither one-to-one nor continuous.",
     [
         Step(
             "No γ can beat the best θ.",

@@ -18,14 +18,15 @@ lesson.opening(
 dragged = ["at.theta", "at.a", "at.b"]
 with controls.row():
     key = controls.choice(
-        "model", "Model", TITLES, style="list", clears=["data", *dragged], width=290
+        "model", "Model", TITLES, style="list", clears=["data", "zoom", *dragged], width=290
     )
     if key in EXAMPLES:
         text = controls.text("data", "Data", EXAMPLES[key], clears=dragged)
     else:
         text = ""
         lesson.prose(r"One trial succeeds, and $\ln\frac{p}{1-p} = -a^2 - b^2(1+a)^3$.")
-survey, scene = remembered("Finding every root…", surveyed, key, text)
+    zoomed = key == "cauchy" and controls.toggle("zoom", "Zoom to the MLE")
+survey, scene = remembered("Finding every root…", surveyed, key, text, zoomed)
 explorer(scene)
 
 lesson.what_if(
@@ -71,10 +72,16 @@ lesson.what_if(
 )
 lesson.stop_if_projected()
 
+statements = (
+    "An interior maximum is a root",
+    "Curving down makes a root a local maximum",
+    "If ℓ is concave, a root is a global maximum",
+    "On an interval, a lone peak is the global maximum",
+)
 ticks = (
-    f"{number}. {':green[**✓ Applies.**]' if check.applies else ':red[**✗ Does not apply.**]'} "
+    f"1. **{name}.** {':green[✓ Applies.]' if check.applies else ':red[✗ Does not apply.]'}  \n   "
     + lesson.literal(check.detail)
-    for number, check in enumerate(survey.checks, 1)
+    for name, check in zip(statements, survey.checks, strict=True)
 )
 rows = (
     f"| {survey.place(root, 7)} | {plain(root.loglik, 8)} | "
@@ -102,7 +109,7 @@ lesson.predict(
 )
 
 lesson.theorem(
-    "1. An interior maximum is a root",
+    f"1. {statements[0]}",
     "If $\\ell$ has a maximum at an interior point $\\hat\\theta$ of the parameter space and is "
     "differentiable there, then $\\ell'(\\hat\\theta) = 0$.",
     [
@@ -123,12 +130,12 @@ lesson.theorem(
             "differentiable means that the two sides have the same limit.",
         ),
     ],
-    breaks="Drop *differentiable*, and the uniform's MLE sits on a corner where the score is not "
-    "zero. Drop *interior*, and a coin with no successes has $\\hat p = 0$, with slope $-n$. Nor "
+    breaks="Drop *differentiable*, and the uniform's MLE sits on a corner, while the score has no "
+    "root. Drop *interior*, and a coin with no successes has $\\hat p = 0$, with slope $-n$. Nor "
     "does it run backwards: a root may be a maximum, a minimum or a saddle.",
 )
 lesson.theorem(
-    "2. Curving down makes a root a local maximum",
+    f"2. {statements[1]}",
     "Let $\\ell$ have continuous second derivatives near a root $\\theta_0$. If "
     "$\\ell''(\\theta_0) < 0$, or with several parameters $H$ is *negative definite* there (every "
     "eigenvalue is below 0), then $\\theta_0$ is a strict local maximum.",
@@ -153,7 +160,7 @@ lesson.theorem(
     "test.",
 )
 lesson.theorem(
-    "3. If ℓ is concave, a root is a global maximum",
+    f"3. {statements[2]}",
     "Let the parameter space be an interval, with $\\ell'' \\le 0$ on the whole of it. Then every "
     "root $\\theta_0$ of the score is a global maximum.",
     [
@@ -175,7 +182,7 @@ lesson.theorem(
     "$\\ell = -n\\lambda$.",
 )
 lesson.theorem(
-    "4. On an interval, a lone peak is the global maximum",
+    f"4. {statements[3]}",
     "Let $\\ell$ be differentiable on an interval parameter space. If the score has exactly one "
     "root $\\theta_0$, which is interior and has $\\ell''(\\theta_0) < 0$, then $\\theta_0$ is the "
     "only global maximum.",

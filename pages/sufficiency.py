@@ -95,7 +95,7 @@ lesson.theorem(
             "the choice then depends on the data only through the set, and so only through $T$.",
         ),
     ],
-    breaks="Drop *the factorisation*, and step 2 fails: Cauchy samples with equal means have "
+    breaks="Drop *the factorisation*, and step 2 fails: Cauchy samples with equal means can have "
     "different curves and different MLEs. Drop *unique*, and a rule may use more of the data than "
     "$T$ to choose among the maximisers.",
 )

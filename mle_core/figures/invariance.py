@@ -6,7 +6,7 @@ import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.live import join, probe
-from mle_core.figures.marks import Mark, Text
+from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
@@ -53,7 +53,7 @@ def _induced_marks(example: Induced, axis: Axis) -> list[Mark]:
         gamma = np.sort(np.clip(gamma, function.low + _HAIR, function.high))
         drawn = [marks.line(gamma, example.induced(gamma), "likelihood", width=3)]
     if estimate is not None:
-        return drawn + _summit(estimate, "MLE of γ")
+        return drawn + _summit(estimate, "MLE")
     sign = 1 if example.successes == 0 else -1
     tail, tip = axis.at(0.5 + 0.22 * sign), axis.at(0.5 + 0.48 * sign)
     return [
@@ -150,7 +150,7 @@ def invariance_scene(example: Induced) -> Scene:
         [Handle(winner, best, "A value of p, which sets γ", image_of, (example.p_hat, 1))],
     )
     carry = Panel(
-        "3. That height is M(γ)",
+        "3. Call that M(γ), the induced likelihood",
         "The induced likelihood of γ, on the same scale of height as the likelihood of p.",
         axis,
         Axis("M(γ) / Lmax", -0.04, 1.14),
@@ -163,7 +163,9 @@ def invariance_scene(example: Induced) -> Scene:
     readouts = [Readout(Text("γ = {:.3f}", gamma), "probe")]
     for index, place in enumerate(candidates):
         distinct = np.isfinite(place) & (place != candidates[index - 1] if index else True)
-        text = Text("p = {:.3f} has L / Lmax = {:.3g}", place, example.likelihood(place))
+        # A step's right-hand end belongs to the next step.
+        sign = Choice(function.stepped and function.g(place) > gamma, ["=", "just under"])
+        text = Text("p {} {:.3f} has L / Lmax = {:.3g}", sign, place, example.likelihood(place))
         readouts.append(Readout(text, when=distinct))
     readouts.append(Readout(Text("M(γ) / Lmax = {:.3g}", best), "likelihood"))
     hint = "Drag γ in any panel. Can you make M(γ) taller than the top of L?"

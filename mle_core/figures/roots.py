@@ -22,12 +22,14 @@ from mle_core.sample import Array, Sample
 _SNAP = 0.006
 
 
-def surveyed(key: str, text: str) -> tuple[Survey, PackedScene]:
+def surveyed(key: str, text: str, zoomed: bool = False) -> tuple[Survey, PackedScene]:
     survey = Survey.read(key, text)
-    return survey, pack(line_scene(survey) if key in LINES else map_scene(survey))
+    return survey, pack(line_scene(survey, zoomed) if key in LINES else map_scene(survey))
 
 
-def _window(survey: Survey) -> Axis:
+def _window(survey: Survey, zoomed: bool) -> Axis:
+    if zoomed:
+        return Axis("", survey.best[0].theta[0] - 4, survey.best[0].theta[0] + 4)
     x = survey.values
     mean, reach = x.mean(), max(3, 0.12 * np.ptp(x))
     low, high = {
@@ -58,7 +60,8 @@ def _height_axis(heights: Array, about_zero: bool) -> Axis:
 
 def _data_panel(survey: Survey, window: Axis, at: Any) -> Panel:
     model, x = LINES[survey.key], survey.values
-    ends = padded("x", np.r_[x, window.low, window.high], 0.04)
+    seen = [] if survey.key == "cauchy" else x
+    ends = padded("x", np.r_[seen, window.low, window.high], 0.04)
     axis = Axis("x", 0 if model.positive else ends.low, ends.high)
     points = np.linspace(axis.at(1e-6), axis.high, 161)
     if survey.key == "uniform":
@@ -87,11 +90,11 @@ def _band(knots: Array, inside: Any, name: str) -> list[Mark]:
     return [band] if len(edges) else []
 
 
-def line_scene(survey: Survey) -> Scene:
-    model, x, axis = LINES[survey.key], survey.values, _window(survey)
+def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
+    model, x, axis = LINES[survey.key], survey.values, _window(survey, zoomed)
     places = np.array([root.theta[0] for root in survey.roots] or [x.max()])
     knots, symbol = _knots(axis, x, places), model.symbol
-    at = probe("theta", landscape.round_within(axis.at(0.53), axis), axis.low, axis.high)
+    at = probe("theta", landscape.round_within(axis.at(0.7), axis), axis.low, axis.high)
     functions = model.loglik, model.score, model.curvature
     curves = [function(knots, x) for function in functions]
     height, slope, bend = (function(at, x) for function in functions)
@@ -117,7 +120,7 @@ def line_scene(survey: Survey) -> Scene:
             *root_dots(survey, lambda root: (*root.theta, *root.eigenvalues), named=False),
         ],
     ]
-    extras[2].append(marks.label(axis.high, -np.inf, f"{symbol} →", "guide"))
+    extras[2].append(marks.label(axis.high, 0, f"{symbol} →", "guide", "below"))
     if survey.key == "uniform":
         corner = model.loglik(x.max(), x)
         extras[0].insert(0, marks.dots(places, corner, "maximum", symbol="diamond", name="MLE"))

@@ -26,8 +26,13 @@ def _ranges(example: Example, x: Array, estimate: float) -> tuple[Axis, float, f
         seen = x if model is models.CAUCHY_LOCATION else x.mean(keepdims=True)
         return Axis(model.symbol, seen.min() - 3, seen.max() + 3), seen.min() - 3, seen.max() + 3
     high = 2.5 * (estimate or 1.0)
-    low = 0.15 * high if example.regular else estimate
+    low = max(0.375 * estimate, 0.004 * high) if example.regular else estimate
     return Axis(model.symbol, -0.04 * high, high), low, high
+
+
+def _is_root(example: Example, estimate: float) -> bool:
+    edges = FAMILIES[example.model.family].parameters[0].closed_ends
+    return example.regular and estimate not in edges
 
 
 def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
@@ -35,7 +40,7 @@ def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
     headline = f"{model.symbol} = {' and '.join(plain(each, 7) for each in estimates)}"
     if not example.regular:
         return Card("MLE", headline, "The largest value. The score has no root.")
-    if first in FAMILIES[model.family].parameters[0].closed_ends:
+    if not _is_root(example, first):
         return Card("MLE", headline, "On the edge of the range, so the score has no root.")
     bend, information = model.curvature(first, x), len(x) * model.information(first)
     bend *= abs(bend) > 1e-13 * information
@@ -62,7 +67,9 @@ def score_scene(example: Example, x: Array) -> Scene:
         drawn = [
             marks.horizontal(0, "guide"),
             marks.line(knots, curve, "likelihood", width=3.5),
-            marks.dots(np.array(estimates), 0, "maximum", symbol="diamond", size=11, name=name),
+            marks.dots(np.array(estimates), 0, "maximum", symbol="diamond", size=11, name=name)
+            if _is_root(example, estimates[0])
+            else marks.vertical(estimates[0], "maximum", dash="dash", width=2, name=name),
         ]
         if example.regular:
             return drawn

@@ -21,7 +21,9 @@ _BINS = 41
 
 def _histogram(run: Run, truth: float, spread: float, lattice: bool) -> tuple[Array, Array]:
     """Edges and densities. A mean of counts is a multiple of 1/n, so its bars must be too."""
-    width, centre = 9 * spread / _BINS, truth
+    width = 9 * spread / _BINS
+    # Zero is an edge, so that no bar of positive estimates reaches below it.
+    centre = (np.floor(truth / width) + 0.5) * width
     if lattice:
         steps = np.ceil(width * run.size)
         width, centre = (

@@ -25,7 +25,7 @@ TITLES = {key: model.title for key, model in LINES.items()} | {
 }
 EXAMPLES = {
     "cauchy": "-8, -7.5, 0, 6, 12",
-    "normal": "-8, -7.5, 0, 6, 12",
+    "normal": "1.2, 1.9, 2.4, 4.5",
     "exponential": "0.8, 1.5, 2.6, 4.7, 6.4",
     "uniform": "2.1, 0.7, 3.4, 1.8, 2.9",
     "mixture": "-3, -2, -1, 1, 2, 3",

@@ -92,17 +92,19 @@ def _scan_scripts(survey: Survey) -> Scripts:
     )
     if survey.key == "exponential":
         grids = "[x.min() / 2, 2 * x.max()]", "c(min(x) / 2, 2 * max(x))"
-    densities, note = _LOG_DENSITIES[survey.key], "finds each change of sign between grid points"
+    densities, note = _LOG_DENSITIES[survey.key], "Misses a root with no sign change on the grid."
     python = f"""\
 score = lambda t: np.sum({term})
 grid = {grids[0]}
-for i in np.flatnonzero(np.diff([score(t) > 0 for t in grid])):  # {note}
+# {note}
+for i in np.flatnonzero(np.diff([score(t) > 0 for t in grid])):
     t = optimize.brentq(score, grid[i], grid[i + 1])
     print(t, {densities[0]}.sum())"""
     r = f"""\
 score <- function(t) sum({term.replace(" ** ", "^").replace("**", "^")})
 grid <- {grids[1]}
-for (i in which(diff(sapply(grid, score) > 0) != 0)) {{  # {note}
+# {note}
+for (i in which(diff(sapply(grid, score) > 0) != 0)) {{
   t <- uniroot(score, grid[i + 0:1], tol = 1e-12)$root
   cat(t, sum({densities[1]}), "\\n")
 }}"""

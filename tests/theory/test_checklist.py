@@ -86,3 +86,9 @@ def test_the_probe_snaps_to_a_root_and_rides_all_three_curves():
 def test_any_data_get_a_picture(key, text):
     survey, scene = surveyed(key, text)
     assert survey.conclusion.headline in scene.json.decode("unicode_escape")
+
+
+def test_zooming_frames_the_mle_among_distant_values():
+    scene = line_scene(Survey.read("cauchy", "-1000, 0, 1, 40000"), zoomed=True)
+    for panel in scene.panels:
+        assert panel.x.span < 10 and panel.x.at(0.5) == pytest.approx(0.5, abs=0.01)
