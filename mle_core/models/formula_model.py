@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.ndimage import maximum_filter1d
 
 from mle_core.errors import DataError
 from mle_core.formatting import plain
@@ -27,6 +28,8 @@ from mle_core.models.scalar import ScalarModel
 from mle_core.models.summaries import quantiles
 from mle_core.reading.formula_ranges import Support
 from mle_core.sample import Array, Sample
+
+_MOST_SCANNED, _MOST_HILLTOPS = 1000, 12
 
 
 class FormulaModel(ScalarModel):
@@ -98,7 +101,20 @@ class FormulaModel(ScalarModel):
                 step = min(high - low, np.ptp(sample.extremes) or 1.0) / 20
                 for value in filter(parameter.contains, (low + step, high - step)):
                     starts += super().starts(sample, {**fixed, parameter.name: value})[:2]
-        return starts
+        return starts + self._hilltops_among_the_data(sample, fixed)
+
+    def _hilltops_among_the_data(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        """With heavy tails, a lone location parameter can have a peak at every observation."""
+        lone = len(self.free_indices(fixed)) == 1 and not any(map(np.ndim, fixed.values()))
+        if not lone or self.global_argument(sample, fixed):
+            return []
+        likeness = sample.thinned(_MOST_SCANNED)
+        x = likeness.tally[0]
+        places = np.union1d(x, (x[1:] + x[:-1]) / 2)
+        heights = self.loglik(self.with_fixed([places] * len(self.names), fixed), likeness)
+        tops = np.flatnonzero((heights == maximum_filter1d(heights, 3)) & (heights > -math.inf))
+        best = tops[np.argsort(-heights[tops])[:_MOST_HILLTOPS]]
+        return [self.with_fixed([place] * len(self.names), fixed) for place in places[best]]
 
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
         if self.global_argument(sample, fixed):

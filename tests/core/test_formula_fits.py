@@ -99,6 +99,15 @@ def test_the_highest_of_several_peaks_is_found_and_not_called_proved():
     assert (result.theta[0], result.loglik) == pytest.approx((-7.595190, -21.134635), abs=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_best_of_hundreds_of_peaks_is_the_one_that_an_exhaustive_search_finds(seed):
+    x = get_model("normal").draw((0, 500**2), 600, Draws(seed))
+    best = fit("cauchy", x, fixed={"scale": 1}).loglik
+    assert fit(typed("1/(π(1 + (x - θ)²))", "all x", "θ"), x).loglik == pytest.approx(
+        best, abs=1e-6
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "data", "proved"),
     [
