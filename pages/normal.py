@@ -112,10 +112,12 @@ if variant.logged:
         rf"{tex(round(fitted.jacobian, 6))}$ to $\ell$. "
         "That term holds no parameter, so it moves no peak."
     )
+logs = r" - \sum\ln x_i" if variant.logged else ""
 writing = Step(
     f"Write down the log-likelihood of the n = {n} value{'s' * (n > 1)}.",
-    setting + r"$$\ell = -\frac n2\ln 2\pi - \frac n2\ln\sigma^2 - "
-    rf"\frac{{\sum {distance}^2}}{{2\sigma^2}}" + (r" - \sum\ln x_i$$" if variant.logged else "$$"),
+    setting + r"$$\ell = c - \frac n2\ln\sigma^2 - "
+    rf"\frac{{\sum {distance}^2}}{{2\sigma^2}}$$"
+    rf"The constant is $c = -\frac n2\ln 2\pi{logs}$.",
 )
 if result.loglik is None:
     squeezing = Step(
@@ -135,8 +137,8 @@ if result.loglik is None:
 centring = Step(
     "Set the slope in μ to zero.",
     rf"Whatever the variance, the best centre is the mean, ${mean}$."
-    rf"$$\frac{{\partial\ell}}{{\partial\mu}} = \frac{{\sum {distance}}}{{\sigma^2}} = 0 "
-    rf"\quad\Rightarrow\quad \hat\mu = {mean} = {tex(fitted.mean, 7)}$$",
+    rf"$$\frac{{\partial\ell}}{{\partial\mu}} = \frac{{\sum {distance}}}{{\sigma^2}} = 0$$"
+    rf"$$\hat\mu = {mean} = {tex(fitted.mean, 7)}$$",
 )
 spreading = Step(
     "Set the slope in σ² to zero.",
@@ -144,17 +146,17 @@ spreading = Step(
     "distance, which we call $s^2$."
     rf"$$\frac{{\partial\ell}}{{\partial\sigma^2}} = -\frac{{n}}{{2\sigma^2}} + "
     rf"\frac{{\sum {residual}^2}}{{2\sigma^4}} = 0$$"
-    rf"$$\hat\sigma^2 = s^2 = \frac{{\sum {residual}^2}}{{n}} = "
-    rf"\frac{{{tex(fitted.squares, 6)}}}{{{n}}} = {tex(s2, 6)}, \qquad "
-    rf"\ell = {tex(result.loglik, 8)}$$",
+    rf"$$\hat\sigma^2 = s^2 = \frac{{\sum {residual}^2}}{{n}}$$"
+    rf"$$= \frac{{{tex(fitted.squares, 6)}}}{{{n}}} = {tex(s2, 6)}$$"
+    rf"There, $\ell = {tex(result.loglik, 8)}$.",
 )
 along = {name: fitted.peak_hessian(each)[-1, -1] for name, each in SPREADS.items()}
 curvature = along["sigma2"]
 if known:
     testing = Step(
         "The curvature at the estimate is negative, so it is a peak.",
-        rf"$$\ell'' = \frac{{n}}{{2\sigma^4}} - \frac{{ns^2}}{{\sigma^6}}, \qquad "
-        rf"\ell''(s^2) = -\frac{{n}}{{2s^4}} = {tex(curvature, 6)}$$",
+        rf"$$\ell'' = \frac{{n}}{{2\sigma^4}} - \frac{{ns^2}}{{\sigma^6}}$$"
+        rf"$$\ell''(s^2) = -\frac{{n}}{{2s^4}} = {tex(curvature, 6)}$$",
     )
     limits = Step(
         "Curvature proves only a local maximum.",
@@ -167,8 +169,8 @@ else:
         "Both eigenvalues at the estimate are negative, so it is a peak.",
         r"The Hessian $H$ of $\ell$ in $(\mu, \sigma^2)$ is diagonal at the estimate, so its "
         "eigenvalues are its diagonal entries."
-        r"$$H = \begin{pmatrix} -n/s^2 & 0 \\ 0 & -n/(2s^4) \end{pmatrix} = "
-        rf"\begin{{pmatrix}} {tex(across, 7)} & 0 \\ 0 & {tex(curvature, 6)} \end{{pmatrix}}$$",
+        r"$$H = \begin{pmatrix} -n/s^2 & 0 \\ 0 & -n/(2s^4) \end{pmatrix}$$"
+        rf"$$= \begin{{pmatrix}} {tex(across, 7)} & 0 \\ 0 & {tex(curvature, 6)} \end{{pmatrix}}$$",
     )
     limits = Step(
         "Curvature proves only a local maximum.",
@@ -202,7 +204,8 @@ lesson.theorem(
     "The peak is the global maximum",
     rf"Suppose $s^2 > 0$, and let $\psi(t) = t - 1 - \ln t$. For every "
     rf"{every}$\sigma^2 > 0$,"
-    rf"$$\ell({best}) - \ell({other}) = \frac n2\,\psi\!\left(\frac{{s^2}}{{\sigma^2}}\right)"
+    rf"$$\ell({best}) - \ell({other})$$"
+    rf"$$= \frac n2\,\psi\!\left(\frac{{s^2}}{{\sigma^2}}\right)"
     rf"{centre_cost} \ge 0,$$"
     "with equality only at the estimate.",
     [
@@ -215,7 +218,8 @@ lesson.theorem(
         *([] if known else [splitting]),
         Step(
             "Subtract one log-likelihood from the other.",
-            rf"$$\ell({best}) - \ell({other}) = \frac n2\ln\frac{{\sigma^2}}{{s^2}} - \frac n2 + "
+            rf"$\ell({best}) - \ell({other})$ comes to"
+            rf"$$\frac n2\ln\frac{{\sigma^2}}{{s^2}} - \frac n2 + "
             rf"\frac{{ns^2}}{{2\sigma^2}}{centre_cost}$$",
             "Terms without a parameter cancel, and at the estimate the sum of squares is $ns^2$.",
         ),
