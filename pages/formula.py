@@ -19,12 +19,10 @@ from pages.parts.working import remembered
 
 HOW_TO_TYPE = f"""## How to type it
 
-| Box | Examples |
-|---|---|
-| Formula | `theta * x^(theta - 1)`, `2x/θ²`, `lambda e^(-lambda x)`, `C(10, x) p^x (1-p)^(10-x)` |
-| Support, for a density | `0 < x < 1`, `x > theta`, `all x` |
-| Support, for a mass function | `x = 0, 1`, `x = 1, 2, ...`, `x = 1, ..., N` |
-| Parameters, one to three | `theta > 0`, `0 <= p <= 1`, `mu; sigma > 0` |
+- **Formula:** `theta * x^(theta - 1)`, `2x/θ²`, `lambda e^(-lambda x)` or `p^x (1-p)^(1-x)`.
+- **Support of a density:** `0 < x < 1`, `x > theta` or `all x`.
+- **Support of a mass function:** `x = 0, 1`, `x = 1, 2, ...` or `x = 1, ..., N`.
+- **One to three parameters:** `theta > 0`, `0 <= p <= 1` or `mu; sigma > 0`.
 
 Besides `+ - * / ^ !`, `|x|`, `e` and `pi`, a formula can use {", ".join(FUNCTIONS)}."""
 

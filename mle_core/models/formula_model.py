@@ -110,7 +110,7 @@ class FormulaModel(ScalarModel):
             return []
         likeness = sample.thinned(_MOST_SCANNED)
         x = likeness.tally[0]
-        places = np.union1d(x, (x[1:] + x[:-1]) / 2)
+        places = np.union1d(x, np.linspace(x[:-1], x[1:], 2 + 200 // len(x), endpoint=False))
         heights = self.loglik(self.with_fixed([places] * len(self.names), fixed), likeness)
         tops = np.flatnonzero((heights == maximum_filter1d(heights, 3)) & (heights > -math.inf))
         best = tops[np.argsort(-heights[tops])[:_MOST_HILLTOPS]]
