@@ -57,7 +57,7 @@ class _Search:
 
 def _bell_panel(weighing: Weighing, search: _Search, heights: list[Any]) -> Panel:
     axis, readings, mu = _weight_axis(weighing, "reading (g)"), weighing.readings, search.mu
-    x, summit = np.linspace(axis.low, axis.high, 181), np.exp(log_height(0.0, 0.0))
+    x, summit = np.linspace(axis.low, axis.high, 141), np.exp(log_height(0.0, 0.0))
     bell, at_readings = np.exp(log_height(x, mu)), np.exp(log_height(readings, mu))
     best, grip = np.exp(log_height(x, weighing.estimate)), 1.23 * summit
     drawn = [
@@ -85,7 +85,7 @@ def _bell_panel(weighing: Weighing, search: _Search, heights: list[Any]) -> Pane
 
 def _likelihood_panels(weighing: Weighing, search: _Search, truth: float | None) -> list[Any]:
     axis, mu = search.axis, search.mu
-    x = np.linspace(axis.low, axis.high, 241)
+    x = np.linspace(axis.low, axis.high, 161)
     curve, top, own = weighing.loglik(x), float(weighing.loglik(search.peak)), weighing.loglik(mu)
     # L is drawn as a share of its maximum, because its own size can be 10⁻¹⁰⁰.
     shares, share = np.exp(curve - top), np.exp(own - top)

@@ -83,7 +83,7 @@ def growing_scene() -> Scene:
             marks.line(estimates, so_far, "maximum", width=2.5, name="estimate"),
         ],
     )
-    x = np.linspace(low, high, 321)
+    x = np.linspace(low, high, 241)
     curve = start.relative_likelihood(x, estimate, count)
     first = start.relative_likelihood(x, readings[0], 1)
     peak = Panel(
@@ -114,7 +114,7 @@ def slope_scene(weighing: Weighing) -> Scene:
     """ℓ with its tangent, beside the tangent's slope as a curve of its own."""
     peak, top = weighing.estimate, float(weighing.loglik(weighing.estimate))
     axis = Axis(CENTRE, peak - 2, peak + 2)
-    mu, x = probe("mu", peak - 1, axis.low, axis.high), np.linspace(axis.low, axis.high, 81)
+    mu, x = probe("mu", peak - 1, axis.low, axis.high), np.linspace(axis.low, axis.high, 61)
     height, score, reach = weighing.loglik(mu), weighing.score(mu), np.array([-0.6, 0.6])
     curve, scores = weighing.loglik(x), weighing.score(x)
     hill = Panel(
@@ -139,7 +139,7 @@ def slope_scene(weighing: Weighing) -> Scene:
             marks.horizontal(0, "guide"),
             marks.line(x, scores, "likelihood", width=3),
             marks.dots(peak, 0, "maximum", symbol="diamond", size=11),
-            marks.label(x[55], scores[52], falling, "curvature", "right"),
+            marks.label(x[41], scores[39], falling, "curvature", "right"),
         ],
         [Handle(mu, score, "μ on the score", magnet=(peak, 0))],
     )
