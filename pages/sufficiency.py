@@ -79,7 +79,7 @@ lesson.theorem(
         ),
         Step(
             "Samples with the same T differ by a constant.",
-            "If $T(x) = T(y)$, then at every $\\theta$"
+            "If $T(x) = T(y)$, then at every $\\theta$,"
             r"$$\ell_y(\theta) = \ell_x(\theta) + \ln h(y) - \ln h(x)$$"
             "That constant is the gap in the middle plot.",
             "the $g$ terms are equal, and $h$ does not involve $\\theta$.",
@@ -102,16 +102,16 @@ lesson.theorem(
 
 factorisations = {
     "normal": r"$$L = \underbrace{e^{\mu T - n\mu^2/2}}_{g}\ "
-    r"\underbrace{(2\pi)^{-n/2}\,e^{-\sum x_i^2/2}}_{h}, \qquad T = \sum x_i$$",
+    r"\underbrace{(2\pi)^{-n/2}\,e^{-\sum x_i^2/2}}_{h}$$Here $T = \sum x_i$.",
     "poisson": r"$$L = \underbrace{\lambda^T e^{-n\lambda}}_{g}\ "
-    r"\underbrace{1 / \textstyle\prod x_i!}_{h}, \qquad T = \sum x_i$$",
-    "exponential": r"$$L = \underbrace{\beta^{-n} e^{-T/\beta}}_{g} \cdot \underbrace{1}_{h}, "
-    r"\qquad T = \sum x_i$$",
+    r"\underbrace{1 / \textstyle\prod x_i!}_{h}$$Here $T = \sum x_i$.",
+    "exponential": r"$$L = \underbrace{\beta^{-n} e^{-T/\beta}}_{g} \cdot \underbrace{1}_{h}$$"
+    r"Here $T = \sum x_i$.",
     "cauchy": r"$$L = \frac{1}{\pi^n \prod \left(1 + (x_i-\theta)^2\right)}$$"
     "The denominator is a polynomial in $\\theta$ whose complex roots are $x_i \\pm \\sqrt{-1}$. "
     "So the curve's shape gives back every value, and a sufficient $T$ can forget only their "
     "order.",
-    "window": r"$$L = \underbrace{\mathbf{1}\{\max x_i - \tfrac12 \le \theta \le \min x_i + "
+    "window": r"$$L = \underbrace{\mathbf{1}\{{\max} - \tfrac12 \le \theta \le {\min} + "
     r"\tfrac12\}}_{g} \cdot \underbrace{1}_{h}$$"
     "Here $\\mathbf{1}\\{\\cdot\\}$ is 1 if its condition holds and 0 if not, and $T = (\\min, "
     "\\max)$.",

@@ -108,10 +108,13 @@ def map_scene(survey: Survey) -> Scene:
         for root in named
         for a, b in [root.theta]
     ]
-    side = [_walk_panel(survey, surface)]
+    side, solid = [_walk_panel(survey, surface)], surface.solid()
     if survey.key == "mixture":
         side.insert(0, _mixture_panel(survey, surface))
-    columns = [Column([*side], 0.75), Column([flat, surface.solid()], 1.25)]
+        # With b running backwards the peaks stand side by side, not one behind the other.
+        a, b, height = solid.axes
+        solid.axes = a, Axis(b.title, b.high, b.low), height
+    columns = [Column([*side], 0.75), Column([flat, solid], 1.25)]
     hint = "Drag the probe. A root is a point where the two dashed curves cross."
     readouts = surface.readouts()
     if survey.key == "logit":

@@ -60,7 +60,7 @@ def _height_axis(heights: Array, about_zero: bool) -> Axis:
 
 def _data_panel(survey: Survey, window: Axis, at: Any) -> Panel:
     model, x = LINES[survey.key], survey.values
-    seen = [] if survey.key == "cauchy" else x
+    seen = x[:0] if survey.key == "cauchy" else x
     ends = padded("x", np.r_[seen, window.low, window.high], 0.04)
     axis = Axis("x", 0 if model.positive else ends.low, ends.high)
     points = np.linspace(axis.at(1e-6), axis.high, 161)

@@ -3,6 +3,7 @@ import pytest
 
 from mle_core.inference import cramer_rao, invariance, root_survey, sufficiency
 from mle_core.scripts import theory
+from tests.support.scripts import printed_by_python
 
 
 def cases():
@@ -35,8 +36,7 @@ CASES = dict(cases())
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_python_prints_the_lessons_numbers(name, capsys):
+def test_the_python_prints_the_lessons_numbers(name):
     scripts, expected, tolerance = CASES[name]
-    exec(scripts.python, {})
-    printed = [float(word) for word in capsys.readouterr().out.split()]
+    printed = printed_by_python(scripts.python)
     assert printed == pytest.approx(list(expected), rel=tolerance, abs=1e-9)
