@@ -30,6 +30,7 @@ from mle_core.reading.formula_ranges import Support
 from mle_core.sample import Array, Sample
 
 _MOST_SCANNED, _MOST_HILLTOPS = 1000, 12
+_ANY_SIZE = np.outer([-1, 1], 4.0 ** np.arange(-50, 51)).ravel()
 
 
 class FormulaModel(ScalarModel):
@@ -101,6 +102,13 @@ class FormulaModel(ScalarModel):
                 step = min(high - low, np.ptp(sample.extremes) or 1.0) / 20
                 for value in filter(parameter.contains, (low + step, high - step)):
                     starts += super().starts(sample, {**fixed, parameter.name: value})[:2]
+            elif not any(map(np.ndim, fixed.values())):
+                # Where the edge lies depends on other parameters, so try every order of size.
+                point = self.with_fixed(starts[0], fixed)
+                heights = self.loglik(self.with_fixed(point, {parameter.name: _ANY_SIZE}), sample)
+                best = _ANY_SIZE[np.argmax(heights)]
+                if np.max(heights) > -math.inf:
+                    starts.append(self.with_fixed(point, {parameter.name: best}))
         return starts + self._hilltops_among_the_data(sample, fixed)
 
     def _hilltops_among_the_data(self, sample: Sample, fixed: Fixed) -> list[Theta]:

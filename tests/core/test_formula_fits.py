@@ -76,6 +76,11 @@ def test_ends_that_share_their_parameters_are_searched_and_not_called_proved(uni
     assert result.theta == pytest.approx((4 * unit, 3 * unit), rel=1e-8, abs=0)
 
 
+def test_an_edge_far_from_the_data_is_still_found():
+    result = fit(typed("1/(a b)", "0 < x < a b", "a > 0; b > 0"), SIZES, fixed={"a": 1e-4})
+    assert result.estimate["b"] == pytest.approx(79_000)
+
+
 def test_a_window_of_fixed_width_has_many_maxima_one_or_none():
     model = typed("1", "θ - 1/2 < x < θ + 1/2", "θ")
     many = fit(model, [0.2, 0.5, 0.9])
