@@ -55,7 +55,7 @@ lesson.what_if(
         Case(
             "a root is a saddle",
             {"model": "mixture"},
-            "From (0, 0), ℓ falls if the means move together and rises if they move apart.",
+            "From (0, 0), ℓ falls if the means move the same way and rises if they move apart.",
         ),
         Case(
             "the only root is not the top",

@@ -114,6 +114,8 @@ def map_scene(survey: Survey) -> Scene:
         # With b running backwards the peaks stand side by side, not one behind the other.
         a, b, height = solid.axes
         solid.axes = a, Axis(b.title, b.high, b.low), height
+        summit = solid.traces[-1]
+        solid.traces.append({**summit, "x": summit["y"], "y": summit["x"]})
     columns = [Column([*side], 0.75), Column([flat, solid], 1.25)]
     hint = "Drag the probe. A root is a point where the two dashed curves cross."
     readouts = surface.readouts()

@@ -10,7 +10,7 @@ from mle_core.errors import DataError
 from mle_core.inference import one_parameter as models
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.one_parameter import OneParameter
-from mle_core.inference.simulation import Moments, moments, most_samples, simulate
+from mle_core.inference.simulation import MOST_SEARCHED, Moments, moments, simulate
 from mle_core.models import FAMILIES
 from mle_core.sample import Array
 from mle_core.search.roots import cauchy_roots
@@ -57,9 +57,13 @@ class Example:
         """Every MLE."""
         if self.model is models.CAUCHY_LOCATION:
             return [root.theta[0] for root in cauchy_roots(x) if root.highest]
-        if not self.regular:
-            return [float(x.max())]
-        return [self.model.convert(np.mean(x**2 if self.model is models.NORMAL_VARIANCE else x))]
+        return [float(self.closed_form(x))]
+
+    def closed_form(self, rows: Array) -> Any:
+        """The MLE from each row, for every model but the Cauchy."""
+        if self.model is models.NORMAL_VARIANCE:
+            return rows.var(axis=-1)
+        return self.model.convert(rows.mean(axis=-1)) if self.regular else rows.max(axis=-1)
 
     def step(self, theta: Any, x: Array) -> Any:
         """The score divided by the information k(θ)."""
@@ -125,18 +129,19 @@ class Run(NamedTuple):
 
 def simulated_runs(key: str, truth: float, size: int, seed: int) -> list[Run]:
     """The example's estimator over many samples of `size`, and of sizes that double from there."""
-    model = EXAMPLES[key].model
-    family = FAMILIES[model.family]
-    (name,) = (each for each in family.names if each not in model.fixed)
-    # A variance is estimated with the mean unknown.
-    fixed = {} if model is models.NORMAL_VARIANCE else model.fixed
-    experiment = Experiment(family, tuple(model.theta(truth)), fixed)
-    count, runs = min(_SAMPLES, most_samples(experiment)), []
+    example, runs = EXAMPLES[key], []
+    model = example.model
+    experiment = Experiment(FAMILIES[model.family], tuple(model.theta(truth)), model.fixed)
     for index, growth in enumerate(_GROWTH):
-        n, share = size * growth, (index / len(_GROWTH), (index + 1) / len(_GROWTH))
-        fits = simulate(experiment, n, count, seed * len(_GROWTH) + index, progress=share).fits
-        estimates = model.convert(fits.estimates(name))
-        if model is models.UNIFORM_END:
-            estimates = estimates * (n + 1) / n
+        n, own_seed = size * growth, seed * len(_GROWTH) + index
+        if model is models.CAUCHY_LOCATION:
+            share = index / len(_GROWTH), (index + 1) / len(_GROWTH)
+            fits = simulate(experiment, n, MOST_SEARCHED, own_seed, progress=share).fits
+            estimates = fits.estimates("loc")
+        else:
+            chunks = experiment.samples(n, _SAMPLES, own_seed)
+            estimates = np.concatenate([example.closed_form(rows) for rows in chunks])
+        if not example.regular:
+            estimates *= (n + 1) / n
         runs.append(Run(n, estimates, moments(estimates)))
     return runs

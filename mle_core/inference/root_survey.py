@@ -121,7 +121,7 @@ class Survey:
         )
 
     def _curved(self) -> Check:
-        test = "ℓ″ < 0" if self.key in LINES else "H negative definite"
+        test = "ℓ″ < 0" if self.key in LINES else "H is negative definite"
         passed = sum(root.curves_down for root in self.roots)
         flat = [root for root in self.roots if root.eigenvalues[-1] == 0]
         zero = "ℓ″ = 0" if self.key in LINES else "H has a zero eigenvalue"
@@ -129,12 +129,12 @@ class Survey:
         if not self.roots:
             return Check(False, "No root to test", "The score is never zero.")
         if not passed:
-            return Check(False, "Silent: no curvature", f"No root has {test}.{silent}")
+            return Check(False, "Silent: no curvature", f"No root passes the test.{silent}")
         where = "the root" if len(self.roots) == 1 else f"{passed} of the {len(self.roots)} roots"
         return Check(
             True,
             _counted(passed, Kind.MAXIMUM.value),
-            f"We have {test} at {where}, so nothing close by is as high. This says nothing about "
+            f"{test} at {where}, so nothing close by is as high. This says nothing about "
             f"points further off.{silent}",
         )
 

@@ -65,3 +65,8 @@ def test_changing_the_model_brings_its_own_data():
     app = open_lesson("sufficiency", {"data": "1.5, 80"})
     app = run(app.selectbox("model").set_value("window"))
     assert "Every θ in [0.4, 0.7]" in cards(app)["Verdict for A"]
+
+
+def test_dozens_of_distant_values_list_every_root():
+    app = open_lesson("roots", {"data": ",".join(str(k * k) for k in range(1, 40))})
+    assert words(app).count("| local maximum") == words(app).count("| local minimum") + 1 > 30
