@@ -7,7 +7,10 @@ from pages.parts import lesson
 from pages.parts.practice import overview, storage
 from pages.parts.practice.card import Card
 
-lesson.opening("Practice", "Work each problem on paper, then check it. Some have no MLE.")
+lesson.opening(
+    "Practice",
+    "Work each problem on paper, then check it. Some have no maximum-likelihood estimate (MLE).",
+)
 
 overview.resume()
 problem_column, set_column = st.columns([5, 3], gap="large")
@@ -38,4 +41,5 @@ with progress_area:
 with set_column:
     if not lesson.projected():
         overview.offer_downloads(code, kinds)
+    overview.bring_into_view(number)
     storage.synchronise()

@@ -81,7 +81,7 @@ def _mark_no_mle(key: Number | Formula) -> Mark:
 def _mark_formula(key: Formula, answer: str, run: Callable[..., Any]) -> Mark:
     candidates, ranges = (key.text, *(slip.answer for slip in key.slips)), tuple(key.ranges.items())
     place, latex = run(first_equivalent, answer, candidates, ranges, timeout=_SECONDS)
-    reading = f"Read as ${latex}$." if latex else ""
+    reading = rf"Read as $\displaystyle {latex}$" if latex else ""
     if place is None:
         return Mark(Outcome.WRONG, reading=reading)
     return (

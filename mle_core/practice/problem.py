@@ -31,10 +31,10 @@ class Number:
 
     @property
     def shown(self) -> str:
-        return self.spell(self.value)
+        return NO_MLE if self.value is None else f"{plain(self.value)} {self.unit}".strip()
 
     def spell(self, answer: Any) -> str:
-        return NO_MLE if answer is None else f"{plain(answer)} {self.unit}".strip()
+        return NO_MLE if answer is None else plain(answer)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A set as a page to print, and its answer key. Formulas are MathML, so they need no network."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
@@ -35,6 +36,8 @@ def answer_key(code: Code, kinds: Sequence[Kind]) -> str:
 @cache
 def _markdown() -> MarkdownIt:
     def to_mathml(latex: str, options: dict[str, bool]) -> str:
+        # TeX puts space round a function's name, and the converter does not.
+        latex = re.sub(r"\\ln(?![(a-z])", r"\\,\\ln\\,", latex)
         return convert(latex, display="block" if options["display_mode"] else "inline")
 
     return MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=to_mathml)

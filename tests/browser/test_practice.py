@@ -108,6 +108,7 @@ def test_every_problem_and_solution_fits_a_phone(visitor):
     for number, kind in enumerate(KINDS.values(), 1):
         expect(card.get_by_role("combobox")).to_have_value(f"{number}. {kind.title}")
         expect(card.get_by_text("Answer:")).to_be_visible()
+        expect(card.get_by_role("combobox")).to_be_in_viewport()
         visit.settle()
         expect(card.locator(".katex-error")).to_have_count(0)
         expect(card).not_to_contain_text(re.compile(r"\$|\*\*"))
@@ -125,24 +126,34 @@ def test_the_link_leads_to_the_explorer_and_back(visitor):
     expect(page.get_by_text(f"{MEAN:.4g} hours")).to_be_visible()
 
 
-#: For a choice, what the lesson must show instead of a number.
+#: For a choice, what the lesson must show instead.
 CHOSEN = {
     "valid-start": lambda start, **_: "Arrived",
-    "same-curve": lambda x, twin: f"B: {sum(twin)}.000",
+    "same-curve": lambda x, twin: "Same sum, same curve",
     "read-eigenvalues": lambda x: max(independent.two_means_eigenvalues(x)),
 }
+#: These answers are in the lesson's text, below its explorer.
+BELOW = {"bus-spread", "times-known", "read-eigenvalues"}
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
-def test_the_linked_lesson_shows_the_answer(visitor, kind):
-    problem = problem_for(CODE, kind.name)
-    has_value = isinstance(problem.key, Number | Formula)
-    expected = (independent.NUMBERS if has_value else CHOSEN)[kind.name](**problem.given)
-    visit = visitor().open(f"{kind.lesson}?{urlencode(target(kind, problem).values)}")
-    expect(visit.page.get_by_text("cannot be used")).to_have_count(0)
+def shows(visit, kind, expected):
+    text = visit.readout.inner_text() + " " + visit.findings.inner_text()
     if expected is None or isinstance(expected, str):
-        expect(visit.findings).to_contain_text(expected or "No maximum")
-        return
-    text = visit.page.inner_text(".stMain").replace("−", "-")
-    shown = [float(n) / (100 if sign else 1) for n, sign in re.findall(r"(-?\d+\.?\d*)(%?)", text)]
-    assert pytest.approx(expected, rel=0.005) in shown
+        return (expected or "No maximum") in text
+    if kind in BELOW:
+        text = " ".join(visit.page.locator(".stMain .stMarkdown").all_inner_texts())
+    numbers = re.findall(r"(-?\d+\.?\d*)(%?)", text.replace("−", "-"))
+    return pytest.approx(expected, rel=0.005) in [float(n) / (100 if p else 1) for n, p in numbers]
+
+
+def test_each_linked_lesson_shows_its_problems_answer(visitor):
+    visit, missing = visitor(), {}
+    for kind in KINDS.values():
+        problem = problem_for(CODE, kind.name)
+        has_value = isinstance(problem.key, Number | Formula)
+        expected = (independent.NUMBERS if has_value else CHOSEN)[kind.name](**problem.given)
+        visit.open(f"{kind.lesson}?{urlencode(target(kind, problem).values)}")
+        expect(visit.page.get_by_text("cannot be used")).to_have_count(0)
+        if not shows(visit, kind.name, expected):
+            missing[kind.name] = expected
+    assert missing == {}

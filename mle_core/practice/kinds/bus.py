@@ -32,7 +32,7 @@ def bus_spread(dice: Dice) -> Problem:
     known = [
         slips.variance_for_deviation(width**2 / 12),
         Slip("The sample's standard deviation", pstdev(minutes), normal),
-        Slip("The sample's standard deviation", stdev(minutes), normal),
+        Slip("The sample's standard deviation, with n − 1", stdev(minutes), normal),
         Slip("A lost square root", width / 12, r"Divide the width by $\sqrt{12}$, not by 12."),
         Slip("The window's width", width, "That is the whole range, not the standard deviation."),
     ]

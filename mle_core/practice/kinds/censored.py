@@ -90,8 +90,8 @@ def times_known(dice: Dice) -> Problem:
     ]
     return Problem(
         {"times": times, "working": working, "hours": hours},
-        f"{_MODEL} You watch {n} for {hours} hours. They die at {listed(times)} hours, apart "
-        f"from {working} that are still working at the end.\n\n{_ASK}",
+        f"{_MODEL} You watch {n} of them for {hours} hours. Some die, at {listed(times)} hours. "
+        f"The other {working} are still working at the end.\n\n{_ASK}",
         Number(total / k, known, unit="hours"),
         [
             r"A failure at $t$ contributes its density, $e^{-t/\beta}/\beta$. A battery still "

@@ -127,8 +127,8 @@ def no_estimate_chance(dice: Dice) -> Problem:
     ]
     return Problem(
         {"mu": mu, "n": n},
-        rf"{threshold.MODEL} The true mean is $\mu = {tex(mu)}$, and the standard normal distribution "
-        rf"function has $\Phi({tex(mu)}) = {tex(positive, 5)}$."
+        rf"{threshold.MODEL} The true mean is $\mu = {tex(mu)}$, and the standard normal "
+        rf"distribution function has $\Phi({tex(mu)}) = {tex(positive, 5)}$."
         f"\n\n**What is the probability that a sample of {n} readings has no MLE?**",
         Number(chance, known, is_estimate=False),
         [

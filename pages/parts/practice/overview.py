@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -15,6 +16,9 @@ from pages.parts.practice import links, storage
 from pages.parts.sharing import is_local
 
 FIRST_CODE = Code("START")
+_scroller = st.components.v2.component(
+    "practice_scroll", js=Path(__file__).with_name("scroll.js").read_text("utf-8")
+)
 
 
 def resume() -> None:
@@ -66,6 +70,11 @@ def choose_problem(kinds: Sequence[Kind]) -> int:
             label_visibility="collapsed",
         )
     )
+
+
+def bring_into_view(number: int) -> None:
+    """On a phone, the buttons that change the problem can be a screen below its question."""
+    _scroller(key="practice-scroll", data=number)
 
 
 def _badge(attempt: Attempt) -> str:
