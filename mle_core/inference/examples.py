@@ -5,13 +5,17 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import lru_cache
 
 from mle_core.datasets import load
+from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
 from mle_core.inference import bus
 from mle_core.inference.experiment import Experiment
 from mle_core.models import FAMILIES, Parameter, get_model
 from mle_core.models.two_means import TWO_MEANS
+from mle_core.reading import read_numbers
 from mle_core.sample import Sample
 from mle_core.search.terrain import count_sample
+
+MOST_VALUES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,13 @@ class Example:
 
     def true_value(self, name: str) -> float:
         return self.experiment.truth[self.experiment.source.names.index(name)]
+
+    def true_range(self, parameter: Parameter) -> tuple[float, float]:
+        """The true values that may be tried: further out, draws round onto the support's ends."""
+        value = self.true_value(parameter.name)
+        if parameter.upper == 1:
+            return 0.01, 0.99
+        return (value / 10, value * 20) if parameter.lower == 0 else (value - 100, value + 100)
 
     def fit(self, seed: int | None = None, size: int | None = None) -> FitResult:
         return fit(self.experiment.model, self.sample(seed, size), fixed=self.experiment.fixed)
@@ -126,7 +137,7 @@ EXAMPLES = {
         size=6,
         about="a",
         given=lambda: Sample([-3, -2, -1, 1, 2, 3]),
-        window={"a": (-4.0, 4.0), "b": (-4.0, 4.0)},
+        window={"a": (-5.0, 5.0), "b": (-5.0, 5.0)},
         identified=False,
     ),
 }
@@ -139,17 +150,22 @@ class Problem:
     key: str
     seed: int | None = None
     size: int | None = None
+    typed: str | None = None
+    """Someone's own values, which take the place of any others."""
 
     @property
     def example(self) -> Example:
         return EXAMPLES[self.key]
 
-    @property
-    def simulated(self) -> bool:
-        return self.example.given is None or self.seed is not None or self.size is not None
-
     def fit(self) -> FitResult:
-        return self.example.fit(self.seed, self.size)
+        if self.typed is None:
+            return self.example.fit(self.seed, self.size)
+        values, experiment = read_numbers(self.typed), self.example.experiment
+        if len(values) > MOST_VALUES:
+            raise DataError(f"There are {len(values):,} values: use at most {MOST_VALUES:,} here.")
+        if experiment.cut is not None:
+            experiment.model.check(Sample(values))
+        return fit(experiment.model, experiment.record(values), fixed=experiment.fixed)
 
 
 @dataclass(frozen=True)

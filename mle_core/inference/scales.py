@@ -27,13 +27,19 @@ class Scale:
         return self.written.format(parameter.symbol)
 
 
+def _one_over(t: Any) -> Any:
+    return np.divide(1.0, t)
+
+
 _POSITIVE = (0, math.inf)
 
 SAME = Scale("{}", np.positive, np.positive, np.ones_like)
 LOG = Scale("ln {}", np.log, np.exp, lambda t: 1 / t)
 ROOT = Scale("√{}", np.sqrt, np.square, lambda t: 0.5 / np.sqrt(t), _POSITIVE)
-RECIPROCAL = Scale("1/{}", lambda t: 1 / t, lambda t: 1 / t, lambda t: -1 / t**2, _POSITIVE)
-LOGIT = Scale("logit {}", lambda p: np.log(p / (1 - p)), special.expit, lambda p: 1 / (p * (1 - p)))
+RECIPROCAL = Scale("1/{}", _one_over, _one_over, lambda t: -1 / t**2, _POSITIVE)
+LOGIT = Scale(
+    "logit {}", lambda p: np.log(p) - np.log1p(-p), special.expit, lambda p: 1 / (p * (1 - p))
+)
 EXP = Scale("exp({})", np.exp, np.log, np.exp, _POSITIVE)
 TAIL = Scale(
     "Φ(−{})",

@@ -28,7 +28,6 @@ class Simulation:
     sample gives no such interval.
     """
 
-    size: int
     fits: Fits
     wald: Array
     likelihood_ratio: Array
@@ -67,24 +66,29 @@ def simulate(
         raise DataError(f"A sample of {size} cannot be drawn: choose 1 to {LARGEST_SIZE:,} values.")
     if not 1 <= count <= MOST_SAMPLES:
         raise DataError(f"{count} samples cannot be drawn: choose 1 to {MOST_SAMPLES:,}.")
-    held = _at_target(experiment, cover)
-    step = count if _is_quick(experiment, held) else _SEARCHED_AT_ONCE
-    parts, at_target, done = [], [], 0
+    step = count if most_samples(experiment, cover) == MOST_SAMPLES else _SEARCHED_AT_ONCE
+    parts, done = [], 0
     for chunk in experiment.samples(size, count, seed):
         for rows in np.split(chunk, range(step, len(chunk), step)):
-            parts.append(experiment.fit(rows))
-            at_target.append(
-                experiment.fit(rows, held).height if held else np.full(len(rows), np.nan)
-            )
+            parts.append(analyse(experiment, rows, cover))
             done += len(rows)
             workers.report_progress(float(np.interp(done, (0, count), progress)))
-    fits = Fits.joined(parts)
-    top = np.where(np.isfinite(fits.height), fits.height, np.nan)
-    ratio = np.maximum(2 * (top - np.concatenate(at_target)), 0)
-    wald = np.full(count, np.nan)
-    for name, target in held.items():
+    return Simulation(
+        Fits.joined([part.fits for part in parts]),
+        np.concatenate([part.wald for part in parts]),
+        np.concatenate([part.likelihood_ratio for part in parts]),
+    )
+
+
+def analyse(experiment: Experiment, rows: Array, cover: str | None = None) -> Simulation:
+    """Fit each row of values, and test the parameter named `cover` in each."""
+    fits = experiment.fit(rows)
+    wald, ratio = np.full((2, len(rows)), np.nan)
+    for name, target in _at_target(experiment, cover).items():
         wald = ((fits.estimates(name) - target) / fits.standard_errors(name)) ** 2
-    return Simulation(size, fits, wald, ratio)
+        top = np.where(np.isfinite(fits.height), fits.height, np.nan)
+        ratio = np.maximum(2 * (top - experiment.fit(rows, {name: target}).height), 0)
+    return Simulation(fits, wald, ratio)
 
 
 def most_samples(experiment: Experiment, cover: str | None = None) -> int:

@@ -13,7 +13,7 @@ from mle_core.search.terrain import Terrain
 
 _ROOTS = (Ending.HIGHEST, Ending.LOWER_PEAK, Ending.SADDLE, Ending.MINIMUM)
 _SAME_PLACE = 0.03  # of the spread of the starts
-_BATCH = 125
+_BATCH = 250
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ class Ending(StrEnum):
 
 
 _REASONS = {
-    Ending.HIGHEST: "No point found by any search is higher.",
+    Ending.HIGHEST: "No search has found a higher point.",
     Ending.LOWER_PEAK: "The score is zero and ℓ curves down, but another peak is higher.",
     Ending.SADDLE: "The score is zero, but the eigenvalues differ in sign.",
     Ending.MINIMUM: "The score is zero, but ℓ curves up in every direction.",

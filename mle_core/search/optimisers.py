@@ -106,9 +106,9 @@ def _scipy_run(terrain: Terrain, method: str, start: Array, steps: int) -> Run:
             method=method,
             jac=method == "BFGS",
             callback=lambda point: points.append(point.copy()),
-            options={"maxiter": steps},
+            options={"maxiter": steps + (method != "BFGS")},  # building the simplex counts as one
         )
-    return Run(np.array(points), found.nit >= steps, False, bool(found.success))
+    return Run(np.array(points), len(points) > steps, False, bool(found.success))
 
 
 def _step_together(terrain: Terrain, optimiser: Optimiser, starts: Array, steps: int) -> list[Run]:

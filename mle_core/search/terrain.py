@@ -53,7 +53,9 @@ class Terrain:
             each = np.array([self.model.information(self.theta(point)) for point in points])
         else:
             each = self._information_in_a_value(self.theta(points))
-        return None if each is None else self.sample.size * self._free_block(each)
+        if each is None:
+            return None
+        return self.sample.size * self._free_block(each) * np.ones((len(points), 1, 1))
 
     def _information_in_a_value(self, theta: Theta) -> Array | None:
         model, information = self.model, self.model.information(theta)

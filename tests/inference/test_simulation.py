@@ -6,6 +6,7 @@ import pytest
 from scipy import special, stats
 
 from mle_core import DataError, Status, fit
+from mle_core.inference.exact import exact
 from mle_core.inference.examples import EXAMPLES
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.simulation import coverage, moments, most_samples, share, simulate
@@ -14,8 +15,8 @@ from mle_core.models import FAMILIES
 Z = stats.norm.ppf(0.975)
 
 
-def within_error(found, error, exact):
-    return error > 0 and abs(found - exact) < 3.5 * error
+def within_error(found, error, known):
+    return error > 0 and abs(found - known) < 3.5 * error
 
 
 def assert_equal_to_single_fits(experiment, size, count):
@@ -103,9 +104,11 @@ def test_samples_with_no_negative_value_are_counted_as_having_no_mle():
     assert within_error(*share(~fits.exists), stats.norm.cdf(2) ** 20)
     assert set(fits.status[~fits.exists]) == {Status.NO_MAXIMUM}
     m = np.arange(1, 20)
-    exact = np.average(-stats.norm.ppf(m / 20), weights=stats.binom.pmf(m, 20, stats.norm.sf(2)))
+    given_one = np.average(
+        -stats.norm.ppf(m / 20), weights=stats.binom.pmf(m, 20, stats.norm.sf(2))
+    )
     found = moments(fits.estimates("mu"))
-    assert within_error(found.mean, found.mean_error, exact)
+    assert within_error(found.mean, found.mean_error, given_one)
 
 
 @pytest.mark.parametrize(
@@ -186,3 +189,32 @@ def test_an_impossible_experiment_is_refused():
         Experiment(FAMILIES["normal"], (0.0, 1.0), fitted=FAMILIES["gamma"])
     with pytest.raises(DataError, match="10001 samples"):
         simulate(EXAMPLES["normal"].experiment, 5, 10_001, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    [
+        ("bus", "lower"),
+        ("bus", "upper"),
+        ("threshold", "mu"),
+        ("censored", "mean"),
+        ("bernoulli", "p"),
+        ("normal", "sigma2"),
+        ("lognormal", "mu"),
+        ("exponential", "mean"),
+        ("poisson", "mean"),
+    ],
+)
+def test_the_exact_theory_shown_beside_a_simulation_agrees_with_it(key, name):
+    experiment = EXAMPLES[key].experiment
+    theory, run = exact(experiment, name, 6), simulate(experiment, 6, 4000, seed=4, cover=name)
+    found = moments(run.fits.estimates(name))
+    assert within_error(found.mean - experiment.limit(name).value, found.mean_error, theory.bias)
+    shares = share(~run.fits.exists), coverage(run.wald, 0.95), coverage(run.likelihood_ratio, 0.95)
+    for (value, error), known in zip(shares, theory[1:], strict=True):
+        assert math.isnan(known) or abs(value - known) <= 3.5 * error + 1e-12
+
+
+def test_the_exact_chance_of_no_mle():
+    signs = Experiment(FAMILIES["normal"], (2.0, 1.0), {"sigma2": 1.0}, cut=0.0)
+    assert exact(signs, "mu", 20).no_mle == pytest.approx(0.631, abs=5e-4)

@@ -1,0 +1,87 @@
+"""The controls that choose an example problem, its parameter and its data."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from mle_core.inference.examples import EXAMPLES, MOST_VALUES, Problem
+from mle_core.models import Parameter, ScalarModel
+from pages.parts import controls, lesson, link
+from pages.parts.working import remembered
+
+T = TypeVar("T")
+
+_LEVELS = {"90": "90%", "95": "95%", "99": "99%"}
+_PATIENCE_SECONDS = 60.0
+
+
+def dragged() -> list[str]:
+    """The link's keys for what was moved in the explorer, which a new picture must not inherit."""
+    return [key for key in link.current().values if key.startswith("at.")]
+
+
+def choose_view(views: Mapping[str, str]) -> str:
+    return controls.choice("view", "Show", views, clears=dragged())
+
+
+def choose_example(keys: Iterable[str], default: str) -> str:
+    titles = {key: EXAMPLES[key].title for key in keys}
+    kept = ("view", "level", "count", "optimiser", "guess", link.PROJECTOR)
+    own = [key for key in link.current().values if key not in kept]
+    return controls.choice(
+        "example", "Example", titles, default, style="list", clears=own, width=235
+    )
+
+
+def choose_parameter(
+    free: Mapping[str, Parameter], default: str, key: str = "parameter", label: str = "Parameter"
+) -> str:
+    """No control is drawn where there is no choice."""
+    symbols = {name: parameter.symbol for name, parameter in free.items()}
+    default = default if default in free else next(iter(free))
+    if len(free) == 1:
+        return default
+    return controls.choice(key, label, symbols, default, clears=dragged())
+
+
+def choose_level() -> float:
+    return int(controls.choice("level", "Confidence level", _LEVELS, "95")) / 100
+
+
+def choose_data(key: str) -> Problem:
+    """The example's own data, a simulated sample, or typed values."""
+    example = EXAMPLES[key]
+    seed, _ = controls.simulation(example.size)
+    size = controls.number(
+        "size",
+        "Size of a simulated sample",
+        example.size,
+        2,
+        MOST_VALUES,
+        clears=["data", *dragged()],
+    )
+    controls.simulate_button(["data", *dragged()])
+    typed = None
+    if isinstance(example.experiment.model, ScalarModel):
+        cut = example.experiment.cut
+        seen = "" if cut is None else f" (only the count up to {cut:g} is used)"
+        clears = ["seed", "size", *dragged()]
+        typed = controls.text("data", f"Or type values{seen}", "", lines=3, clears=clears)
+    return Problem(key, seed, None if size == example.size else size, (typed or "").strip() or None)
+
+
+def credit(problem: Problem) -> None:
+    if problem.example.credit and problem == Problem(problem.key):
+        lesson.credit(f"Data: {problem.example.credit}.")
+
+
+def computed(label: str, function: Callable[..., T], *args: Hashable) -> T:
+    """A worker's result, shared by everyone on this link. A refusal is shown and ends the page."""
+    slot: Any = st.empty()
+    with lesson.checked():
+        try:
+            with slot.container():
+                return remembered(label, function, *args, timeout=_PATIENCE_SECONDS)
+        finally:
+            slot.empty()

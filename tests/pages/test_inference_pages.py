@@ -1,0 +1,121 @@
+"""The lessons on intervals, sampling and optimisers. Each telling case must show what it says."""
+
+import pytest
+
+from tests.support.lessons import cards, open_lesson, run, scenes, words
+
+
+def load(path, case):
+    return run(open_lesson(path).pills("case").set_value(case))
+
+
+def endings(app):
+    rows = [line.split("|") for line in words(app).splitlines() if line.startswith("| ")]
+    return {row[1].strip(): row[4] for row in rows[1:]}
+
+
+def test_intervals_open_on_the_count_only_lifetimes():
+    found = cards(open_lesson("intervals"))
+    assert "1.56\xa0to\xa08.41" in found["Likelihood ratio"]
+    assert "0.562\xa0to\xa05.99" in found["Wald"]
+
+
+@pytest.mark.parametrize(
+    ("case", "card", "expected"),
+    [
+        ("one success in 20", "Wald", "−0.0455\xa0to"),
+        ("there is no MLE", "Wald", "No such test"),
+        ("there is no MLE", "Likelihood ratio", "1.33\xa0to\xa0∞"),
+        ("we use the rate", "Wald on 1/β", "β from 1.79 to 19.1"),
+        ("ℓ has many peaks", "Likelihood ratio", "with gaps"),
+        ("the peak is a corner", "Likelihood ratio", "No p-value"),
+    ],
+)
+def test_intervals_cases(case, card, expected):
+    assert expected in cards(load("intervals", case))[card]
+
+
+def test_a_view_that_needs_two_parameters_moves_to_an_example_that_has_them():
+    app = open_lesson("intervals", {"example": "poisson"})
+    run(app.segmented_control("view").set_value("profile"))
+    assert app.selectbox("example").value == "gamma"
+    assert not app.warning
+
+
+@pytest.mark.parametrize("path", ["intervals", "optimisers"])
+@pytest.mark.parametrize(
+    ("typed", "named"), [("1 2 soon", "soon"), ("1 -2", "-2"), ("1 " * 1001, "1,001")]
+)
+def test_unusable_values_are_named_and_kept(path, typed, named):
+    app = run(open_lesson(path, {"example": "exponential"}).text_area("data").set_value(typed))
+    assert named in app.error[0].value.replace("\\", "").replace("\u2060", "")
+    assert app.text_area("data").value == typed
+
+
+def test_samples_with_no_mle_are_counted_and_the_moments_say_so():
+    found = cards(load("sampling", "most samples have no MLE"))
+    assert "Exact chance: 63.1%" in found["Samples with no MLE"]
+    assert {"Bias, given that an MLE exists", "Variance, given that an MLE exists"} < found.keys()
+
+
+def test_a_wrong_model_undercovers():
+    app = load("sampling", "the model is wrong")
+    for finding in cards(app).values():  # P(|Z| < 1.96/√3) is 74.2%
+        assert float(finding.split("%")[0]) == pytest.approx(74.2, abs=1.5)
+    assert "tends to 3 times" in words(app)
+
+
+def test_a_seed_repeats_and_the_next_one_differs():
+    settings = {"view": "many", "count": "200", "seed": "7"}
+    app = open_lesson("sampling", settings)
+    first = cards(app)
+    assert cards(run(app.button("simulate").click())) != first
+    assert cards(open_lesson("sampling", settings)) == first
+
+
+def test_an_impossible_truth_is_named():
+    app = open_lesson("sampling", {"example": "bus", "true_upper": "3"})
+    assert "θ₂" in app.error[0].value
+    assert not scenes(app)
+
+
+def test_a_run_cut_short_says_so():
+    app = open_lesson("sampling", {"example": "cauchy_peaks", "view": "many"})
+    assert "stops at 500" in words(app)
+    assert "of 500" in cards(app)["Samples with no MLE"]
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        ("there is a saddle", {"Newton": "At a saddle", "BFGS": "Reached the maximum"}),
+        (
+            "there are several peaks",
+            dict.fromkeys(["Gradient ascent", "Newton", "Fisher scoring"], "On a lower peak")
+            | dict.fromkeys(["BFGS", "Nelder–Mead"], "is higher. SciPy reports success"),
+        ),
+        ("Σ starts outside the cone", {"Newton": "Cannot start", "Nelder–Mead": "Cannot start"}),
+        (
+            "the ridge is narrow",
+            {"Gradient ascent": "Out of steps", "Newton": "Reached the maximum"},
+        ),
+        (
+            "the peak is a corner",
+            {"Gradient ascent": "Stuck", "BFGS": "Stuck", "Nelder–Mead": "Reached the maximum"},
+        ),
+    ],
+)
+def test_optimiser_cases(case, expected):
+    found = endings(load("optimisers", case))
+    for optimiser, ending in expected.items():
+        assert ending in found[optimiser]
+
+
+def test_the_map_names_both_peaks_and_the_saddle():
+    panel = scenes(load("optimisers", "we try every start"))[0]["scene"]["columns"][0]["panels"][0]
+    names = {entry["name"] for entry in panel["legend"]}
+    assert {"maximum at (1.99, −1.99)", "maximum at (−1.99, 1.99)", "a saddle"} <= names
+
+
+def test_a_start_outside_the_picture_is_named():
+    assert "at.shape=1e9" in open_lesson("optimisers", {"at.shape": "1e9"}).warning[0].value
