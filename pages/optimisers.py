@@ -67,14 +67,20 @@ lesson.what_if(
         ),
         Case(
             "the ridge is narrow",
-            {"example": "gamma", "data": "8.1 9.4 9.9 10.2 10.8 11.5 12.9 14.6 6.3 13.4"},
+            {
+                "example": "gamma",
+                "data": "2 3 3 4 4 5 6 7 8 10",
+                "at.shape": "12",
+                "at.scale": "0.55",
+            },
             "The eigenvalues differ hugely in size, so the gradient points across the ridge, not "
             "along it. For a minimiser of −ℓ this is a narrow valley.",
         ),
         Case(
             "the peak is a corner",
             {"example": "bus", "at.lower": "8", "at.upper": "32"},
-            "Methods that follow a slope hit the cliff and stick. Nelder–Mead uses only heights.",
+            "Gradient ascent meets the cliff and sticks, and three others cannot take one step. "
+            "Nelder–Mead uses only heights, and finds the corner.",
         ),
     ]
 )

@@ -22,7 +22,7 @@ lesson.opening(
 with controls.row():
     view = examples.choose_view(
         {
-            "one": "One at a time",
+            "one": "One by one",
             "many": "Thousands",
             "growth": "As n grows",
             "coverage": "Coverage",

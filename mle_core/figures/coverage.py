@@ -66,7 +66,7 @@ def coverage_scene(study: Study, level: float) -> Scene:
         if not np.isnan(tests).all():
             running = 100 * np.cumsum(tests <= cut_off(level))[counts - 1] / counts
             drawn.append(marks.line(x, running, role, width=2.5))
-            drawn.append(marks.label(0.88 * x[-1], running[-1] - 0.8, title, role, "below"))
+            drawn.append(marks.label(x[-len(x) // 6], running[-len(x) // 6], title, role))
             lowest = min(lowest, running[-1] - 8)
             so_far.append(Text(" {} {:.1f}%", title, take(running, index)))
     handle = Handle(

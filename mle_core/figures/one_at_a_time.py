@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.estimates import bin_edges, estimate_axis, setting, target_marks
+from mle_core.figures.estimates import estimate_axis, setting, target_marks
 from mle_core.figures.live import slider, take
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
@@ -104,7 +104,7 @@ def one_at_a_time_scene(study: Study) -> Scene:
 
 
 def _pile(study: Study, estimates: Array, axis: Axis, drawn_yet: Any) -> Panel:
-    edges = bin_edges(estimates, axis, 24)
+    edges = np.linspace(axis.low, axis.high, 25)
     bins = np.digitize(estimates, edges) - 1
     inside = (bins >= 0) & (bins < len(edges) - 1)
     rank = np.tril(bins == bins[:, None]).sum(axis=1)

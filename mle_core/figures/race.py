@@ -72,6 +72,7 @@ class Course:
         drop = heights.max() - heights
         inner = np.abs(cells - [a.at(0.5) for a in self.axes]) < [0.42 * a.span for a in self.axes]
         misfit = np.abs(drop - 3 * len(self.axes)) + 8 * np.ptp(offsets, axis=1)
+        misfit += 300 * np.maximum(0.15 - offsets.max(axis=1), 0)
         best = cells[np.argmin(misfit + 1e3 * ~inner.all(axis=1))]
         return list(map(landscape.round_within, best, self.axes))
 

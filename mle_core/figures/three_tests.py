@@ -108,6 +108,11 @@ class _Test:
     statistic: Any
     working: str | Text
 
+    def has_gaps(self, grid: Any, level: float) -> bool:
+        """Whether the test rejects a value between its interval's ends, as between two peaks."""
+        low, high = self.interval or (0, 0)
+        return bool((self.on_grid[(grid > low) & (grid < high)] > 1.001 * cut_off(level)).any())
+
 
 def three_tests_scene(problem: Problem, name: str, level: float) -> Scene:
     result = problem.fit()
@@ -147,7 +152,7 @@ def three_tests_scene(problem: Problem, name: str, level: float) -> Scene:
         # The information is smooth where the statistic is not, so it is what gets interpolated.
         log_information = np.log(table.slope[known] ** 2 / table.score[known])
         information = np.exp(np.interp(null, grid[known], log_information))
-        slope = np.interp(null, grid[known], table.slope[known])
+        slope = curve.slope if curve.exact else np.interp(null, grid[known], table.slope[known])
         score = np.where(np.isfinite(drop), slope**2 / information, np.inf)
         score_working = Text("(slope {:.3g})² ÷ information {:.3g}", slope, information)
         reach = np.minimum(0.16 * curve.axis.span, 1.8 / abs(slope))
@@ -195,7 +200,7 @@ def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
 
 def _statistics_panel(tests: list[_Test], curve: Curve, grid: Any, level: float) -> Panel:
     cut, axis, null = cut_off(level), curve.axis, curve.probes[0]
-    top, row = 2.2 * cut, 0.42 * cut
+    top, row = 2 * cut, 0.58 * cut
     drawn = [
         marks.horizontal(0, "guide"),
         marks.horizontal(cut, "guide", dash="dot", name=f"cut-off {cut:.2f}"),
@@ -207,7 +212,15 @@ def _statistics_panel(tests: list[_Test], curve: Curve, grid: Any, level: float)
                 marks.line(grid, np.minimum(test.on_grid, 10 * top), test.role),
                 marks.dots(null, test.statistic, test.role, size=9),
             ]
-        drawn += interval_marks(test.interval, -row * place, test.name, test.role, axis)
+        bar, *rest = interval_marks(test.interval, -row * place, test.name, test.role, axis)
+        if test.has_gaps(grid, level):
+            drawn.append(
+                marks.line(
+                    np.where(test.on_grid <= cut, grid, np.nan), -row * place, test.role, width=4
+                )
+            )
+            bar = replace(bar, width=1, dash="dot")
+        drawn += [bar, *rest]
     ticks = {float(value): str(value) for value in range(0, math.ceil(top), 2)}
     return Panel(
         f"The statistics, and their {percent(level)} intervals",
@@ -225,8 +238,7 @@ def _card(test: _Test, grid: Any, level: float, calibrated: bool) -> Card:
     working = Text("{} = {:.3g}. ", test.working, test.statistic)
     if not calibrated:
         return Card(test.name, "No p-value", Text("{}{}", working, NOT_CHI_SQUARED), "caution")
-    low, high = test.interval or (0, 0)
-    gaps = bool((test.on_grid[(grid > low) & (grid < high)] > 1.001 * cut_off(level)).any())
+    gaps = test.has_gaps(grid, level)
     interval = (
         f"Interval: {interval_text(test.interval)}".replace(" ", "\xa0") + ", with gaps" * gaps
     )

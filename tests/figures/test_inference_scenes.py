@@ -128,7 +128,7 @@ def test_every_example_can_be_drawn(key, size):
             ]
     for scene in scenes:
         assert sum(handle.main for panel in scene.panels for handle in panel.handles) == 1
-        assert b"nan" not in pack(scene).json.split(b'"nodes"')[0].split(b'"cards"')[1]
+        assert b"nan%" not in pack(scene).json
 
 
 @pytest.mark.parametrize("values", ["0 0 0", "1 1 1"])
