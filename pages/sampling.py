@@ -123,6 +123,7 @@ lesson.predict(
 
 t, limit = study.parameter.latex, experiment.limit(name)
 hat, bound = rf"\widehat{{{t}}}", limit.claimed / size
+chance_error = (level * (1 - level) / study.count) ** 0.5
 here = "The case above is not regular, so this theory does not apply to it."
 if bound > 0:
     here = f"Here, at $n = {size}$, the fitted model puts it at ${tex(bound, 3)}$."
@@ -152,10 +153,9 @@ lesson.derivation(
         ),
         Step(
             "A simulation has an error of its own.",
-            "This is the *Monte Carlo error*, shown after each ±. For a share $c$ of $R$ samples "
-            "it is"
-            rf"$$\sqrt{{c(1-c)/R}} = {tex(100 * (level * (1 - level) / study.count) ** 0.5, 2)}\% "
-            rf"\quad\text{{at }} c = {level:g},\ R = {study.count}$$",
+            "This is the *Monte Carlo error*, shown after each ±. For a share "
+            f"$c = {level:g}$ of $R = {study.count}$ samples it is"
+            rf"$$\sqrt{{c(1-c)/R}} = {tex(100 * chance_error, 2)}\%$$",
         ),
         Step(
             "A wrong model settles on its best match.",

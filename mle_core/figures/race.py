@@ -11,7 +11,7 @@ from mle_core.figures.live import slider, take
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.nuisance import bare_panel
 from mle_core.figures.packing import PackedScene, pack
-from mle_core.figures.scene import Axis, Card, Column, Panel, Scene
+from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
 from mle_core.figures.start_map import map_marks, map_panel, map_summary
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
@@ -109,11 +109,14 @@ def race(
     paths = [follow(course.terrain, optimiser, origin) for optimiser in optimisers]
     last = max(1, *(path.steps for path in paths))
     step = slider("step", "Step", last, 0, last, 1, play=True)
-    panel, probes, top = _ground(course, usual, mapped=basins is not None)
+    panel, picture = _ground(course, usual, mapped=basins is not None)
+    probes, top = picture.probes, picture.top
     # While the start is being dragged, the paths from the old one are put away.
     current: Any = True
     for probe, at in zip(probes, start, strict=True):
         current = (probe == at) & current
+    for guide, probe in zip((marks.vertical, marks.horizontal), probes, strict=False):
+        panel.marks.append(guide(probe, "probe", dash="dot", when=~current))
 
     if basins and len(probes) == 2:
         panel.marks = [*map_marks(basins, course.axes), *panel.marks]
@@ -137,15 +140,18 @@ def race(
     symbols = [f"Start: {course.axes[0].title}", *course.section.symbols[1:]]
     scene = Scene(
         [Column([*left], 1.15), Column([right])],
-        [landscape.position_readout(symbols, probes, course.axes)],
+        [
+            landscape.position_readout(symbols, probes, course.axes),
+            Readout(Text("ℓ there = {:.2f}", picture.loglik)),
+        ],
         cards,
         "Drag the orange start, let go, then press Play.",
     )
     return Race(pack(scene), paths)
 
 
-def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Any, float]:
-    """The panel that the paths are drawn on, its probes, and the height that is its top."""
+def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Curve | Surface]:
+    """The panel that the paths are drawn on, and the picture whose probes are the start."""
     picture: Curve | Surface
     if len(course.axes) == 1:
         picture = Curve(course.section, course.axes[0], start[0])
@@ -173,7 +179,7 @@ def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, An
         replace(m, name="") if mapped and m.role == "maximum" else m for m in panel.marks
     ]
     panel.handles = [replace(panel.handles[0], label="The start", magnet=None)]
-    return panel, picture.probes, picture.top
+    return panel, picture
 
 
 def _trail(x: Array, y: Array, role: Role, step: Any, when: Any, name: str = "") -> list[Mark]:
