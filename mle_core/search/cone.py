@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 
 from mle_core.sample import Array
 
@@ -76,6 +76,13 @@ def descend(objective: Objective, start: Sequence[float], log_cholesky: bool) ->
         slope = gradient @ log_cholesky_jacobian(point) if log_cholesky else gradient
         return value, slope * units
 
+    def resized(point: Array) -> Array:
+        """The best multiple of Σ: the way out of a start so large that no line search works."""
+        sigma = entries(point)
+        size = minimize_scalar(lambda log: objective(np.exp(log) * sigma)[0], bounds=(-80, 80))
+        best_sigma = np.exp(size.x) * sigma
+        return to_log_cholesky(best_sigma) if log_cholesky else best_sigma
+
     for _ in range(_RESTARTS):
         origin = accepted[-1]
         s11, _, s22 = entries(origin)
@@ -92,6 +99,9 @@ def descend(objective: Objective, start: Sequence[float], log_cholesky: bool) ->
                 options={"gtol": 1e-7, "maxiter": _STEPS},
             )
         evaluations += found.nfev
+        if not found.nit and not found.success:
+            accepted.append(resized(origin))
+            continue
         gain, best = best - found.fun, found.fun
         if gain < 1e-12 or (found.success and np.abs(found.x).max() < 20):
             break

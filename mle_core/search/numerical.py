@@ -31,14 +31,17 @@ class Search:
 def search_numerically(
     model: Model, sample: Sample, fixed: Fixed | None = None, start: Theta | None = None
 ) -> Search:
-    """Maximise ℓ with a trust-region Newton method, or with Nelder–Mead if ℓ has corners."""
+    """Maximise ℓ with the SciPy method that suits its shape."""
     fixed = fixed or {}
     free = model.free_indices(fixed)
     origin = (
         _generic_start(model, sample, fixed) if start is None else model.with_fixed(start, fixed)
     )
-    method = "trust-exact" if model.is_smooth(fixed) else "Nelder–Mead"
-    search = _trust_region if model.is_smooth(fixed) else nelder_mead
+    method, search = "Nelder–Mead", nelder_mead
+    if model.is_smooth(fixed):
+        method, search = "trust-exact", _trust_region
+    elif tuple(map(str, getattr(model, "ends", ()))) == model.names and not sample.is_censored:
+        method, search = "L-BFGS-B", _covering_the_data
     end = np.array(origin, dtype=float)
     path, evaluations, converged = [end], 0, False
     if free and model.loglik(end, sample) > -np.inf:
@@ -113,6 +116,33 @@ def _trust_region(
     # SciPy reports a failure when it is already so close that rounding hides any further rise.
     step, least = newton_step(-found.jac, found.hess)
     return chart.theta(found.x), path, found.nfev, bool(least > 0 and -found.jac @ step < 1e-9)
+
+
+def _covering_the_data(
+    model: Model, sample: Sample, start: Array, free: Sequence[int]
+) -> tuple[Array, list[Array], int, bool]:
+    """For parameters that are the support's two ends, where ℓ is smooth up to a box's walls."""
+    walls, path, free = np.array(sample.extremes), [start], list(free)
+    outwards = np.array([-1.0, 1.0])[free] * sample.spread
+
+    def theta(margins: Array) -> Array:
+        point = start.copy()
+        point[free] = walls[free] + margins * outwards
+        return point
+
+    def local(margins: Array) -> tuple[float, Array]:
+        height, score, _ = model.derivatives(theta(margins), sample)
+        return -height, -score[free] * outwards
+
+    found = minimize(
+        local,
+        (start - walls)[free] / outwards,
+        method="L-BFGS-B",
+        jac=True,
+        bounds=[(0, None)] * len(free),
+        callback=lambda margins: path.append(theta(margins)),
+    )
+    return theta(found.x), path, found.nfev, bool(found.success)
 
 
 def nelder_mead(

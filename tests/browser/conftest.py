@@ -1,14 +1,14 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.server import launch_chromium, serving
+from harness.servers import launch_chromium, serving
 from tests.support.visit import Visit
 
 
 @pytest.fixture(scope="session")
 def address():
-    with serving() as where:
-        yield where
+    with serving() as server:
+        yield server.address
 
 
 @pytest.fixture(scope="session")

@@ -4,8 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from harness.servers import serving
 from pages.parts.course import LESSONS
-from tests.support.server import serving
 
 PATHS = [lesson.path for lesson in LESSONS]
 EXPLORED = [path for path in PATHS if path != "practice"]
@@ -26,7 +26,7 @@ def assert_reads_cleanly(visit):
     prose = page.evaluate(
         """() => {
             const copy = document.querySelector('.stMain').cloneNode(true);
-            copy.querySelectorAll('.katex, math, code, style, textarea').forEach(node => node.remove());
+            copy.querySelectorAll('.katex, math, code, style, textarea').forEach(n => n.remove());
             return copy.textContent;
         }"""
     )
@@ -36,7 +36,7 @@ def assert_reads_cleanly(visit):
 def test_deep_links_work_on_a_fresh_server(visitor):
     with serving() as fresh:
         for lesson in reversed(LESSONS):
-            visit = visitor(at=fresh).open(lesson.path, explorer=lesson.path in EXPLORED)
+            visit = visitor(at=fresh.address).open(lesson.path, explorer=lesson.path in EXPLORED)
             assert visit.page.title().startswith(lesson.title)
             assert_reads_cleanly(visit)
             visit.page.close()

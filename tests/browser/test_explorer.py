@@ -11,12 +11,12 @@ from playwright.sync_api import expect
 from pytest import approx
 from scipy import stats
 
+from harness.servers import launch_chromium
 from mle_core.figures import live
 from mle_core.figures.marks import dots
 from mle_core.figures.packing import pack
 from mle_core.figures.scene import Axis, Column, Panel, Scene
 from pages.parts import assets
-from tests.support.server import launch_chromium
 from tests.support.visit import Visit
 
 POINTS = np.array(
@@ -74,7 +74,7 @@ def test_readout_is_the_loglik_at_the_probe(visitor):
 def test_dragging_past_an_arrival_drops_the_likelihood_to_zero(visitor):
     visit = visitor().open("bus?at.lower=13&at.upper=30")
     assert shown_loglik(visit) == approx(-8 * np.log(17), abs=6e-4)
-    visit.drag(25, 0, visit.page.get_by_label("The window's start"))
+    visit.drag(25, 0, visit.page.get_by_label("The window's start. Arrow"))
     expect(visit.readout).to_contain_text("−∞ (the likelihood is 0)")
     expect(visit.page.get_by_text("A bus came outside this window")).to_be_visible()
 

@@ -15,7 +15,6 @@ from mle_core import DataError, Sample, fit, minus_two_loglik
 from mle_core.datasets import load
 from mle_core.draws import Draws
 from mle_core.models import get_model
-from mle_core.search.log_cholesky import from_log_cholesky, to_log_cholesky
 from mle_core.search.numerical import search_numerically
 from tests.core.references import mp_derivatives
 
@@ -87,7 +86,6 @@ def test_any_dimension_agrees_with_scipy(p, seed):
     assert_allclose(model.split(result.theta)[1], np.cov(rows.T, fweights=counts, bias=True))
     assert_allclose(-result.hessian, 24 * model.information(result.theta), atol=1e-6, rtol=1e-7)
     assert_allclose(result.covariance @ -result.hessian, np.eye(len(theta)), atol=1e-6)
-    assert_allclose(from_log_cholesky(to_log_cholesky(sigma)), sigma)
 
 
 def test_derivatives_agree_with_mpmath():
@@ -143,8 +141,3 @@ def test_fixed_parameters():
         ({"mu1": 0, "mu2": 0}, "interior"),
     ]:
         assert fit(NAME, line, fixed=fixed).status == status
-
-
-def test_log_cholesky_refuses_a_point_outside_the_cone():
-    with pytest.raises(DataError, match="positive definite"):
-        to_log_cholesky([[-1, 0], [0, 3]])

@@ -124,6 +124,8 @@ class Explorer {
   }
 
   redraw() {
+    // The visitor may have left the page while its scripts were loading.
+    if (!this.element.isConnected) return;
     this.fitToPage();
     const specs = this.scene.columns.flatMap((column) => column.panels);
     this.panels.forEach((panel, i) => panel.arrange(specs[i], this));

@@ -14,7 +14,7 @@ const ELEMENTWISE = {
   multiply: (a, b) => a * b,
   divide: (a, b) => a / b,
   power: (a, b) => (b === 2 ? a * a : a ** b),
-  remainder: (a, b) => a - b * Math.floor(a / b),
+  remainder: (a, b) => (a % b && a < 0 !== b < 0 ? (a % b) + b : a % b),
   negative: (a) => -a,
   positive: (a) => a,
   square: (a) => a * a,

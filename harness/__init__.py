@@ -1,0 +1,1 @@
+"""Starts real servers and a real browser, for the tests and the benchmarks."""
