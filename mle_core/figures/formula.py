@@ -9,7 +9,7 @@ from mle_core.figures.scene import Axis
 from mle_core.fitting import FitResult, Status
 from mle_core.inference.surfaces import Mode, section
 from mle_core.inference.typed_problem import Problem, solve
-from mle_core.models.formula_typesetting import Typeset, typeset
+from mle_core.models.formula.typesetting import Typeset, typeset
 
 _NOTABLE_DROP = 7  # a lower peak this far down is still in the frame
 

@@ -7,8 +7,8 @@ from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.report import Report, report_on
 from mle_core.models.formula import from_formula
-from mle_core.models.formula_closed_form import closed_form
-from mle_core.models.formula_model import FormulaModel
+from mle_core.models.formula.closed_form import closed_form
+from mle_core.models.formula.model import FormulaModel
 from mle_core.reading import read_numbers
 from mle_core.reading.formula import require_short
 

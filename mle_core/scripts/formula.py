@@ -10,8 +10,8 @@ from mle_core.inference.grids import possible_interval
 from mle_core.inference.surfaces import section
 from mle_core.inference.typed_problem import Problem, solve
 from mle_core.models.compiled import X
-from mle_core.models.formula_model import FormulaModel
-from mle_core.models.formula_proofs import symbol
+from mle_core.models.formula.model import FormulaModel
+from mle_core.models.formula.proofs import symbol
 from mle_core.scripts.writing import Scripts, listed, literal
 
 

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from mle_core import DataError, fit, from_formula
-from mle_core.models.formula_closed_form import closed_form
-from mle_core.models.formula_typesetting import typeset
+from mle_core.models.formula.closed_form import closed_form
+from mle_core.models.formula.typesetting import typeset
 from mle_core.reading.formula_ranges import Range, read_parameters, read_support
 
 DATA = [0.2, 0.5, 0.9, 0.35, 0.77]

@@ -9,9 +9,9 @@ import sympy as sp
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import X
-from mle_core.models.formula_logarithm import with_real_bars
-from mle_core.models.formula_model import FormulaModel
-from mle_core.models.formula_proofs import symbol
+from mle_core.models.formula.logarithm import with_real_bars
+from mle_core.models.formula.model import FormulaModel
+from mle_core.models.formula.proofs import symbol
 from mle_core.models.parameter import Parameter
 from mle_core.reading.formula import read_formula
 from mle_core.reading.formula_ranges import Range, Support, read_end, read_parameters, read_support

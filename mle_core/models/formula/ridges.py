@@ -7,7 +7,7 @@ import numpy as np
 
 from mle_core.models.base import Fixed, Maximiser
 from mle_core.models.finding import Finding, Status
-from mle_core.models.formula_proofs import symbol
+from mle_core.models.formula.proofs import symbol
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.sample import Array, Sample

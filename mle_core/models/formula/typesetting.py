@@ -6,8 +6,8 @@ from typing import NamedTuple
 import sympy as sp
 
 from mle_core.models.compiled import X, upper_triangle
-from mle_core.models.formula_model import FormulaModel
-from mle_core.models.formula_proofs import exact, symbol
+from mle_core.models.formula.model import FormulaModel
+from mle_core.models.formula.proofs import exact, symbol
 from mle_core.models.parameter import Parameter
 
 _LONGEST_LATEX = 2000

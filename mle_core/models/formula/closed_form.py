@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import sympy as sp
 
 from mle_core.models.compiled import X
-from mle_core.models.formula_edges import end_parameters
-from mle_core.models.formula_escapes import precise_mean
-from mle_core.models.formula_model import FormulaModel
-from mle_core.models.formula_proofs import exact, is_small, separate, symbol
-from mle_core.models.formula_typesetting import latex
+from mle_core.models.formula.edges import end_parameters
+from mle_core.models.formula.escapes import precise_mean
+from mle_core.models.formula.model import FormulaModel
+from mle_core.models.formula.proofs import exact, is_small, separate, symbol
+from mle_core.models.formula.typesetting import latex
 from mle_core.models.summaries import quantiles
 from mle_core.sample import Sample
 

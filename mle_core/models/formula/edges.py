@@ -9,7 +9,7 @@ import numpy as np
 from mle_core.formatting import plain
 from mle_core.models.base import Fixed
 from mle_core.models.finding import Finding, Status, impossible, no_maximum
-from mle_core.models.formula_proofs import Proofs
+from mle_core.models.formula.proofs import Proofs
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.sample import Sample

@@ -13,7 +13,7 @@ from mle_core.formatting import plain
 from mle_core.models.base import Fixed
 from mle_core.models.compiled import X
 from mle_core.models.finding import Finding, no_maximum
-from mle_core.models.formula_proofs import symbol
+from mle_core.models.formula.proofs import symbol
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scan import scan_for_starts
 from mle_core.sample import Sample

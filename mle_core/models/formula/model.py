@@ -13,16 +13,16 @@ from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.base import Fixed, Maximiser, Theta
 from mle_core.models.finding import Finding, Status
-from mle_core.models.formula_density import Density
-from mle_core.models.formula_edges import (
+from mle_core.models.formula.density import Density
+from mle_core.models.formula.edges import (
     best_whole_number,
     covering_range,
     end_parameters,
     settle_on_edges,
 )
-from mle_core.models.formula_escapes import slow_rise, spike
-from mle_core.models.formula_proofs import Proofs
-from mle_core.models.formula_ridges import entangled, ridge, sensitivities
+from mle_core.models.formula.escapes import slow_rise, spike
+from mle_core.models.formula.proofs import Proofs
+from mle_core.models.formula.ridges import entangled, ridge, sensitivities
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.summaries import quantiles

@@ -11,8 +11,8 @@ import sympy as sp
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import Compiled
-from mle_core.models.formula_logarithm import logarithm, pair_gammas, signs
-from mle_core.models.formula_total import TOLERANCE, Total, ladder, quantile, total
+from mle_core.models.formula.logarithm import logarithm, pair_gammas, signs
+from mle_core.models.formula.total import TOLERANCE, Total, ladder, quantile, total
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.sample import Array
