@@ -105,8 +105,9 @@ steps = [
         "Solve for β.",
         rf"$$\hat\beta = \frac{{-M}}{{\ln(1-k/n)}} = \frac{{-{tex(at)}}}{{\ln {tex(1 - k / n)}}} = "
         rf"{tex(counted.theta[0], 5)}$$"
-        "The values of $\\beta$ with $\\ell$ within 1.92 of the top form a 95% interval, "
-        f"from {plain(low)} to {plain(high)}. It reaches further up than down, as the curve does.",
+        "The values of $\\beta$ with $\\ell$ within 1.92 of the top form an approximate 95% "
+        f"interval, from {plain(low)} to {plain(high)}. It follows the curve, so it need not be "
+        "centred on the estimate.",
     )
     if counted.theta
     else Step(
@@ -152,17 +153,21 @@ steps = [
 lesson.derivation([*steps, search_step(counted)] if counted.theta else steps)
 
 right = f"the right answer is {plain(data.exposure / k)}" if k else "there is no estimate"
+dropped = (
+    f"The mean of the rest is {plain(data.mean_if_dropped)}." if k else "Here that leaves no data."
+)
+hidden = " Here all have ended, which hides the slip: lower $M$ to see it." * (k == n)
 lesson.slips(
     (
         "“A unit still going at M failed at M.”",
         f"Averaging the times that way gives {plain(data.mean_if_all_failed)}; {right}. It "
         "divides the time on test by $n$, where only $k$ ended, so any censoring makes it too "
-        "small.",
+        f"small.{hidden}",
     ),
     (
         "“Leave out the units that have not failed.”",
-        f"The mean of the rest is {plain(data.mean_if_dropped)}. That discards exactly the longest "
-        "lives, and can never exceed $M$, whatever $\\beta$ is.",
+        f"{dropped} This discards exactly the longest lives, so its answer can never exceed $M$, "
+        f"whatever $\\beta$ is.{hidden}",
     ),
 )
 lesson.scripts(*inspection_scripts(data))

@@ -12,8 +12,8 @@ from pages.parts.working import remembered
 lesson.opening(
     "How small can a variance be?",
     "The *information* $k$ is the score's mean square, and in a regular model no unbiased "
-    "estimator has a variance below $1/k$. To reach that bound, score ÷ $k$ must be a straight "
-    "line.",
+    "estimator has a variance below $1/k$. To reach that bound everywhere, score ÷ $k$ must be "
+    "a straight line.",
 )
 
 with controls.row():
@@ -69,7 +69,8 @@ lesson.what_if(
         Case(
             "we allow bias",
             {"view": "variance", "model": "variance", "n": "5"},
-            "The MLE of σ² has (n − 1)/n of the bound. It is also too small on average.",
+            "The variance of the MLE of σ² is only (n − 1)/n of the bound. It escapes by being "
+            "biased: too small on average.",
         ),
     ]
 )
@@ -89,7 +90,7 @@ lesson.prose(
     "## Regular models\n\nWrite $S = \\ell'(\\theta)$ for the score and $k(\\theta) = E[S^2]$ for "
     "the *Fisher information* in the whole sample. The *regularity conditions* are these.\n\n"
     "- $\\theta$ ranges over an open interval, and the possible samples do not depend on it.\n"
-    "- $\\ell$ is twice differentiable, and $0 < k(\\theta) < \\infty$.\n"
+    "- $\\ell$ is twice differentiable, and $k(\\theta)$ is positive, finite and continuous.\n"
     "- We may differentiate $\\int L\\,dx$ and $\\int \\hat\\theta L\\,dx$ under the integral "
     "sign. For counts, read sums for integrals.\n\n"
     f"For the model on screen, the score is $k$ times a step:"
@@ -126,7 +127,8 @@ lesson.theorem(
     breaks="Drop *regular*, and step 1 fails: the uniform on $[0, \\theta]$ has $S = -n/\\theta$, "
     "which cannot average zero. The usual recipe, $n$ times one observation's information, gives "
     "$1/k = \\theta^2/n$, and the plots use that. Yet an unbiased estimator has variance "
-    "$\\frac{\\theta^2}{n(n+2)}$.\n\nDrop *unbiased*, and step 2 fails: the variance of the "
+    "$\\frac{\\theta^2}{n(n+2)}$. That is below $1/E[S^2] = \\theta^2/n^2$ too, which here is a "
+    "different number.\n\nDrop *unbiased*, and step 2 fails: the variance of the "
     "normal's MLE $\\hat\\sigma^2$ is only $(n-1)/n$ times the bound.",
 )
 lesson.theorem(
@@ -151,7 +153,7 @@ lesson.theorem(
             "The root is a peak.",
             r"$$\ell''(\hat\theta) = \lim_{\theta\to\hat\theta} "
             r"\frac{\ell'(\theta)}{\theta-\hat\theta} = -k(\hat\theta) < 0$$",
-            "by step 1 the ratio is $-k(\\theta)$.",
+            "by step 1 the ratio is $-k(\\theta)$, and $k$ is continuous.",
         ),
         Step(
             "The peak is the global maximum.",

@@ -117,8 +117,8 @@ if dataset:
             Case(
                 "there is no maximum",
                 {"set": "horse_kicks", "model": "negative_binomial"},
-                "These counts vary no more than Poisson counts do, and a negative binomial always "
-                "varies more. It can only creep towards the Poisson.",
+                "These counts' variance (with divisor n) is below their mean, and a negative "
+                "binomial's is always above. It can only creep towards the Poisson.",
             ),
         ]
     )

@@ -62,7 +62,8 @@ if found is None:
     lesson.finish()
 
 lesson.predict(
-    "You type the density $1/\\theta$ on $0 < x < \\theta$. Where will its likelihood be highest?",
+    "You type the density $1/\\theta$ on $0 < x \\le \\theta$. Where will its likelihood be "
+    "highest?",
     ["Where the score is zero.", "At twice the mean.", "At the largest observation."],
     right=2,
     why="$L = \\theta^{-n}$ grows as $\\theta$ falls, until the support loses an observation. "
@@ -94,7 +95,8 @@ steps = [
         displayed(typeset.score)
         + "Here $\\psi$ is the derivative of $\\ln\\Gamma$. " * (r"\psi{" in "".join(typeset.score))
         + (
-            "At a peak inside the parameter space, the score is zero."
+            "At a smooth peak inside the parameter space, the score is zero."
+            + " Where the support ends on a data point, it need not be." * found.moving_support
             if found.smooth
             else "This holds between the corners of $\\ell$. At a corner it need not be zero."
         ),

@@ -17,7 +17,8 @@ from pages.parts.lesson import Case, Step
 lesson.opening(
     "How sure are we?",
     "Someone claims a value for the parameter: the *null hypothesis*. "
-    "Three tests ask how far it is from the peak, and the values a test accepts are its interval.",
+    "Three tests ask how far it is from the peak, and the values that a test does not reject are "
+    "its interval.",
 )
 
 with controls.row():
@@ -70,7 +71,7 @@ lesson.what_if(
             "there is no MLE",
             {"example": "threshold", "data": "1" + " 1" * 19},
             "No value is negative, so ℓ rises for ever. Wald has nothing to measure from, but "
-            "the drop and the slope still give a lower bound.",
+            "the drop and the slope still give a lower bound, though χ² is a rough guide here.",
         ),
         Case(
             "we use the rate",
@@ -87,8 +88,8 @@ lesson.what_if(
         Case(
             "the peak is a corner",
             {"example": "bus"},
-            "With no curvature and no Fisher information, only the drop is left, and even that "
-            "is not χ². The next lesson counts how often its interval covers the truth.",
+            "With no smooth peak and no Fisher information, only the drop is left, and even "
+            "that is not χ². The next lesson counts how often its interval covers the truth.",
         ),
     ]
 )
@@ -129,8 +130,9 @@ lesson.derivation(
         Step(
             "All three are read from one table.",
             "If the null is true, the model is regular and $n$ is large, each statistic is close "
-            "to $\\chi^2$ on one degree of freedom. The *p-value* is the chance of one at least as "
-            f"large. The {percent(level)} interval holds the null values with a statistic below "
+            "to $\\chi^2$ on one degree of freedom. The *p-value* is the chance, if the null is "
+            "true, of a statistic at least as large as ours. "
+            f"The {percent(level)} interval holds the null values with a statistic below "
             f"${tex(cut, 3)}$, which for $LR$ is a drop of ${tex(cut / 2, 3)}$.",
         ),
         Step(

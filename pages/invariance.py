@@ -64,8 +64,8 @@ lesson.predict(
     "Six successes in 20 give the variance $p(1-p)$ an MLE of 0.21. What would 14 in 20 give?",
     ["0.79", "0.49", "0.21 again"],
     right=2,
-    why="Now $\\hat p = 0.7$, and $0.7 \\times 0.3 = 0.21$. Type 14 above: $L$ flips over, the "
-    "other preimage wins, and $M$ does not move at all.",
+    why="Now $\\hat p = 0.7$, and $0.7 \\times 0.3 = 0.21$. Reset the page and type 14: $L$ "
+    "flips over, the other preimage wins, and $M$ does not move at all.",
 )
 
 p_hat = tex(example.p_hat)

@@ -148,8 +148,8 @@ lesson.derivation(
 lesson.slips(
     (
         "“It converged, so this is the MLE.”",
-        "Converged means that the steps became small. That also happens on a lower peak, at a "
-        "saddle, against a cliff, and on a slope that levels off without ever peaking.",
+        "Converged means that the steps or the slope became small. That also happens on a lower "
+        "peak, at a saddle, against a cliff, and on a slope that levels off without ever peaking.",
     )
 )
 examples.credit(problem)

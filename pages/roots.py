@@ -102,7 +102,11 @@ lesson.prose(
 lesson.predict(
     "A smooth ℓ has exactly one root, and it curves down there in every direction. Must that root "
     "be the MLE?",
-    ["Always.", "With one parameter on an interval, but not with two.", "Not even with one."],
+    [
+        "Always.",
+        "With one parameter on an interval, but not always with two.",
+        "Not even with one.",
+    ],
     right=1,
     why="On a line, the way to higher ground leads through a valley floor, which is a second root. "
     "In a plane the valley can slope away sideways for ever. Try “the only root is not the top”.",

@@ -94,7 +94,7 @@ lesson.what_if(
         Case(
             "successes are rare",
             {"view": "coverage", "example": "bernoulli", "true_p": "0.05"},
-            "With no successes there is no Wald interval. The profile interval still works.",
+            "With no successes there is no Wald interval. A profile interval still exists.",
         ),
         Case(
             "the model is wrong",
@@ -160,7 +160,8 @@ lesson.derivation(
         Step(
             "A wrong model settles on its best match.",
             "The estimates tend to the member of the fitted family with the highest expected "
-            "log-likelihood. Their variance tends to the *sandwich* $J^{-1} K J^{-1}/n$, where $J$ "
+            "log-likelihood. If that match is a smooth peak, their variance for large $n$ is "
+            "about the *sandwich* $J^{-1} K J^{-1}/n$, where $J$ "
             "is minus the expected Hessian and $K$ is the variance of the score, both for one "
             f"observation. The model's own standard errors assume that $K = J$. {sandwich}",
         ),

@@ -61,7 +61,8 @@ lesson.predict(
     ["The bunched one.", "The spread one.", "Neither."],
     right=2,
     why="Spreading the values lowers the whole curve without bending it. With $\\sigma$ known, "
-    "$\\ell'' = -n$ whatever the data. Pull two values of B apart and watch the right-hand plot.",
+    "$\\ell'' = -n$ whatever the data. With the normal model, pull two values of B apart and "
+    "watch the right-hand plot.",
 )
 
 lesson.theorem(
@@ -78,7 +79,7 @@ lesson.theorem(
             "the logarithm turns a product into a sum.",
         ),
         Step(
-            "Samples with the same T differ by a constant.",
+            "Samples with the same T have curves that differ by a constant.",
             "If $T(x) = T(y)$, then at every $\\theta$,"
             r"$$\ell_y(\theta) = \ell_x(\theta) + \ln h(y) - \ln h(x)$$"
             "That constant is the gap in the middle plot.",

@@ -61,7 +61,8 @@ lesson.what_if(
 lesson.stop_if_projected()
 
 lesson.predict(
-    "One more value turns out to be negative. Which way does the estimate of μ move?",
+    "You have seen both signs, and the next value is negative. Which way does the estimate of μ "
+    "move?",
     ["Up.", "Down.", "It stays put."],
     right=1,
     why="More negatives call for a larger tail below zero, so the bell slides left. That is the "
@@ -99,8 +100,8 @@ if result.theta and result.hessian is not None and result.standard_errors:
             f"${tex(in_theta[0, 0])}$ in $\\theta$: curvature depends on the parameter chosen."
             rf"$$\text{{standard error of }}\hat\mu = 1/\sqrt{{{tex(-result.hessian[0, 0])}}} = "
             rf"{tex(result.standard_errors['mu'])}$$"
-            "The values of $\\mu$ with $\\ell$ within 1.92 of the top form a 95% interval, "
-            f"from {plain(low)} to {plain(high)}.",
+            "The values of $\\mu$ with $\\ell$ within 1.92 of the top form an approximate 95% "
+            f"interval, from {plain(low)} to {plain(high)}.",
         ),
         Step(
             "Signs throw information away.",
@@ -118,15 +119,19 @@ else:
             "No μ gives that θ.",
             f"$\\Phi(-\\mu)$ only approaches {m // n}, so $\\ell(\\mu)$ creeps up towards 0 and "
             "there is no MLE of $\\mu$. The data still rule a lot out. $\\ell$ is within 1.92 of "
-            f"its supremum, the usual 95% cut-off, only for $${bound}$$",
+            f"its supremum, the usual 95% cut-off, only for $${bound}$$"
+            "That cut-off was made for a peak, and promises less than 95% here. With $\\mu$ at "
+            "the bound, such signs still turn up with probability "
+            r"$e^{-1.92} \approx 0.15$.",
         )
     )
 lesson.derivation(steps)
 lesson.slips(
     (
         "“The MLE exists as long as $m < n$.”",
-        "It needs $0 < m < n$, and $m = 0$ is no freak. If $\\mu = 2$, a sample of "
-        f"{n} has no negatives {threshold.chance_of_no_negatives(2.0, n):.1%} of the time.",
+        "It needs $0 < m < n$, and in a small sample $m = 0$ is no freak. If $\\mu = 2$, a "
+        f"sample of {n} has no negatives {threshold.chance_of_no_negatives(2.0, n):.1%} of "
+        "the time.",
     )
 )
 lesson.scripts(*threshold_scripts(signs))

@@ -64,9 +64,13 @@ def _count_reason(data: Inspection) -> str:
     count, size = data.count, len(data.times)
     low, high = map(plain, data.interval)
     if count == 0:
-        return f"None ended by M, so longer lives always fit better. At 95%, β > {low}."
+        return (
+            f"None ended by M, so longer lives always fit better. At the usual cut-off, β > {low}."
+        )
     if count == size:
-        return f"All ended by M, so shorter lives always fit better. At 95%, β < {high}."
+        return (
+            f"All ended by M, so shorter lives always fit better. At the usual cut-off, β < {high}."
+        )
     return f"From the count alone: {count} of {size} ended by M, and the best curve agrees."
 
 
@@ -86,6 +90,8 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
         data.fits["count"], axes=[axis], start=[round_within(axis.at(0.42), axis)], truth=truth
     )
     hint = "Drag the probe until the orange curve crosses M at the share still going."
+    if data.fits["count"].theta is None:
+        hint = "Drag the probe. At M, the orange curve never quite reaches the share still going."
     scene = explorer.scene(_survival_timeline(data, explorer), _count_reason(data), hint)
     panel, means = scene.panels[1], np.linspace(axis.low, axis.high, 161)
     # The count's own curve is the panel's only thick line; naming it is all that it needs.

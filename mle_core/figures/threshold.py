@@ -61,13 +61,13 @@ def _mu_axis(signs: Signs) -> Axis:
     return Axis("μ", low - 0.7 * (high - low), high + 0.7 * (high - low))
 
 
-def _reason(signs: Signs) -> str:
+def _reason(signs: Signs, bounded: str = "μ") -> str:
     if signs.in_mu.theta:
         return f"The shaded tail matches the share seen, {signs.negatives}/{signs.size}."
-    way, bound = ("larger", f"μ > {plain(signs.interval[0])}")
+    way, bound = ("larger", f"{bounded} > {plain(signs.interval[0])}")
     if signs.negatives:
-        way, bound = ("smaller", f"μ < {plain(signs.interval[1])}")
-    return f"All signs agree, so a {way} μ always fits better. A 95% bound remains: {bound}."
+        way, bound = ("smaller", f"{bounded} < {plain(signs.interval[1])}")
+    return f"All signs agree, so a {way} μ always fits better. At the usual cut-off, {bound}."
 
 
 def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
@@ -110,7 +110,7 @@ def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
     surface = Surface(ridge, axes, (round(ratio, 1) - 0.5, 1.5))
     mu, sigma = surface.probes
     columns = surface.columns(None if hidden is None else (TRUE_MEAN, 1.0))
-    cards = fit_cards(signs.sigma_free, _reason(signs) if ridge.peak is None else "")
+    cards = fit_cards(signs.sigma_free, _reason(signs, "μ/σ") if ridge.peak is None else "")
     if ridge.peak and isinstance(flat := columns[0].panels[0], Panel):
         ends = np.array([0.0, 3.0])
         flat.marks.append(marks.line(ratio * ends, ends, "maximum", width=2.5, name="ridge"))
@@ -125,6 +125,8 @@ def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
             ),
         ]
     hint = "Drag along the green ridge: the bell changes, but its shaded tail does not."
+    if ridge.peak is None:
+        hint = "Drag the probe. The less of the bell lies on the empty side, the higher ℓ goes."
     data = Column([_hidden_panel(signs, mu, sigma, hidden)])
     return Scene([data, *columns], surface.readouts(), cards, hint)
 

@@ -39,9 +39,9 @@ def _one_row() -> Step:
 _ONE_ROW = _one_row()
 _LOG_CHOLESKY = Step(
     "Or remove the wall.",
-    "Write $\\Sigma = LL^\\top$, with $L$ lower triangular, and search over "
-    "$(\\ln L_{11}, L_{21}, \\ln L_{22})$. In these *log-Cholesky* coordinates every point is a "
-    "valid $\\Sigma$, and the peak is the same matrix.",
+    "Write $\\Sigma = LL^\\top$, with $L$ lower triangular and positive on its diagonal, and "
+    "search over $(\\ln L_{11}, L_{21}, \\ln L_{22})$. In these *log-Cholesky* coordinates every "
+    "point is a valid $\\Sigma$, and the peak is the same matrix.",
 )
 
 
@@ -54,16 +54,17 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
         "Add up the rows.",
         f"The mean is {mean}, so measure the $n = {n}$ rows $y_i$ from there. Optimisers minimise, "
         "so hand over $-2\\ell$, where $\\ell$ is the log-likelihood and $p = 2$ counts the "
-        "columns."
+        "columns. The same formula serves for any $p$."
         r"$$-2\ell = np\ln 2\pi + n\ln\det\Sigma + \sum_i y_i^\top\Sigma^{-1}y_i$$"
         f"At the identity matrix this is {plain(cloud.objective(_IDENTITY), 7)}.",
     )
     if result.eigenvalues is None or not result.standard_errors:
+        line = "line through the origin" if cloud.centered else "line"
         flat = Step(
-            "These rows lie on a line.",
+            f"These rows lie on a {line}, to within rounding.",
             "Squeeze the ellipse onto that line. Then $\\det\\Sigma \\to 0$ while every distance "
-            "stays bounded, so $-2\\ell \\to -\\infty$. No $\\Sigma$ is best. Drop a column, or "
-            "collect a row off the line.",
+            "stays bounded, so $-2\\ell \\to -\\infty$. No $\\Sigma$ is best. An estimate needs "
+            f"rows that no single {line} holds.",
         )
         return [_ONE_ROW, objective, flat]
     found = "The search above cannot start. Give it a start inside the cone."
@@ -98,7 +99,8 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
             "The *Hessian* holds the second derivatives of $\\ell$ in $(\\sigma_{11}, "
             "\\sigma_{12}, "
             f"\\sigma_{{22}})$. Its eigenvalues, {_listed(result.eigenvalues)}, say how sharp the "
-            "peak is. Inverting minus the Hessian gives the standard errors, "
+            "peak is. Invert minus the Hessian and take square roots along the diagonal to get "
+            "the standard errors, "
             f"{_listed(list(result.standard_errors.values()))}.\n\n$\\hat\\Sigma$ has eigenvalues "
             f"of its own, {_listed(cloud.ellipse_eigenvalues)}. They describe the data: their "
             "square roots are the ellipse's semi-axes at Mahalanobis distance 1.",
@@ -110,7 +112,7 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
 def slips(cloud: Cloud) -> list[tuple[str, str]]:
     positive = (
         "“Σ is valid if its determinant is positive.”",
-        "$\\Sigma = -I$ passes, and the formula then gives "
+        "$\\Sigma = -I$ passes, and the formula for $-2\\ell$ then gives "
         f"{plain(cloud.unchecked_at_minus_identity)} for two negative variances. Test whether a "
         "Cholesky factor exists instead.",
     )

@@ -81,3 +81,16 @@ def test_simulation_is_seeded_and_marks_the_truth(path):
     assert scenes(clicked)[0]["digest"] == scenes(open_lesson(path, {"seed": "1"}))[0]["digest"]
     assert "'name': 'truth'" in str(scenes(clicked))
     assert "'name': 'truth'" not in str(scenes(open_lesson(path)))
+
+
+@pytest.mark.parametrize(("view", "bound"), [("linked", "μ > 1.331"), ("ridge", "μ/σ > 1.331")])
+def test_agreeing_signs_bound_only_what_is_identified_and_promise_no_level(view, bound):
+    # At the bound all signs agree in 15% of samples, so it is no 95% bound.
+    verdict = cards(open_lesson("threshold", {"m": "0", "view": view}))["Verdict"]
+    assert bound in verdict
+    assert "95%" not in verdict
+
+
+@pytest.mark.parametrize(("at", "said"), [("0.2", "leaves no data"), ("10", "hides the slip")])
+def test_censoring_slips_hold_when_none_or_all_have_ended(at, said):
+    assert said in words(open_lesson("censored", {"M": at}))

@@ -113,7 +113,11 @@ def count_extreme(dice: Dice) -> Problem:
         tempting = slips.edge_for_estimate(0, "No exponential distribution has mean 0.")
     else:
         likelihood, way = rf"e^{{-{n * hours}/\beta}}", r"\infty"
-        tempting = Slip("The total time", n * hours, "That is the MLE after one failure, not none.")
+        tempting = Slip(
+            "The total time",
+            n * hours,
+            "That must be divided by the number of failures, which is 0.",
+        )
     inspection = Slip(
         "Censored times taken as failures", hours, f"No battery is known to have died at {hours}."
     )

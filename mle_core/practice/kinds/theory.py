@@ -42,7 +42,7 @@ def read_eigenvalues(dice: Dice) -> Problem:
     other = sum(size * size for size in sizes) / 100 - 3
     peak, saddle = "A local maximum, and the signs prove no more.", "A saddle point."
     if other < 0:
-        right, wrong = peak, Slip("A saddle", saddle, "A saddle needs eigenvalues of both signs.")
+        right, wrong = peak, Slip("A saddle", saddle, "A saddle needs a direction that leads up.")
         overall = "Eigenvalues describe one point. They cannot rule out a higher peak elsewhere."
         verdict = "Both are negative, so ℓ falls in every direction: a local maximum. To call it "
         verdict += "global takes an argument about the whole surface."
@@ -180,7 +180,8 @@ def lower_bound(dice: Dice) -> Problem:
         r"$\ell'' = n/\beta^2 - 2\sum x_i/\beta^3$ has mean $-n/\beta^2$, so the information is "
         r"$n/\beta^2$ and the bound is"
         rf"$$\frac{{\beta^2}}{{n}} = \frac{{{mean**2}}}{{{n}}} = {tex(bound)}$$"
-        "The sample mean is unbiased and has just this variance, so it is also the MLE.",
+        "The sample mean is unbiased and attains the bound at every $\\beta$, so it is also the "
+        "MLE.",
     )
 
 
