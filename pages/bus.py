@@ -1,8 +1,8 @@
 """A uniform window, whose maximum sits in a corner."""
 
-from mle_core.figures.bus import bus_scene
+from mle_core.figures.lessons.bus import bus_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.bus import CREDIT, EXAMPLE, Arrivals, simulated_times
+from mle_core.inference.lessons.bus import CREDIT, EXAMPLE, Arrivals, simulated_times
 from mle_core.scripts.worked import bus_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer

@@ -1,11 +1,11 @@
 """A mean lifetime from a count, from censored times, and from every time."""
 
-from mle_core.figures.inspection import levels_scene, timing_scene, weibull_scene
+from mle_core.figures.lessons.censored import levels_scene, timing_scene, weibull_scene
 from mle_core.fitting import FitResult
 from mle_core.formatting import plain, tex
-from mle_core.inference import inspection
-from mle_core.inference.bus import CREDIT
-from mle_core.inference.inspection import BEST_RATIO, EXAMPLE, Inspection
+from mle_core.inference.lessons import inspection
+from mle_core.inference.lessons.bus import CREDIT
+from mle_core.inference.lessons.inspection import BEST_RATIO, EXAMPLE, Inspection
 from mle_core.scripts.worked import inspection_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer

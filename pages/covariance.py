@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from mle_core.figures.covariance import View, covariance_scene, probe_start
-from mle_core.inference import covariance
-from mle_core.inference.covariance import EXAMPLE, UNITS, Cloud
+from mle_core.figures.lessons.covariance.search import View, covariance_scene, probe_start
+from mle_core.inference.lessons import covariance
+from mle_core.inference.lessons.covariance import EXAMPLE, UNITS, Cloud
 from mle_core.scripts.worked import covariance_scripts
 from pages.parts import controls, covariance_text, lesson, link
 from pages.parts.explorer import explorer, position

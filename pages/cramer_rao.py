@@ -1,8 +1,8 @@
 """An unbiased estimator that attains the Cramér–Rao bound is the MLE."""
 
-from mle_core.figures.straight_score import score_scene
-from mle_core.figures.variance_bound import simulated_scene
-from mle_core.inference.cramer_rao import EXAMPLES, FEWEST, MOST
+from mle_core.figures.lessons.cramer_rao.straight_score import score_scene
+from mle_core.figures.lessons.cramer_rao.variance_bound import simulated_scene
+from mle_core.inference.lessons.cramer_rao import EXAMPLES, FEWEST, MOST
 from mle_core.scripts.theory import bound_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer

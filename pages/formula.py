@@ -3,9 +3,15 @@
 import streamlit as st
 
 from mle_core import DataError, Status
-from mle_core.figures.formula import study
+from mle_core.figures.lessons.formula import study
 from mle_core.formatting import tex
-from mle_core.inference.typed_problem import POWER, TEXTBOOK, Problem, closed_form_of, report_of
+from mle_core.inference.lessons.typed_problem import (
+    POWER,
+    TEXTBOOK,
+    Problem,
+    closed_form_of,
+    report_of,
+)
 from mle_core.models.formula import declare
 from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.scripts.formula import formula_scripts

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from mle_core.figures.nuisance import joint_region_scene, slice_or_profile_scene
+from mle_core.figures.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
+from mle_core.figures.lessons.intervals.rescaled import rescaled_scene
+from mle_core.figures.lessons.intervals.three_tests import percent, three_tests_scene
 from mle_core.figures.packing import build_packed
-from mle_core.figures.rescaled import rescaled_scene
-from mle_core.figures.three_tests import percent, three_tests_scene
 from mle_core.formatting import tex
-from mle_core.inference.examples import EXAMPLES
 from mle_core.inference.hypotheses import cut_off
+from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.scales import scales_for
 from pages.parts import controls, examples, lesson
 from pages.parts.explorer import explorer

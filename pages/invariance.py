@@ -1,8 +1,8 @@
 """The MLE of a function of the parameter is that function of the MLE."""
 
-from mle_core.figures.invariance import invariance_scene
+from mle_core.figures.lessons.invariance import invariance_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.invariance import FUNCTIONS, MOST_TRIALS, Induced, expected_estimate
+from mle_core.inference.lessons.invariance import FUNCTIONS, MOST_TRIALS, Induced, expected_estimate
 from mle_core.scripts.theory import invariance_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer

@@ -2,11 +2,11 @@
 
 import math
 
-from mle_core.figures.normal import peak_scene, spike_scene
-from mle_core.figures.normal_curvature import curvature_scene
-from mle_core.figures.normal_proof import proof_scene
+from mle_core.figures.lessons.normal.curvature import curvature_scene
+from mle_core.figures.lessons.normal.peak import peak_scene, spike_scene
+from mle_core.figures.lessons.normal.proof import proof_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.normal import SPREADS, VARIANTS, NormalFit
+from mle_core.inference.lessons.normal import SPREADS, VARIANTS, NormalFit
 from mle_core.scripts.normal import normal_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from mle_core.figures.race import race, start_map
+from mle_core.figures.lessons.optimisers.race import race, start_map
 from mle_core.formatting import plain
-from mle_core.inference.examples import EXAMPLES
+from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import STEPS, Optimiser
 from pages.parts import controls, examples, lesson

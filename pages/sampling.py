@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from mle_core.figures.coverage import coverage_scene
-from mle_core.figures.one_at_a_time import one_at_a_time_scene
+from mle_core.figures.lessons.sampling.coverage import coverage_scene
+from mle_core.figures.lessons.sampling.distribution import distribution_scene, growth_scene
+from mle_core.figures.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.figures.packing import build_packed
-from mle_core.figures.sampling import distribution_scene, growth_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.examples import EXAMPLES, MOST_VALUES, Study, varied
+from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, Study, varied
 from mle_core.inference.simulation import MOST_SAMPLES, most_samples
 from pages.parts import controls, examples, lesson
 from pages.parts.explorer import explorer

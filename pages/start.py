@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from mle_core.figures import start as pictures
-from mle_core.figures.guessing import PROBES, guessing_scene
+from mle_core.figures.lessons.start import pictures
+from mle_core.figures.lessons.start.guessing import PROBES, guessing_scene
 from mle_core.figures.packing import PackedScene, pack
-from mle_core.inference.start import (
+from mle_core.inference.lessons.start import (
     EXAMPLE,
     TOSSES,
     Weighing,

@@ -1,7 +1,7 @@
 """A sufficient statistic fixes the shape of the likelihood, and so the MLE."""
 
-from mle_core.figures.sufficiency import sum_scene, window_scene
-from mle_core.inference.sufficiency import EXAMPLES, MOST_VALUES, TITLES, SameSum, Window
+from mle_core.figures.lessons.sufficiency import sum_scene, window_scene
+from mle_core.inference.lessons.sufficiency import EXAMPLES, MOST_VALUES, TITLES, SameSum, Window
 from mle_core.scripts.theory import sum_scripts, window_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer

@@ -1,10 +1,10 @@
 """A normal mean from signs alone."""
 
-from mle_core.figures.threshold import cost_scene, linked_scene, ridge_scene
+from mle_core.figures.lessons.threshold import cost_scene, linked_scene, ridge_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference import threshold
-from mle_core.inference.bus import CREDIT
-from mle_core.inference.threshold import Signs
+from mle_core.inference.lessons import threshold
+from mle_core.inference.lessons.bus import CREDIT
+from mle_core.inference.lessons.threshold import Signs
 from mle_core.scripts.worked import threshold_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer

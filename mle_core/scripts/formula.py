@@ -7,8 +7,8 @@ import sympy as sp
 
 from mle_core.fitting import FitResult
 from mle_core.inference.grids import possible_interval
+from mle_core.inference.lessons.typed_problem import Problem, solve
 from mle_core.inference.surfaces import section
-from mle_core.inference.typed_problem import Problem, solve
 from mle_core.models.compiled import X
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import symbol

@@ -1,6 +1,6 @@
 """Python and R that reproduce the normal lesson."""
 
-from mle_core.inference.normal import NormalFit
+from mle_core.inference.lessons.normal import NormalFit
 from mle_core.scripts.writing import Scripts, listed
 
 

@@ -1,9 +1,9 @@
 """Python and R for the theory lessons. Only numbers go into them, never typed text."""
 
-from mle_core.inference.cramer_rao import EXAMPLES
-from mle_core.inference.invariance import Induced
-from mle_core.inference.root_survey import Survey
-from mle_core.inference.sufficiency import SameSum, Window
+from mle_core.inference.lessons.cramer_rao import EXAMPLES
+from mle_core.inference.lessons.invariance import Induced
+from mle_core.inference.lessons.root_survey import Survey
+from mle_core.inference.lessons.sufficiency import SameSum, Window
 from mle_core.sample import Array
 from mle_core.scripts.writing import Scripts, listed, literal
 

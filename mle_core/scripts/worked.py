@@ -1,9 +1,9 @@
 """Python and R that reproduce the worked examples. Only numbers go into them, never typed text."""
 
-from mle_core.inference.bus import Arrivals
-from mle_core.inference.covariance import Cloud
-from mle_core.inference.inspection import Inspection
-from mle_core.inference.threshold import Signs
+from mle_core.inference.lessons.bus import Arrivals
+from mle_core.inference.lessons.covariance import Cloud
+from mle_core.inference.lessons.inspection import Inspection
+from mle_core.inference.lessons.threshold import Signs
 from mle_core.scripts.writing import Scripts, listed, literal
 
 

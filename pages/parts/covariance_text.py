@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from mle_core.formatting import plain, tex
-from mle_core.inference.covariance import ONE_ROW, Cloud, matrix, quadratic_form
+from mle_core.inference.lessons.covariance import ONE_ROW, Cloud, matrix, quadratic_form
 from mle_core.sample import Array
 from mle_core.search.cone import Trail
 from pages.parts.lesson import Step

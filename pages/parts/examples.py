@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from mle_core.inference.examples import EXAMPLES, MOST_VALUES, Problem
+from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, Problem
 from mle_core.models import Parameter, ScalarModel
 from pages.parts import controls, lesson, link
 from pages.parts.working import remembered

@@ -8,8 +8,8 @@ from pytest import approx
 from scipy import optimize, stats
 
 from mle_core import DataError
-from mle_core.inference import bus, covariance, inspection, threshold
-from mle_core.inference.covariance import Cloud
+from mle_core.inference.lessons import bus, covariance, inspection, threshold
+from mle_core.inference.lessons.covariance import Cloud
 from mle_core.scripts import worked
 from mle_core.search import cone
 from tests.support.scripts import printed_by_python, printed_by_r

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mle_core.figures.coverage import coverage_scene
+from mle_core.figures.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
+from mle_core.figures.lessons.intervals.rescaled import rescaled_scene
+from mle_core.figures.lessons.intervals.three_tests import three_tests_scene
+from mle_core.figures.lessons.optimisers.race import race, start_map
+from mle_core.figures.lessons.sampling.coverage import coverage_scene
+from mle_core.figures.lessons.sampling.distribution import distribution_scene, growth_scene
+from mle_core.figures.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.figures.live import evaluate
 from mle_core.figures.marks import Choice, Text
-from mle_core.figures.nuisance import joint_region_scene, slice_or_profile_scene
-from mle_core.figures.one_at_a_time import one_at_a_time_scene
 from mle_core.figures.packing import pack
-from mle_core.figures.race import race, start_map
-from mle_core.figures.rescaled import rescaled_scene
-from mle_core.figures.sampling import distribution_scene, growth_scene
-from mle_core.figures.three_tests import three_tests_scene
-from mle_core.inference.examples import EXAMPLES, Problem, Study
 from mle_core.inference.hypotheses import null_tests, p_value
+from mle_core.inference.lessons.examples import EXAMPLES, Problem, Study
 from mle_core.inference.scales import scales_for
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser

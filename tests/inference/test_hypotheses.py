@@ -6,7 +6,6 @@ from scipy import optimize, stats
 
 from mle_core import DataError, fit
 from mle_core.inference import scales
-from mle_core.inference.examples import EXAMPLES
 from mle_core.inference.hypotheses import (
     cut_off,
     follows_chi_squared,
@@ -16,6 +15,7 @@ from mle_core.inference.hypotheses import (
     wald_interval,
     wald_statistic,
 )
+from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.search.terrain import count_sample
 
 MINUTES = np.array([15, 21, 14, 23, 29, 17, 15, 18.0])

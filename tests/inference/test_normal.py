@@ -10,11 +10,11 @@ from scipy import stats
 
 from mle_core import DataError, Status
 from mle_core.figures import live
-from mle_core.figures.normal import peak_scene, spike_scene
-from mle_core.figures.normal_curvature import curvature_scene
-from mle_core.figures.normal_proof import proof_scene
+from mle_core.figures.lessons.normal.curvature import curvature_scene
+from mle_core.figures.lessons.normal.peak import peak_scene, spike_scene
+from mle_core.figures.lessons.normal.proof import proof_scene
 from mle_core.figures.packing import pack
-from mle_core.inference.normal import SPREADS, VARIANTS, Hessian, NormalFit, psi
+from mle_core.inference.lessons.normal import SPREADS, VARIANTS, Hessian, NormalFit, psi
 from mle_core.scripts.normal import normal_scripts
 
 MINUTES = [15, 21, 14, 23, 29, 17, 15, 18]

@@ -5,7 +5,7 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from mle_core import DataError, Sample
-from mle_core.inference.examples import EXAMPLES
+from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.models import FAMILIES
 from mle_core.models.two_means import TWO_MEANS
 from mle_core.search.basins import map_basins

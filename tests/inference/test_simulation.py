@@ -7,8 +7,8 @@ from scipy import special, stats
 
 from mle_core import DataError, Status, fit
 from mle_core.inference.exact import exact
-from mle_core.inference.examples import EXAMPLES
 from mle_core.inference.experiment import Experiment
+from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.simulation import coverage, moments, most_samples, share, simulate
 from mle_core.models import FAMILIES
 

@@ -4,10 +4,10 @@ from scipy import stats
 
 from mle_core import DataError, fit
 from mle_core.figures import live
-from mle_core.figures.guessing import guessing_scene
-from mle_core.figures.start import coin_scene, growing_scene, slope_scene
-from mle_core.inference import start
-from mle_core.inference.start import EXAMPLE, TOSSES, Weighing
+from mle_core.figures.lessons.start.guessing import guessing_scene
+from mle_core.figures.lessons.start.pictures import coin_scene, growing_scene, slope_scene
+from mle_core.inference.lessons import start
+from mle_core.inference.lessons.start import EXAMPLE, TOSSES, Weighing
 
 READINGS = [10.9, 11.6, 12.1, 13.4, 14.0]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mle_core.inference import cramer_rao, invariance, root_survey, sufficiency
+from mle_core.inference.lessons import cramer_rao, invariance, root_survey, sufficiency
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 
 EVERY_VIEW = [

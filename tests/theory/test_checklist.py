@@ -4,10 +4,10 @@ import sympy as sp
 from scipy import stats
 
 from mle_core import Sample
+from mle_core.figures.lessons.roots.stack import line_scene, surveyed
 from mle_core.figures.live import evaluate
-from mle_core.figures.roots import line_scene, surveyed
-from mle_core.inference import one_parameter
-from mle_core.inference.root_survey import EXAMPLES, Survey, logit_loglik
+from mle_core.inference.lessons import one_parameter
+from mle_core.inference.lessons.root_survey import EXAMPLES, Survey, logit_loglik
 from mle_core.models import FAMILIES
 
 MODELS = [

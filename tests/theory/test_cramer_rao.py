@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from mle_core import fit
+from mle_core.figures.lessons.cramer_rao.straight_score import score_scene
+from mle_core.figures.lessons.cramer_rao.variance_bound import bound_scene
 from mle_core.figures.live import evaluate
 from mle_core.figures.packing import pack
-from mle_core.figures.straight_score import score_scene
-from mle_core.figures.variance_bound import bound_scene
-from mle_core.inference.cramer_rao import EXAMPLES, simulated_runs
+from mle_core.inference.lessons.cramer_rao import EXAMPLES, simulated_runs
 
 EFFICIENT = ["bernoulli", "poisson", "normal", "exponential"]
 

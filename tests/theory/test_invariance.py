@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from mle_core.figures.invariance import invariance_scene
+from mle_core.figures.lessons.invariance import invariance_scene
 from mle_core.figures.live import evaluate
 from mle_core.figures.packing import pack
-from mle_core.inference.invariance import FUNCTIONS, Induced, expected_estimate
+from mle_core.inference.lessons.invariance import FUNCTIONS, Induced, expected_estimate
 
 VARIANCE = FUNCTIONS["variance"]
 

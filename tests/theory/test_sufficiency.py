@@ -4,10 +4,10 @@ from scipy import special
 
 from mle_core import fit
 from mle_core.draws import Draws
+from mle_core.figures.lessons.sufficiency import sum_scene, window_scene
 from mle_core.figures.live import evaluate
 from mle_core.figures.packing import pack
-from mle_core.figures.sufficiency import sum_scene, window_scene
-from mle_core.inference.sufficiency import EXAMPLES, MODELS, SameSum, Window
+from mle_core.inference.lessons.sufficiency import EXAMPLES, MODELS, SameSum, Window
 
 
 def starting_state(scene):

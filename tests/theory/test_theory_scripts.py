@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mle_core.inference import cramer_rao, invariance, root_survey, sufficiency
+from mle_core.inference.lessons import cramer_rao, invariance, root_survey, sufficiency
 from mle_core.scripts import theory
 from tests.support.scripts import printed_by_python
 

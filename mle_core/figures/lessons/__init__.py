@@ -1,0 +1,1 @@
+"""Each lesson's scenes: a module or a package named after its page."""

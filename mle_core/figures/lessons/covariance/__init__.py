@@ -1,0 +1,1 @@
+"""The scenes of the lesson on a covariance matrix."""

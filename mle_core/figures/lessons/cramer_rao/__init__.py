@@ -1,0 +1,1 @@
+"""The scenes of the lesson on the Cramér–Rao bound."""

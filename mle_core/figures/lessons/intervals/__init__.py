@@ -1,0 +1,1 @@
+"""The scenes of the lesson on tests and intervals."""

@@ -1,0 +1,245 @@
+"""The Wald, likelihood-ratio and score tests as a distance, a drop and a slope."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr
+
+from mle_core.figures import landscape, marks
+from mle_core.figures.curve import Curve
+from mle_core.figures.live import join
+from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.theme import Role
+from mle_core.fitting import FitResult
+from mle_core.formatting import plain
+from mle_core.inference.hypotheses import (
+    Interval,
+    cut_off,
+    follows_chi_squared,
+    null_tests,
+    score_interval,
+    top_of,
+)
+from mle_core.inference.lessons.examples import Problem
+from mle_core.inference.surfaces import section
+
+WALD: Role = "second"
+RATIO: Role = "first"
+SCORE: Role = "third"
+HEIGHTS = -6.5, 1.6
+NOT_CHI_SQUARED = "This parameter moves an edge of the data's range, so χ² does not apply."
+
+
+def percent(level: float) -> str:
+    return f"{100 * level:g}%"
+
+
+def interval_text(interval: Interval | None) -> str:
+    return "none" if interval is None else f"{plain(interval[0], 3)} to {plain(interval[1], 3)}"
+
+
+def verdict(statistic: Any, level: float, parameters: int = 1) -> Text:
+    """The live p-value on one or two degrees of freedom, and the decision."""
+    p = 2 * ndtr(-np.sqrt(statistic)) if parameters == 1 else np.exp(-statistic / 2)
+    decision = Choice(statistic > cut_off(level, parameters), ["not rejected", "rejected"])
+    return Text("p = {:.2g}, {}", p, decision)
+
+
+def interval_marks(
+    interval: Interval | None, height: float, name: str, role: Role, axis: Axis
+) -> list[Mark]:
+    """A named bar. An end that is out of sight becomes an arrow."""
+    if interval is None:
+        return [marks.label(axis.at(0.5), height, f"{name}: no interval", role, "centre")]
+    ends = np.clip(interval, axis.at(0.005), axis.at(0.995))
+    drawn = [marks.segments(ends[0], height, ends[1], height, role, width=4)]
+    for end, shown in zip(interval, ends, strict=True):
+        if end != shown:
+            drawn.append(marks.arrow(ends.mean(), height, shown, height, role, width=2))
+    return [*drawn, marks.label(ends.mean(), height, name, role, "above")]
+
+
+def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -> Curve:
+    """The profile in `name`, in a window that holds the intervals unless they are far wider."""
+    top_of(result)
+    profiled = section(result, [name], "profile")
+    low, high = profiled.windows()[0]
+    margin, span = 0.06 * (high - low), high - low
+    ends = [e for each in intervals for e in each or () if low - span < e < high + span]
+    low, high = min([low, *(e - margin for e in ends)]), max([high, *(e + margin for e in ends)])
+    axis, start = Axis(profiled.symbols[0], low, high), None
+    if result.standard_errors:  # on the edge of rejection, where the tests are likeliest to differ
+        start = landscape.round_within(profiled.centre[0] + 2 * result.standard_errors[name], axis)
+        start = start if start < min(high, profiled.parameters[0].upper) else None
+    return Curve(profiled, axis, start)
+
+
+def curve_panel(curve: Curve, level: float) -> Panel:
+    """The curve with its Wald parabola and the likelihood-ratio cut-off, and no tangent."""
+    panel = curve.panel()
+    panel.y = replace(panel.y, low=HEIGHTS[0], high=HEIGHTS[1])
+    panel.marks = [
+        replace(mark, name="Wald's parabola", when=True)
+        if mark.role == "curvature"
+        else replace(mark, name="")
+        for mark in panel.marks
+        if mark.role != "probe"
+    ]
+    drop = cut_off(level) / 2
+    panel.marks.append(marks.horizontal(-drop, "guide", dash="dot", name=f"{drop:.2f} down"))
+    return panel
+
+
+def null_readout(curve: Curve) -> Readout:
+    form = landscape.number_format(curve.axis)
+    symbol, null = curve.axis.title, curve.probes[0]
+    return Readout(Text(f"Null hypothesis: {{}} = {{:{form}}}", symbol, null), "probe")
+
+
+@dataclass(frozen=True, eq=False)
+class _Test:
+    name: str
+    role: Role
+    interval: Interval | None
+    on_grid: Any
+    statistic: Any
+    working: str | Text
+
+    def has_gaps(self, grid: Any, level: float) -> bool:
+        """Whether the test rejects a value between its interval's ends, as between two peaks."""
+        low, high = self.interval or (0, 0)
+        return bool((self.on_grid[(grid > low) & (grid < high)] > 1.001 * cut_off(level)).any())
+
+
+def three_tests_scene(problem: Problem, name: str, level: float) -> Scene:
+    result = problem.fit()
+    top_of(result)
+    intervals = [
+        result.wald_interval(name, level),
+        result.interval(name, level),
+        score_interval(result, name, level),
+    ]
+    curve = null_curve(result, name, intervals)
+    null, drop = curve.probes[0], np.maximum(curve.top - curve.loglik, 0)
+    # A wide score interval stretches the window, so the stretch near the top gets its own points.
+    near = np.clip(result.interval(name, 0.999), *curve.ends)
+    grid = np.union1d(np.linspace(*curve.ends, 61), np.linspace(near[0], near[1], 161))
+    table = null_tests(result, name, grid)
+    panel = curve_panel(curve, level)
+
+    wald: Any = np.nan
+    wald_working: str | Text = "It needs an estimate with a standard error, and there is none."
+    if result.estimate and result.standard_errors:
+        estimate, error = result.estimate[name], result.standard_errors[name]
+        wald = ((null - estimate) / error) ** 2
+        wald_working = Text("(distance {:.3g} ÷ SE {:.3g})²", abs(null - estimate), error)
+        panel.marks += [
+            marks.arrow(estimate, 0.55, null, 0.55, WALD, width=2.5),
+            marks.label((estimate + null) / 2, 0.55, "distance", WALD),
+        ]
+    panel.marks += [
+        marks.horizontal(0, "guide", opacity=0.5),
+        marks.arrow(null, 0, null, -np.minimum(drop, 50), RATIO, width=2.5),
+        marks.label(null, -np.minimum(drop, -HEIGHTS[0]) / 2, "drop", RATIO, "right"),
+    ]
+
+    score: Any = np.nan
+    score_working: str | Text = "It needs the Fisher information, and this model has none."
+    if (known := np.isfinite(table.score) & (table.slope != 0)).any():
+        # The information is smooth where the statistic is not, so it is what gets interpolated.
+        log_information = np.log(table.slope[known] ** 2 / table.score[known])
+        information = np.exp(np.interp(null, grid[known], log_information))
+        slope = curve.slope if curve.exact else np.interp(null, grid[known], table.slope[known])
+        score = np.where(np.isfinite(drop), slope**2 / information, np.inf)
+        score_working = Text("(slope {:.3g})² ÷ information {:.3g}", slope, information)
+        reach = np.minimum(0.16 * curve.axis.span, 1.8 / abs(slope))
+        sides = np.array([-1.0, 1.0])
+        downhill = -np.sign(slope) * reach
+        foot = slope * downhill - drop
+        panel.marks += [
+            marks.area(
+                join(null, null, null + downhill), join(-drop, foot, foot), SCORE, opacity=0.25
+            ),
+            marks.line(null + reach * sides, slope * reach * sides - drop, SCORE, width=2.5),
+            marks.label(null + downhill / 2, foot, "slope", SCORE, "below"),
+        ]
+
+    tests = [
+        _Test("Wald", WALD, intervals[0], table.wald, wald, wald_working),
+        _Test(
+            "Likelihood ratio",
+            RATIO,
+            intervals[1],
+            table.likelihood_ratio,
+            2 * drop,
+            Text("2 × drop {:.3g}", drop),
+        ),
+        _Test("Score", SCORE, intervals[2], table.score, score, score_working),
+    ]
+    calibrated = follows_chi_squared(result, name)
+    readouts = [null_readout(curve), _estimate_readout(result, name, curve.axis.title)]
+    return Scene(
+        [Column([panel], 1.2), Column([_statistics_panel(tests, curve, grid, level)])],
+        readouts,
+        [_card(test, grid, level, calibrated) for test in tests],
+        "Drag the orange null value along the curve.",
+    )
+
+
+def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
+    if result.estimate is None:
+        return Readout("There is no estimate: drops are measured from ℓ's supremum.", "maximum")
+    sample, data = result.sample, f"{result.sample.size:g} observations"
+    if (below := sample.censored_groups[0]).weights.size:
+        data = f"seeing that {below.weights[0]:g} of {sample.size:g} are at most {below.upper[0]:g}"
+    return Readout(f"Estimate: {symbol} = {plain(result.estimate[name])}, from {data}", "maximum")
+
+
+def _statistics_panel(tests: list[_Test], curve: Curve, grid: Any, level: float) -> Panel:
+    cut, axis, null = cut_off(level), curve.axis, curve.probes[0]
+    top, row = 2 * cut, 0.58 * cut
+    drawn = [
+        marks.horizontal(0, "guide"),
+        marks.horizontal(cut, "guide", dash="dot", name=f"cut-off {cut:.2f}"),
+        marks.vertical(null, "probe"),
+    ]
+    for place, test in enumerate(tests, 1):
+        if np.isfinite(test.on_grid).any():
+            drawn += [
+                marks.line(grid, np.minimum(test.on_grid, 10 * top), test.role),
+                marks.dots(null, test.statistic, test.role, size=9),
+            ]
+        bar, *rest = interval_marks(test.interval, -row * place, test.name, test.role, axis)
+        if test.has_gaps(grid, level):
+            drawn.append(
+                marks.line(
+                    np.where(test.on_grid <= cut, grid, np.nan), -row * place, test.role, width=4
+                )
+            )
+            bar = replace(bar, width=1, dash="dot")
+        drawn += [bar, *rest]
+    ticks = {float(value): str(value) for value in range(0, math.ceil(top), 2)}
+    return Panel(
+        f"The statistics, and their {percent(level)} intervals",
+        "Each test's statistic at every null value. Its interval is where it is below the cut-off.",
+        axis,
+        Axis("statistic", -3.4 * row, top, ticks),
+        drawn,
+        [Handle(null, 0.0, "The null value")],
+    )
+
+
+def _card(test: _Test, grid: Any, level: float, calibrated: bool) -> Card:
+    if isinstance(test.working, str):
+        return Card(test.name, "No such test", test.working, "caution")
+    working = Text("{} = {:.3g}. ", test.working, test.statistic)
+    if not calibrated:
+        return Card(test.name, "No p-value", Text("{}{}", working, NOT_CHI_SQUARED), "caution")
+    gaps = test.has_gaps(grid, level)
+    interval = (
+        f"Interval: {interval_text(test.interval)}".replace(" ", "\xa0") + ", with gaps" * gaps
+    )
+    return Card(test.name, verdict(test.statistic, level), Text("{}{}", working, interval))

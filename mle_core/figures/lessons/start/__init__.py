@@ -1,0 +1,1 @@
+"""The scenes of the lesson on what a likelihood is."""

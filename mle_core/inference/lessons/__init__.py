@@ -1,0 +1,1 @@
+"""The mathematics and example data that belong to particular lessons."""

@@ -1,0 +1,1 @@
+"""The pieces of the page that fits a visitor's own data."""
