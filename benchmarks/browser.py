@@ -31,7 +31,8 @@ _DRAG = """async () => {
         const clientX = box.x + 40 * Math.sin(step / 9);
         const clientY = box.y + 30 * Math.cos(step / 13);
         probe.dispatchEvent(new PointerEvent('pointermove', { clientX, clientY, bubbles: true }));
-        await new Promise(done => { painted.port1.onmessage = done; painted.port2.postMessage(0); });
+        painted.port2.postMessage(0);
+        await new Promise(done => { painted.port1.onmessage = done; });
         times.push(performance.now() - start);
     }
     return times;

@@ -1,6 +1,7 @@
 """Puts a scene on the page, and keeps what the visitor drags in the link."""
 
 import json
+import time
 from typing import Any
 
 import streamlit as st
@@ -13,6 +14,9 @@ _component = st.components.v2.component(
     "explorer", js=(assets.FOLDER / "mount.js").read_text("utf-8"), isolate_styles=False
 )
 _MAIN = "at"
+#: Streamlit's page renders together all that arrives within 10 ms. Waiting a little longer lets
+#: it draw the plots before it typesets the formulas below them.
+_HEAD_START_SECONDS = 0.02
 
 
 def explorer(scene: Scene | PackedScene, key: str = _MAIN, *, rerun: bool = False) -> None:
@@ -23,6 +27,8 @@ def explorer(scene: Scene | PackedScene, key: str = _MAIN, *, rerun: bool = Fals
     """
     packed = pack(scene) if isinstance(scene, Scene) else scene
     (_mount if rerun else _mount_alone)(packed, key)
+    if key == _MAIN:
+        time.sleep(_HEAD_START_SECONDS)
 
 
 def position(name: str, default: float, key: str = _MAIN) -> float:

@@ -145,7 +145,7 @@ def test_scipys_search_agrees(name, seed):
     x = simulated(name, 201, seed)
     result = fit(name, x)
     search = search_numerically(result.model, result.sample)
-    assert search.converged and len(search.path) > 2
+    assert search.converged and search.theta != pytest.approx(tuple(search.path[0]))
     assert_allclose(search.theta, result.theta, rtol=1e-5, atol=1e-6)
 
 

@@ -25,7 +25,8 @@ SIGMA = np.array([[2.003456658, 1.088759395], [1.088759395, 1.914241406]])
 
 def random_case(p, seed):
     model, draws = get_model(NAME, dimension=p), Draws(seed)
-    theta = model.join(draws.uniform(p), from_log_cholesky(draws.uniform(p * (p + 1) // 2) - 0.5))
+    factor = np.tril(draws.uniform(p, p) - 0.5) + np.eye(p)
+    theta = model.join(draws.uniform(p), factor @ factor.T)
     return model, theta, model.draw(theta, 12, draws)
 
 

@@ -33,6 +33,8 @@ class Explorer {
     this.onResize = () => this.layoutKey() !== this.laidOut && this.redraw();
     this.observer = new ResizeObserver(() => requestAnimationFrame(this.onResize));
     this.observer.observe(this.element);
+    // A notice or a late font above the explorer moves it without resizing it.
+    this.observer.observe(host.closest(".stMainBlockContainer") ?? host);
     addEventListener("resize", this.onResize);
   }
 
@@ -43,14 +45,16 @@ class Explorer {
     // The same scene again is only the echo of a release, and the probe may have moved on since.
     if (!renewed) return this.onResize();
     const unsent = previous?.epoch === message.epoch ? this.unsent : {};
+    const sameRoom = ["epoch", "projector"].every((key) => previous?.[key] === message[key]);
     this.scene = message.scene;
     this.variables = new Map(this.scene.variables.map((variable) => [variable.name, variable]));
     this.graph = new Graph(this.scene.nodes, message.state);
     this.unsent = {};
     this.assignValues(unsent);
     this.build();
-    this.redraw();
+    this.redraw(sameRoom);
     this.element.dataset.scene = message.digest;
+    if (sameRoom) requestAnimationFrame(() => setTimeout(this.onResize));
   }
 
   build() {
@@ -99,7 +103,14 @@ class Explorer {
 
   layoutKey() {
     const style = getComputedStyle(this.element);
-    return [this.element.clientWidth, innerWidth < PHONE_WIDTH || innerHeight, style.color].join();
+    const room = innerWidth < PHONE_WIDTH || (this.message.fill && [innerHeight, this.distanceFromTop()]);
+    return [this.element.clientWidth, room, style.color].join();
+  }
+
+  distanceFromTop() {
+    let top = this.element.getBoundingClientRect().top;
+    for (let parent = this.element.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
+    return Math.round(top);
   }
 
   /** Take the page's theme, and as much height as its first screen has left. */
@@ -116,24 +127,23 @@ class Explorer {
     element.style.setProperty("--lab-scale", this.scale);
     element.style.setProperty("--lab-page", this.background);
     element.classList.toggle("lab-phone", phone);
-    let top = element.getBoundingClientRect().top;
-    for (let parent = element.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
-    const room = innerHeight - top - 8 - (message.projector && !message.offline ? 0.07 * innerHeight : 0);
+    const room = innerHeight - this.distanceFromTop() - 8 - (message.projector && !message.offline ? 0.07 * innerHeight : 0);
     const height = !message.fill ? 400 : message.projector ? Math.max(room, 360) : clamp(room, 440, 680);
     element.style.height = phone ? "" : `${Math.floor(height)}px`;
   }
 
-  redraw() {
+  redraw(sameRoom = false) {
     // The visitor may have left the page while its scripts were loading.
     if (!this.element.isConnected) return;
-    this.fitToPage();
+    // Reading the page's geometry forces a layout, so a new scene alone does not ask again.
+    if (!sameRoom) this.fitToPage();
     const specs = this.scene.columns.flatMap((column) => column.panels);
     this.panels.forEach((panel, i) => panel.arrange(specs[i], this));
     this.columns.forEach((column) => show(column, [...column.children].some((panel) => !panel.hidden)));
     this.cards.classList.toggle("lab-veiled", !this.revealed);
     this.updateWords();
     this.panels.forEach((panel) => panel.measure());
-    this.laidOut = this.layoutKey();
+    if (!sameRoom) this.laidOut = this.layoutKey();
     this.panels.forEach((panel) => panel.draw());
     this.panels.forEach((panel) => panel.update());
   }
