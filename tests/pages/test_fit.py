@@ -8,7 +8,7 @@ from starlette.formparsers import MultiPartParser
 from mle_core.datasets import DATASETS
 from mle_core.models import FAMILIES
 from mle_core.reading.limits import MAX_BYTES
-from pages.parts.working import _outcome
+from pages.parts.working import _remembered_outcome
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 
 
@@ -124,9 +124,9 @@ def test_counts_and_densities_are_ranked_in_separate_tables():
 
 
 def test_one_visitors_data_reach_no_shared_cache():
-    before = set(_outcome.cache)
+    before = set(_remembered_outcome.cache)
     assert scenes(pasted("\n".join(map(str, range(6000))), compare="0"))
-    assert set(_outcome.cache) <= before
+    assert set(_remembered_outcome.cache) <= before
 
 
 def test_the_largest_upload_is_parsed_without_touching_the_disk():
