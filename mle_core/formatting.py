@@ -1,6 +1,7 @@
 """Numbers as a reader sees them, in plain text and in LaTeX."""
 
 import math
+from collections.abc import Iterable
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -31,3 +32,8 @@ def tex(value: float, digits: int = 4) -> str:
         return r"\infty" if value > 0 else r"-\infty"
     mantissa, power = _split(value, digits)
     return mantissa + (rf"\times 10^{{{power}}}" if power else "")
+
+
+def tex_matrix(rows: Iterable[Iterable[float]], digits: int = 4) -> str:
+    body = r"\\".join(" & ".join(tex(entry, digits) for entry in row) for row in rows)
+    return rf"\begin{{pmatrix}}{body}\end{{pmatrix}}"

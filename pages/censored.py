@@ -11,6 +11,7 @@ from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
 from pages.parts.search_check import search_step
+from pages.parts.tables import markdown_table
 
 lesson.opening(
     "A mean life from one inspection",
@@ -84,11 +85,11 @@ lesson.predict(
 )
 
 
-def table_row(known: str, result: FitResult) -> str:
+def table_row(known: str, result: FitResult) -> list[str]:
     if not result.theta or result.hessian is None or not result.standard_errors:
-        return f"| {known} | no MLE | | | |"
+        return [known, "no MLE", "", "", ""]
     numbers = result.theta[0], result.loglik, result.hessian[0, 0], result.standard_errors["mean"]
-    return f"| {known} | " + " | ".join(plain(each or 0.0, 5) for each in numbers) + " |"
+    return [known, *(plain(each or 0.0, 5) for each in numbers)]
 
 
 k, n, counted = data.count, len(data.times), data.fits["count"]
@@ -130,18 +131,17 @@ steps = [
     ),
     Step(
         "Compare the three levels of knowledge.",
-        "\n".join(
+        markdown_table(
+            ["Known", "$\\hat\\beta$", "$\\ell$", "$\\ell''$", "Standard error"],
             [
-                "| Known | $\\hat\\beta$ | $\\ell$ | $\\ell''$ | Standard error |",
-                "|---|---|---|---|---|",
                 table_row("the count only", counted),
                 table_row("times up to M", data.fits["up to M"]),
                 table_row("every time", data.fits["every time"]),
-                "\nThe standard error is $1/\\sqrt{-\\ell''}$. The rows mix probabilities with "
-                "densities, so their heights cannot be compared. That is why the plot shows each "
-                "curve less its own maximum.",
-            ]
-        ),
+            ],
+        )
+        + "\n\nThe standard error is $1/\\sqrt{-\\ell''}$. The rows mix probabilities with "
+        "densities, so their heights cannot be compared. That is why the plot shows each "
+        "curve less its own maximum.",
     ),
     Step(
         "Choose M well.",

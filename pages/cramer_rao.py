@@ -34,7 +34,7 @@ with controls.row():
 if view == "score":
     explorer(score_scene(example, example.read(text)))
 else:
-    seed = controls.simulation(size)[0] or 0
+    seed = controls.seed() or 0
     explorer(remembered("Simulating…", simulated_scene, key, truth, size, seed, timeout=90))
 
 lesson.what_if(

@@ -6,13 +6,14 @@ from mle_core.analysis import Request, analyse, compare, first_model, held_value
 from mle_core.models import FAMILIES, get_model
 from mle_core.reading.selection import Roles, select
 from pages.parts import controls, lesson
+from pages.parts.confidence import chosen_level
 from pages.parts.explorer import explorer
 from pages.parts.fit import data_source
 from pages.parts.fit.column_roles import choose_roles
 from pages.parts.fit.data_preview import show_account, show_table
 from pages.parts.fit.results import show_comparison, show_downloads
 from pages.parts.lesson import Case
-from pages.parts.report import chosen_level, show_report
+from pages.parts.report import show_report
 from pages.parts.section_choice import choose_section
 
 MULTIVARIATE = "multivariate_normal"

@@ -17,9 +17,10 @@ from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.scripts.formula import formula_scripts
 from mle_core.workers import TookTooLong
 from pages.parts import controls, lesson
+from pages.parts.confidence import chosen_level
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
-from pages.parts.report import chosen_level, show_report
+from pages.parts.report import show_report
 from pages.parts.section_choice import choose_section
 from pages.parts.working import remembered
 
@@ -151,5 +152,4 @@ lesson.slips(
     )
 )
 lesson.prose(HOW_TO_TYPE)
-with lesson.checked():
-    lesson.scripts(*remembered("Writing the code…", formula_scripts, problem, timeout=8))
+lesson.scripts(*remembered("Writing the code…", formula_scripts, problem, timeout=8))

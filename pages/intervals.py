@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from mle_core.figures.lessons.common import percent
 from mle_core.figures.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
 from mle_core.figures.lessons.intervals.rescaled import rescaled_scene
-from mle_core.figures.lessons.intervals.three_tests import percent, three_tests_scene
+from mle_core.figures.lessons.intervals.three_tests import three_tests_scene
 from mle_core.figures.packing import build_packed
 from mle_core.formatting import tex
 from mle_core.inference.hypotheses import cut_off
 from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.scales import scales_for
 from pages.parts import controls, examples, lesson
+from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
 
@@ -44,7 +46,7 @@ with controls.row():
         written = {word: scale.name(parameter) for word, scale in scales.items()}
         extra = [controls.choice("scale", "Rewritten as", written, style="list", width=130)]
     with st.popover("Data and level"):
-        level = examples.choose_level()
+        level = choose_level()
         problem = examples.choose_data(key)
 
 build = {

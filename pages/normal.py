@@ -12,6 +12,7 @@ from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
 from pages.parts.search_check import search_step
+from pages.parts.tables import markdown_table
 
 lesson.opening(
     "Which bell curve fits best?",
@@ -183,10 +184,14 @@ else:
 relabelling = Step(
     "Sizes depend on the parameters chosen. Signs at the peak do not.",
     "Here is the curvature along the spread, written three ways.\n\n"
-    "| Spread as | Formula | Value |\n|---|---|---|\n"
-    f"| $\\sigma^2$ | $-n/(2s^4)$ | ${tex(along['sigma2'])}$ |\n"
-    f"| $\\sigma$ | $-2n/s^2$ | ${tex(along['sigma'])}$ |\n"
-    f"| $\\ln\\sigma$ | $-2n$ | ${tex(along['log_sigma'])}$ |",
+    + markdown_table(
+        ["Spread as", "Formula", "Value"],
+        [
+            [r"$\sigma^2$", "$-n/(2s^4)$", f"${tex(along['sigma2'])}$"],
+            [r"$\sigma$", "$-2n/s^2$", f"${tex(along['sigma'])}$"],
+            [r"$\ln\sigma$", "$-2n$", f"${tex(along['log_sigma'])}$"],
+        ],
+    ),
 )
 solving = [writing, *([] if known else [centring]), spreading]
 lesson.derivation([*solving, search_step(result), testing, relabelling, limits])

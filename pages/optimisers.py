@@ -10,6 +10,7 @@ from mle_core.search.optimisers import STEPS, Optimiser
 from pages.parts import controls, examples, lesson
 from pages.parts.explorer import explorer, position
 from pages.parts.lesson import Case, Step
+from pages.parts.tables import markdown_table
 
 lesson.opening(
     "How is the peak found?",
@@ -87,14 +88,17 @@ lesson.what_if(
 lesson.stop_if_projected()
 
 rows = [
-    f"| {path.optimiser} | {path.steps} | {plain(path.loglik[-1], 6)} | **{path.ending}.** "
-    f"{path.ending.reason}"
-    + " SciPy reports success." * (path.claims_success and path.ending != Ending.HIGHEST)
-    + " |"
+    [
+        path.optimiser,
+        str(path.steps),
+        plain(path.loglik[-1], 6),
+        f"**{path.ending}.** {path.ending.reason}"
+        + " SciPy reports success." * (path.claims_success and path.ending != Ending.HIGHEST),
+    ]
     for path in result.paths
 ]
-heading = ["## How each run ended", "| Optimiser | Steps | ℓ | Verdict |", "|---|--:|--:|---|"]
-lesson.prose("\n".join([*heading, *rows]))
+table = markdown_table(["Optimiser", "Steps", "ℓ", "Verdict"], rows, "<>><")
+lesson.prose(f"## How each run ended\n{table}")
 
 lesson.predict(
     "An optimiser stops where the score is zero and every eigenvalue of the Hessian is negative. "

@@ -7,6 +7,7 @@ from mle_core.scripts.theory import roots_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
+from pages.parts.tables import markdown_table
 from pages.parts.working import remembered
 
 lesson.opening(
@@ -84,13 +85,16 @@ ticks = (
     for name, check in zip(statements, survey.checks, strict=True)
 )
 rows = (
-    f"| {survey.place(root, 7)} | {plain(root.loglik, 8)} | "
-    f"{', '.join(plain(value, 7) for value in root.eigenvalues)} | "
-    f"{root.kind}{', **highest**' * (root in survey.best)} |"
+    [
+        survey.place(root, 7),
+        plain(root.loglik, 8),
+        ", ".join(plain(value, 7) for value in root.eigenvalues),
+        f"{root.kind}{', **highest**' * (root in survey.best)}",
+    ]
     for root in survey.roots
 )
 bend = "ℓ″" if key in LINES else "Eigenvalues of H"
-table = "\n".join([f"| Root {survey.symbol} | ℓ | {bend} | Kind |", "|--:|--:|--:|---|", *rows])
+table = markdown_table([f"Root {survey.symbol}", "ℓ", bend, "Kind"], rows, ">>><")
 lesson.prose(
     "## What is proved here\n\nFour statements, each proved below, link roots to maxima. "
     "$H$ is the Hessian, the matrix of second derivatives of $\\ell$.\n\n"

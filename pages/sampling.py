@@ -3,13 +3,15 @@
 import streamlit as st
 
 from mle_core.figures.lessons.sampling.coverage import coverage_scene
-from mle_core.figures.lessons.sampling.distribution import distribution_scene, growth_scene
+from mle_core.figures.lessons.sampling.distribution import distribution_scene
+from mle_core.figures.lessons.sampling.growth import growth_scene
 from mle_core.figures.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.figures.packing import build_packed
 from mle_core.formatting import plain, tex
 from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, Study, varied
-from mle_core.inference.simulation import MOST_SAMPLES, most_samples
+from mle_core.inference.simulation import MOST_SAMPLES, most_samples, share_error
 from pages.parts import controls, examples, lesson
+from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
 
@@ -51,12 +53,11 @@ with controls.row():
             chosen = controls.choice("fitted", "Fit", options, style="list", clears=moved)
             fitted = chosen if chosen in families else None
         count = controls.number("count", "Samples", MOST_SAMPLES, 100, MOST_SAMPLES, step=100)
-        level = examples.choose_level()
-    seed, _ = controls.simulation(size)
+        level = choose_level()
+    seed = controls.seed()
     controls.simulate_button([], "New seed")
 
-with lesson.checked():
-    experiment = varied(key, truth, fitted)
+experiment = varied(key, truth, fitted)
 with watching:
     name = examples.choose_parameter(experiment.free, example.about)
 most = most_samples(experiment, name if view == "coverage" else None)
@@ -123,7 +124,7 @@ lesson.predict(
 
 t, limit = study.parameter.latex, experiment.limit(name)
 hat, bound = rf"\widehat{{{t}}}", limit.claimed / size
-chance_error = (level * (1 - level) / study.count) ** 0.5
+chance_error = share_error(level, study.count)
 here = "The case above is not regular, so this theory does not apply to it."
 if bound > 0:
     here = f"Here, at $n = {size}$, the fitted model puts it at ${tex(bound, 3)}$."

@@ -53,7 +53,7 @@ lesson.opening(
 )
 
 DRAGGED = [f"at.{name}" for name in PROBES]
-seed, _ = controls.simulation(size=5)
+seed = controls.seed()
 example = EXAMPLE if seed is None else simulated_text(seed)
 later = later_pictures()
 if lesson.projected():

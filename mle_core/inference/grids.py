@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from mle_core.sample import Array
+
 Window = tuple[float, float]
 Test = Callable[..., NDArray[np.bool_]]
 
@@ -89,7 +90,7 @@ def possible_region(
         return Region(x[[0, -1]], y[[0, 0]], y[[-1, -1]], whole=True)
 
     def column_is_possible(at: Array) -> NDArray[np.bool_]:
-        return possible(at[..., None], y).any(axis=-1)
+        return np.asarray(possible(at[..., None], y).any(axis=-1))
 
     left, right = possible_interval(column_is_possible, windows[0], centre[0])
     # Closer together towards the ends, where a curved edge turns fastest.

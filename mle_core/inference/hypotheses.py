@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
-from scipy.special import chdtrc, chdtri
+from scipy.special import chdtri
 
 from mle_core.errors import DataError
 from mle_core.fitting import FitResult
@@ -24,10 +24,6 @@ def cut_off(level: float, parameters: int = 1) -> float:
     if not 0 < level < 1:
         raise DataError(f"The level is {level}: use a number between 0 and 1, such as 0.95.")
     return float(chdtri(parameters, 1 - level))
-
-
-def p_value(statistic: ArrayLike, parameters: int = 1) -> Array:
-    return chdtrc(parameters, statistic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +52,12 @@ def _index(result: FitResult, name: str) -> int:
     return result.free.index(name)
 
 
-def top_of(result: FitResult) -> float:
+def require_top(result: FitResult) -> float:
     """ℓ's maximum or, failing that, its finite supremum."""
-    if not result.has_intervals:
+    top = result.supremum if result.loglik is None else result.loglik
+    if top is None or not result.has_intervals:
         raise DataError(f"There is nothing to test against. {result.reason}")
-    return result.supremum if result.loglik is None else result.loglik  # type: ignore[return-value]
+    return top
 
 
 def follows_chi_squared(result: FitResult, name: str) -> bool:
@@ -72,7 +69,7 @@ def follows_chi_squared(result: FitResult, name: str) -> bool:
 @np.errstate(all="ignore")
 def null_tests(result: FitResult, name: str, nulls: ArrayLike) -> NullTests:
     """Test that `name` equals each of `nulls`. The score test uses the expected information."""
-    index, top = _index(result, name), top_of(result)
+    index, top = _index(result, name), require_top(result)
     values = np.array(nulls, dtype=float, ndmin=1)
     heights, columns = profile(
         result.model, result.sample, {name: values}, result.fixed, result.anchor

@@ -7,10 +7,10 @@ from scipy.special import ndtri
 
 from mle_core.fitting import FitResult
 from mle_core.inference.empirical import Quantiles, quantile_pairs
+from mle_core.inference.hypotheses import Interval
 from mle_core.models import Parameter
 from mle_core.sample import Array
 
-Interval = tuple[float, float]
 MOST_PROFILED = 9
 
 

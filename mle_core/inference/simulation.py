@@ -125,7 +125,11 @@ def moments(estimates: Array) -> Moments:
 
 def share(happened: NDArray[np.bool_]) -> Share:
     value = float(happened.mean())
-    return Share(value, math.sqrt(value * (1 - value) / len(happened)))
+    return Share(value, share_error(value, len(happened)))
+
+
+def share_error(chance: float, count: int) -> float:
+    return math.sqrt(chance * (1 - chance) / count)
 
 
 def coverage(statistics: Array, level: float) -> Share:

@@ -10,8 +10,9 @@ from scipy.special import chdtri
 
 from mle_core.fitting.curvature import covariance_from, eigensystem, root_of
 from mle_core.fitting.result import FitResult, Status
-from mle_core.inference.grids import Array, Window
+from mle_core.inference.grids import Window
 from mle_core.models import Parameter
+from mle_core.sample import Array
 from mle_core.search.profile import profile
 
 Mode = Literal["slice", "profile"]

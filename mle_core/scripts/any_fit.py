@@ -71,7 +71,7 @@ class _Writer:
         model, language = self.result.model, self.language
         if isinstance(model, MultivariateNormal):
             p = model.dimension
-            places = model.split(np.arange(len(model.names)))[1].astype(int)
+            places = model.split(np.arange(len(model.names), dtype=float))[1].astype(int)
             rows = (language.row.format(", ".join(model.names[at] for at in row)) for row in places)
             return language.multivariate.format(
                 x=", ".join(f"x{place + 1}" for place in range(p)) if p > 1 else "x",
@@ -79,7 +79,11 @@ class _Writer:
                 sigma=", ".join(rows),
             )
         assert isinstance(model, ScalarModel) and model.spelling
-        density, survival = model.spelling[:2] if language is PYTHON else model.spelling[2:]
+        spelling = model.spelling
+        if language is PYTHON:
+            density, survival = spelling.python_log_density, spelling.python_log_survival
+        else:
+            density, survival = spelling.r_log_density, spelling.r_log_survival
         if self.result.sample.is_censored:
             return language.censored.format(density=density, survival=survival)
         return language.exact.format(density=density)

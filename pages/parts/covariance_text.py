@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from mle_core.formatting import plain, tex
+from mle_core.formatting import plain, tex, tex_matrix
 from mle_core.inference.lessons.covariance import ONE_ROW, Cloud, matrix, quadratic_form
 from mle_core.sample import Array
 from mle_core.search.cone import Trail
@@ -12,9 +12,8 @@ from pages.parts.lesson import Step
 _IDENTITY = (1.0, 0.0, 1.0)
 
 
-def _typeset(rows: Array, digits: int = 5) -> str:
-    body = r"\\".join("&".join(tex(entry, digits) for entry in row) for row in rows)
-    return rf"\begin{{pmatrix}}{body}\end{{pmatrix}}"
+def _typeset(rows: Array) -> str:
+    return tex_matrix(rows, 5)
 
 
 def _listed(values: Sequence[float] | Array, digits: int = 4) -> str:

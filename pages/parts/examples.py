@@ -1,9 +1,7 @@
 """The controls that choose an example problem, its parameter and its data."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, TypeVar
-
-import streamlit as st
+from typing import TypeVar
 
 from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, Problem
 from mle_core.models import Parameter, ScalarModel
@@ -12,7 +10,6 @@ from pages.parts.working import remembered
 
 T = TypeVar("T")
 
-_LEVELS = {"90": "90%", "95": "95%", "99": "99%"}
 _PATIENCE_SECONDS = 60.0
 
 
@@ -45,14 +42,10 @@ def choose_parameter(
     return controls.choice(key, label, symbols, default, clears=dragged())
 
 
-def choose_level() -> float:
-    return int(controls.choice("level", "Confidence level", _LEVELS, "95")) / 100
-
-
 def choose_data(key: str) -> Problem:
     """The example's own data, a simulated sample, or typed values."""
     example = EXAMPLES[key]
-    seed, _ = controls.simulation(example.size)
+    seed = controls.seed()
     size = controls.number(
         "size",
         "Size of a simulated sample",
@@ -77,11 +70,5 @@ def credit(problem: Problem) -> None:
 
 
 def computed(label: str, function: Callable[..., T], *args: Hashable) -> T:
-    """A worker's result, shared by everyone on this link. A refusal is shown and ends the page."""
-    slot: Any = st.empty()
-    with lesson.checked():
-        try:
-            with slot.container():
-                return remembered(label, function, *args, timeout=_PATIENCE_SECONDS)
-        finally:
-            slot.empty()
+    """A worker's result, shared by everyone on this link."""
+    return remembered(label, function, *args, timeout=_PATIENCE_SECONDS)

@@ -6,21 +6,16 @@ import streamlit as st
 
 from mle_core.figures.cards import digits_for
 from mle_core.figures.quantiles import quantile_scene
-from mle_core.formatting import plain, tex
-from mle_core.inference.report import MOST_PROFILED, Interval, Report, Uncertainty
+from mle_core.formatting import plain, tex, tex_matrix
+from mle_core.inference.hypotheses import Interval
+from mle_core.inference.report import MOST_PROFILED, Report, Uncertainty
 from mle_core.sample import Array
-from pages.parts import controls, link
+from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Step, derivation, literal, prose
+from pages.parts.tables import markdown_table
 
-_LEVELS = {"90": "90%", "95": "95%", "99": "99%"}
 _LARGEST_MATRIX_SHOWN = 6
-
-
-def chosen_level() -> float:
-    """The confidence level to pass to `report_on`. Its control is drawn by `show_report`."""
-    level = link.get("level") or ""
-    return int(level) / 100 if level in _LEVELS else 0.95
 
 
 def _matrix(values: Array) -> str:
@@ -28,9 +23,7 @@ def _matrix(values: Array) -> str:
         return tex(values.item())
     # What is left of an exact zero after rounding would read as a finding.
     scale = abs(values.diagonal()) ** 0.5
-    cleaned = values * (abs(values) > 1e-10 * scale * scale[:, None])
-    rows = (" & ".join(map(tex, row)) for row in cleaned)
-    return r"\begin{pmatrix}" + r"\\".join(rows) + r"\end{pmatrix}"
+    return tex_matrix(values * (abs(values) > 1e-10 * scale * scale[:, None]))
 
 
 def _standard_error_steps(hessian: Array, covariance: Array, report: Report) -> list[Step]:
@@ -79,7 +72,7 @@ def _standard_errors(report: Report) -> None:
         derivation(_standard_error_steps(report.hessian, report.covariance, report), title)
 
 
-def _table_row(row: Uncertainty) -> str:
+def _table_row(row: Uncertainty) -> list[str]:
     ends = [end for end in row.profile or () if math.isfinite(end)]
     spread = row.standard_error or (ends[1] - ends[0] if len(ends) == 2 else None)
     digits = digits_for(row.estimate or 0.0, spread)
@@ -88,14 +81,13 @@ def _table_row(row: Uncertainty) -> str:
         return " to ".join(plain(end, digits) for end in interval) if interval else "none"
 
     name, symbol = row.parameter.name, row.parameter.symbol
-    cells = [
+    return [
         f"${row.parameter.latex}$" + ("" if name == symbol else f" ({literal(name)})"),
         "none" if row.estimate is None else plain(row.estimate, digits),
         "none" if row.standard_error is None else plain(row.standard_error),
         span(row.wald),
         span(row.profile),
     ]
-    return f"| {' | '.join(cells)} |"
 
 
 def _interval_notes(report: Report) -> str:
@@ -124,9 +116,10 @@ def _intervals(report: Report) -> None:
         f"**profile** interval holds the values at which ℓ can come within "
         f"{plain(report.z**2 / 2, 3)} of its top, with any other parameters re-fitted."
     )
-    controls.choice("level", "Confidence level", _LEVELS, "95", label_visibility="collapsed")
-    head = "| Parameter | Estimate | Standard error | Wald | Profile |\n|---|--:|--:|--:|--:|"
-    st.markdown("\n".join([head, *map(_table_row, report.rows), "", _interval_notes(report)]))
+    choose_level(label_visibility="collapsed")
+    headings = ["Parameter", "Estimate", "Standard error", "Wald", "Profile"]
+    table = markdown_table(headings, map(_table_row, report.rows), "<>>>>")
+    st.markdown(f"{table}\n\n{_interval_notes(report)}")
 
 
 def show_report(report: Report, quantity: str = "Observed value") -> None:

@@ -4,20 +4,21 @@ from mle_core.fitting import FitResult
 from mle_core.formatting import tex
 from mle_core.search.numerical import search_numerically
 from pages.parts.lesson import Step
+from pages.parts.tables import markdown_table
 
 
 def search_step(result: FitResult) -> Step:
     """For a `result` that has an estimate."""
     assert result.estimate is not None and result.loglik is not None
     found = search_numerically(result.model, result.sample, result.fixed)
-    rows = [
-        f"| ${each.latex}$ | ${tex(result.estimate[each.name], 7)}$ "
-        f"| ${tex(found.estimate[each.name], 7)}$ |"
+    compared = [
+        (each.latex, result.estimate[each.name], found.estimate[each.name])
         for each in result.model.parameters
         if each.name in result.free
     ]
-    rows.append(rf"| $\ell$ | ${tex(result.loglik, 7)}$ | ${tex(found.loglik, 7)}$ |")
-    table = "\n".join(["| | Formula | Search |", "|---|---|---|", *rows])
+    compared.append((r"\ell", result.loglik, found.loglik))
+    rows = ([f"${name}$", *(f"${tex(each, 7)}$" for each in pair)] for name, *pair in compared)
+    table = markdown_table(["", "Formula", "Search"], rows)
     words = (
         f"SciPy's {found.method} method knows nothing of the formula. It climbed from a rough "
         f"guess, working out ℓ {found.evaluations} times."

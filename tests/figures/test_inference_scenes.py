@@ -9,12 +9,13 @@ from mle_core.figures.lessons.intervals.rescaled import rescaled_scene
 from mle_core.figures.lessons.intervals.three_tests import three_tests_scene
 from mle_core.figures.lessons.optimisers.race import race, start_map
 from mle_core.figures.lessons.sampling.coverage import coverage_scene
-from mle_core.figures.lessons.sampling.distribution import distribution_scene, growth_scene
+from mle_core.figures.lessons.sampling.distribution import distribution_scene
+from mle_core.figures.lessons.sampling.growth import growth_scene
 from mle_core.figures.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.figures.live import evaluate
 from mle_core.figures.marks import Choice, Text
 from mle_core.figures.packing import pack
-from mle_core.inference.hypotheses import null_tests, p_value
+from mle_core.inference.hypotheses import null_tests
 from mle_core.inference.lessons.examples import EXAMPLES, Problem, Study
 from mle_core.inference.scales import scales_for
 from mle_core.search.endings import Ending
@@ -43,7 +44,7 @@ def test_the_dragged_p_values_are_the_tests_own(key):
     result, scene = problem.fit(), three_tests_scene(problem, name, 0.95)
     for null in result.interval(name, 0.85):
         tests = null_tests(result, name, null)
-        exact = p_value([tests.wald, tests.likelihood_ratio, tests.score]).ravel()
+        exact = stats.chi2.sf([tests.wald, tests.likelihood_ratio, tests.score], 1).ravel()
         live = [evaluate(card.headline.values[0], {name: null}) for card in scene.cards]
         assert live == pytest.approx(exact, rel=5e-3)
 

@@ -10,7 +10,6 @@ from mle_core.inference.hypotheses import (
     cut_off,
     follows_chi_squared,
     null_tests,
-    p_value,
     score_interval,
     wald_interval,
     wald_statistic,
@@ -32,7 +31,7 @@ def test_the_binomial_statistics_are_the_textbook_ones():
     assert tests.wald == pytest.approx(0.2**2 / (0.3 * 0.7 / 20))
     pearson = stats.chisquare([6, 14])
     assert tests.score == pytest.approx(pearson.statistic)
-    assert p_value(tests.score) == pytest.approx(pearson.pvalue)
+    assert stats.chi2.sf(tests.score, 1) == pytest.approx(pearson.pvalue)
     g_test = stats.power_divergence([6, 14], lambda_="log-likelihood")
     assert tests.likelihood_ratio == pytest.approx(g_test.statistic)
 

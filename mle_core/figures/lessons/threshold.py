@@ -13,11 +13,11 @@ from mle_core.figures.marks import Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.formatting import plain
-from mle_core.inference.grids import Array
 from mle_core.inference.lessons import threshold
 from mle_core.inference.lessons.threshold import TRUE_MEAN, Signs, chance_negative
 from mle_core.inference.surfaces import section
 from mle_core.models import Parameter
+from mle_core.sample import Array
 
 _THETA = Parameter("theta", "θ", r"\theta", 0, 1)
 

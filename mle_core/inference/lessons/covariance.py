@@ -12,6 +12,7 @@ from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.fitting import fit
 from mle_core.fitting.covariance import minus_two_loglik
+from mle_core.inference.lessons.normal import psi
 from mle_core.inference.surfaces import Section
 from mle_core.models import Parameter
 from mle_core.models.multivariate_normal import multivariate_normal, scatter_of
@@ -72,7 +73,7 @@ def matrix(entries: Sequence[float] | Array) -> Array:
 
 def quadratic_form(sigma: Array, row: Array) -> tuple[Array, float]:
     """Σ⁻¹, and yᵀΣ⁻¹y."""
-    inverse = np.linalg.inv(sigma)
+    inverse = np.linalg.inv(sigma).astype(float)
     return inverse, float(row @ inverse @ row)
 
 
@@ -150,13 +151,12 @@ class Cloud:
     @property
     def ellipse_eigenvalues(self) -> Array:
         """Of Σ̂ itself."""
-        return np.linalg.eigvalsh(matrix(self.scatter))
+        return np.linalg.eigvalsh(matrix(self.scatter)).astype(float)
 
     @property
     def excess_at_identity(self) -> float:
         """n Σ ψ(λ), with ψ(t) = t − 1 − ln t and λ the eigenvalues of Σ⁻¹Σ̂ at Σ = I."""
-        values = self.ellipse_eigenvalues
-        return float(self.size * np.sum(values - 1 - np.log(values)))
+        return float(self.size * psi(self.ellipse_eigenvalues).sum())
 
     @property
     def unchecked_at_minus_identity(self) -> float:

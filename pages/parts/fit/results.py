@@ -12,6 +12,7 @@ from mle_core.sample import Sample
 from mle_core.scripts.any_fit import DATA_FILE, needs_data_file
 from mle_core.scripts.downloads import comparison_csv, data_csv
 from pages.parts import controls, lesson
+from pages.parts.tables import markdown_table
 
 
 def _download(label: str, name: str, text: Callable[[], str], encoding: str = "utf-8") -> None:
@@ -20,7 +21,7 @@ def _download(label: str, name: str, text: Callable[[], str], encoding: str = "u
     st.download_button(label, lambda: text().encode(encoding), name, kind, name, on_click="ignore")
 
 
-def _ranked_row(entry: Ranked, comparison: Comparison, chosen: str) -> str:
+def _ranked_row(entry: Ranked, comparison: Comparison, chosen: str) -> list[str]:
     least_aic = comparison.ranked[0].aic
     least_bic = min(each.bic for each in comparison.ranked)
 
@@ -29,7 +30,7 @@ def _ranked_row(entry: Ranked, comparison: Comparison, chosen: str) -> str:
         return f"**{text}**" if value == least else text
 
     title = f"**{entry.title}** (yours)" if entry.name == chosen else entry.title
-    cells = [
+    return [
         title + ("" if entry.status is Status.INTERIOR else " †"),
         str(entry.parameters),
         number(entry.loglik),
@@ -37,13 +38,19 @@ def _ranked_row(entry: Ranked, comparison: Comparison, chosen: str) -> str:
         number(entry.aic - least_aic),
         number(entry.bic, least_bic),
     ]
-    return f"| {' | '.join(cells)} |"
 
 
 def _ranking(comparison: Comparison, chosen: str) -> list[str]:
-    head = f"| {'Mass function' if comparison.discrete else 'Density'} | m | ℓ | AIC | Gap | BIC |"
+    headings = [
+        "Mass function" if comparison.discrete else "Density",
+        "m",
+        "ℓ",
+        "AIC",
+        "Gap",
+        "BIC",
+    ]
     rows = [_ranked_row(entry, comparison, chosen) for entry in comparison.ranked]
-    table = "\n".join([head, "|---|--:|--:|--:|--:|--:|", *rows]) if rows else ""
+    table = markdown_table(headings, rows, "<>>>>>") if rows else ""
     reasons = (f"- {title}: {lesson.literal(why)}" for title, why in comparison.unranked.items())
     summary = f"<details><summary>Why {len(comparison.unranked)} could not be ranked</summary>\n"
     folded = "\n".join([summary, *reasons, "\n</details>"])

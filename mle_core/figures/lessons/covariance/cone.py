@@ -9,8 +9,9 @@ from scipy.special import chdtri
 from mle_core.figures.scene import Axis, Solid
 from mle_core.figures.theme import COLOURS, Role, paint
 from mle_core.formatting import plain
-from mle_core.inference.grids import Array, last_possible
+from mle_core.inference.grids import last_possible
 from mle_core.inference.surfaces import Section
+from mle_core.sample import Array
 from mle_core.search.cone import Trail
 
 Trace = dict[str, Any]

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import stats
 
 from mle_core.figures import marks
+from mle_core.figures.lessons.common import log_axis
 from mle_core.figures.live import probe, take
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.overlays import padded
@@ -59,12 +60,9 @@ def _estimates_panel(example: Example, truth: float, runs: list[Run], index: Any
     )
 
 
-def _log_axis(title: str, logs: Array) -> Axis:
+def _variance_axis(title: str, logs: Array) -> Axis:
     axis = padded(title, logs, 0.12)
-    powers = np.arange(np.floor(axis.low), np.ceil(axis.high) + 1)
-    ticks = np.outer(10**powers, [1, 2, 5] if axis.span < 2.5 else [1]).ravel()
-    shown = {float(np.log10(at)): plain(at) for at in ticks if axis.low < np.log10(at) < axis.high}
-    return Axis(title, axis.low, axis.high, shown)
+    return log_axis(title, axis.low, axis.high, (1, 2, 5) if axis.span < 2.5 else (1,))
 
 
 def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
@@ -94,7 +92,7 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
             marks.vertical(np.rint(at), "probe", opacity=0.6),
         ]
 
-    heights = _log_axis("variance (log scale)", np.log10(np.r_[variances, bounds]))
+    heights = _variance_axis("variance (log scale)", np.log10(np.r_[variances, bounds]))
     falling = Panel(
         "Variance",
         "The simulated variance and the bound against the sample size, on logarithmic axes.",

@@ -5,12 +5,12 @@ import numpy as np
 from mle_core.errors import DataError
 from mle_core.figures import landscape, marks
 from mle_core.figures.explore import Explorer
-from mle_core.figures.lessons.intervals.three_tests import (
+from mle_core.figures.lessons.common import bare_panel, percent
+from mle_core.figures.lessons.intervals.null_value import (
     HEIGHTS,
     NOT_CHI_SQUARED,
     interval_marks,
     interval_text,
-    percent,
     verdict,
 )
 from mle_core.figures.marks import Choice, Text
@@ -22,13 +22,6 @@ from mle_core.formatting import plain
 from mle_core.inference.hypotheses import NullTests, cut_off, follows_chi_squared, null_tests
 from mle_core.inference.lessons.examples import Problem
 from mle_core.inference.surfaces import section
-
-
-def bare_panel(surface: Surface) -> Panel:
-    """The surface's contours and maximum, leaving room for a lesson's own lines."""
-    panel = surface.panel()
-    panel.marks = [mark for mark in panel.marks if mark.role != "curvature"]
-    return panel
 
 
 def _fitted(problem: Problem) -> tuple[FitResult, dict[str, float]]:

@@ -4,17 +4,15 @@ import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.curve import Curve
-from mle_core.figures.lessons.intervals.three_tests import (
+from mle_core.figures.lessons.common import RATIO, WALD, percent
+from mle_core.figures.lessons.intervals.null_value import (
     HEIGHTS,
     NOT_CHI_SQUARED,
-    RATIO,
-    WALD,
     curve_panel,
     interval_marks,
     interval_text,
     null_curve,
     null_readout,
-    percent,
     verdict,
 )
 from mle_core.figures.marks import Text
@@ -24,7 +22,7 @@ from mle_core.fitting import FitResult
 from mle_core.inference.hypotheses import (
     cut_off,
     follows_chi_squared,
-    top_of,
+    require_top,
     wald_interval,
     wald_statistic,
 )
@@ -35,7 +33,7 @@ from mle_core.inference.scales import SAME, Scale, scales_for
 @np.errstate(all="ignore")
 def rescaled_scene(problem: Problem, name: str, level: float, chosen: str) -> Scene:
     result, parameter = problem.fit(), problem.example.free[name]
-    top_of(result)
+    require_top(result)
     scales = scales_for(parameter, problem.example.true_value(name))
     walds = {scale: wald_interval(result, name, level, scale) for scale in (SAME, *scales.values())}
     profiled = result.interval(name, level)

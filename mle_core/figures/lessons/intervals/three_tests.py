@@ -5,12 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
 
-from mle_core.figures import landscape, marks
+from mle_core.figures import marks
 from mle_core.figures.curve import Curve
+from mle_core.figures.lessons.common import RATIO, SCORE, WALD, percent
+from mle_core.figures.lessons.intervals.null_value import (
+    HEIGHTS,
+    NOT_CHI_SQUARED,
+    curve_panel,
+    interval_marks,
+    interval_text,
+    null_curve,
+    null_readout,
+    verdict,
+)
 from mle_core.figures.live import join
-from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.marks import Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult
@@ -20,83 +30,10 @@ from mle_core.inference.hypotheses import (
     cut_off,
     follows_chi_squared,
     null_tests,
+    require_top,
     score_interval,
-    top_of,
 )
 from mle_core.inference.lessons.examples import Problem
-from mle_core.inference.surfaces import section
-
-WALD: Role = "second"
-RATIO: Role = "first"
-SCORE: Role = "third"
-HEIGHTS = -6.5, 1.6
-NOT_CHI_SQUARED = "This parameter moves an edge of the data's range, so χ² does not apply."
-
-
-def percent(level: float) -> str:
-    return f"{100 * level:g}%"
-
-
-def interval_text(interval: Interval | None) -> str:
-    return "none" if interval is None else f"{plain(interval[0], 3)} to {plain(interval[1], 3)}"
-
-
-def verdict(statistic: Any, level: float, parameters: int = 1) -> Text:
-    """The live p-value on one or two degrees of freedom, and the decision."""
-    p = 2 * ndtr(-np.sqrt(statistic)) if parameters == 1 else np.exp(-statistic / 2)
-    decision = Choice(statistic > cut_off(level, parameters), ["not rejected", "rejected"])
-    return Text("p = {:.2g}, {}", p, decision)
-
-
-def interval_marks(
-    interval: Interval | None, height: float, name: str, role: Role, axis: Axis
-) -> list[Mark]:
-    """A named bar. An end that is out of sight becomes an arrow."""
-    if interval is None:
-        return [marks.label(axis.at(0.5), height, f"{name}: no interval", role, "centre")]
-    ends = np.clip(interval, axis.at(0.005), axis.at(0.995))
-    drawn = [marks.segments(ends[0], height, ends[1], height, role, width=4)]
-    for end, shown in zip(interval, ends, strict=True):
-        if end != shown:
-            drawn.append(marks.arrow(ends.mean(), height, shown, height, role, width=2))
-    return [*drawn, marks.label(ends.mean(), height, name, role, "above")]
-
-
-def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -> Curve:
-    """The profile in `name`, in a window that holds the intervals unless they are far wider."""
-    top_of(result)
-    profiled = section(result, [name], "profile")
-    low, high = profiled.windows()[0]
-    margin, span = 0.06 * (high - low), high - low
-    ends = [e for each in intervals for e in each or () if low - span < e < high + span]
-    low, high = min([low, *(e - margin for e in ends)]), max([high, *(e + margin for e in ends)])
-    axis, start = Axis(profiled.symbols[0], low, high), None
-    if result.standard_errors:  # on the edge of rejection, where the tests are likeliest to differ
-        start = landscape.round_within(profiled.centre[0] + 2 * result.standard_errors[name], axis)
-        start = start if start < min(high, profiled.parameters[0].upper) else None
-    return Curve(profiled, axis, start)
-
-
-def curve_panel(curve: Curve, level: float) -> Panel:
-    """The curve with its Wald parabola and the likelihood-ratio cut-off, and no tangent."""
-    panel = curve.panel()
-    panel.y = replace(panel.y, low=HEIGHTS[0], high=HEIGHTS[1])
-    panel.marks = [
-        replace(mark, name="Wald's parabola", when=True)
-        if mark.role == "curvature"
-        else replace(mark, name="")
-        for mark in panel.marks
-        if mark.role != "probe"
-    ]
-    drop = cut_off(level) / 2
-    panel.marks.append(marks.horizontal(-drop, "guide", dash="dot", name=f"{drop:.2f} down"))
-    return panel
-
-
-def null_readout(curve: Curve) -> Readout:
-    form = landscape.number_format(curve.axis)
-    symbol, null = curve.axis.title, curve.probes[0]
-    return Readout(Text(f"Null hypothesis: {{}} = {{:{form}}}", symbol, null), "probe")
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +53,7 @@ class _Test:
 
 def three_tests_scene(problem: Problem, name: str, level: float) -> Scene:
     result = problem.fit()
-    top_of(result)
+    require_top(result)
     intervals = [
         result.wald_interval(name, level),
         result.interval(name, level),

@@ -7,7 +7,8 @@ import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.curve import Curve
-from mle_core.figures.lessons.intervals.nuisance import bare_panel
+from mle_core.figures.lessons.common import bare_panel
+from mle_core.figures.lessons.optimisers.course import Course
 from mle_core.figures.lessons.optimisers.start_map import map_marks, map_panel, map_summary
 from mle_core.figures.live import slider, take
 from mle_core.figures.marks import Choice, Mark, Text
@@ -17,12 +18,10 @@ from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
 from mle_core.inference.lessons.examples import Problem
-from mle_core.inference.surfaces import section
 from mle_core.sample import Array
 from mle_core.search.basins import Basins, map_basins
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser, Path, follow
-from mle_core.search.terrain import Terrain
 
 ROLES: dict[Optimiser, Role] = {
     Optimiser.GRADIENT: "data",
@@ -31,50 +30,6 @@ ROLES: dict[Optimiser, Role] = {
     Optimiser.BFGS: "fourth",
     Optimiser.NELDER_MEAD: "fifth",
 }
-
-
-class Course:
-    """A problem's ℓ over its first one or two free parameters, in a window with room to get lost.
-
-    Any further parameter starts at its estimate, and is then as free to move as the others.
-    """
-
-    def __init__(self, problem: Problem) -> None:
-        result = problem.fit()
-        self.terrain = Terrain(result.model, result.sample, result.fixed)
-        self.section = section(result)
-        self._anchor = np.array(result.anchor)[self.terrain.free]
-        self.axes = []
-        views = zip(
-            self.section.parameters, self.section.centre, self.section.windows(), strict=True
-        )
-        for parameter, centre, (low, high) in views:
-            margin = 0.15 * (high - low) * (parameter.name not in problem.example.window)
-            low = max(low - margin, parameter.lower + 0.03 * (centre - parameter.lower))
-            high = min(high + margin, parameter.upper - 0.03 * (parameter.upper - centre))
-            least, most = problem.example.window.get(parameter.name, (low, high))
-            self.axes.append(Axis(parameter.symbol, min(low, least), max(high, most)))
-
-    def starts(self, shown: Array) -> Array:
-        """Every free parameter, for each row of the parameters that are shown."""
-        return np.hstack([shown, np.tile(self._anchor[shown.shape[1] :], (len(shown), 1))])
-
-    def cells(self, count: int) -> Array:
-        """The centres of a grid with `count` cells along each axis, a row each."""
-        centres = [axis.low + axis.span * (np.arange(count) + 0.5) / count for axis in self.axes]
-        return np.column_stack([grid.ravel() for grid in np.meshgrid(*centres)])
-
-    def usual_start(self) -> list[float]:
-        """A point well down the hill, and off the lines through its top."""
-        cells = self.cells(31)
-        heights = self.terrain.height(self.starts(cells))
-        offsets = np.abs(cells - self.section.centre) / [axis.span for axis in self.axes]
-        drop = heights.max() - heights
-        inner = np.abs(cells - [a.at(0.5) for a in self.axes]) < [0.42 * a.span for a in self.axes]
-        misfit = np.abs(drop - 3 * len(self.axes)) + 8 * np.ptp(offsets, axis=1)
-        misfit += 300 * np.maximum(0.15 - offsets.max(axis=1), 0)
-        best = cells[np.argmin(misfit + 1e3 * ~inner.all(axis=1))]
-        return list(map(landscape.round_within, best, self.axes))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,9 @@ import numpy as np
 
 from mle_core.errors import DataError
 from mle_core.figures import marks
-from mle_core.figures.lessons.intervals.three_tests import RATIO, WALD, percent
+from mle_core.figures.lessons.common import RATIO, WALD, log_axis, percent
 from mle_core.figures.lessons.sampling.estimates import (
     estimate_axis,
-    log_axis,
     setting,
     share_text,
     target_marks,

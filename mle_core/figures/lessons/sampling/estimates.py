@@ -1,6 +1,7 @@
 """What the pictures of repeated sampling share: their axes, bins and findings."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from mle_core.formatting import plain
 from mle_core.inference.lessons.examples import Study
 from mle_core.inference.simulation import Share
 from mle_core.sample import Array
+
+GIVEN = ", given that an MLE exists"
+NO_THEORY = "This is not a regular case, so the Cramér–Rao theory does not apply."
 
 
 def estimate_axis(study: Study, values: Array) -> Axis:
@@ -68,8 +72,16 @@ def share_text(found: Share) -> str:
     return f"{found.value:.1%} ± {found.error:.1%}"
 
 
-def log_axis(title: str, low: float, high: float, steps: tuple[int, ...] = (1,)) -> Axis:
-    """For values given as their logarithms to base ten, with ticks at `steps` times each power."""
-    powers = range(math.floor(low), math.ceil(high) + 1, 1 + int((high - low) // 7))
-    values = [step * 10.0**power for power in powers for step in steps]
-    return Axis(title, low, high, {math.log10(value): plain(value, 6) for value in values})
+def approximations(study: Study) -> list[tuple[float, str, Any]]:
+    limit = study.experiment.limit(study.name)
+    curves = [(limit.variance, "normal approximation", "solid")]
+    if study.fitted is not None:
+        curves = [
+            (limit.variance, "sandwich", "solid"),
+            (limit.claimed, "the model's claim", "dot"),
+        ]
+    return [curve for curve in curves if curve[0] > 0]
+
+
+def bound_name(study: Study) -> str:
+    return "the Cramér–Rao bound" if study.fitted is None else "the model's claim"
