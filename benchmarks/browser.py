@@ -77,11 +77,13 @@ def _redraw(page: Page, contender: Contender) -> float:
 def drag() -> None:
     print("Drag step in ms (a 60 Hz frame is 16.7), and messages sent before release")
     paths = [lesson.path for lesson in LESSONS if lesson.path != "practice"] + _OTHER_EXPLORERS
+    sent: list[object] = []
     with OURS.start() as server, _chromium() as browser:
         for path in paths:
             page = browser.new_page(viewport={"width": 1280, "height": 720})
-            sent: list[object] = []
-            page.on("websocket", lambda socket, log=sent: socket.on("framesent", log.append))
+            page.on(
+                "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))
+            )
             page.goto(f"{server.address}/{path}")
             page.locator("[data-testid=probe]:visible").first.hover()
             page.wait_for_timeout(1000)

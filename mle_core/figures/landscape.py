@@ -18,6 +18,13 @@ FLOOR = -10.0
 #: The probe starts about this far below the maximum, so that there is something to climb.
 STARTING_DROP = 2.4
 _SQUASH = 10.0
+_QUANTITIES = {
+    **{name: f", the {name}" for name in ("shape", "scale", "mean", "size", "weight", "minimum")},
+    "loc": ", the location",
+    "df": ", the degrees of freedom",
+    "lower": ", the lower end",
+    "upper": ", the upper end",
+}
 
 
 def squash(drop: Any) -> Any:
@@ -43,8 +50,8 @@ def title(section: Section) -> str:
 
 
 def axes_for(section: Section) -> list[Axis]:
-    pairs = zip(section.symbols, section.windows(), strict=True)
-    return [Axis(symbol, *window) for symbol, window in pairs]
+    titles = (each.symbol + _QUANTITIES.get(each.name, "") for each in section.parameters)
+    return [Axis(name, *window) for name, window in zip(titles, section.windows(), strict=True)]
 
 
 def round_within(value: float, axis: Axis) -> float:

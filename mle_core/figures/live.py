@@ -82,7 +82,7 @@ class Live(NDArrayOperatorsMixin):
 
 def _select(conditions: list[Any], choices: list[Any], default: Any = 0) -> Any:
     cases = reversed(list(zip(conditions, choices, strict=True)))
-    return functools.reduce(lambda rest, case: np.where(*case, rest), cases, default)
+    return functools.reduce(lambda rest, case: np.where(case[0], case[1], rest), cases, default)
 
 
 _FUNCTIONS: dict[Callable[..., Any], Callable[..., Any]] = {

@@ -94,11 +94,13 @@ def segments(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Sty
 
 
 def vertical(x: Any, role: Role, **style: Unpack[Style]) -> Mark:
-    return segments(x, -np.inf, x, np.inf, role, **{"width": 1.2, **style})
+    style = {"width": 1.2, **style}
+    return segments(x, -np.inf, x, np.inf, role, **style)
 
 
 def horizontal(y: Any, role: Role, **style: Unpack[Style]) -> Mark:
-    return segments(-np.inf, y, np.inf, y, role, **{"width": 1.2, **style})
+    style = {"width": 1.2, **style}
+    return segments(-np.inf, y, np.inf, y, role, **style)
 
 
 def bars(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Style]) -> Mark:

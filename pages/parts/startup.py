@@ -47,7 +47,8 @@ def _core_modules() -> list[str]:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # On meeting a strange origin, Streamlit would ask a public service for our address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    for look_up in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, look_up, lambda: None)
     try:
         workers.start(preload=_core_modules())
         assets.compressed()
