@@ -28,6 +28,8 @@ class Grid:
     """The lines above a list."""
     continued: list[int] = field(default_factory=list)
     """The lines on to which a quoted cell runs."""
+    padded: set[int] = field(default_factory=set)
+    """The opening rows, by index, that ended in empty cells."""
     notes: list[str] = field(default_factory=list)
 
     def fill(self, numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> "Grid":
@@ -40,6 +42,8 @@ class Grid:
             while end and not row[end - 1]:
                 end -= 1
             if end:
+                if end < len(row) and len(self.rows) < _ROOM_FOR_HEADINGS:
+                    self.padded.add(len(self.rows))
                 self.rows.append(row[:end])
                 self.places.append(place)
             if end > width or place % 64 == 0:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from mle_core.errors import DataError
-from mle_core.reading.cells import MISSING, is_label, is_numeric
+from mle_core.reading.cells import MISSING, is_label, is_numeric, is_quantity
 from mle_core.reading.grid import Grid, Row
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import Options
@@ -25,6 +26,7 @@ _SUMMARY = re.compile(r"(?:mean|average|avg|median|variance|mittelwert|moyenne)\
 _PERHAPS_SUMMARY = re.compile(
     r"(?:min|max|minimum|maximum|n|count|all|var|s\.?[de]|st(?:d|andard)?\.? ?dev\w*|std)\W*", re.I
 )
+_YEAR = re.compile(r"(?:18|19|20)\d\d")
 _RULE = re.compile(r"[-=:+_ ]{3,}")
 _NOTE = re.compile(r"(?:sources?|notes?)\b|[*†]\s*[^\W\d]|#\s", re.I)
 
@@ -140,11 +142,24 @@ def _find_header(grid: Grid, start: int, numeric: list[int], layout: Layout) -> 
             layout.left_out[index] = "a title or note above the table"
     if candidates:
         layout.header = rows[header]
-        # R's write.table gives its column of row names no heading.
-        if len(layout.header) == width - 1 and grid.separator in (" ", "\t"):
-            firsts = [row[0] for row in rows[start : start + 3]]
-            if firsts == ["1", "2", "3"][: len(firsts)] and len(firsts) > 1:
-                layout.header = ("", *layout.header)
+        one_short = len(layout.header) == width - 1 and header not in grid.padded
+        if one_short and _has_row_names(grid, start, numeric):
+            layout.header = ("", *layout.header)
+
+
+def _has_row_names(grid: Grid, start: int, numeric: list[int]) -> bool:
+    """Whether the first column could be R's row names, which `write.table` gives no heading."""
+    rows = grid.rows[start : start + 3]
+    if grid.separator not in (" ", "\t") or len(rows) < 2:
+        return False
+    firsts = [row[0] for row in rows]
+    if all(map(str.isdecimal, firsts)) and len("".join(firsts)) < 30:
+        return all(int(b) - int(a) == 1 for a, b in pairwise(firsts))
+    if grid.separator == " ":  # the extra cell may instead be part of "5 kg" or "1 200"
+        joined = (is_quantity(" ".join(pair)) for pair in pairwise(rows[0]))
+        if numeric[-1] < len(rows[0]) - 1 or any(joined):
+            return False
+    return 0 not in numeric and len(set(firsts)) == len(firsts)
 
 
 def _footer(grid: Grid, start: int, numeric: list[int]) -> dict[int, str]:
@@ -207,6 +222,19 @@ def _is_pandas_header(rows: list[Row]) -> bool:
     return len(rows) > 1 and rows[0] == numbered and rows[1][0] == "0"
 
 
+def _is_row_of_years(rows: list[Row], numeric: list[int]) -> bool:
+    """Whether the first row is a run of years, over rows that are not years too."""
+    years = [_cell(rows[0], at) for at in numeric]
+    below = [_cell(row, at) for row in rows[1:] for at in numeric]
+    return (
+        len(years) > 2
+        and len(rows) > 2
+        and all(map(_YEAR.fullmatch, years))
+        and {int(b) - int(a) for a, b in pairwise(years)} in ({1}, {-1}, {5}, {10})
+        and 2 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
+    )
+
+
 def find_layout(grid: Grid, options: Options) -> Layout:
     if grid.unit == "Entry":
         return Layout(tuple(grid.headings[-1:]), list(range(len(grid.rows))))
@@ -217,9 +245,9 @@ def find_layout(grid: Grid, options: Options) -> Layout:
     layout = Layout(left_out=_footer(grid, start, numeric))
     end = min(layout.left_out, default=len(grid.rows))
     _find_header(grid, start, numeric, layout)
-    if not layout.header and (
-        options.get("header") or _is_pandas_header(grid.rows[start : start + 2])
-    ):
+    opening = grid.rows[start : start + _ROWS_TO_JUDGE_BY]
+    numbers_as_names = _is_pandas_header(opening) or _is_row_of_years(opening, numeric)
+    if not layout.header and options.get("header", numbers_as_names):
         layout.header = grid.rows[start]
         start += 1
     for index in range(start, end):

@@ -271,3 +271,24 @@ def test_the_manuals_example_runs():
     manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
     exec(manual.split("```python")[1].split("```")[0], found := {})
     assert found["result"].estimate == {"mean": 4}
+
+
+@pytest.mark.parametrize("separator", [" ", "\t"])
+@pytest.mark.parametrize("names", [('"New York"', '"Ohio"', '"Utah"'), ("1947", "1948", "1949")])
+def test_row_names_without_a_heading_shift_no_column_name(names, separator):
+    rows = zip(names, map(str, CLEAN["mass"]), map(str, CLEAN["count"]), strict=True)
+    table = read_table("\n".join(map(separator.join, [('"mass"', '"count"'), *rows])))
+    assert table[["mass", "count"]].to_dict("list") == CLEAN
+
+
+def test_an_extra_cell_that_is_no_row_name_shifts_no_column_name():
+    assert read_table("who\tmass\t\nAnn\t5\t1\nBob\t6\t2")["mass"].tolist() == [5, 6]
+    for text in ("who mass\nAnn 1 200\nBob 1 350", "who mass\nAnn 5 kg\nBob 6 kg"):
+        with pytest.raises(DataError, match="3 cells"):
+            read_table(text)
+
+
+def test_a_run_of_years_names_the_columns_unless_the_data_are_years():
+    table = read_table(",1940,1945,1950\nFood,22.2,44.5,59.6\nHealth,3.53,5.76,9.71")
+    assert table["1945"].tolist() == [44.5, 5.76]
+    assert len(read_table("1940,1945,1950\n1931,1962,1977\n1955,1956,1980", one_column=False)) == 3
