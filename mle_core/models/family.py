@@ -14,6 +14,10 @@ from mle_core.models.summaries import moments
 from mle_core.sample import Array, Sample
 
 FAMILIES: dict[str, "Family"] = {}
+SPREADS_OUT = (
+    "Higher limits do not have a greater share of values below them, so the likelihood keeps "
+    "rising as the distribution spreads out and has no maximum."
+)
 
 
 class Family(ScalarModel):
@@ -52,6 +56,13 @@ class Family(ScalarModel):
                 return no_maximum(reason, 0.0, {parameter.name: end})
         return None
 
+    def spans(self, sample: Sample) -> "Spans":
+        low, high = self.constant_support or (-math.inf, math.inf)
+        lower, upper = self.clip_to_support(sample)
+        keep = (lower > low) | (upper < high)
+        lower, upper = lower[keep], upper[keep]
+        return Spans(lower, upper, sample.censored_weights[keep], lower == low, upper == high)
+
 
 def _family(name: str) -> Family:
     return FAMILIES[name]
@@ -65,6 +76,22 @@ class Spans(NamedTuple):
     weights: Array
     open_below: Any
     open_above: Any
+
+    @property
+    def counts(self) -> tuple[float, float]:
+        """How many are known to be below a limit, and how many are not."""
+        return self.weights[self.open_below].sum(), self.weights[~self.open_below].sum()
+
+    @property
+    def limits(self) -> Array | None:
+        """Each one's finite end, if each is known only to be below or above one."""
+        one_sided = (self.open_below | self.open_above).all()
+        return np.where(self.open_below, self.upper, self.lower) if one_sided else None
+
+    def favour_narrowing(self, offsets: Array, share: float) -> bool:
+        """Whether ℓ rises as an infinitely wide distribution, with `share` below, narrows."""
+        pulls = self.weights * offsets / np.where(self.open_below, share, share - 1)
+        return bool(pulls.sum() > 1e-13 * np.abs(pulls).sum())
 
 
 class Flexible(Family):
@@ -108,7 +135,7 @@ class Flexible(Family):
         least, most = sample.extremes
         if sample.exact_size and least < most:
             return None
-        spans = self._spans(sample)
+        spans = self.spans(sample)
         # Every observation, exact or not, reaches each point from `start` to `end`.
         start, end = spans.lower.max(initial=most), spans.upper.min(initial=least)
         if self.centre in fixed:
@@ -124,13 +151,6 @@ class Flexible(Family):
 
     def _can_stretch(self, fixed: Fixed) -> bool:
         return self.width not in fixed if self.centre else not fixed
-
-    def _spans(self, sample: Sample) -> Spans:
-        low, high = self.constant_support or (-math.inf, math.inf)
-        lower, upper = self.clip_to_support(sample)
-        keep = (lower > low) | (upper < high)
-        lower, upper = lower[keep], upper[keep]
-        return Spans(lower, upper, sample.censored_weights[keep], lower == low, upper == high)
 
     def _guess(self, sample: Sample, fixed: Fixed) -> Theta:
         return self.with_fixed(self.starts(sample, fixed)[0], fixed)
@@ -176,19 +196,12 @@ class Flexible(Family):
         """If each value is known only to be below or above a limit, does narrowing help at all?"""
         if sample.exact_size:
             return None
-        spans = self._spans(sample)
-        if not (spans.open_below | spans.open_above).all():
+        spans = self.spans(sample)
+        if spans.limits is None:
             return None
-        below = spans.open_below
-        counts = spans.weights[below].sum(), spans.weights[~below].sum()
-        share, height = self._split(sample, fixed, *counts)
-        y = self.axis(np.where(below, spans.upper, spans.lower))
+        share, height = self._split(sample, fixed, *spans.counts)
+        y = self.axis(spans.limits)
         y -= self.axis(self.centre_point(fixed[str(self.centre)])) if self.centre in fixed else y[0]
-        pulls = spans.weights * y / np.where(below, share, share - 1)
-        if pulls.sum() > 1e-13 * np.abs(pulls).sum():
+        if spans.favour_narrowing(y, share):
             return None
-        reason = (
-            "Higher limits do not have a greater share of values below them, so the likelihood "
-            "keeps rising as the distribution spreads out and has no maximum."
-        )
-        return no_maximum(reason, height, {self.width: 0.0 if self.narrows_at else math.inf})
+        return no_maximum(SPREADS_OUT, height, {self.width: 0.0 if self.narrows_at else math.inf})

@@ -235,3 +235,27 @@ def test_huge_terms_do_not_cancel_the_answer_away():
 def test_refusals_name_the_cause(name, data, options, named):
     with pytest.raises(DataError, match=named):
         fit(name, data, **options)
+
+
+@pytest.mark.parametrize("unit", [1, 7, 1e9, 1e-9])
+@pytest.mark.parametrize(
+    ("name", "lower", "upper", "status", "chances"),
+    [
+        ("uniform", [0, 1], [1, 2], "not_unique", [1 / 2] * 2),
+        ("uniform", [-np.inf, 1, 1, 0], [1, np.inf, 4, 2], "not_unique", [1 / 3, 2 / 3, 2 / 3]),
+        ("uniform", [-np.inf, 2, 3], [1, np.inf, np.inf], "no_maximum", [1 / 3, 2 / 3, 2 / 3]),
+        ("uniform", [0, 2], [1, 3], "interior", [1 / 3] * 2),
+        ("normal_mixture", [-np.inf, 2], [1, np.inf], "no_maximum", [1 / 2] * 2),
+        ("normal_mixture", [0, 1, 4], [2, 3, np.inf], "no_maximum", [2 / 3, 2 / 3, 1 / 3]),
+        ("normal_mixture", [0, 1, 2], [1, 2, 3], "no_maximum", [1 / 3] * 3),
+        ("normal_mixture", [-np.inf, 1], [1, np.inf], "not_unique", [1 / 2] * 2),
+        ("normal_mixture", [-np.inf, 1, 2], [1, 2, np.inf], "not_unique", [1 / 3] * 3),
+    ],
+)
+def test_a_few_censored_values_get_one_verdict_in_any_units(
+    name, lower, upper, status, chances, unit
+):
+    result = fit(name, Sample.from_intervals(np.multiply(lower, unit), np.multiply(upper, unit)))
+    assert result.status == status
+    height = result.supremum if result.loglik is None else result.loglik
+    assert height == pytest.approx(np.log(chances).sum())

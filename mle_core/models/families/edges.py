@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.special import xlogy
 
 from mle_core.formatting import plain
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X
 from mle_core.models.families.lifetimes import only_right_censored
-from mle_core.models.family import Family
+from mle_core.models.family import SPREADS_OUT, Family
 from mle_core.models.finding import Finding, Status, impossible, no_maximum
 from mle_core.models.parameter import Parameter
 from mle_core.models.spelling import Spelling, spell
@@ -105,7 +106,30 @@ class Uniform(Family):
                 f"rising as {name} heads for {plain(end)} and has no maximum."
             )
             return no_maximum(reason, 0.0, {name: end})
-        return None
+        return None if fixed else self._with_no_single_peak(sample)
+
+    def _with_no_single_peak(self, sample: Sample) -> Finding | None:
+        """ℓ is concave in (lower, 1) / width, so these are the only two ways to lack one."""
+        first, last = _reach(sample)
+        spans = self.spans(sample)
+        if first == last:
+            below, above = spans.upper == first, spans.lower == first
+            share = spans.weights[below].sum() / spans.weights[below | above].sum()
+            room = np.abs(np.append(spans.lower[~above], spans.upper[~below]) - first)
+            width = room.min(initial=sample.spread)
+            reason = (
+                f"Every interval reaches {plain(first, 10)}, so every short enough support with "
+                "the right share on each side of that point fits equally well."
+            )
+            theta = first - share * width, first + (1 - share) * width
+            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+        if spans.limits is None:
+            return None
+        shares = np.divide(spans.counts, spans.weights.sum())
+        if spans.favour_narrowing(spans.limits - spans.limits[0], shares[0]):
+            return None
+        limit = {"lower": -math.inf, "upper": math.inf}
+        return no_maximum(SPREADS_OUT, xlogy(spans.counts, shares).sum(), limit)
 
 
 class Pareto(Family):

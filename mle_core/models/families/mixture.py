@@ -20,6 +20,7 @@ from mle_core.models.special import log1p, log_add_exp
 from mle_core.models.spelling import Spelling
 from mle_core.models.summaries import moments
 from mle_core.models.tails import log_ndtr
+from mle_core.models.turnbull import highest_loglik, innermost_intervals
 from mle_core.sample import Array, Sample
 
 weight, mu1, mu2, sigma2_1, sigma2_2 = sp.symbols("weight mu1 mu2 sigma2_1 sigma2_2", real=True)
@@ -114,7 +115,7 @@ class NormalMixture(Family):
             return None
         single = FAMILIES["normal"].existence(sample, {"sigma2": 1.0} if fixed else {})
         if not single or single.height != 0 or not single.limit:
-            return None
+            return None if fixed else _on_few_cells(sample)
         # One normal can make the data certain, so the mixture can if its weight can all go there.
         target = single.limit["mu"]
         leader, other, share = ("mu2", "mu1", 0.0) if target > 0 else ("mu1", "mu2", 1.0)
@@ -133,7 +134,7 @@ class NormalMixture(Family):
                 point = float(x[np.argmax(weights * reachable)])
                 reason = (
                     "The likelihood grows without bound as one component closes in on a single "
-                    f"value such as {plain(point, 10)}, and no ordinary peak was found."
+                    f"value such as {plain(point, 10)}."
                 )
                 return no_maximum(reason, math.inf, {mean: point, variance: 0.0})
         return None
@@ -141,6 +142,8 @@ class NormalMixture(Family):
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
         if spike := self._spike(sample, fixed):
             return [spike]
+        if not fixed and not sample.exact_size:
+            return _as_one_normal(sample, maximise)
         means = [fixed[name] for name in ("mu1", "mu2") if name in fixed]
         if len(means) == 2 or not fixed:
             return []
@@ -167,6 +170,46 @@ class NormalMixture(Family):
             if same and not (unbounded and _is_spurious(theta, size)):
                 chosen[row] = theta
         return chosen
+
+
+def _on_few_cells(sample: Sample) -> Finding | None:
+    """Censored data so coarse that a mixture can match the best of all distributions.
+
+    A component that closes in on a point fills one cell, or two that meet there.
+    """
+    lower, upper = innermost_intervals(sample)
+    if len(lower) > 4:
+        return None
+    meets = lower[1:] == upper[:-1]
+    if lower[0] == -math.inf and upper[-1] == math.inf and meets.all():
+        return None  # no probability is wasted, so the best shares may be attained
+    places, cell = [], 0
+    while cell < len(lower):
+        pair = bool(meets[cell : cell + 1].any())
+        places.append(upper[cell] if pair else (lower[cell] + upper[cell]) / 2)
+        cell += 1 + pair
+    if len(places) > 2:
+        return None
+    reason = (
+        "The data are so coarse that the likelihood keeps rising as each component closes in on "
+        "a point, and has no maximum."
+    )
+    limit = {"mu1": places[0], "mu2": places[-1], "sigma2_1": 0.0, "sigma2_2": 0.0}
+    return no_maximum(reason, highest_loglik(sample, lower, upper), limit)
+
+
+def _as_one_normal(sample: Sample, maximise: Maximiser) -> list[Finding]:
+    """With at most three cells, a single normal may already do as well as anything can."""
+    cells = innermost_intervals(sample)
+    if len(cells[0]) > 3:
+        return []
+    single = maximise(FAMILIES["normal"], sample, {})
+    if single.theta is None or single.height < highest_loglik(sample, *cells) - 1e-9 * sample.size:
+        return []
+    mean, variance = single.theta
+    reason = "The data are so coarse that one normal fits them as well as many mixtures do."
+    theta = (0.5, mean, mean, variance, variance)
+    return [Finding(Status.NOT_UNIQUE, reason, theta, height=single.height, proved=True)]
 
 
 def _swapped(theta: Array) -> Array:
