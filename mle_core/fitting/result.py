@@ -13,7 +13,7 @@ from mle_core.models import Finding, Model, Status
 from mle_core.sample import Array, Sample
 from mle_core.search.intervals import Region
 from mle_core.search.newton import restrict
-from mle_core.search.peaks import start_points
+from mle_core.search.peaks import best_start
 
 
 class FitResult:
@@ -105,11 +105,7 @@ class FitResult:
     @cached_property
     def anchor(self) -> tuple[float, ...]:
         """A finite point to centre a picture on: the estimate, or failing that a fair guess."""
-        if self.theta is not None:
-            return self.theta
-        with np.errstate(all="ignore"):
-            guesses = start_points(self.model, self.sample, self.fixed)
-        return tuple(guesses[np.argmax(self.model.loglik(guesses.T, self.sample))].tolist())
+        return self.theta or tuple(best_start(self.model, self.sample, self.fixed).tolist())
 
     def wald_interval(self, name: str, level: float = 0.95) -> tuple[float, float] | None:
         """The estimate ± z standard errors, or None where there are no standard errors."""

@@ -48,6 +48,11 @@ def no_maximum(reason: str, supremum: float, limit: Mapping[str, float]) -> Find
     return Finding(Status.NO_MAXIMUM, reason, height=float(supremum), limit=limit)
 
 
+def infinite_density(limit: Mapping[str, float]) -> Finding:
+    reason = "The likelihood grows without bound where the density is infinite at a data value."
+    return no_maximum(reason, math.inf, limit)
+
+
 def impossible(reason: str) -> Finding:
     """The likelihood is zero wherever the free parameters go."""
     return Finding(Status.NO_MAXIMUM, reason, height=-math.inf)

@@ -28,6 +28,11 @@ def scan_for_starts(model: Model, sample: Sample, fixed: Fixed) -> list[Theta]:
     return [tuple(axis[i] for axis, i in zip(axes, top, strict=True)) for top in best]
 
 
+def scan_values(parameter: Parameter, sample: Sample) -> Array:
+    """Values of very different kinds within a parameter's range."""
+    return _within(parameter, _guesses(sample, 3))
+
+
 def _guesses(sample: Sample, detail: int) -> Array:
     """A parameter may be a place, a length, a rate or a pure number: try some of each."""
     x, weights = sample.points

@@ -14,6 +14,7 @@ from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb, restrict
+from mle_core.search.peaks import best_start
 
 _FURTHEST = 150.0  # in a logarithm: an end further out than this is reported as the range's end
 
@@ -113,6 +114,9 @@ class Region:
             """Follow the one peak, from the nearest point on it: elsewhere ℓ is unbounded."""
             start = np.array([min(visited, key=lambda point: abs(point[index] - value))])
             start[0, index] = value
+            if others and self.model.loglik(start[0], self.sample) == -math.inf:
+                # The move has carried an end of the support past the data.
+                start[0] = best_start(self.model, self.sample, {**self.fixed, name: value})
             end = climb(self.model, self.sample, start, others, steps=60)
             if end.converged[0]:
                 visited.append(tuple(end.theta[0]))

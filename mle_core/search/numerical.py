@@ -11,7 +11,7 @@ from mle_core.models.base import Fixed, Theta
 from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.newton import newton_step
-from mle_core.search.peaks import start_points
+from mle_core.search.peaks import best_start
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,7 @@ def search_numerically(
 
 def _generic_start(model: Model, sample: Sample, fixed: Fixed) -> Array:
     """The model's rough guess, pushed aside so that the search has real work to do."""
-    guesses = start_points(model, sample, fixed)
-    guess = guesses[np.argmax(model.loglik(guesses.T, sample))]
+    guess = best_start(model, sample, fixed)
     space = Coordinates(model.parameters)
     push = 0.5 * _units(model, sample, guess, space) * [name not in fixed for name in model.names]
     pushed = space.move(guess, push)

@@ -18,11 +18,7 @@ NOWHERE = (
     "No parameter values were found at which these data could happen: check the data, the model "
     "and any fixed values."
 )
-_LOCAL_ONLY = (
-    "The likelihood grows without bound as a component closes in on a single value, so this is "
-    "the best ordinary peak found, not a global maximum."
-)
-_ROUGH_ROWS = 1000
+ROUGH_ROWS = 1000
 
 
 class Peak(NamedTuple):
@@ -34,12 +30,18 @@ def start_points(model: Model, sample: Sample, fixed: Fixed) -> Array:
     return np.array([model.with_fixed(s, fixed) for s in model.starts(sample, fixed)], dtype=float)
 
 
+@np.errstate(all="ignore")
+def best_start(model: Model, sample: Sample, fixed: Fixed) -> Array:
+    guesses = start_points(model, sample, fixed)
+    return guesses[np.argmax(model.loglik(guesses.T, sample))]
+
+
 def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Finding]) -> Finding:
     """The best that climbing can do. `rivals` are what is known about the edges."""
     edge = max((rival.height for rival in rivals), default=-math.inf)
     starts = start_points(model, sample, fixed)
     costly = len(starts) > 3 or sample.is_censored
-    if costly and max(len(sample.values), len(sample.lower)) > 2 * _ROUGH_ROWS:
+    if costly and max(len(sample.values), len(sample.lower)) > 2 * ROUGH_ROWS:
         starts = _shortlist(model, sample, fixed, starts)
     ends = climb(model, sample, starts, model.free_indices(fixed), steps=80 if rivals else 200)
     argument = model.global_argument(sample, fixed)
@@ -48,7 +50,7 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
         return Finding(Status.INTERIOR, argument, theta, height=height, proved=True)
     peaks = _distinct_peaks(model, sample, fixed, ends)
     if peaks and edge == math.inf:
-        return Finding(Status.LOCAL_ONLY, _LOCAL_ONLY, peaks[0].theta, height=peaks[0].height)
+        return local_only(peaks[0], max(rivals, key=lambda rival: rival.height))
     if ends.loglik.max() == -math.inf and argument != ONE_PEAK:
         return impossible(NOWHERE)
     counted = model.choose_peaks(ends.theta, sample, fixed)
@@ -74,9 +76,15 @@ def search_smooth(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findi
     return _among_peaks(model, found, peaks) if top and len(peaks) > 1 else found
 
 
+def local_only(peak: Peak, unbounded: Finding) -> Finding:
+    """The verdict on a peak of a likelihood that is `unbounded` elsewhere."""
+    reason = f"{unbounded.reason[:-1]}, so this is only the best ordinary peak found."
+    return Finding(Status.LOCAL_ONLY, reason, peak.theta, height=peak.height)
+
+
 def _shortlist(model: Model, sample: Sample, fixed: Fixed, starts: Array) -> Array:
     """Try every start on a small likeness of the data, and keep the few best for the real thing."""
-    rough = sample.thinned(_ROUGH_ROWS)
+    rough = sample.thinned(ROUGH_ROWS)
     ends = climb(model, rough, starts, model.free_indices(fixed), steps=60)
     peaks = _distinct_peaks(model, rough, fixed, ends)
     kept = [p.theta for p in peaks[:3] if p.height > peaks[0].height - 10 - 0.01 * sample.size]

@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from mle_core.formatting import plain
-from mle_core.models import Finding, Model, Status
+from mle_core.models import Finding, Model, ScalarModel, Status
 from mle_core.models.base import Fixed
-from mle_core.models.finding import impossible, no_maximum
+from mle_core.models.bisection import last_true
+from mle_core.models.finding import impossible, infinite_density
 from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.newton import climb
 from mle_core.search.numerical import nelder_mead
-from mle_core.search.peaks import NOWHERE, start_points
-from mle_core.search.runaway import HIGHEST_FOUND, rounding, running_off
+from mle_core.search.peaks import NOWHERE, ROUGH_ROWS, Peak, local_only, start_points
+from mle_core.search.runaway import HIGHEST_FOUND, falls_away, rounding, running_off
 
 _ON_EDGE = (
     "The likelihood rises right up to an edge beyond which the data would be impossible, so the "
@@ -31,11 +32,37 @@ def search_sharp(model: Model, sample: Sample, fixed: Fixed, rivals: list[Findin
     heights = model.loglik(starts.T, sample)
     if heights.max() == -math.inf:
         return impossible(NOWHERE)
-    tried = [starts[row] for row in np.argsort(-heights)[:3] if heights[row] > -math.inf]
-    ends = [nelder_mead(model, sample, start, free)[0] for start in tried]
-    best = int(np.argmax([model.loglik(end, sample) for end in ends]))
-    found = _judge(model, sample, fixed, tried[best], ends[best])
+    starts = starts[[row for row in np.argsort(-heights) if heights[row] > -math.inf]]
+    peak = _ordinary_peak(model, sample, fixed, starts)
+    found = next((rival for rival in rivals if rival.height == math.inf), None)
+    if found is None:
+        ends = [nelder_mead(model, sample, start, free)[0] for start in starts[:3]]
+        best = int(np.argmax([model.loglik(end, sample) for end in ends]))
+        found = _judge(model, sample, fixed, starts[best], ends[best])
+    if peak and found.height == math.inf:
+        return local_only(peak, found)
+    if peak and peak.height > found.height + rounding(found.height):
+        found = Finding(Status.INTERIOR, HIGHEST_FOUND, peak.theta, height=peak.height)
     return replace(found, proved=bool(found.theta and model.global_argument(sample, fixed)))
+
+
+def _ordinary_peak(model: Model, sample: Sample, fixed: Fixed, starts: Array) -> Peak | None:
+    """The best smooth peak clear of every cliff, which a simplex may pass on its way to an edge."""
+    if not isinstance(model, ScalarModel) or model.constant_support:
+        return None
+    free, rough = model.free_indices(fixed), sample.thinned(ROUGH_ROWS)
+    smooth = [index for index in free if not _is_sharp_in(model, index)]
+    ends = climb(model, rough, climb(model, rough, starts, smooth, steps=30).theta, free, steps=80)
+    for row in np.argsort(-ends.loglik):
+        if ends.converged[row]:
+            (theta,), (height,), (converged,) = climb(model, sample, ends.theta[[row]], free)
+            if converged and falls_away(model, sample, fixed, theta):
+                return Peak(float(height), tuple(theta.tolist()))
+    return None
+
+
+def _is_sharp_in(model: Model, index: int) -> bool:
+    return not model.is_smooth({name: 0 for name in model.names if name != model.names[index]})
 
 
 def _judge(model: Model, sample: Sample, fixed: Fixed, start: Array, end: Array) -> Finding:
@@ -52,7 +79,7 @@ def _judge(model: Model, sample: Sample, fixed: Fixed, start: Array, end: Array)
     for index in free:
         if _snap_to_edge(model, sample, theta, index, units[index]):
             edges.append(index)
-        elif not model.is_smooth({name: 0 for name in model.names if name != model.names[index]}):
+        elif _is_sharp_in(model, index):
             kinks += [index] * _snap_to_value(model, sample, theta, index, units[index])
     smooth = [index for index in free if index not in edges + kinks]
     polished = climb(model, sample, theta[None], smooth) if smooth else None
@@ -89,13 +116,11 @@ def _last_above(
     model: Model, sample: Sample, theta: Array, index: int, outside: float, floor: float
 ) -> float:
     """The last value on the way to `outside`, to the final bit, at which ℓ is above `floor`."""
-    inside = theta[index]
-    while (middle := (inside + outside) / 2) not in (inside, outside):
-        if _height_at(model, sample, theta, index, middle) > floor:
-            inside = middle
-        else:
-            outside = middle
-    return float(inside)
+
+    def is_above(value: float) -> bool:
+        return bool(_height_at(model, sample, theta, index, value) > floor)
+
+    return last_true(is_above, float(theta[index]), float(outside))
 
 
 def _snap_to_edge(model: Model, sample: Sample, theta: Array, index: int, unit: float) -> bool:
@@ -135,8 +160,7 @@ def _ran_off(
     }
     settled = dict(zip(model.names, end.tolist(), strict=True))
     if not heading:
-        reason = "The likelihood grows without bound where the density is infinite at a data value."
-        return no_maximum(reason, math.inf, settled)
+        return infinite_density(settled)
     back = space.move(end, -np.where(space.bounded, np.sign(travelled), travelled / 2))
     height = float(model.loglik(end, sample))
     levelled = not 1e-3 < height - model.loglik(back, sample) < math.inf

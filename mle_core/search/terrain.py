@@ -49,8 +49,6 @@ class Terrain:
         """
         if self.sample.is_censored:
             each = self._information_in_a_count(points)
-        elif self.model.discrete:  # each point needs its own table of the likely counts
-            each = np.array([self.model.information(self.theta(point)) for point in points])
         else:
             each = self._information_in_a_value(self.theta(points))
         if each is None:

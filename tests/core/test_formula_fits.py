@@ -213,3 +213,36 @@ def test_quantiles_agree_with_the_built_in_family(name):
     u = np.linspace(0.01, 0.99, 21)
     expected = get_model(name).quantile(u, theta)
     assert typed(*text).quantile(u, theta) == pytest.approx(expected, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize("x", [1e-4, 0.05, 0.3, 0.62, 0.91])
+@pytest.mark.parametrize("name", ["beta", "gamma"])
+def test_two_parameters_that_close_in_on_a_lone_value_together_have_no_maximum(name, x):
+    result = fit(typed(*TYPED_FAMILIES[name][:3]), [x])
+    assert (result.status, result.supremum) == ("no_maximum", math.inf)
+    assert result.limit == fit(name, [x]).limit
+
+
+def test_a_density_that_is_infinite_on_its_edge_has_no_maximum():
+    result = fit(typed("1/(π sqrt(r² - x²))", "-r < x < r", "r > 0"), [-1.2, 0.3, 2.5])
+    assert (result.status, result.supremum, result.limit) == ("no_maximum", math.inf, {"r": 2.5})
+
+
+def test_one_less_than_an_exponential_keeps_its_digits():
+    result = fit(typed("λ^x / (x! (e^λ - 1))", "x = 1, 2, ...", "λ > 0"), [1, 1])
+    assert (result.status, result.limit) == ("no_maximum", {"λ": 0})
+    assert result.supremum == pytest.approx(0, abs=1e-8)
+
+
+def test_a_power_that_overflows_does_not_end_an_interval():
+    # With every value above 1, Burr's density tends to Pareto's as c grows.
+    result = fit(typed("c k x^(c-1) / (1 + x^c)^(k+1)", "x > 0", "c > 0; k > 0"), SIZES)
+    assert result.supremum == pytest.approx(fit("pareto", SIZES, fixed={"minimum": 1}).loglik)
+    assert result.interval("c")[1] == math.inf
+
+
+def test_the_weight_of_two_equal_components_is_not_unique():
+    model = typed("p a e^(-a x) + (1-p) b e^(-b x)", "x > 0", "0 < p < 1; a > 0; b > 0")
+    result = fit(model, x := [*SIZES, 3.8])
+    assert result.status == "not_unique"
+    assert result.loglik == pytest.approx(fit("exponential", x).loglik)

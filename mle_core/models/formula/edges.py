@@ -1,13 +1,13 @@
 """Verdicts for a typed formula whose support moves with a parameter."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from mle_core.formatting import plain
 from mle_core.models.base import Fixed
+from mle_core.models.bisection import last_true
 from mle_core.models.finding import Finding, Status, impossible, no_maximum
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.parameter import Parameter
@@ -46,16 +46,9 @@ def covering_range(
         if not covers(tries[limited]):
             if not covers(tries[1 - limited]):
                 return math.nan, math.nan
-            edge = _last_true(covers, tries[1 - limited], tries[limited])
+            edge = last_true(covers, tries[1 - limited], tries[limited])
             limits[limited] = (min if limited else max)(limits[limited], edge)
     return limits[0], limits[1]
-
-
-def _last_true(test: Callable[[float], bool], inside: float, outside: float) -> float:
-    """Bisection to the final bit, which a root finder's tolerance would not give."""
-    while (middle := (inside + outside) / 2) not in (inside, outside):
-        inside, outside = (middle, outside) if test(middle) else (inside, middle)
-    return inside
 
 
 def settle_on_edges(

@@ -1,4 +1,4 @@
-"""Two ways in which a typed likelihood can have a higher point than a search will report."""
+"""Ways in which a typed likelihood can have a higher point than a search will report."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -10,15 +10,16 @@ import numpy as np
 import sympy as sp
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed
+from mle_core.models.base import Fixed, Maximiser
 from mle_core.models.compiled import X
-from mle_core.models.finding import Finding, no_maximum
+from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.formula.proofs import symbol
 from mle_core.models.scalar import ScalarModel
-from mle_core.models.scan import scan_for_starts
+from mle_core.models.scan import scan_for_starts, scan_values
 from mle_core.sample import Sample
 
 _EXTREMES = {0.0: np.array([1e-110, 1e-120, 1e-130]), math.inf: np.array([1e110, 1e120, 1e130])}
+_GROWING = np.array([1e2, 1e3, 1e4])
 _FARTHER = 10.0 ** np.array([0, 0.5, 2, 5, 9])
 _MOST_PRECISE_ROWS = 2000
 
@@ -66,12 +67,45 @@ def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Finding | None:
     return None
 
 
+def closing_in(
+    model: ScalarModel, sample: Sample, fixed: Fixed, maximise: Maximiser
+) -> Finding | None:
+    """Two parameters may pile the density on a lone value only by moving together, as a beta's do.
+
+    Then the profile in either of them climbs by equal steps as it is multiplied again and again.
+    """
+    free = [model.parameters[index] for index in model.free_indices(fixed)]
+    x = sample.extremes[0]
+    for parameter in free if len(free) == 2 and model.is_smooth(fixed) else ():
+        if not parameter.contains(_GROWING).all():
+            continue
+        tops = [maximise(model, sample, {**fixed, parameter.name: value}) for value in _GROWING]
+        rises = np.diff([top.height if top.theta else math.nan for top in tops]) / sample.size
+        # A rate also climbs so while it is too small for the data, but leaves the density wide.
+        narrow = x == 0 or tops[-1].height / sample.size + math.log(abs(x)) > 2
+        if narrow and rises[0] > 0.5 and math.isclose(*rises, rel_tol=0.02):
+            limit = {}
+            for p, (_, near, far) in zip(
+                model.parameters, np.transpose([top.theta for top in tops]), strict=True
+            ):
+                growth = abs(far / near) if near else 1.0
+                limit[p.name] = far * (math.inf if growth > 2 else growth > 0.5)
+            reason = (
+                f"Every value is {plain(x, 10)}, so the likelihood grows without "
+                "bound as the distribution closes in on it."
+            )
+            return no_maximum(reason, math.inf, limit)
+    return None
+
+
 @np.errstate(all="ignore")
 def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Finding) -> Finding | None:
     """Where ℓ levels off, rounding fakes a peak or a plateau. The exact score tells them apart."""
     assert top.theta is not None
     for index in model.free_indices(fixed):
         parameter, value = model.parameters[index], top.theta[index]
+        if top.status == Status.NOT_UNIQUE and _is_idle(model, sample, top, parameter.name):
+            continue
         for end in {parameter.lower, parameter.upper} - {*parameter.closed_ends}:
             if math.isinf(end):
                 stride = math.copysign(max(abs(value), *np.abs(sample.extremes), 1), end)
@@ -91,6 +125,14 @@ def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Finding) ->
                 limit = dict(zip(model.names, top.theta, strict=True)) | {parameter.name: end}
                 return no_maximum(reason, top.height, limit)
     return None
+
+
+def _is_idle(model: ScalarModel, sample: Sample, top: Finding, name: str) -> bool:
+    """Whether ℓ is level over all of a parameter's range, as in the weight of equal components."""
+    assert top.theta is not None
+    values = scan_values(model.parameters[model.names.index(name)], sample)
+    heights = model.loglik(model.with_fixed(top.theta, {name: values}), sample)
+    return bool(np.all(heights > top.height - 1e-8))
 
 
 def _has_sign(mean: Callable[[Sequence[Any]], Any], theta: Sequence[float], sign: float) -> bool:

@@ -10,7 +10,7 @@ import sympy as sp
 from scipy.special import betaln, gammaln
 
 from mle_core.models.compiled import X
-from mle_core.models.special import digamma_gap, log1p, log_add_exp, xlogy
+from mle_core.models.special import digamma_gap, expit, log1p, log_add_exp, xlogy
 
 SignOf = Callable[[sp.Expr], int]  # +1 or -1 if that is its sign wherever the density is positive
 
@@ -49,6 +49,46 @@ class log_rising(sp.Function):
         return sp.loggamma(sum(self.args)) - sp.loggamma(self.args[0])
 
 
+class log1p_power(sp.Function):
+    """(1 + u)^p, which a plain power loses when u is tiny and p is huge."""
+
+    @staticmethod
+    def _imp_(u: Any, p: Any) -> Any:
+        return np.exp(p * np.log1p(u))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        u, p = self.args
+        return self * (p / (1 + u) if argindex == 1 else log1p(u))
+
+    def textbook(self) -> sp.Expr:
+        return (1 + self.args[0]) ** self.args[1]
+
+
+class log1p_of_power(sp.Function):
+    """ln(1 + b^p), which is of modest size long after b^p has overflowed."""
+
+    @staticmethod
+    def _imp_(b: Any, p: Any) -> Any:
+        return np.logaddexp(0.0, p * np.log(b))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        b, p = self.args
+        return expit(p * sp.log(b)) * (p / b if argindex == 1 else sp.log(b))
+
+    def textbook(self) -> sp.Expr:
+        return sp.log(1 + self.args[0] ** self.args[1])
+
+
+class expm1(sp.Function):
+    _imp_ = staticmethod(np.expm1)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.exp(self.args[0])
+
+    def textbook(self) -> sp.Expr:
+        return sp.exp(self.args[0]) - 1
+
+
 def logarithm(value: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
     """ln `value` as a sum. `whole` says that x is a count, so that 0⁰ may arise and is 1."""
     terms, unsplit = [], sp.S.One
@@ -68,7 +108,7 @@ def logarithm(value: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
             terms.append(power / 2 * sp.log(base**2))
         else:
             unsplit *= factor
-    return sp.Add(*terms, sp.log(unsplit)).replace(sp.log, _log)
+    return sp.Add(*terms, sp.log(unsplit)).replace(sp.log, _log).replace(sp.Pow, _power)
 
 
 def signs(value: sp.Expr) -> sp.Expr:
@@ -106,10 +146,24 @@ def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
         return log_add_exp(base.args[0], -base.args[0]) - sp.log(2)
     if base.is_Add and base.has(sp.exp) and all(sign_of(term) > 0 for term in base.args):
         return reduce(log_add_exp, [logarithm(term, sign_of, whole) for term in base.args])
+    if (rest := base - 1).is_Pow and rest.exp.free_symbols and sign_of(rest.base) > 0:
+        return log1p_of_power(*rest.args)
     if isinstance(base, sp.Abs):  # the same, but with no kink for the search to allow for
         return sp.log(base.args[0] ** 2) / 2
     return sp.log(base)
 
 
 def _log(value: sp.Expr) -> sp.Expr:
-    return log1p(value - 1) if value.is_Add and sp.S.One in value.args else sp.log(value)
+    for sign in (1, -1):
+        if value.is_Add and isinstance(rest := sign * value + 1, sp.exp):
+            return sp.log(sign * expm1(rest.exp))
+    return log1p(value - 1) if _is_one_plus(value) else sp.log(value)
+
+
+def _power(base: sp.Expr, power: sp.Expr) -> sp.Expr:
+    may_be_huge = power.free_symbols and not power.has(X)
+    return log1p_power(base - 1, power) if may_be_huge and _is_one_plus(base) else base**power
+
+
+def _is_one_plus(value: sp.Expr) -> bool:
+    return value.is_Add and sp.S.One in value.args

@@ -12,7 +12,7 @@ from scipy.ndimage import maximum_filter1d
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.base import Fixed, Maximiser, Theta
-from mle_core.models.finding import Finding, Status
+from mle_core.models.finding import Finding, Status, infinite_density
 from mle_core.models.formula.density import Density
 from mle_core.models.formula.edges import (
     best_whole_number,
@@ -20,9 +20,10 @@ from mle_core.models.formula.edges import (
     end_parameters,
     settle_on_edges,
 )
-from mle_core.models.formula.escapes import slow_rise, spike
+from mle_core.models.formula.escapes import closing_in, slow_rise, spike
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.formula.ridges import entangled, ridge, sensitivities
+from mle_core.models.formula.thresholds import Thresholds
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.summaries import quantiles
@@ -30,6 +31,7 @@ from mle_core.reading.formula_ranges import Support
 from mle_core.sample import Array, Sample
 
 _MOST_SCANNED, _MOST_HILLTOPS = 1000, 12
+_CLEARANCES = np.array([0.002, 0.05, 0.5])  # between an edge and the data, over their range
 _ANY_SIZE = np.outer([-1, 1], 4.0 ** np.arange(-50, 51)).ravel()
 
 
@@ -52,6 +54,10 @@ class FormulaModel(ScalarModel):
     @cached_property
     def proofs(self) -> Proofs:
         return Proofs(self)
+
+    @cached_property
+    def _thresholds(self) -> Thresholds:
+        return Thresholds(self, self.proofs)
 
     @property
     def rescaling(self) -> str | None:
@@ -99,8 +105,8 @@ class FormulaModel(ScalarModel):
         for parameter in end_parameters(self, fixed):
             if slopes := self.proofs.end_slopes(parameter.name):
                 low, high = covering_range(self, parameter, slopes, sample)
-                step = min(high - low, np.ptp(sample.extremes) or 1.0) / 20
-                for value in filter(parameter.contains, (low + step, high - step)):
+                steps = min(high - low, np.ptp(sample.extremes) or 1.0) * _CLEARANCES
+                for value in filter(parameter.contains, (*(low + steps), *(high - steps))):
                     starts += super().starts(sample, {**fixed, parameter.name: value})[:2]
             elif not any(map(np.ndim, fixed.values())):
                 # Where the edge lies depends on other parameters, so try every order of size.
@@ -125,13 +131,15 @@ class FormulaModel(ScalarModel):
         return [self.with_fixed([place] * len(self.names), fixed) for place in places[best]]
 
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+        lone_value = not self.discrete and len(sample.tally[0]) == 1
+        if lone_value and (unbounded := closing_in(self, sample, fixed, maximise)):
+            return [unbounded]
         if self.global_argument(sample, fixed):
             return []
         suspects = self._ridge_suspects(sample, fixed)
-        found = [
-            ridge(self, sample, fixed, suspects, maximise) if suspects else None,
-            None if self.discrete else spike(self, sample, fixed),
-        ]
+        found = [ridge(self, sample, fixed, suspects, maximise) if suspects else None]
+        if not self.discrete:
+            found.append(self._thresholds.unbounded(sample, fixed) or spike(self, sample, fixed))
         return list(filter(None, found))
 
     def _ridge_suspects(self, sample: Sample, fixed: Fixed) -> list[Parameter]:
@@ -151,6 +159,8 @@ class FormulaModel(ScalarModel):
         return sensitivities(self, self.density.typical)
 
     def review(self, finding: Finding, sample: Sample, fixed: Fixed) -> Finding:
+        if finding.theta and self.loglik(finding.theta, sample) == math.inf:
+            finding = infinite_density(dict(zip(self.names, finding.theta, strict=True)))
         peak = finding.status == Status.INTERIOR
         plateau = finding.status == Status.NOT_UNIQUE and not self._ridge_suspects(sample, fixed)
         if (peak or plateau) and self.is_smooth(fixed):
@@ -160,9 +170,8 @@ class FormulaModel(ScalarModel):
         elif self.density.negative and finding.height > -math.inf:
             raise DataError(self.density.negative)  # the search may have run off that way
         reason, regular = finding.reason, finding.regular
-        if finding.status == Status.LOCAL_ONLY and (unbounded := spike(self, sample, fixed)):
-            reason = f"{unbounded.reason} This is only the best ordinary peak."
-        if end_parameters(self, fixed) and finding.status == Status.INTERIOR and regular:
+        theta = finding.theta if finding.status in (Status.INTERIOR, Status.LOCAL_ONLY) else None
+        if theta and regular and not self._thresholds.fades_quickly(theta, sample, fixed):
             reason += " The support moves, so the usual standard errors may not hold."
             regular = False
         return replace(finding, reason=f"{reason} {self.rescaling or ''}".strip(), regular=regular)
