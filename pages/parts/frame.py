@@ -1,12 +1,11 @@
 """What surrounds every lesson: navigation, projector mode, sharing and the way on."""
 
-from contextlib import suppress
-
 import streamlit as st
 
+from mle_core.errors import DataError
 from pages.parts import assets, controls, link
 from pages.parts.course import LESSONS
-from pages.parts.lesson import PageEnded, checked
+from pages.parts.lesson import PageEnded, literal
 from pages.parts.sharing import PRIVATE_DATA, share_panel
 
 _STYLE, _PROJECTOR_STYLE = (
@@ -35,8 +34,12 @@ def show_lesson() -> None:
     st.session_state[PRIVATE_DATA] = False
 
     notices = st.empty()
-    with suppress(PageEnded), checked():
+    try:
         chosen.run()
+    except DataError as error:
+        st.error(literal(str(error)))
+    except PageEnded:
+        pass
     if not projected:
         index = [page.url_path for page in pages].index(chosen.url_path) + 1
         following = LESSONS[index % len(LESSONS)]

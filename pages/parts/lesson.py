@@ -1,14 +1,12 @@
 """The pieces of a lesson, in the order a page uses them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
 import streamlit as st
 
-from mle_core.errors import DataError
 from pages.parts import controls, link
 
 
@@ -32,16 +30,6 @@ def literal(words: str) -> str:
     return re.sub(r"(?<=[:@<>-])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
 
 
-@contextmanager
-def checked() -> Iterator[None]:
-    """Show a `DataError` as a message and end the page there. What was typed stays."""
-    try:
-        yield
-    except DataError as error:
-        st.error(literal(str(error)))
-        raise PageEnded from None
-
-
 @dataclass(frozen=True)
 class Case:
     """A telling case: the link that loads it, and what to notice once it is on screen."""
@@ -53,10 +41,8 @@ class Case:
 
 def what_if(cases: Sequence[Case], label: str = "What if…") -> None:
     """A button for each case, and one that returns to the page's own example."""
-    own = link.current().values
-    # Dragging and answering leave a case in place; any other change leaves the case.
-    kept = {key: value for key, value in own.items() if "." not in key and key not in _PASSING}
-    shown = next((case for case in cases if kept and _settings(case) == kept), None)
+    own = _settings(link.current().values)
+    shown = next((case for case in cases if own and _settings(case.values) == own), None)
     by_label = {case.label: case for case in [*cases, Case("↺ Reset", {})]}
     st.session_state["case"] = shown.label if shown else None
 
@@ -68,11 +54,10 @@ def what_if(cases: Sequence[Case], label: str = "What if…") -> None:
         st.markdown(shown.note if shown else "")
 
 
-_PASSING = (link.PROJECTOR, "guess", "code")
-
-
-def _settings(case: Case) -> dict[str, str]:
-    return {key: value for key, value in case.values.items() if "." not in key}
+def _settings(values: Mapping[str, str]) -> dict[str, str]:
+    """What tells one case from another. Dragging and answering leave a case in place."""
+    passing = link.PROJECTOR, "guess", "code"
+    return {key: value for key, value in values.items() if "." not in key and key not in passing}
 
 
 def projected() -> bool:
@@ -82,7 +67,7 @@ def projected() -> bool:
 def stop_if_projected() -> None:
     """End the page here in projector mode, which shows the first screen alone."""
     if projected():
-        raise PageEnded
+        finish()
 
 
 def predict(question: str, options: Sequence[str], right: int, why: str) -> None:

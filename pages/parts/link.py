@@ -1,7 +1,7 @@
 """The page's state, which is its link."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
@@ -13,6 +13,10 @@ MAX_LENGTH = 2000
 #: Names the values that were too long to carry, so that whoever opens the link is told.
 OMITTED = "omitted"
 PROJECTOR = "projector"
+#: As a key to remove, this stands for everything set in the main explorer.
+DRAGGED = "at.*"
+#: An answer that the instructor has hidden stays hidden, whatever else is reset.
+_HIDDEN_ANSWER = ("at.answer", "0")
 
 
 @dataclass
@@ -69,10 +73,15 @@ def get(key: str) -> str | None:
     return current().values.get(key)
 
 
+def _removal(keys: Iterable[str]) -> dict[str, str | None]:
+    return {key: None for key in keys if (key, get(key)) != _HIDDEN_ANSWER}
+
+
 def update(changes: Mapping[str, str | None]) -> None:
     """Set values from a callback; None removes one."""
     link = current()
-    merged = {**link.values, **changes}
+    dragged = (key for key in link.values if DRAGGED in changes and key.startswith("at."))
+    merged = {**link.values, **_removal(dragged), **changes}
     link.values = {key: value for key, value in merged.items() if value is not None}
     link.changed, link.arrived, link.refusals = True, False, {}
 
@@ -80,7 +89,7 @@ def update(changes: Mapping[str, str | None]) -> None:
 def replace(values: Mapping[str, str]) -> None:
     """From a callback, make `values` the whole state, projector mode apart."""
     link = current()
-    update({key: None for key in link.values if key != PROJECTOR} | dict(values))
+    update(_removal(link.values.keys() - {PROJECTOR}) | dict(values))
     link.epoch += 1
 
 

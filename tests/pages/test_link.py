@@ -80,3 +80,9 @@ def test_text_past_the_limit_is_refused_and_kept():
 )
 def test_addresses_that_only_this_machine_can_open(address, local):
     assert is_local(address) == local
+
+
+def test_a_hidden_answer_stays_hidden_in_the_next_case():
+    app = open_lesson("threshold", {"projector": "1", "at.answer": "0", "at.mu": "1"})
+    app = run(app.button_group("case").set_value("only one is negative"))
+    assert link_of(app) == {"projector": "1", "at.answer": "0", "m": "1"}
