@@ -10,7 +10,7 @@ from mle_core.figures.packing import build_packed
 from mle_core.formatting import plain, tex
 from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, Study, varied
 from mle_core.inference.simulation import MOST_SAMPLES, most_samples, share_error
-from pages.parts import controls, examples, lesson
+from pages.parts import controls, examples, lesson, link
 from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step
@@ -31,7 +31,7 @@ with controls.row():
         }
     )
     key = examples.choose_example([k for k, each in EXAMPLES.items() if each.identified], "normal")
-    example, moved = EXAMPLES[key], examples.dragged()
+    example, moved = EXAMPLES[key], [link.DRAGGED]
     watching, size = st.container(width="content"), example.size
     if view != "growth":
         size = controls.number("size", "Size n", size, 2, MOST_VALUES, clears=moved, width=90)

@@ -13,13 +13,8 @@ T = TypeVar("T")
 _PATIENCE_SECONDS = 60.0
 
 
-def dragged() -> list[str]:
-    """The link's keys for what was moved in the explorer, which a new picture must not inherit."""
-    return [key for key in link.current().values if key.startswith("at.")]
-
-
 def choose_view(views: Mapping[str, str]) -> str:
-    return controls.choice("view", "Show", views, clears=dragged())
+    return controls.choice("view", "Show", views, clears=[link.DRAGGED])
 
 
 def choose_example(keys: Iterable[str], default: str) -> str:
@@ -27,7 +22,7 @@ def choose_example(keys: Iterable[str], default: str) -> str:
     kept = ("view", "level", "count", "optimiser", "guess", link.PROJECTOR)
     own = [key for key in link.current().values if key not in kept]
     return controls.choice(
-        "example", "Example", titles, default, style="list", clears=own, width=235
+        "example", "Example", titles, default, style="list", clears=[*own, link.DRAGGED], width=235
     )
 
 
@@ -39,7 +34,7 @@ def choose_parameter(
     default = default if default in free else next(iter(free))
     if len(free) == 1:
         return default
-    return controls.choice(key, label, symbols, default, clears=dragged())
+    return controls.choice(key, label, symbols, default, clears=[link.DRAGGED])
 
 
 def choose_data(key: str) -> Problem:
@@ -52,14 +47,14 @@ def choose_data(key: str) -> Problem:
         example.size,
         2,
         MOST_VALUES,
-        clears=["data", *dragged()],
+        clears=["data", link.DRAGGED],
     )
-    controls.simulate_button(["data", *dragged()])
+    controls.simulate_button(["data", link.DRAGGED])
     typed = None
     if isinstance(example.experiment.model, ScalarModel):
         cut = example.experiment.cut
         seen = "" if cut is None else f" (only the count up to {cut:g} is used)"
-        clears = ["seed", "size", *dragged()]
+        clears = ["seed", "size", link.DRAGGED]
         typed = controls.text("data", f"Or type values{seen}", "", lines=3, clears=clears)
     return Problem(key, seed, None if size == example.size else size, (typed or "").strip() or None)
 

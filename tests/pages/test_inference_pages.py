@@ -119,3 +119,20 @@ def test_the_map_names_both_peaks_and_the_saddle():
 
 def test_a_start_outside_the_picture_is_named():
     assert "at.shape=1e9" in open_lesson("optimisers", {"at.shape": "1e9"}).warning[0].value
+
+
+@pytest.mark.parametrize(
+    ("path", "widget", "key", "value"),
+    [
+        ("intervals", "selectbox", "example", "exponential"),
+        ("intervals", "segmented_control", "view", "scale"),
+        ("sampling", "number_input", "size", 50),
+    ],
+)
+def test_a_new_picture_does_not_inherit_the_last_drag(path, widget, key, value):
+    app = open_lesson(path)
+    name, start = next(iter(scenes(app)[0]["state"].items()))
+    # A release reruns the explorer alone, so the controls were drawn before the link held this.
+    app.session_state["link"].values[f"at.{name}"] = str(start)
+    run(getattr(app, widget)(key).set_value(value))
+    assert f"at.{name}" not in app.session_state["link"].values
