@@ -18,15 +18,12 @@ LONGEST_TEXT = 50_000
 
 def _bind(key: str, value: Any, default: Any, clears: Sequence[str] = ()) -> dict[str, Any]:
     """Show `value` in the widget called `key`, and send what the visitor sets to the link."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
 
-    def store() -> None:
-        chosen = st.session_state[key]
+    def store(chosen: Any) -> None:
         spelled = None if chosen in (default, None) else link.spell(chosen)
         link.update({**dict.fromkeys(clears), key: spelled})
 
-    return {"key": key, "on_change": store}
+    return link.bind(key, value, store)
 
 
 def text(

@@ -44,12 +44,12 @@ def what_if(cases: Sequence[Case], label: str = "What if…") -> None:
     own = _settings(link.current().values)
     shown = next((case for case in cases if own and _settings(case.values) == own), None)
     by_label = {case.label: case for case in [*cases, Case("↺ Reset", {})]}
-    st.session_state["case"] = shown.label if shown else None
 
-    def load() -> None:
-        link.replace(by_label[st.session_state["case"] or "↺ Reset"].values)
+    def load(chosen: str | None) -> None:
+        link.replace(by_label[chosen or "↺ Reset"].values)
 
-    st.pills(f"**{label}**", list(by_label), key="case", on_change=load, wrap=not projected())
+    bound = link.bind("case", shown.label if shown else None, load)
+    st.pills(f"**{label}**", list(by_label), wrap=not projected(), **bound)
     if not projected():
         st.markdown(shown.note if shown else "")
 

@@ -1,8 +1,11 @@
 """The page's state, which is its link."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -31,6 +34,9 @@ class Link:
     written: dict[str, str] | None = None
     refusals: dict[str, str] = field(default_factory=dict)
     omitted: list[str] = field(default_factory=list)
+    overwritten: deque[int] = field(default_factory=lambda: deque(maxlen=64))
+    """Hashes of (widget, value) from either side of each time that the page set a widget itself."""
+    doubtful: list[Callable[[], None]] = field(default_factory=list)
 
 
 def current() -> Link:
@@ -40,6 +46,8 @@ def current() -> Link:
 def open_page(page: str) -> None:
     """Start a run: take the address bar's values, unless a control has just changed them."""
     link: Link = st.session_state.setdefault("link", Link(page))
+    if link.doubtful and not link.changed:
+        link.doubtful[-1]()
     incoming = st.query_params.to_dict()
     if link.page != page or (not link.changed and incoming != link.written):
         if link.page != page and PROJECTOR in link.values:
@@ -53,6 +61,28 @@ def open_page(page: str) -> None:
     publish()
 
 
+def bind(key: str, value: Hashable, act: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, and calls `act` with what the visitor sets.
+
+    A browser reports every widget with each click. If it has not yet heard that the page set this
+    one, it reports an older value, which looks like an edit. So such a value counts only when
+    nothing else has changed.
+    """
+    link = current()
+    if (before := st.session_state.setdefault(key, value)) != value:
+        link.overwritten.extend(hash((key, each)) for each in (before, value))
+        st.session_state[key] = value
+
+    def on_change() -> None:
+        chosen = st.session_state[key]
+        if hash((key, chosen)) in link.overwritten:
+            link.doubtful.append(partial(act, chosen))
+        else:
+            act(chosen)
+
+    return {"key": key, "on_change": on_change}
+
+
 def publish() -> None:
     """Write the state to the address bar, leaving out the longest values until it fits."""
     link = current()
@@ -64,6 +94,7 @@ def publish() -> None:
         del carried[link.omitted[-1]]
     if link.omitted:
         carried[OMITTED] = ",".join(link.omitted)[:100]
+    link.doubtful.clear()
     if carried != st.query_params.to_dict():
         st.query_params.from_dict(carried)
     link.written, link.changed = carried, False

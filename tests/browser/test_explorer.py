@@ -182,3 +182,19 @@ def test_figures_can_be_saved(visitor, tmp_path, kind):
     else:
         pixels = np.asarray(Image.open(path).convert("RGB"))
         assert (pixels == (0xBD, 0x4B, 0)).all(axis=-1).sum() > 1000
+
+
+def test_quick_changes_in_a_row_are_all_kept(visitor):
+    visit = visitor().open("censored?M=0.2")
+    visit.page.evaluate(
+        """async () => {
+            const simulate = Array(6).fill('.st-key-simulate button');
+            for (const selector of [...simulate, '.st-key-view button:last-child']) {
+                document.querySelector(selector).click();
+                await new Promise(done => setTimeout(done, 12));
+            }
+        }"""
+    )
+    expect(visit.findings).to_contain_text("The best time to count")
+    visit.settle()
+    assert set(visit.link) == {"M", "seed", "view"}
