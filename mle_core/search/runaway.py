@@ -1,7 +1,7 @@
 """Tell a real peak from a ridge, a flat top, or a slope that only levels off."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -31,8 +31,10 @@ def running_off(heading: Mapping[str, float], settled: Mapping[str, float], top:
     return no_maximum(reason, top, {**settled, **heading})
 
 
-def falls_away(model: Model, sample: Sample, fixed: Fixed, theta: Array) -> bool:
-    """Whether ℓ drops, a hundredth of a standard error away, as its curvature promises."""
+def falls_away(
+    model: Model, sample: Sample, fixed: Fixed, theta: Array, parts: Sequence[float] = (0.01,)
+) -> bool:
+    """Whether ℓ drops, a small part of a standard error away, as its curvature promises."""
     free = model.free_indices(fixed)
     height, _, hessian = model.derivatives(theta, sample)
     curvature = -hessian[np.ix_(free, free)]
@@ -43,9 +45,12 @@ def falls_away(model: Model, sample: Sample, fixed: Fixed, theta: Array) -> bool
     if values[0] < 1e-9:
         return False
     moves = np.zeros((len(free), len(theta)))
-    moves[:, free] = 0.01 * (vectors / np.sqrt(values)).T / unit
-    drops = height - model.loglik((theta + np.vstack([moves, -moves])).T, sample)
-    return bool((np.abs(drops / 5e-5 - 1) < 0.5).all())
+    moves[:, free] = (vectors / np.sqrt(values)).T / unit
+    for part in parts:
+        drops = height - model.loglik((theta + part * np.vstack([moves, -moves])).T, sample)
+        if (np.abs(2 * drops / part**2 - 1) < 0.5).all():
+            return True
+    return False
 
 
 def examine(model: Model, sample: Sample, fixed: Fixed, start: Array, end: Array) -> Finding:

@@ -56,7 +56,8 @@ def _ordinary_peak(model: Model, sample: Sample, fixed: Fixed, starts: Array) ->
     for row in np.argsort(-ends.loglik):
         if ends.converged[row]:
             (theta,), (height,), (converged,) = climb(model, sample, ends.theta[[row]], free)
-            if converged and falls_away(model, sample, fixed, theta):
+            # A threshold's peak lies on a bent ridge, which a longer straight step would leave.
+            if converged and falls_away(model, sample, fixed, theta, (1e-2, 1e-3, 1e-4)):
                 return Peak(float(height), tuple(theta.tolist()))
     return None
 

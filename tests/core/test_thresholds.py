@@ -89,3 +89,10 @@ def test_an_interval_goes_on_where_the_other_parameter_must_make_room():
     scales = k * x.max() * (1 + np.geomspace(1e-4, 1, 2000))
     best = stats.genpareto.logpdf(x[:, None], -k, scale=scales).sum(axis=0).max()
     assert 2 * (result.loglik - best) == pytest.approx(stats.chi2.ppf(0.95, 1), abs=1e-3)
+
+
+def test_a_peak_on_a_sharply_bent_ridge_counts():
+    x = evenly(stats.lognorm(0.05, 0, 100), 30)
+    result = fit(typed(*LOGNORMAL), x)
+    assert result.status == "local_only"
+    assert result.loglik >= stats.lognorm.logpdf(x, *stats.lognorm.fit(x, floc=0)).sum()

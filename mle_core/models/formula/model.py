@@ -31,7 +31,7 @@ from mle_core.reading.formula_ranges import Support
 from mle_core.sample import Array, Sample
 
 _MOST_SCANNED, _MOST_HILLTOPS = 1000, 12
-_CLEARANCES = np.array([0.002, 0.05, 0.5])  # between an edge and the data, over their range
+_CLEARANCES = np.array([0.002, 0.05, 0.5])  # from an edge to the data, over their range
 _ANY_SIZE = np.outer([-1, 1], 4.0 ** np.arange(-50, 51)).ravel()
 
 
