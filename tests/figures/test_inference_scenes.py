@@ -53,9 +53,17 @@ def test_only_wald_changes_with_the_scale():
     in_mean, in_rate, ratio = findings(
         rescaled_scene(Problem("censored"), "mean", 0.95, "reciprocal"), mean=6
     )
-    assert in_mean.startswith("p = 0.049, rejected")
-    assert in_rate.startswith("p = 0.28, not rejected")
+    assert in_mean.startswith("p-value 0.049: rejected")
+    assert in_rate.startswith("p-value 0.28: not rejected")
     assert ratio.endswith("β from 1.56 to 8.41")
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_one_sided_interval_fills_a_fair_part_of_its_picture(sign):
+    problem = Problem("threshold", typed=f"{sign} " * 20)
+    axis = three_tests_scene(problem, "mu", 0.95).panels[1].x
+    low, high = np.clip(problem.fit().interval("mu", 0.95), axis.low, axis.high)
+    assert high - low > axis.span / 5
 
 
 def test_a_normal_means_slice_and_profile_intervals():

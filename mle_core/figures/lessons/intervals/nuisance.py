@@ -133,7 +133,7 @@ def joint_region_scene(problem: Problem, name: str, level: float, other: str) ->
         "Both reject this pair.",
         "Each value is plausible, but not the two together.",
         "The pair is plausible, though an interval rejects it.",
-        "Both accept this pair.",
+        "Neither rejects this pair.",
     ]
     places = ["Outside", "Inside"]
     cards = [
@@ -148,7 +148,7 @@ def joint_region_scene(problem: Problem, name: str, level: float, other: str) ->
             joint if calibrated else NOT_CHI_SQUARED,
             "plain" if calibrated else "caution",
         ),
-        Card("So", Text("{}", Choice(1 * in_box + 2 * inside, lesson))),
+        Card("Do they agree?", Text("{}", Choice(1 * in_box + 2 * inside, lesson))),
     ]
     return Scene(
         [Column([explorer.data_panel()], 0.8), Column([panel])],

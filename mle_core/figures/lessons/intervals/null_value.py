@@ -32,7 +32,7 @@ def verdict(statistic: Any, level: float, parameters: int = 1) -> Text:
     """The live p-value on one or two degrees of freedom, and the decision."""
     p = 2 * ndtr(-np.sqrt(statistic)) if parameters == 1 else np.exp(-statistic / 2)
     decision = Choice(statistic > cut_off(level, parameters), ["not rejected", "rejected"])
-    return Text("p = {:.2g}, {}", p, decision)
+    return Text("p-value {:.2g}: {}", p, decision)
 
 
 def interval_marks(
@@ -57,6 +57,11 @@ def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -
     margin, span = 0.06 * (high - low), high - low
     ends = [e for each in intervals for e in each or () if low - span < e < high + span]
     low, high = min([low, *(e - margin for e in ends)]), max([high, *(e + margin for e in ends)])
+    for first, last in filter(None, intervals):  # an open interval needs room to be seen
+        if first in ends and last == np.inf:
+            high = max(high, first + span / 2)
+        if last in ends and first == -np.inf:
+            low = min(low, last - span / 2)
     axis, start = Axis(profiled.symbols[0], low, high), None
     if result.standard_errors:  # on the edge of rejection, where the tests are likeliest to differ
         start = landscape.round_within(profiled.centre[0] + 2 * result.standard_errors[name], axis)
