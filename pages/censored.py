@@ -160,9 +160,9 @@ hidden = " Here all have ended, which hides the slip: lower $M$ to see it." * (k
 lesson.slips(
     (
         "“A unit still going at M failed at M.”",
-        f"Averaging the times that way gives {plain(data.mean_if_all_failed)}; {right}. It "
-        "divides the time on test by $n$, where only $k$ ended, so any censoring makes it too "
-        f"small.{hidden}",
+        f"Averaging the times that way gives {plain(data.mean_if_all_failed)}; {right}. The "
+        "slip divides the time on test by $n$, where only $k$ ended, so any censoring makes its "
+        f"answer too small.{hidden}",
     ),
     (
         "“Leave out the units that have not failed.”",

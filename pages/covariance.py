@@ -17,8 +17,8 @@ UNIT_NAMES = {"given": "As given", "large": "× 100", "small": "× 0.0001", "shi
 lesson.opening(
     "Searching for a covariance matrix",
     "Normal pairs have variances $\\sigma_{11}$ and $\\sigma_{22}$ and covariance $\\sigma_{12}$, "
-    "which together make the matrix $\\Sigma$. Can a computer find the best $\\Sigma$, when most "
-    "triples of numbers are not allowed?",
+    "which together make the matrix $\\Sigma$. The possible triples fill only a *cone*: can a "
+    "computer find the best $\\Sigma$ inside it?",
 )
 
 seed, size = controls.simulation(size=len(EXAMPLE.values))

@@ -113,9 +113,9 @@ lesson.derivation(
         Step(
             "Gradient ascent walks straight uphill.",
             "The *score* $U$ lists the slopes of the log-likelihood $\\ell$ at the current point "
-            "$\\theta$. The stride $a$ is doubled after each step, and halved until $\\ell$ rises "
+            "$\\theta$. The stride $h$ is doubled after each step, and halved until $\\ell$ rises "
             "enough."
-            r"$$\theta \leftarrow \theta + a\,U$$",
+            r"$$\theta \leftarrow \theta + h\,U$$",
         ),
         Step(
             "Newton jumps to where a quadratic would be level.",

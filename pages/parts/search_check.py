@@ -21,6 +21,6 @@ def search_step(result: FitResult) -> Step:
     table = markdown_table(["", "Formula", "Search"], rows)
     words = (
         f"SciPy's {found.method} method knows nothing of the formula. It climbed from a rough "
-        f"guess, working out ℓ {found.evaluations} times."
+        f"guess, and needed {found.evaluations} values of ℓ."
     )
     return Step("Check it with a numerical search.", f"{words}\n\n{table}")

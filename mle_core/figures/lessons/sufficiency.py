@@ -159,7 +159,7 @@ def sum_scene(example: SameSum) -> Scene:
         Card(
             "T, the sum of the values",
             Text(f"A: {{:{sums}}}, B: {{:{sums}}}", typed.sum(), total),
-            "Equal sums are equal means.",
+            "The mean is T divided by the count.",
         ),
         Card(
             f"MLE of {model.symbol}",

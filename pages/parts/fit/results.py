@@ -52,7 +52,7 @@ def _ranking(comparison: Comparison, chosen: str) -> list[str]:
     rows = [_ranked_row(entry, comparison, chosen) for entry in comparison.ranked]
     table = markdown_table(headings, rows, "<>>>>>") if rows else ""
     reasons = (f"- {title}: {lesson.literal(why)}" for title, why in comparison.unranked.items())
-    summary = f"<details><summary>Why {len(comparison.unranked)} could not be ranked</summary>\n"
+    summary = "<details><summary>The families left out, and why</summary>\n"
     folded = "\n".join([summary, *reasons, "\n</details>"])
     return [table, folded if comparison.unranked else ""]
 

@@ -65,10 +65,10 @@ def distribution_scene(study: Study) -> Scene:
         tallest = max(tallest, bell.max())
     top = 1.15 * tallest or 1.0
     drawn += target_marks(study, upright=True)
-    if hidden := len(values) - counts.sum():
-        drawn.append(
-            marks.label(axis.high, 0.12 * top, f"{hidden:,} off the scale", "guide", "left")
-        )
+    if under := np.sum(values < edges[0]):
+        drawn.append(marks.label(axis.low, 0.12 * top, f"← {under:,} more", "guide", "right"))
+    if over := np.sum(values > edges[-1]):
+        drawn.append(marks.label(axis.high, 0.12 * top, f"{over:,} more →", "guide", "left"))
 
     centre = limit.value + error if math.isfinite(error) else axis.at(0.5)
     at = probe("below", landscape.round_within(centre, axis), axis.low, axis.high)
@@ -94,7 +94,9 @@ def distribution_scene(study: Study) -> Scene:
         [Column([panel]), Column([_verdicts_panel(fits)], 0.33)],
         [Readout(words, "probe"), setting(study)],
         _cards(study, fits, values),
-        "Drag the orange line to compare the pile with the curve.",
+        "Drag the orange line to compare the pile with the curve."
+        if approximations(study)
+        else "Drag the orange line to count the estimates below it.",
     )
 
 
