@@ -167,3 +167,13 @@ def test_newton_reaches_an_exponential_mean_only_from_below_twice_it():
     )
     starts = start.low + (start.high - start.low) * (np.arange(len(ends)) + 0.5) / len(ends)
     assert ends == [Ending.HIGHEST if at < 6 else Ending.LOST for at in starts]
+
+
+def test_a_hidden_answer_hides_the_intervals():
+    panel = three_tests_scene(Problem("censored"), "mean", 0.95).panels[1]
+
+    def roles(answer):
+        return {mark.role for mark in panel.marks if evaluate(mark.when, {"answer": answer})}
+
+    assert roles(0) == {"guide", "probe"}
+    assert roles(1) - roles(0) == {"first", "second", "third"}

@@ -9,6 +9,7 @@ from mle_core.figures import marks
 from mle_core.figures.curve import interval_mark
 from mle_core.figures.explore import Explorer
 from mle_core.figures.landscape import round_within
+from mle_core.figures.lessons.common import ANSWER_SHOWN
 from mle_core.figures.live import probe, switch
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
@@ -105,7 +106,7 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
         ("up to M", "times up to M", "dash"),
         ("every time", "every time", "dot"),
     ]
-    shown = switch("levels", "If we had watched", on=True)
+    shown = switch("levels", "If we had watched", on=True) & ANSWER_SHOWN
     for level, name, dash in rivals:
         curve = section(data.fits[level])
         heights = np.maximum(curve.on_grid(means) - curve.top, -1e3)

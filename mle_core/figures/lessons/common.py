@@ -1,7 +1,11 @@
 """What more than one lesson draws. No lesson imports another's scenes."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import replace
 
+from mle_core.figures.live import switch
+from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Panel
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
@@ -10,6 +14,14 @@ from mle_core.formatting import plain
 WALD: Role = "second"
 RATIO: Role = "first"
 SCORE: Role = "third"
+
+#: The explorer's own switch, for a scene that opens with its answer shown.
+ANSWER_SHOWN = switch("answer", "Show the answer", on=True)
+
+
+def with_answer(drawn: Iterable[Mark]) -> list[Mark]:
+    """Marks that would give the answer away, though their colour is not one that hides with it."""
+    return [replace(mark, when=ANSWER_SHOWN & mark.when) for mark in drawn]
 
 
 def percent(level: float) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import landscape, marks
+from mle_core.figures.lessons.common import ANSWER_SHOWN
 from mle_core.figures.live import highest, join, probe, switch
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
@@ -41,7 +42,7 @@ def _samples_panel(
     names = {row: f"x{-row:.0f}".translate(subscripts) for row in rows}
     drawn = [
         *behind,
-        marks.dots(typed, rows, "likelihood", size=11, name=_A),
+        marks.dots(typed, rows, "first", size=11, name=_A),
         marks.dots(join(*dragged), join(*own_rows), "probe", size=9, name=_B),
     ]
     handles = [
@@ -105,7 +106,7 @@ def sum_scene(example: SameSum) -> Scene:
     same_shape = np.sum(gaps) < 1e-5 * len(knots)
 
     means = [
-        marks.vertical(typed.mean(), "likelihood", width=4, opacity=0.5),
+        marks.vertical(typed.mean(), "first", width=4, opacity=0.5),
         marks.vertical(total / count, "probe", dash="dash", width=2),
         marks.label(total / count, -0.45, "mean", "probe", "right"),
     ]
@@ -116,7 +117,15 @@ def sum_scene(example: SameSum) -> Scene:
     def both(shift_a: Any, shift_b: Any) -> list[Mark]:
         return [
             marks.line(knots, curve_a - shift_a, "likelihood", width=6, opacity=0.55, name="A"),
-            marks.line(knots, curve_b - shift_b, "probe", width=2.5, dash="dash", name="B"),
+            marks.line(
+                knots,
+                curve_b - shift_b,
+                "probe",
+                width=2.5,
+                dash="dash",
+                name="B",
+                when=ANSWER_SHOWN,
+            ),
         ]
 
     ceiling = max(top_a, loglik_of([typed.mean()] * count)(typed.mean()))

@@ -84,7 +84,7 @@ def cone_solid(
         peak = _points(section.centre, "maximum", "markers", 5, "diamond")
         traces += [_region(section), *_eigenvectors(section), peak]
     if trail:
-        traces.append(_points(trail.accepted, "first", "lines+markers"))
+        traces.append(_points(trail.accepted, "likelihood", "lines+markers"))
         traces.append(_points(trail.outside, "data", "markers", 3, "x"))
     title = "Grey: the cone's wall. " * walled + "Blue: the 95% region and the search."
     description = "The three parameters as a space, with the 95% region and the search's path."

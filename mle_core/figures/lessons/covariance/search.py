@@ -8,6 +8,7 @@ import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import fit_cards
+from mle_core.figures.lessons.common import with_answer
 from mle_core.figures.lessons.covariance.cone import cone_solid
 from mle_core.figures.live import probe
 from mle_core.figures.marks import Mark
@@ -81,7 +82,7 @@ def _search_marks(trail: Trail | None, start: Sequence[float], view: View) -> li
         drawn.append(
             marks.dots(tried[:, i], tried[:, j], "data", symbol="x", name="tried, outside")
         )
-    return drawn
+    return with_answer(drawn)
 
 
 def _search_card(cloud: Cloud, trail: Trail | None, start: Sequence[float]) -> Card:

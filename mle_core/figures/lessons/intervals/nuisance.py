@@ -5,7 +5,7 @@ import numpy as np
 from mle_core.errors import DataError
 from mle_core.figures import landscape, marks
 from mle_core.figures.explore import Explorer
-from mle_core.figures.lessons.common import bare_panel, percent
+from mle_core.figures.lessons.common import bare_panel, percent, with_answer
 from mle_core.figures.lessons.intervals.null_value import (
     HEIGHTS,
     NOT_CHI_SQUARED,
@@ -57,8 +57,8 @@ def slice_or_profile_scene(problem: Problem, name: str, level: float, other: str
     contours.handles = [Handle(null, on_crest, f"The null value of {symbol}", main=True)]
 
     cut = cut_off(level) / 2
-    drawn = [marks.horizontal(-cut, "guide", dash="dot"), marks.vertical(null, "probe")]
-    cards, widths = [], []
+    guides = [marks.horizontal(-cut, "guide", dash="dot"), marks.vertical(null, "probe")]
+    drawn, cards, widths = [], [], []
     ways: list[tuple[str, Role, FitResult, NullTests, str]] = [
         ("Slice", "third", held, sliced, f"{second} is held at its estimate"),
         ("Profile", "second", result, profiled, f"{second} is refitted at every {symbol}"),
@@ -77,7 +77,7 @@ def slice_or_profile_scene(problem: Problem, name: str, level: float, other: str
         "The slice and the profile. The profile is never the lower, so its interval is the wider.",
         axis,
         Axis("ℓ − ℓmax", HEIGHTS[0], 3.0, {value: plain(value) for value in (-6, -4, -2, 0)}),
-        drawn,
+        [*guides, *with_answer(drawn)],
         [Handle(null, -drop, f"The null value of {symbol}")],
     )
     return Scene(
@@ -115,10 +115,11 @@ def joint_region_scene(problem: Problem, name: str, level: float, other: str) ->
 
     panel, (across, up) = bare_panel(surface), surface.contour(cut / 2)
     panel.equal_scales = False
-    panel.marks += [
+    regions = [
         marks.bars(left, bottom, right, top, "third", opacity=0.1, width=2.5, name="two intervals"),
         marks.line(across, up, "second", width=3, name="joint region"),
     ]
+    panel.marks += with_answer(regions)
     symbols = surface.section.symbols
     separately = "; ".join(
         f"{symbol} from {interval_text(ends)}"

@@ -4,7 +4,7 @@ import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.curve import Curve
-from mle_core.figures.lessons.common import RATIO, WALD, percent
+from mle_core.figures.lessons.common import RATIO, WALD, percent, with_answer
 from mle_core.figures.lessons.intervals.null_value import (
     HEIGHTS,
     NOT_CHI_SQUARED,
@@ -42,8 +42,7 @@ def rescaled_scene(problem: Problem, name: str, level: float, chosen: str) -> Sc
 
     own = curve_panel(curve, level)
     own.title = f"Against {parameter.symbol}"
-    bars = [marks.vertical(null, "probe")]
-    bars += interval_marks(profiled, 0, "Likelihood ratio, any scale", RATIO, curve.axis)
+    bars = interval_marks(profiled, 0, "Likelihood ratio, any scale", RATIO, curve.axis)
     for row, (each, interval) in enumerate(walds.items(), 1):
         role = WALD if each in (SAME, scale) else "guide"
         bars += interval_marks(interval, -row, f"Wald on {each.name(parameter)}", role, curve.axis)
@@ -52,7 +51,7 @@ def rescaled_scene(problem: Problem, name: str, level: float, chosen: str) -> Sc
         "The likelihood-ratio interval, and Wald intervals made on four scales and carried back.",
         curve.axis,
         Axis("", -len(walds) - 0.4, 0.8, {}),
-        bars,
+        [marks.vertical(null, "probe"), *with_answer(bars)],
     )
 
     cards = []

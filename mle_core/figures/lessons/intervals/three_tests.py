@@ -8,7 +8,7 @@ import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.curve import Curve
-from mle_core.figures.lessons.common import RATIO, SCORE, WALD, percent
+from mle_core.figures.lessons.common import RATIO, SCORE, WALD, percent, with_answer
 from mle_core.figures.lessons.intervals.null_value import (
     HEIGHTS,
     NOT_CHI_SQUARED,
@@ -73,10 +73,11 @@ def three_tests_scene(problem: Problem, name: str, level: float) -> Scene:
         estimate, error = result.estimate[name], result.standard_errors[name]
         wald = ((null - estimate) / error) ** 2
         wald_working = Text("(distance {:.3g} ÷ SE {:.3g})²", abs(null - estimate), error)
-        panel.marks += [
+        distance = [
             marks.arrow(estimate, 0.55, null, 0.55, WALD, width=2.5),
             marks.label((estimate + null) / 2, 0.55, "distance", WALD),
         ]
+        panel.marks += with_answer(distance)
     panel.marks += [
         marks.horizontal(0, "guide", opacity=0.5),
         marks.arrow(null, 0, null, -np.minimum(drop, 50), RATIO, width=2.5),
@@ -138,7 +139,8 @@ def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
 def _statistics_panel(tests: list[_Test], curve: Curve, grid: Any, level: float) -> Panel:
     cut, axis, null = cut_off(level), curve.axis, curve.probes[0]
     top, row = 2 * cut, 0.58 * cut
-    drawn = [
+    drawn = []
+    guides = [
         marks.horizontal(0, "guide"),
         marks.horizontal(cut, "guide", dash="dot", name=f"cut-off {cut:.2f}"),
         marks.vertical(null, "probe"),
@@ -164,7 +166,7 @@ def _statistics_panel(tests: list[_Test], curve: Curve, grid: Any, level: float)
         "Each test's statistic at every null value. Its interval is where it is below the cut-off.",
         axis,
         Axis("statistic", -3.4 * row, top, ticks),
-        drawn,
+        [*guides, *with_answer(drawn)],
         [Handle(null, 0.0, "The null value")],
     )
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import marks
+from mle_core.figures.lessons.common import with_answer
 from mle_core.figures.lessons.normal.peak import WIDE_VARIANCES, Ground
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Scene
@@ -76,7 +77,7 @@ def _bill_panel(ground: Ground, costs: tuple[Any, Any]) -> Panel:
 def proof_scene(fitted: NormalFit, spread: Spread) -> Scene:
     ground = Ground(fitted, spread, wide_start=(0.65, 0.4))
     costs, panel = fitted.costs(ground.mu, ground.variance), ground.wide_panel()
-    panel.marks += _route(ground, costs)
+    panel.marks += with_answer(_route(ground, costs))
     readouts = [
         ground.picture.readouts()[0],
         Readout(

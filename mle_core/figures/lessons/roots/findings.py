@@ -41,9 +41,9 @@ def root_dots(
 
 def checklist_cards(survey: Survey) -> list[Card]:
     proved, headline, how, _ = survey.conclusion
-    title = f"Verdict: {survey.census or 'no root'}"
+    detail = f"{survey.census or 'No root'}. {how}"
     return [
-        Card(title, headline, how, "good" if proved else "caution", 1.8),
+        Card("Verdict", headline, detail, "good" if proved else "caution", 1.8),
         *(
             Card(name, f"{'✓' if applies else '✗'} {words}", tone="good" if applies else "plain")
             for name, (applies, words, _) in zip(_STATEMENTS, survey.checks, strict=True)

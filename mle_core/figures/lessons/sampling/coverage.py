@@ -7,7 +7,7 @@ import numpy as np
 
 from mle_core.errors import DataError
 from mle_core.figures import marks
-from mle_core.figures.lessons.common import RATIO, WALD, log_axis, percent
+from mle_core.figures.lessons.common import ANSWER_SHOWN, RATIO, WALD, log_axis, percent
 from mle_core.figures.lessons.sampling.estimates import (
     estimate_axis,
     setting,
@@ -70,8 +70,10 @@ def coverage_scene(study: Study, level: float) -> Scene:
     for title, role, _, tests, _ in kinds:
         if not np.isnan(tests).all():
             running = 100 * np.cumsum(tests <= cut_off(level))[counts - 1] / counts
-            drawn.append(marks.line(x, running, role, width=2.5))
-            drawn.append(marks.label(x[-len(x) // 6], running[-len(x) // 6], title, role))
+            drawn.append(marks.line(x, running, role, width=2.5, when=ANSWER_SHOWN))
+            drawn.append(
+                marks.label(x[-len(x) // 6], running[-len(x) // 6], title, role, when=ANSWER_SHOWN)
+            )
             lowest = min(lowest, running[-1] - 8)
             so_far.append(Text(" {} {:.1f}%", title, take(running, index)))
     handle = Handle(
@@ -94,7 +96,7 @@ def coverage_scene(study: Study, level: float) -> Scene:
     )
     return Scene(
         [*columns, Column([tally], 1.3)],
-        [Readout(words, "probe"), setting(study)],
+        [Readout(words, "probe", ANSWER_SHOWN), setting(study)],
         [_card(title, tests, level, known) for title, _, _, tests, known in kinds],
         "Each line is one sample's interval. Drag the orange point to use fewer samples.",
     )
