@@ -139,7 +139,7 @@ def sum_scene(example: SameSum) -> Scene:
         [
             *both(0, 0),
             marks.segments(at, height_a, at, height_b, "data", width=2.5),
-            marks.label(at, height_a + gap / 2, Text("gap {:.2f}", gap), "data", "right"),
+            marks.label(at, height_a + gap / 2, Text("gap {:.2f}", gap), "data", "left"),
         ],
         [Handle(at, height_a, f"The probe's {model.symbol}", main=True)],
     )

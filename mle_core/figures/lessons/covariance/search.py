@@ -170,7 +170,7 @@ def covariance_scene(
         *landscape.height_readouts(loglik, section, exact=True),
         Readout(marks.Text("−2ℓ = {:.3f}", -2 * loglik), when=np.isfinite(loglik)),
     ]
-    hint = "Drag the probe to stretch and tilt the ellipse. In the grey there is no ellipse."
+    hint = "Drag the probe to reshape the ellipse. In the grey there is none."
     if view.log_cholesky:
         hint = "Drag anywhere: in these coordinates every point is a valid Σ."
     return Scene([Column([data]), *columns], readouts, _cards(cloud, trail, start, view), hint)
