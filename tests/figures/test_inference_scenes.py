@@ -79,7 +79,7 @@ def test_a_normal_means_slice_and_profile_intervals():
 @pytest.mark.parametrize(
     ("shape", "scale", "lesson"),
     [
-        (2.9, 2.0, "Both accept"),
+        (2.9, 2.0, "Neither rejects"),
         (4.5, 3.5, "not the two together"),
         (1.55, 4.0, "though an interval rejects"),
         (5.5, 5.0, "Both reject"),
