@@ -29,8 +29,8 @@ def _one_row() -> Step:
         "A row $y$, measured from the mean, is penalised by $y^\\top\\Sigma^{-1}y$: its squared "
         "distance in units of the ellipse (the *Mahalanobis* distance). Here is a separate example "
         "to check by hand."
-        rf"$$\Sigma = {_typeset(sigma)}, \quad y = {_typeset(row[:, None])}$$"
-        rf"$$\Sigma^{{-1}} = {_typeset(inverse)}, \quad y^\top\Sigma^{{-1}}y = "
+        rf"$$\Sigma = {_typeset(sigma)}$$$$y = {_typeset(row[:, None])}$$"
+        rf"$$\Sigma^{{-1}} = {_typeset(inverse)}$$$$y^\top\Sigma^{{-1}}y = "
         rf"{tex(distance, 5)}$$",
     )
 
