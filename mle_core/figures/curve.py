@@ -77,7 +77,7 @@ class Curve:
             return [
                 marks.arrow(tail, 0.6, tip, 0.6, "maximum", width=2.5),
                 marks.label(tail, 0.6, "ℓ keeps rising", "maximum", side),
-            ]
+            ] * section.rises
         (peak,) = section.peak
         drawn = [
             marks.segments(peak, -np.inf, peak, 0, "maximum", width=1, dash="dot"),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.live import join
+from mle_core.figures.live import evaluate, join
 from mle_core.figures.marks import Mark
 from mle_core.figures.overlays import Overlays, padded, per_point, probe_line
 from mle_core.figures.scene import Axis, Panel
@@ -79,7 +79,8 @@ def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, na
     else:
         bars, highest = _histogram(sample, axis, model.discrete)
         data, tallest = [bars], max(tallest, highest) / 1.3
-    top = 1.7 * tallest or 1 / axis.span
+    opening = np.quantile(np.nan_to_num(evaluate(drawn[-1].coordinates[1]), posinf=0), 0.99)
+    top = float(np.clip(1.1 * opening, 1.7 * tallest, 3 * tallest)) or 1 / axis.span
     height = Axis("probability" if model.discrete else "density", -0.04 * top, top)
     description = f"The data along {name}, under the {model.title} curve that the probe sets."
     return Panel("Data", description, axis, height, [*data, *drawn])

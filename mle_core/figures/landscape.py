@@ -42,7 +42,7 @@ def height_name(section: Section, top: float) -> str:
         return "ℓ − ℓmax"
     if np.isfinite(section.top):
         return "ℓ − sup ℓ"
-    return f"ℓ {'−' if top > 0 else '+'} {plain(abs(top), 12)}" if top else "ℓ"
+    return f"height above ℓ = {plain(top, 12)}" if top else "ℓ"
 
 
 def title(section: Section) -> str:

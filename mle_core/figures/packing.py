@@ -13,7 +13,7 @@ import numpy as np
 
 from mle_core.figures.live import Live, Variable, switch
 from mle_core.figures.marks import Choice, Mark, Text
-from mle_core.figures.plotly_spec import Spec, panel_spec, solid_spec
+from mle_core.figures.plotly_spec import Spec, panel_spec, solid_spec, tick_characters
 from mle_core.figures.scene import Handle, Panel, Scene, Solid
 from mle_core.figures.theme import ANSWER_ROLES, COLOURS
 
@@ -138,6 +138,7 @@ def _panel(panel: Panel | Solid, graph: _Graph) -> Spec:
         "marks": [_overlay_mark(mark, graph) for mark in marks if mark.on_overlay],
         "legend": [_look(mark, graph) | {"name": mark.name} for mark in marks if mark.name],
         "handles": [_handle(handle, graph) for handle in panel.handles],
+        "tickCharacters": tick_characters(panel.x),
         "equalScales": graph.add(panel.equal_scales),
     }
 

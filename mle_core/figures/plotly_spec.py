@@ -47,6 +47,11 @@ def trace(mark: Mark, panel: Panel) -> Spec:
     return {**common, "mode": "lines", "line": stroke}
 
 
+def _needs_every_digit(axis: Axis) -> bool:
+    """Whether the ticks differ only in late digits, which a power of ten would not shorten."""
+    return 1 < 1e-3 * abs(axis.low) < 1e12 and axis.span < 1e-3 * abs(axis.low)
+
+
 def _axis(axis: Axis) -> Spec:
     spec = {
         # Plotly reads a few HTML tags in titles, and a title may be a visitor's column name.
@@ -55,7 +60,7 @@ def _axis(axis: Axis) -> Spec:
         "gridcolor": paint("guide", 0.14),
         "linecolor": paint("guide", 0.6),
         "zeroline": False,
-        "exponentformat": "power",
+        "exponentformat": "none" if _needs_every_digit(axis) else "power",
         "minexponent": 5,
     }
     if axis.ticks is not None:
@@ -64,26 +69,24 @@ def _axis(axis: Axis) -> Spec:
     return spec
 
 
-def _tick_characters(axis: Axis) -> int:
+def tick_characters(axis: Axis) -> int:
     if axis.ticks is not None:
         return max(map(len, axis.ticks.values()), default=0)
     decimals = max(0, -math.floor(math.log10(axis.span / 5)))
-    return min(14, max(len(f"{end:.{decimals}f}") for end in (axis.low, axis.high)))
+    longest = max(len(f"{end:,.{decimals}f}") for end in (axis.low, axis.high))
+    return min(16 if _needs_every_digit(axis) else 9, longest)
 
 
 def panel_spec(panel: Panel, marks: Iterable[Mark]) -> Spec:
     flat = {"showline": True, "constrain": "domain", "tickangle": 0}
     # Margins are worked out here because `automargin` draws every figure twice.
-    left = 8 + 7 * _tick_characters(panel.y) + (24 if panel.y.title else 0)
+    left = 8 + 7 * tick_characters(panel.y) + (24 if panel.y.title else 0)
     bottom = 40 if panel.x.title else 4 if panel.x.ticks == {} else 20
-    x_axis = _axis(panel.x) | flat
-    if _tick_characters(panel.x) > 6:
-        x_axis["nticks"] = 4
     layout = {
         **_PAGE,
         "plot_bgcolor": _CLEAR,
         "margin": {"l": left, "r": 12, "t": 6, "b": bottom},
-        "xaxis": x_axis,
+        "xaxis": _axis(panel.x) | flat,
         "yaxis": _axis(panel.y) | flat,
     }
     return {"data": [trace(mark, panel) for mark in marks], "layout": layout}

@@ -113,7 +113,7 @@ class Surface:
     def _summit(self) -> list[Mark]:
         section = self.section
         if section.peak is None:
-            return contours.supremum_marks(self._x, self._y, self._drop, self.axes)
+            return contours.supremum_marks(self._x, self._y, self._drop, self.axes) * section.rises
         peak = np.array(section.peak)
         drawn = []
         if section.hessian is not None:

@@ -41,6 +41,8 @@ class Section:
     top: float
     """ℓ at the peak; with no peak, its supremum, which may be infinite."""
     has_peak: bool = True
+    rises: bool = True
+    """With no peak: whether ℓ is known to keep rising, rather than a search having failed."""
     unique: bool = True
     hessian: Array | None = None
     """Of this very function, at its peak."""
@@ -205,6 +207,7 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
         centre=tuple(anchor[model.names.index(name)] for name in chosen),
         top=top,
         has_peak=result.theta is not None,
+        rises=result.status is Status.NO_MAXIMUM,
         unique=result.status is not Status.NOT_UNIQUE,
         hessian=hessian,
         regular=result.covariance is not None and hessian is not None,

@@ -180,6 +180,12 @@ class MultivariateNormal(Model):
         mean, root = about(scatter, means)
         if not dependent_columns(root, scatter.noise) - tied:
             return None
+        if not dependent_columns(scatter.root, scatter.noise):
+            reason = (
+                "A maximum exists, but the fixed means lie so far from the data that its Σ is "
+                "singular to a computer's precision."
+            )
+            return Finding(Status.NOT_CONVERGED, reason)
         if len(sample.values) <= self.dimension:
             cause = f"There are too few rows to spread out in all {self.dimension} directions"
         elif not root.any(axis=0).all():

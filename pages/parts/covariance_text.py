@@ -60,7 +60,7 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
     if result.eigenvalues is None or not result.standard_errors:
         line = "line through the origin" if cloud.centered else "line"
         flat = Step(
-            f"These rows lie on a {line}, to within rounding.",
+            f"These rows lie on a {line}.",
             "Squeeze the ellipse onto that line. Then $\\det\\Sigma \\to 0$ while every distance "
             "stays bounded, so $-2\\ell \\to -\\infty$. No $\\Sigma$ is best. An estimate needs "
             f"rows that no single {line} holds.",

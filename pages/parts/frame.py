@@ -41,10 +41,9 @@ def show_lesson() -> None:
     except PageEnded:
         pass
     if not projected:
-        index = [page.url_path for page in pages].index(chosen.url_path) + 1
-        following = LESSONS[index % len(LESSONS)]
-        words = f"**Next: {following.title} →** {following.summary}"
-        st.page_link(pages[index % len(LESSONS)], label=words)
+        index = ([page.url_path for page in pages].index(chosen.url_path) + 1) % len(pages)
+        way = f"Next: {LESSONS[index].title}" if index else "Back to the start"
+        st.page_link(pages[index], label=f"**{way} →** {LESSONS[index].summary}")
     link.publish()
     if refusals := link.current().refusals:
         notices.warning("\n\n".join(refusals.values()))

@@ -142,3 +142,9 @@ def test_fixed_parameters():
         ({"mu1": 0, "mu2": 0}, "interior"),
     ]:
         assert fit(NAME, line, fixed=fixed).status == status
+
+
+def test_a_maximum_beyond_double_precision_is_not_called_missing():
+    result = fit(NAME, ROWS + 1e9, fixed={"mu1": 0, "mu2": 0})
+    assert (result.status, result.estimate) == ("not_converged", None)
+    assert "A maximum exists" in result.reason

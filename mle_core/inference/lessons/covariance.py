@@ -10,7 +10,7 @@ import numpy as np
 from mle_core.datasets import load
 from mle_core.draws import Draws
 from mle_core.errors import DataError
-from mle_core.fitting import fit
+from mle_core.fitting import Status, fit
 from mle_core.fitting.covariance import minus_two_loglik
 from mle_core.inference.lessons.normal import psi
 from mle_core.inference.surfaces import Section
@@ -88,6 +88,8 @@ class Cloud:
         self.scatter: Array = (scatter.covariance + np.outer(offset, offset))[[0, 0, 1], [0, 1, 1]]
         """The mean squares and product about the mean: Σ̂, if that is positive definite."""
         self.result = fit(_MODEL, self.sample, fixed={"mu1": self.mean[0], "mu2": self.mean[1]})
+        if self.result.status is Status.NOT_CONVERGED:
+            raise DataError(f"{self.result.reason} Let the mean be estimated.")
 
     def loglik(self, *sigma: Any) -> Any:
         return _MODEL.loglik((*self.mean, *sigma), self.sample)

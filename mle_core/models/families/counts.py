@@ -170,7 +170,7 @@ class NegativeBinomial(Family):
         if variance > average * (1 + 1e-13):
             return None
         reason = (
-            "The counts' variance is no greater than their mean, so the likelihood keeps rising "
+            "The counts' variance (divisor n) is at most their mean, so ℓ keeps rising "
             "as the size grows towards the Poisson model and has no maximum."
         )
         supremum = FAMILIES["poisson"].loglik([average], sample)

@@ -87,6 +87,9 @@ export class Panel {
     Object.assign(figure.layout, this.size);
     if (this.solid) return this.drawSolid(figure);
     if (this.view.graph.number(this.spec.equalScales)) figure.layout.yaxis.scaleanchor = "x";
+    const { margin, xaxis } = figure.layout;
+    const tickWidth = Math.max(5, 0.65 * this.spec.tickCharacters + 1.5) * this.view.fontSize;
+    xaxis.nticks = Math.min(9, Math.floor((this.size.width - margin.l - margin.r) / tickWidth) + 1 + (this.spec.tickCharacters < 5));
     const signature = JSON.stringify(figure);
     if (signature !== this.signature) this.view.plotly.react(this.plot, figure.data, figure.layout, { ...CONFIG, staticPlot: true });
     this.signature = signature;
