@@ -199,6 +199,8 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
     if top is None or (result.theta is None and has_others and not profiled):
         top = math.inf
     hessian = _hessian(result, [result.free.index(name) for name in chosen], profiled)
+    if result.covariance is not None and hessian is not None and _is_knife_edge(hessian):
+        hessian = None
     return Section(
         parameters,
         (lambda *point: best(*point).loglik)
@@ -216,6 +218,12 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
         mode=mode if has_others else None,
         theta=(lambda *point: best(*point).theta) if profiled else held,
     )
+
+
+def _is_knife_edge(hessian: Array) -> bool:
+    """Whether a peak is so long and thin that rounding has lost its Hessian's small eigenvalue."""
+    scale = np.sqrt(np.abs(hessian.diagonal()))
+    return bool(np.linalg.eigvalsh(hessian / scale / scale[:, None])[-1] > -1e-12)
 
 
 def _terms(result: FitResult) -> int:

@@ -12,6 +12,7 @@ from scipy import special
 from sympy.printing.numpy import SciPyPrinter
 
 from mle_core.models.base import Derivatives, Theta
+from mle_core.models.special import hurwitz
 from mle_core.sample import Array
 
 X = sp.Symbol("x", real=True)
@@ -23,7 +24,7 @@ class digamma(sp.Function):
 
 
 class hurwitz_zeta(sp.Function):
-    _imp_ = staticmethod(special.zeta)
+    _imp_ = staticmethod(hurwitz)
 
 
 def _polygamma(order: sp.Expr, z: sp.Expr) -> sp.Expr:

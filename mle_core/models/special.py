@@ -76,12 +76,17 @@ class digamma_gap(sp.Function):
         return trigamma_gap(a, b) if argindex == 1 else sp.polygamma(1, a + b)
 
 
+def hurwitz(order: Any, z: Any) -> Any:
+    """SciPy's ζ(order, z) takes −z steps that nothing can stop, so far below zero this is NaN."""
+    return special.zeta(order, np.where(z > -1e3, z, np.nan))
+
+
 class trigamma_gap(sp.Function):
     """ψ′(a + b) − ψ′(a)."""
 
     @staticmethod
     def _imp_(a: Any, b: Any) -> Any:
-        difference = special.zeta(2, a + b) - special.zeta(2, a)
+        difference = hurwitz(2, a + b) - hurwitz(2, a)
         if isinstance(a, float) and a < SERIES_FROM:
             return difference
         u, v = 1 / a, 1 / (a + b)

@@ -38,6 +38,7 @@ def show_lesson() -> None:
         chosen.run()
     except DataError as error:
         st.error(literal(str(error)))
+        st.button("↺ Back to the example", on_click=link.replace, args=({},))
     except PageEnded:
         pass
     if not projected:

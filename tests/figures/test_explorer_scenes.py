@@ -1,5 +1,6 @@
 """The explorer's pictures, held against independent formulas."""
 
+import contextlib
 import json
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from mle_core import fit
+from mle_core import DataError, Sample, fit
 from mle_core.datasets import DATASETS, load
 from mle_core.draws import Draws
 from mle_core.figures.explore import Explorer
@@ -20,6 +21,7 @@ from mle_core.figures.packing import pack
 from mle_core.figures.scene import Axis
 from mle_core.inference.grids import possible_region
 from mle_core.inference.surfaces import section
+from mle_core.models import FAMILIES
 
 HARD = json.loads((Path(__file__).parents[1] / "data" / "hard_fits.json").read_text())
 FITS = {
@@ -106,3 +108,25 @@ def test_windows_scale_with_the_units(factor, model):
 def test_a_hostile_column_name_stays_text_in_a_figure():
     explorer = Explorer(fit("exponential", [1, 2]), axes=[Axis("<b>x</b>", 0.5, 5)])
     assert figure(explorer.picture.panel()).layout.xaxis.title.text == "&lt;b&gt;x&lt;/b&gt;"
+
+
+@pytest.mark.parametrize("model", FAMILIES)
+@pytest.mark.parametrize("values", [1.7e9 + np.array(MINUTES), [0.5], [1.0] * 4, [*MINUTES, 1e7]])
+def test_every_family_draws_awkward_data(model, values):
+    with contextlib.suppress(DataError):
+        result = fit(model, values)
+        for mode in ("slice", "profile"):
+            explorer = Explorer(result, mode=mode)
+            assert pack(explorer.scene()).variables
+            assert np.isfinite(evaluate(explorer.picture.loglik))
+
+
+def test_derivatives_far_outside_the_parameter_space_return():
+    assert FAMILIES["beta"].derivatives((-1e15 - 0.5, 1.0), Sample([0.2, 0.6]))[0] == -np.inf
+
+
+def test_a_gamma_with_a_huge_shape_is_drawn_as_the_normal_it_nears():
+    values = 1.7e9 + np.array(MINUTES)
+    result = fit("gamma", values)
+    expected = stats.norm.logpdf(MINUTES, 19, np.sqrt(22.75))
+    assert result.model.log_density(values, result.theta) == approx(expected, abs=1e-5)

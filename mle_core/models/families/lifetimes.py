@@ -8,7 +8,7 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
-from mle_core.models.compiled import X
+from mle_core.models.compiled import X, as_numbers
 from mle_core.models.family import Family, Flexible
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
@@ -126,6 +126,14 @@ class Gamma(Flexible):
             value, slope = stirling_slopes(k)
             k /= 1 - (value - gap) / slope
         return Finding(Status.INTERIOR, ONE_PEAK, (k, average / k), proved=True)
+
+    @np.errstate(all="ignore")
+    def log_density(self, x: Any, theta: Theta) -> Any:
+        # With a huge shape the formula's terms cancel to noise; regrouped, they do not.
+        x, *theta = as_numbers([x, *theta])
+        plain, k = super().log_density(x, theta), theta[0]
+        regrouped = stirling_gap(k) - k * log_shortfall(x, k * theta[1]) - np.log(x)
+        return np.where((k > 1e6) & (plain > -np.inf), regrouped, plain)
 
     def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
         least, most = sample.extremes

@@ -90,7 +90,8 @@ class Density:
         return (
             f"The formula is negative at x = {plain(plainest)} when {self._where(theta)}, and a "
             "probability cannot be. Check it, its support and the parameters' ranges."
-            + " For counts, write the support as x = 0, 1, 2, ..." * (not self._model.discrete)
+            + " For counts, write the support as x = 0, 1, 2, ..."
+            * (not self._model.discrete)
         )
 
     def _where_positive(self, points: list[Point]) -> Array:
@@ -150,7 +151,8 @@ class Density:
         return DataError(
             f"The formula does not {verb} to one: it adds up {amounts}. An estimate from it would "
             "be wrong. Look for a missing factor, and check the support and the parameters' ranges."
-            + " For counts, write the support as x = 0, 1, 2, ..." * (not self._model.discrete)
+            + " For counts, write the support as x = 0, 1, 2, ..."
+            * (not self._model.discrete)
         )
 
     def _where(self, theta: Point) -> str:

@@ -61,5 +61,6 @@ function slider(variable, view) {
 
 export function buildControls(variables, view) {
   const of = (kind) => variables.filter((variable) => variable.kind === kind);
-  return [...of("slider").map((each) => slider(each, view)), ...of("switch").map((each) => switchButton(each, view))];
+  const switches = of("switch").sort((a, b) => (a.name === "answer") - (b.name === "answer"));
+  return [...of("slider").map((each) => slider(each, view)), ...switches.map((each) => switchButton(each, view))];
 }

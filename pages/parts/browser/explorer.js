@@ -127,7 +127,9 @@ class Explorer {
     element.style.setProperty("--lab-scale", this.scale);
     element.style.setProperty("--lab-page", this.background);
     element.classList.toggle("lab-phone", phone);
-    const room = innerHeight - this.distanceFromTop() - 8 - (message.projector && !message.offline ? 0.07 * innerHeight : 0);
+    // Leave a projector its row of cases, and a reader a glimpse of the lesson below.
+    const below = message.offline ? 12 : message.projector ? 8 + 0.07 * innerHeight : 32;
+    const room = innerHeight - this.distanceFromTop() - below;
     const height = !message.fill ? 400 : message.projector ? Math.max(room, 360) : clamp(room, 440, 680);
     element.style.height = phone ? "" : `${Math.floor(height)}px`;
   }
