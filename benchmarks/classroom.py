@@ -91,9 +91,9 @@ def capacity() -> None:
         f"The most students that one process holds at p95 ≤ {_LIMIT_MS} ms, on the worked examples"
     )
     ladders = (
-        (OURS, _WORKED, (200, 250, 300, 400, 500)),
-        (PLAIN, _BASELINE, (10, 20, 30, 40, 60, 80, 120)),
-        (TUNED, _BASELINE, (40, 80, 120, 160, 200, 250, 300, 400)),
+        (OURS, _WORKED, (200, 250, 300, 350, 400, 500)),
+        (PLAIN, _BASELINE, (20, 30, 40, 50, 60, 80, 120)),
+        (TUNED, _BASELINE, (100, 150, 200, 250, 300, 400)),
     )
     held = {}
     for contender, links, ladder in ladders:

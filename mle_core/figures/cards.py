@@ -72,11 +72,7 @@ def curvature_card(result: FitResult) -> Card:
     if len(result.free) == 1:
         title = f"Hessian eigenvalue of ℓ in {names}: simply ℓ″"
     if result.eigenvalues is None:
-        why = (
-            "There is no estimate to measure at."
-            if result.estimate is None
-            else "ℓ is not smooth here."
-        )
+        why = "ℓ is not smooth here." if result.estimate else "There is no estimate to measure at."
         return Card(title, "Undefined", why)
     return Card(title, ", ".join(map(plain, result.eigenvalues)), _meaning(result))
 

@@ -78,7 +78,7 @@ def test_fisher_scoring_solves_a_covariance_in_one_step():
     assert path.eigenvalues[-1] == pytest.approx([-200.394888, -37.782253, -14.199206])
 
 
-@pytest.mark.parametrize("optimiser", set(Optimiser) - {Optimiser.NEWTON})
+@pytest.mark.parametrize("optimiser", sorted(set(Optimiser) - {Optimiser.NEWTON}))
 def test_only_newton_ever_goes_downhill(optimiser):
     assert (np.diff(follow(terrain("gamma"), optimiser, [7, 3]).loglik) >= 0).all()
 
