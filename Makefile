@@ -12,7 +12,7 @@ test: .venv/.requirements-dev chromium
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
 
 test-outside: .venv/.requirements-dev chromium
 	command -v Rscript && command -v nginx || { $(APT) update && $(APT) install -y r-base-core nginx-light; }

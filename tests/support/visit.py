@@ -28,6 +28,7 @@ class Visit:
     def open(self, path, explorer=True):
         self.page.goto(f"{self.address}/{path}")
         self.page.wait_for_selector(".lab-explorer[data-scene]" if explorer else ".stMain h1")
+        self.page.wait_for_selector(".st-key-page-tools style", state="attached")
         self.settle()
         return self
 

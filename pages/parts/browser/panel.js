@@ -91,7 +91,7 @@ export class Panel {
     const tickWidth = Math.max(5, 0.65 * this.spec.tickCharacters + 1.5) * this.view.fontSize;
     xaxis.nticks = Math.min(9, Math.floor((this.size.width - margin.l - margin.r) / tickWidth) + 1 + (this.spec.tickCharacters < 5));
     const signature = JSON.stringify(figure);
-    if (signature !== this.signature) this.view.plotly.react(this.plot, figure.data, figure.layout, { ...CONFIG, staticPlot: true });
+    if (signature !== this.signature) this.react(figure.data, figure.layout, { staticPlot: true });
     this.signature = signature;
     const frame = frameOf(this.plot);
     this.overlay.reset(this.spec.marks, frame, this.view);
@@ -112,7 +112,11 @@ export class Panel {
     }
     layout.scene.camera = this.plot._fullLayout?.scene?._scene?.getCamera() ?? layout.scene.camera;
     layout.font.size -= 2;
-    this.view.plotly.react(this.plot, data, layout, CONFIG);
+    this.react(data, layout);
+  }
+
+  react(data, layout, config = {}) {
+    this.drawing = this.view.plotly.react(this.plot, data, layout, { ...CONFIG, ...config });
   }
 
   updateLegend() {
@@ -127,7 +131,8 @@ export class Panel {
   }
 
   remove() {
-    this.view?.plotly.purge(this.plot);
+    // Plotly throws if a plot is purged before it has finished drawing.
+    this.drawing?.then(() => this.view.plotly.purge(this.plot));
     this.element.remove();
   }
 }
