@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
+_STYLED = "getComputedStyle(document.querySelector('.st-key-page-tools')).position === 'fixed'"
 
 
 class Visit:
@@ -28,7 +29,7 @@ class Visit:
     def open(self, path, explorer=True):
         self.page.goto(f"{self.address}/{path}")
         self.page.wait_for_selector(".lab-explorer[data-scene]" if explorer else ".stMain h1")
-        self.page.wait_for_selector(".st-key-page-tools style", state="attached")
+        self.page.wait_for_function(_STYLED)
         self.settle()
         return self
 
