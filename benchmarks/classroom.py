@@ -92,7 +92,7 @@ def capacity() -> None:
     )
     ladders = (
         (OURS, _WORKED, (200, 250, 300, 350, 400, 500)),
-        (PLAIN, _BASELINE, (20, 30, 40, 50, 60, 80, 120)),
+        (PLAIN, _BASELINE, (30, 40, 50, 60, 80, 120)),
         (TUNED, _BASELINE, (100, 150, 200, 250, 300, 400)),
     )
     held = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.optimize import minimize
@@ -93,8 +94,9 @@ def _trust_region(
 ) -> tuple[Array, list[Array], int, bool]:
     chart, path = _Chart(model, sample, start, free), [start]
 
-    def local(point: Array) -> tuple[float, Array, Array]:
-        theta = chart.theta(point)
+    @lru_cache(maxsize=2)  # SciPy asks for the value and the Hessian in separate calls
+    def local(*point: float) -> tuple[float, Array, Array]:
+        theta = chart.theta(np.array(point))
         height, score, hessian = model.derivatives(theta, sample)
         gradient, curvature = chart.space.gradient_and_curvature(theta, score, hessian)
         gradient = gradient[chart.free] * chart.units
@@ -104,11 +106,11 @@ def _trust_region(
         return -height, -gradient, curvature
 
     found = minimize(
-        lambda point: local(point)[:2],
+        lambda point: local(*point)[:2],
         np.zeros(len(free)),
         method="trust-exact",
         jac=True,
-        hess=lambda point: local(point)[2],
+        hess=lambda point: local(*point)[2],
         callback=lambda point: path.append(chart.theta(point)),
         options={"gtol": 1e-10 * sample.size, "maxiter": 200, "max_trust_radius": 8.0},
     )

@@ -63,7 +63,7 @@ def _shell() -> str:
     server = f"location.origin + {json.dumps(base_path())}"
     head = [
         f"<script>window.__streamlit = {{BACKEND_BASE_URL: {server}}}</script>",
-        f'<link rel="preload" as="script" href="{address()}plotly.min.js">',
+        f'<script async src="{address()}plotly.min.js"></script>',
         f'<link rel="preload" as="style" href="{address()}explorer.css">',
         *(f'<link rel="modulepreload" href="{address()}{name}">' for name in MODULES),
     ]

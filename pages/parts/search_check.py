@@ -1,5 +1,10 @@
 """The derivation step that holds a numerical search against the closed form."""
 
+import threading
+from collections.abc import Hashable
+
+from cachetools import LRUCache, cached
+
 from mle_core.fitting import FitResult
 from mle_core.formatting import tex
 from mle_core.search.numerical import search_numerically
@@ -7,6 +12,14 @@ from pages.parts.lesson import Step
 from pages.parts.tables import markdown_table
 
 
+def _problem(result: FitResult) -> Hashable:
+    sample = result.sample
+    data = sample.values, sample.weights, sample.lower, sample.upper, sample.censored_weights
+    return result.model.name, *result.fixed.items(), *(each.tobytes() for each in data)
+
+
+# A class that simulates counts meets the same few problems again and again.
+@cached(LRUCache(maxsize=128), key=_problem, lock=threading.Lock())
 def search_step(result: FitResult) -> Step:
     """For a `result` that has an estimate."""
     assert result.estimate is not None and result.loglik is not None

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import pkgutil
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -49,6 +50,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # On meeting a strange origin, Streamlit would ask a public service for our address.
     for look_up in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, look_up, lambda: None)
+    # The thread that sends messages gives up the interpreter after each one. At the default 5 ms
+    # a turn, running pages would keep it waiting for most of a busy second.
+    sys.setswitchinterval(0.0005)
     try:
         workers.start(preload=_core_modules())
         assets.compressed()

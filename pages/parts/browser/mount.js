@@ -7,7 +7,7 @@ function fetchOnce(assets) {
     });
   return (window.labAssets ??= Promise.all([
     import(new URL(`${assets}explorer.js`, location.href).href),
-    add("script", { src: `${assets}plotly.min.js` }),
+    window.Plotly ?? add("script", { src: `${assets}plotly.min.js` }),
     add("link", { rel: "stylesheet", href: `${assets}explorer.css` }),
   ]));
 }
