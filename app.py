@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import assets
+from pages.parts import assets, shell
 from pages.parts.frame import apologise, show_lesson
 from pages.parts.startup import lifespan
 
@@ -12,4 +12,6 @@ def main() -> None:
 
 
 # A callable, unlike a script, also serves a deep link that reaches a fresh server.
-app = st.App(main, routes=assets.routes(), lifespan=lifespan, on_script_error=apologise)
+app = st.App(
+    main, routes=[assets.route(), *shell.routes()], lifespan=lifespan, on_script_error=apologise
+)

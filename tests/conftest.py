@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +10,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def pages_run_here_wait_for_no_browser():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pages.parts.explorer.sleep", lambda seconds: None)
+        yield

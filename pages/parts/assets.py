@@ -1,34 +1,46 @@
-"""Serves the explorer's scripts and the installed Plotly, compressed once and cached for good."""
+"""Serves every script that a browser needs, compressed once and cached for good.
+
+Streamlit's own are among them. It would send those uncompressed, to every phone in the room.
+"""
 
 import gzip
 import hashlib
-import json
+import mimetypes
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
-from pages.parts.course import LESSONS
-
 FOLDER = Path(__file__).parent / "browser"
+STREAMLIT_FOLDER = Path(st.__file__).parent / "static"
 MODULES = sorted(path.name for path in FOLDER.glob("*.js") if path.name != "mount.js")
 
+# Chromium otherwise parses Plotly three times on the page's own thread: to run it, and again for
+# the trace of an error that Plotly catches. The first line has it compiled in the background.
+_QUICK_PLOTLY = b"""//# allFunctionsCalledOnLoad
+{ const limit = Error.stackTraceLimit; Error.stackTraceLimit = undefined;
+%b
+Error.stackTraceLimit = limit; }"""
+_KINDS = mimetypes.MimeTypes()  # free of the Windows registry, which may call a script plain text
 
-@cache
-def _contents() -> dict[str, bytes]:
+
+def _explorer_files() -> dict[str, bytes]:
+    plotly = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
     own = {name: (FOLDER / name).read_bytes() for name in [*MODULES, "explorer.css"]}
-    return own | {
-        "plotly.min.js": files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
-    }
+    return own | {"plotly.js": _QUICK_PLOTLY % plotly}
 
 
 @cache
 def compressed() -> dict[str, bytes]:
-    return {name: gzip.compress(content, 6) for name, content in _contents().items()}
+    streamlit = {
+        path.relative_to(STREAMLIT_FOLDER).as_posix(): path.read_bytes()
+        for path in STREAMLIT_FOLDER.glob("static/*/*")
+    }
+    return {name: gzip.compress(each, 6) for name, each in (streamlit | _explorer_files()).items()}
 
 
 def base_path() -> str:
@@ -38,46 +50,24 @@ def base_path() -> str:
 
 @cache
 def address() -> str:
-    """The assets' folder, named after their contents so that a browser may keep them."""
-    version = hashlib.blake2b(b"".join(_contents().values()), digest_size=6).hexdigest()
-    return f"{base_path()}/explorer/{version}/"
+    """The assets' folder, named after their contents so that a browser may keep them.
+
+    Streamlit's files have such names already.
+    """
+    version = hashlib.blake2b(b"".join(_explorer_files().values()), digest_size=6).hexdigest()
+    return f"{base_path()}/assets/{version}/"
 
 
 async def _serve(request: Request) -> Response:
     name = request.path_params["name"]
-    if name not in _contents():
+    if name not in compressed():
         return Response(status_code=404)
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    kind = "text/javascript" if name.endswith(".js") else "text/css"
+    kind = _KINDS.guess_type(name)[0]
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(_contents()[name], headers=headers, media_type=kind)
+        return Response(gzip.decompress(compressed()[name]), 200, headers, kind)
     return Response(compressed()[name], 200, headers | {"Content-Encoding": "gzip"}, kind)
 
 
-@cache
-def _shell() -> str:
-    """Streamlit's page, told where its server is and to fetch the explorer while it starts up.
-
-    Left to guess, it tries the lesson's own path as the server first, and logs two errors.
-    """
-    server = f"location.origin + {json.dumps(base_path())}"
-    head = [
-        f"<script>window.__streamlit = {{BACKEND_BASE_URL: {server}}}</script>",
-        f'<script async src="{address()}plotly.min.js"></script>',
-        f'<link rel="preload" as="style" href="{address()}explorer.css">',
-        *(f'<link rel="modulepreload" href="{address()}{name}">' for name in MODULES),
-    ]
-    page = files("streamlit").joinpath("static/index.html").read_text("utf-8")
-    return page.replace("</head>", "".join(head) + "</head>").replace(
-        ">Streamlit<", ">Likelihood Lab<"
-    )
-
-
-async def _serve_shell(_request: Request) -> Response:
-    return HTMLResponse(_shell(), headers={"Cache-Control": "no-cache"})
-
-
-def routes() -> list[Route]:
-    """Routes of our own get no sub-path from Streamlit, so each spells it out."""
-    shells = (Route(f"{base_path()}/{lesson.path}", _serve_shell) for lesson in LESSONS)
-    return [Route(address() + "{name}", _serve), *shells]
+def route() -> Route:
+    return Route(address() + "{name:path}", _serve)

@@ -1,7 +1,7 @@
 """Puts a scene on the page, and keeps what the visitor drags in the link."""
 
 import json
-import time
+from time import sleep
 from typing import Any
 
 import streamlit as st
@@ -14,9 +14,10 @@ _component = st.components.v2.component(
     "explorer", js=(assets.FOLDER / "mount.js").read_text("utf-8"), isolate_styles=False
 )
 _MAIN = "at"
-#: Streamlit's page renders together all that arrives within 10 ms. Waiting a little longer lets
-#: it draw the plots before it typesets the formulas below them.
-_HEAD_START_SECONDS = 0.02
+#: Seconds for the browser to draw the plots, before it is sent formulas to typeset below them.
+_HEAD_START = 0.02
+#: A new visitor's browser must first fetch its widgets, and then a typesetter and a highlighter.
+_FIRST_HEAD_START = 0.4
 
 
 def explorer(scene: Scene | PackedScene, key: str = _MAIN, *, rerun: bool = False) -> None:
@@ -28,7 +29,8 @@ def explorer(scene: Scene | PackedScene, key: str = _MAIN, *, rerun: bool = Fals
     packed = pack(scene) if isinstance(scene, Scene) else scene
     (_mount if rerun else _mount_alone)(packed, key)
     if key == _MAIN:
-        time.sleep(_HEAD_START_SECONDS)
+        returning, st.session_state["has-drawn"] = "has-drawn" in st.session_state, True
+        sleep(_HEAD_START if returning else _FIRST_HEAD_START)
 
 
 def position(name: str, default: float, key: str = _MAIN) -> float:

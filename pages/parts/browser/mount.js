@@ -1,15 +1,12 @@
 // Streamlit's entry point. It is sent with every scene, so it only fetches the cached rest.
 
 function fetchOnce(assets) {
-  const add = (tag, attributes) =>
-    new Promise((onload, onerror) => {
-      document.head.append(Object.assign(document.createElement(tag), attributes, { onload, onerror }));
-    });
-  return (window.labAssets ??= Promise.all([
-    import(new URL(`${assets}explorer.js`, location.href).href),
-    window.Plotly ?? add("script", { src: `${assets}plotly.min.js` }),
-    add("link", { rel: "stylesheet", href: `${assets}explorer.css` }),
-  ]));
+  const address = (name) => new URL(assets + name, location.href).href;
+  const addStyles = (onload, onerror) => {
+    const attributes = { rel: "stylesheet", href: address("explorer.css"), onload, onerror };
+    document.head.append(Object.assign(document.createElement("link"), attributes));
+  };
+  return (window.labAssets ??= Promise.all([import(address("explorer.js")), import(address("plotly.js")), new Promise(addStyles)]));
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {

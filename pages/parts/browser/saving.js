@@ -64,7 +64,7 @@ async function offlinePage(view) {
   const page = `<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 ${html("title", {}, document.title).outerHTML}<style>${await read("explorer.css")}</style>
-<body class="lab-offline"><main></main><script>${await read("plotly.min.js")}</script>
+<body class="lab-offline"><main></main><script>${await read("plotly.js")}</script>
 <script type="importmap">${JSON.stringify({ imports })}</script>
 <script type="module">import { render } from "explorer.js";
 render(document.querySelector("main"), ${data}, Plotly, () => {});</script></body></html>`;
