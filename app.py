@@ -5,10 +5,12 @@ import streamlit as st
 from pages.parts import assets, shell
 from pages.parts.frame import apologise, show_lesson
 from pages.parts.startup import lifespan
+from pages.parts.turns import turns
 
 
 def main() -> None:
-    show_lesson()
+    with turns.taken():
+        show_lesson()
 
 
 # A callable, unlike a script, also serves a deep link that reaches a fresh server.

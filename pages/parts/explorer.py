@@ -9,6 +9,7 @@ import streamlit as st
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Scene
 from pages.parts import assets, link
+from pages.parts.turns import turns
 
 _component = st.components.v2.component(
     "explorer", js=(assets.FOLDER / "mount.js").read_text("utf-8"), isolate_styles=False
@@ -30,7 +31,8 @@ def explorer(scene: Scene | PackedScene, key: str = _MAIN, *, rerun: bool = Fals
     (_mount if rerun else _mount_alone)(packed, key)
     if key == _MAIN:
         returning, st.session_state["has-drawn"] = "has-drawn" in st.session_state, True
-        sleep(_HEAD_START if returning else _FIRST_HEAD_START)
+        with turns.standing_aside():
+            sleep(_HEAD_START if returning else _FIRST_HEAD_START)
 
 
 def position(name: str, default: float, key: str = _MAIN) -> float:

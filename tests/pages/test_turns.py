@@ -1,0 +1,59 @@
+import threading
+
+import pytest
+
+from pages.parts.turns import Turns
+
+FOR_EVER = 600
+
+
+def second_page(turns):
+    """Starts a page in another thread, and returns the event that it sets when it has run."""
+    ran = threading.Event()
+
+    def page():
+        with turns.taken():
+            ran.set()
+
+    threading.Thread(target=page, daemon=True).start()
+    return ran
+
+
+def test_a_page_waits_for_the_one_before_it():
+    turns = Turns(FOR_EVER)
+    with turns.taken():
+        ran = second_page(turns)
+        assert not ran.wait(0.05)
+    assert ran.wait(60)
+
+
+def test_others_run_while_a_page_stands_aside_and_not_once_it_is_back():
+    turns = Turns(FOR_EVER)
+    with turns.taken():
+        with turns.standing_aside():
+            assert second_page(turns).wait(60)
+        assert not second_page(turns).wait(0.05)
+
+
+def test_a_slow_page_does_not_hold_up_the_class():
+    turns = Turns(0.01)
+    with turns.taken():
+        assert second_page(turns).wait(60)
+
+
+@pytest.mark.parametrize("waiting", [False, True])
+def test_an_interrupted_page_gives_up_its_turn(waiting):
+    turns = Turns(FOR_EVER)
+    with pytest.raises(InterruptedError), turns.taken():
+        if not waiting:
+            raise InterruptedError
+        with turns.standing_aside():
+            raise InterruptedError
+    assert second_page(turns).wait(60)
+
+
+def test_standing_aside_outside_a_turn_takes_none():
+    turns = Turns(FOR_EVER)
+    with turns.standing_aside():
+        pass
+    assert second_page(turns).wait(60)
