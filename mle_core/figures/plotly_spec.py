@@ -78,7 +78,10 @@ def tick_characters(axis: Axis) -> int:
 
 
 def panel_spec(panel: Panel, marks: Iterable[Mark]) -> Spec:
-    flat = {"showline": True, "constrain": "domain", "tickangle": 0, "ticklabeloverflow": "allow"}
+    flat: Spec = {"showline": True, "constrain": "domain", "tickangle": 0}
+    # Hiding labels that overhang the figure makes Plotly measure each one. Short ones have room.
+    if tick_characters(panel.x) <= 5:
+        flat["ticklabeloverflow"] = "allow"
     # Margins are worked out here because `automargin` draws every figure twice.
     left = 8 + 7 * tick_characters(panel.y) + (24 if panel.y.title else 0)
     bottom = 40 if panel.x.title else 4 if panel.x.ticks == {} else 20
