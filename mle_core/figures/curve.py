@@ -109,15 +109,15 @@ class Curve:
         if truth is not None:
             drawn.append(marks.vertical(truth[0], "truth", dash="dash", width=2, name="truth"))
         symbol = section.symbols[0]
-        shape = f"peaks at {plain(section.peak[0])}" if section.peak else "has no peak"
         magnet = (section.peak[0], 0.0) if section.peak else None
         return Panel(
             landscape.title(section),
-            f"The log-likelihood as a curve in {symbol}. It {shape}.",
+            f"The log-likelihood as a curve in {symbol}.",
             axis,
             Axis(landscape.height_name(section, self.top), landscape.FLOOR, 1.3),
             drawn,
             [Handle(at, height, f"The probe's {symbol}", magnet=magnet, main=True)],
+            finding=landscape.finding(section),
         )
 
     def columns(self, truth: Sequence[float] | None = None) -> list[Column]:

@@ -45,6 +45,14 @@ def height_name(section: Section, top: float) -> str:
     return f"height above ℓ = {plain(top, 12)}" if top else "ℓ"
 
 
+def finding(section: Section) -> str:
+    """Where the peak is, for a reader who cannot see the plot."""
+    if not section.peak:
+        return "It has no peak."
+    where = ", ".join(map("{} = {}".format, section.symbols, map(plain, section.peak)))
+    return f"{'It is highest' if section.unique else 'One of its highest points is'} at {where}."
+
+
 def title(section: Section) -> str:
     return {None: "Log-likelihood", "slice": "Slice", "profile": "Profile"}[section.mode]
 

@@ -138,6 +138,7 @@ def _panel(panel: Panel | Solid, graph: _Graph) -> Spec:
         "marks": [_overlay_mark(mark, graph) for mark in marks if mark.on_overlay],
         "legend": [_look(mark, graph) | {"name": mark.name} for mark in marks if mark.name],
         "handles": [_handle(handle, graph) for handle in panel.handles],
+        "finding": panel.finding,
         "tickCharacters": tick_characters(panel.x),
         "equalScales": graph.add(panel.equal_scales),
     }

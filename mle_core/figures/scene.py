@@ -54,6 +54,8 @@ class Panel:
     handles: list[Handle] = field(default_factory=list)
     when: Any = True
     equal_scales: Any = False
+    finding: str = ""
+    """The end of the description, which is hidden with the answer."""
 
 
 @dataclass(eq=False)

@@ -137,19 +137,17 @@ class Surface:
         if truth is not None:
             drawn.append(marks.dots(truth[0], truth[1], "truth", symbol="x", size=11, name="truth"))
         names = " and ".join(section.symbols)
-        shape = "has no peak"
-        if section.peak:
-            shape = f"is highest at ({', '.join(map(plain, section.peak))})"
         magnet = (section.peak[0], section.peak[1]) if section.peak else None
         comparable = 1 / _MOST_OBLONG < across.span / up.span < _MOST_OBLONG
         return Panel(
-            f"{self._title}",
-            f"Contours of the log-likelihood in {names}. It {shape}.",
+            self._title,
+            f"Contours of the log-likelihood in {names}.",
             across,
             up,
             drawn,
             [Handle(self.probes[0], self.probes[1], f"The probe's {names}", None, magnet, True)],
             equal_scales=switch("equal", "Equal scales") if comparable else False,
+            finding=landscape.finding(section),
         )
 
     def solid(self) -> Solid:

@@ -82,6 +82,11 @@ def test_projector_mode_fills_the_screen_without_scrolling(visitor, path, width,
     visit.page.wait_for_function(f"() => ({OVERFLOW})().every(extra => extra <= 0)", timeout=10_000)
     box = visit.page.locator(".lab-explorer").bounding_box()
     assert box["y"] + box["height"] > 0.85 * height
+    title, tools = (
+        visit.page.locator(part).bounding_box() for part in ("h1", ".st-key-page-tools")
+    )
+    menu = visit.page.get_by_text("Your turn", exact=True).locator("visible=true").bounding_box()
+    assert menu["x"] + menu["width"] < title["x"] < tools["x"] - title["width"]
 
 
 @pytest.mark.parametrize("path", PATHS)

@@ -142,6 +142,28 @@ def test_the_answer_can_be_hidden_until_the_class_has_guessed(visitor):
     expect(visit.page.get_by_text("0.5244")).to_be_visible()
 
 
+@pytest.mark.parametrize("path", ["threshold", "optimisers", "optimisers?view=map"])
+def test_a_hidden_answer_is_not_described_or_pointed_to(visitor, path):
+    visit = visitor().open(f"{path}{'&' if '?' in path else '?'}at.answer=0")
+    explorer = visit.page.locator(".lab-explorer")
+    trails = explorer.locator(".lab-overlay path[stroke='#1d2733']:not([hidden])")
+    assert "highest at" not in explorer.aria_snapshot()
+    assert trails.count() == 0
+    visit.page.get_by_role("button", name="Show the answer").click()
+    assert "highest at" in explorer.aria_snapshot()
+    assert trails.count() > 0 or path == "threshold"
+
+
+def test_a_label_steps_aside_for_the_probe(visitor):
+    visit = visitor().open("normal")
+    label = visit.page.locator(".lab-overlay text", has_text="λ = −0.352")
+    before = label.bounding_box()
+    x, y = before["x"] + before["width"] / 2, before["y"] + before["height"] / 2
+    visit.page.mouse.click(x, y)
+    after = label.bounding_box()
+    assert not after["y"] - 3 < y < after["y"] + after["height"] + 3
+
+
 def test_share_gives_this_view_and_warns_of_a_local_address(visitor):
     visit = visitor().open("threshold?m=3&at.mu=0.9")
     visit.page.get_by_role("button", name="Share").click()
@@ -154,6 +176,28 @@ def test_share_gives_this_view_and_warns_of_a_local_address(visitor):
         )
         > 200
     )
+
+
+def test_the_room_can_use_an_address_that_is_not_localhost(playwright, address, tmp_path):
+    """Browsers withhold some features from plain HTTP at any other name, as in a lecture hall."""
+    browser = launch_chromium(playwright, "--host-resolver-rules=MAP lecture.test 127.0.0.1")
+    room = address.replace("127.0.0.1", "lecture.test")
+    visit = Visit(browser.new_page(), room).open("threshold?m=3")
+    assert not visit.page.evaluate("isSecureContext")
+    visit.drag(-30, 0)
+    visit.page.mouse.up()
+    visit.wait_for_link("at.mu")
+    assert saved(visit, "PNG", tmp_path).stat().st_size > 10_000
+    visit.page.get_by_role("button", name="Share").click()
+    dialog = visit.page.get_by_role("dialog")
+    expect(dialog).to_contain_text(f"{room}/threshold?m=3&at.mu=")
+    expect(dialog).not_to_contain_text("Only this computer")
+    visit.open("fit?source=upload&model=exponential", explorer=False)
+    (data := tmp_path / "hours.csv").write_text("hours\n3\n5\n10\n")
+    visit.page.locator("input[type=file]").set_input_files(data)
+    expect(visit.findings).to_contain_text("β = 6")
+    assert (visit.errors, visit.outside_requests()) == ([], [])
+    browser.close()
 
 
 def saved(visit, option, folder):

@@ -50,10 +50,12 @@ export class Handles {
     return [x, y].map((node, axis) => clamp(pixel(node, axis) || 0, 0, size[axis]));
   }
 
+  /** Move each handle to its place, and return the places. */
   update() {
-    this.nodes.forEach((node, index) => {
+    return this.nodes.map((node, index) => {
       const [x, y] = this.position(index);
       node.style.transform = `translate(${this.frame.left + x}px, ${this.frame.top + y}px)`;
+      return [x, y];
     });
   }
 

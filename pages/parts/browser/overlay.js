@@ -49,8 +49,9 @@ export class Overlay {
     return values.map((value, axis) => this.frame.toPixel(item(value, i), axis % 2));
   }
 
-  update() {
-    const { graph, scale } = this.view;
+  /** `grips` are the pixel positions of the panel's handles. */
+  update(grips) {
+    const { graph, scale, fontSize } = this.view;
     for (const shape of this.shapes) {
       const visible = this.view.shows(shape.mark);
       show(shape.node, visible);
@@ -62,9 +63,12 @@ export class Overlay {
       shape.node.setAttribute("d", outline(shape.mark, rows, scale));
     }
     const taken = [];
+    const handles = grips.map(([x, y]) => ({ x, y, w: fontSize, h: fontSize }));
     for (const { mark, node } of this.labels) {
       const text = this.view.shows(mark) ? fill(mark.text, graph) : "";
-      const box = text && this.place(mark, text, taken);
+      // A label that moves is placed beside its handle already.
+      const still = mark.coordinates.every((index) => !graph.inputs[index].size);
+      const box = text && this.place(mark, text, still ? [...taken, ...handles] : taken);
       show(node, box);
       if (!box) continue;
       taken.push(box);

@@ -67,7 +67,7 @@ export class Panel {
     Object.assign(this, { spec, view, visible: view.shows(spec), ready: false });
     show(this.element, this.visible);
     write(this.title, spec.title);
-    assign(this.plot, { "aria-label": spec.description });
+    assign(this.plot, { "aria-label": [spec.description, view.revealed && spec.finding].filter(Boolean).join(" ") });
     const entry = (mark) => {
       const sample = svg("path", swatch(mark, view.colour(mark.role)));
       return html("span", {}, svg("svg", { viewBox: "0 0 20 12", "aria-hidden": "true" }, sample), mark.name);
@@ -126,8 +126,7 @@ export class Panel {
   update() {
     if (!this.ready) return;
     this.updateLegend();
-    this.overlay.update();
-    this.handles.update();
+    this.overlay.update(this.handles.update());
   }
 
   remove() {

@@ -85,7 +85,7 @@ def score_scene(example: Example, x: Array) -> Scene:
     )
     scaled = Panel(
         f"The score ÷ the information k({symbol})",
-        f"The score divided by the information. It is {'straight' if straight else 'curved'}.",
+        "The score divided by the information.",
         axis,
         padded(f"ℓ′({symbol}) / k({symbol})", np.append(steps, 0), 0.12),
         [
@@ -97,6 +97,7 @@ def score_scene(example: Example, x: Array) -> Scene:
             marks.label(at + step / 2, 0, lands, "probe", "below", when=step > 0),
         ],
         [Handle(at, step, f"The probe's {symbol}", main=True)],
+        finding="It is straight." if straight else "It is curved.",
     )
     shape = Card("Score ÷ information", "Curved", f"Where the step lands depends on {symbol}.")
     if straight:

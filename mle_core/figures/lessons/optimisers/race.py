@@ -7,7 +7,7 @@ import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.curve import Curve
-from mle_core.figures.lessons.common import bare_panel
+from mle_core.figures.lessons.common import bare_panel, with_answer
 from mle_core.figures.lessons.optimisers.course import Course
 from mle_core.figures.lessons.optimisers.start_map import map_marks, map_panel, map_summary
 from mle_core.figures.live import slider, take
@@ -74,7 +74,7 @@ def race(
         panel.marks.append(guide(probe, "probe", dash="dot", when=~current))
 
     if basins and len(probes) == 2:
-        panel.marks = [*map_marks(basins, course.axes), *panel.marks]
+        panel.marks = [*with_answer(map_marks(basins, course.axes)), *panel.marks]
     # On a map the colours are the destinations'.
     roles = (
         dict.fromkeys(ROLES, ROLES[Optimiser.GRADIENT]) if basins and len(probes) == 2 else ROLES
@@ -140,11 +140,12 @@ def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Cu
 def _trail(x: Array, y: Array, role: Role, step: Any, when: Any, name: str = "") -> list[Mark]:
     """A path as far as the current step, with a larger dot at its head."""
     so_far = np.where(np.arange(len(x)) <= step, x, np.nan)
-    return [
+    trail = [
         marks.line(so_far, y, role, width=1.8, opacity=0.85, when=when, name=name),
         marks.dots(so_far, y, role, size=4.5, when=when),
         marks.dots(take(x, step), take(y, step), role, size=9, when=when),
     ]
+    return with_answer(trail)
 
 
 def _step_axis(last: int) -> Axis:
@@ -201,12 +202,12 @@ def _listed(rows: Array, step: Any, digits: int) -> Text:
 def _card(path: Path, step: Any, brief: bool) -> Card:
     states = [*(f"Step {n}" for n in range(path.steps)), str(path.ending)]
     tone: Any = "good" if path.ending == Ending.HIGHEST else "caution"
-    title = f"{path.optimiser}: {path.steps} step{'s' * (path.steps != 1)}"
+    title = path.optimiser
     if path.ending == Ending.CANNOT_START:
         return Card(title, path.ending, path.ending.reason, tone)
     word = "eigenvalues" if path.eigenvalues.shape[1] > 1 else "ℓ″\xa0="
     detail = Text(
-        "ℓ\xa0=\xa0{:.3f}, |score|\xa0=\xa0{:.2g}, {}\xa0{}",
+        "ℓ\xa0=\xa0{:.3f}, |score|\u2060\xa0=\xa0{:.2g}, {}\xa0{}",
         take(path.loglik, step),
         take(path.score_size, step),
         word,
@@ -215,4 +216,5 @@ def _card(path: Path, step: Any, brief: bool) -> Card:
     if not brief:
         reason = Choice(step >= path.steps, ["", path.ending.reason])
         detail = Text("At ({}): {}. {}", _listed(path.points, step, 4), detail, reason)
-    return Card(title, Text("{}", Choice(step, states)), detail, tone)
+    taken = Choice(step >= path.steps, ["", f"{path.steps} step{'s' * (path.steps != 1)}. "])
+    return Card(title, Text("{}", Choice(step, states)), Text("{}{}", taken, detail), tone)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.figures import marks
+from mle_core.figures.lessons.common import with_answer
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Card, Panel
 from mle_core.figures.theme import Role
@@ -74,7 +75,8 @@ def map_panel(basins: Basins, axis: Axis, start: Any) -> Panel:
     labels = np.array([*basins.leads_to.values()])
     rows = -np.arange(len(labels), dtype=float)
     x = np.linspace(axis.low, axis.high, labels.shape[1] + 1)
-    drawn = [*_painted(basins, labels, x, rows - 0.44, rows + 0.44), marks.vertical(start, "probe")]
+    strips = _painted(basins, labels, x, rows - 0.44, rows + 0.44)
+    drawn = [*with_answer(strips), marks.vertical(start, "probe")]
     names = {float(row): str(name) for row, name in zip(rows, basins.leads_to, strict=True)}
     description = f"For each optimiser, where a run from each value of {axis.title} ends."
     return Panel(

@@ -95,7 +95,7 @@ def map_scene(survey: Survey) -> Scene:
     across, up = map(join, origin.theta, surface.probes)
     flat = surface.panel()
     flat.when = ~surface.in_3d
-    flat.description += f" The score has {survey.census}."
+    flat.finding += f" Where the score is zero, ℓ has {survey.census}."
     flat.marks = [
         *(mark for mark in flat.marks if mark.role != "maximum"),
         *_level_curves(survey, surface.axes),

@@ -142,11 +142,14 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
         panels.append(
             Panel(
                 titles[row],
-                f"{titles[row]}. The score has {survey.census or 'no root'}.",
+                f"{titles[row]}, as a curve in {symbol}.",
                 axis if row == 2 else replace(axis, ticks={}),
                 _height_axis(curves[row], about_zero=row > 0),
                 drawn,
                 [Handle(at, live, f"The probe's {symbol}", snapped, main=row == 0)],
+                finding=f"Where the score is zero, ℓ has {survey.census}."
+                if survey.census
+                else "The score has no root.",
             )
         )
     on_root = at == take(places, nearest(at))

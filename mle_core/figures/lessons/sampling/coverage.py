@@ -121,11 +121,9 @@ def _intervals_panel(
         drawn.append(
             marks.dots(axis.at(0.03), rows[none], "data", symbol="x", size=5, name="no interval")
         )
-    description = (
-        f"The first {len(ends)} samples' {title} intervals, of which {covers.sum()} cover."
-    )
-    up = Axis("", -len(ends), 1, {})
-    return Panel(f"{title}, first {len(ends)}", description, axis, up, drawn)
+    description = f"The first {len(ends)} samples' {title} intervals, one above another."
+    up, finding = Axis("", -len(ends), 1, {}), f"{covers.sum()} of them cover the truth."
+    return Panel(f"{title}, first {len(ends)}", description, axis, up, drawn, finding=finding)
 
 
 def _card(title: str, tests: Array, level: float, known: float) -> Card:
