@@ -8,7 +8,7 @@ from mle_core.formatting import tex
 from mle_core.inference.lessons.typed_problem import (
     POWER,
     TEXTBOOK,
-    Problem,
+    TypedProblem,
     closed_form_of,
     report_of,
 )
@@ -40,7 +40,7 @@ lesson.opening(
 )
 
 with controls.row():
-    problem = Problem(
+    problem = TypedProblem(
         controls.text("f", "Formula f(x)", POWER.f),
         controls.text("support", "Support: the values of x", POWER.support, width=190),
         controls.text("parameters", "Parameters", POWER.parameters, width=170),

@@ -8,7 +8,7 @@ from mle_core.figures.lessons.sampling.growth import growth_scene
 from mle_core.figures.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.figures.packing import build_packed
 from mle_core.formatting import plain, tex
-from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, Study, varied
+from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, SamplingStudy, varied
 from mle_core.inference.simulation import MOST_SAMPLES, most_samples, share_error
 from pages.parts import controls, examples, lesson, link
 from pages.parts.confidence import choose_level
@@ -62,7 +62,7 @@ with watching:
     name = examples.choose_parameter(experiment.free, example.about)
 most = most_samples(experiment, name if view == "coverage" else None)
 most //= 2 if view == "growth" else 1  # it makes a run at each of seven sizes
-study = Study(key, name, size, min(count, most), seed or 0, truth, fitted)
+study = SamplingStudy(key, name, size, min(count, most), seed or 0, truth, fitted)
 job = {
     "one": (one_at_a_time_scene, study),
     "many": (distribution_scene, study),

@@ -7,7 +7,7 @@ import sympy as sp
 
 from mle_core.fitting import FitResult
 from mle_core.inference.grids import possible_interval
-from mle_core.inference.lessons.typed_problem import Problem, solve
+from mle_core.inference.lessons.typed_problem import TypedProblem, solve
 from mle_core.inference.surfaces import section
 from mle_core.models.compiled import X
 from mle_core.models.formula.model import FormulaModel
@@ -15,7 +15,7 @@ from mle_core.models.formula.proofs import symbol
 from mle_core.scripts.writing import Scripts, listed, literal
 
 
-def formula_scripts(problem: Problem) -> Scripts:
+def formula_scripts(problem: TypedProblem) -> Scripts:
     model, result = solve(problem)
     values = listed(result.sample.values)
     python = f"""from mle_core import fit, from_formula

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, Problem
+from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, ExampleData
 from mle_core.models import Parameter, ScalarModel
 from pages.parts import controls, lesson, link
 from pages.parts.working import remembered
@@ -37,7 +37,7 @@ def choose_parameter(
     return controls.choice(key, label, symbols, default, clears=[link.DRAGGED])
 
 
-def choose_data(key: str) -> Problem:
+def choose_data(key: str) -> ExampleData:
     """The example's own data, a simulated sample, or typed values."""
     example = EXAMPLES[key]
     seed = controls.seed()
@@ -56,11 +56,13 @@ def choose_data(key: str) -> Problem:
         seen = "" if cut is None else f" (only the count up to {cut:g} is used)"
         clears = ["seed", "size", link.DRAGGED]
         typed = controls.text("data", f"Or type values{seen}", "", lines=3, clears=clears)
-    return Problem(key, seed, None if size == example.size else size, (typed or "").strip() or None)
+    return ExampleData(
+        key, seed, None if size == example.size else size, (typed or "").strip() or None
+    )
 
 
-def credit(problem: Problem) -> None:
-    if problem.example.credit and problem == Problem(problem.key):
+def credit(problem: ExampleData) -> None:
+    if problem.example.credit and problem == ExampleData(problem.key):
         lesson.credit(f"Data: {problem.example.credit}.")
 
 

@@ -16,7 +16,7 @@ from mle_core.figures.live import evaluate
 from mle_core.figures.marks import Choice, Text
 from mle_core.figures.packing import pack
 from mle_core.inference.hypotheses import null_tests
-from mle_core.inference.lessons.examples import EXAMPLES, Problem, Study
+from mle_core.inference.lessons.examples import EXAMPLES, ExampleData, SamplingStudy
 from mle_core.inference.scales import scales_for
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser
@@ -40,7 +40,7 @@ def findings(scene, **state):
 
 @pytest.mark.parametrize("key", REGULAR)
 def test_the_dragged_p_values_are_the_tests_own(key):
-    name, problem = EXAMPLES[key].about, Problem(key)
+    name, problem = EXAMPLES[key].about, ExampleData(key)
     result, scene = problem.fit(), three_tests_scene(problem, name, 0.95)
     for null in result.interval(name, 0.85):
         tests = null_tests(result, name, null)
@@ -51,7 +51,7 @@ def test_the_dragged_p_values_are_the_tests_own(key):
 
 def test_only_wald_changes_with_the_scale():
     in_mean, in_rate, ratio = findings(
-        rescaled_scene(Problem("censored"), "mean", 0.95, "reciprocal"), mean=6
+        rescaled_scene(ExampleData("censored"), "mean", 0.95, "reciprocal"), mean=6
     )
     assert in_mean.startswith("p-value 0.049: rejected")
     assert in_rate.startswith("p-value 0.28: not rejected")
@@ -60,7 +60,7 @@ def test_only_wald_changes_with_the_scale():
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_one_sided_interval_fills_a_fair_part_of_its_picture(sign):
-    problem = Problem("threshold", typed=f"{sign} " * 20)
+    problem = ExampleData("threshold", typed=f"{sign} " * 20)
     axis = three_tests_scene(problem, "mu", 0.95).panels[1].x
     low, high = np.clip(problem.fit().interval("mu", 0.95), axis.low, axis.high)
     assert high - low > axis.span / 5
@@ -69,7 +69,7 @@ def test_a_one_sided_interval_fills_a_fair_part_of_its_picture(sign):
 def test_a_normal_means_slice_and_profile_intervals():
     x = np.array([15, 21, 14, 23, 29, 17, 15, 18])
     scene = slice_or_profile_scene(
-        Problem("normal", typed=" ".join(map(str, x))), "mu", 0.95, "sigma2"
+        ExampleData("normal", typed=" ".join(map(str, x))), "mu", 0.95, "sigma2"
     )
     cut = stats.chi2.ppf(0.95, 1) / 8
     for card, half in zip(scene.cards, x.std() * np.sqrt([cut, np.expm1(cut)]), strict=False):
@@ -86,12 +86,12 @@ def test_a_normal_means_slice_and_profile_intervals():
     ],
 )
 def test_the_box_and_the_region_disagree_both_ways(shape, scale, lesson):
-    scene = joint_region_scene(Problem("gamma"), "shape", 0.95, "scale")
+    scene = joint_region_scene(ExampleData("gamma"), "shape", 0.95, "scale")
     assert lesson in findings(scene, shape=shape, scale=scale)[2]
 
 
 def test_one_at_a_time_counts_up_the_samples_drawn_so_far():
-    study = Study("threshold", "mu", 5, 100, truth=(1.0, 1.0))
+    study = SamplingStudy("threshold", "mu", 5, 100, truth=(1.0, 1.0))
     below = (next(study.experiment.samples(5, 30, 0)) < 0).sum(axis=1)
     usable = below[(below > 0) & (below < 5)]
     scene = one_at_a_time_scene(study)
@@ -105,13 +105,13 @@ def test_one_at_a_time_counts_up_the_samples_drawn_so_far():
 @pytest.mark.parametrize("key", ["normal", "threshold", "bernoulli", "poisson"])
 def test_the_histogram_is_a_density(key):
     example = EXAMPLES[key]
-    scene = distribution_scene(Study(key, example.about, example.size, 2000))
+    scene = distribution_scene(SamplingStudy(key, example.about, example.size, 2000))
     left, _, right, heights = scene.panels[0].marks[0].coordinates
     assert (right - left) @ heights == pytest.approx(1, abs=0.01)
 
 
 def test_the_uniforms_variance_falls_like_one_over_n_squared():
-    variances = growth_scene(Study("bus", "upper", 8, 400)).panels[1].marks[-1]
+    variances = growth_scene(SamplingStudy("bus", "upper", 8, 400)).panels[1].marks[-1]
     log_n, log_variance = variances.coordinates
     assert np.polyfit(log_n[2:], log_variance[2:], 1)[0] == pytest.approx(-2, abs=0.15)
 
@@ -119,8 +119,8 @@ def test_the_uniforms_variance_falls_like_one_over_n_squared():
 @pytest.mark.parametrize("size", [None, 2])
 @pytest.mark.parametrize("key", IDENTIFIED)
 def test_every_example_can_be_drawn(key, size):
-    example, problem = EXAMPLES[key], Problem(key, size=size)
-    name, study = example.about, Study(key, example.about, size or example.size, 20)
+    example, problem = EXAMPLES[key], ExampleData(key, size=size)
+    name, study = example.about, SamplingStudy(key, example.about, size or example.size, 20)
     scale = next(iter(scales_for(example.free[name], example.true_value(name))))
     scenes = [
         three_tests_scene(problem, name, 0.95),
@@ -143,21 +143,21 @@ def test_every_example_can_be_drawn(key, size):
 @pytest.mark.parametrize("values", ["0 0 0", "1 1 1"])
 @pytest.mark.parametrize("scale", ["logit", "log", "reciprocal"])
 def test_an_estimate_on_an_edge_has_no_wald_test_on_any_scale(values, scale):
-    scene = rescaled_scene(Problem("bernoulli", typed=values), "p", 0.95, scale)
+    scene = rescaled_scene(ExampleData("bernoulli", typed=values), "p", 0.95, scale)
     assert [card.headline for card in scene.cards[:2]] == ["No such test"] * 2
 
 
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_every_race_opens_on_a_start_that_something_can_climb_from(key):
     dragged = (NOT_DRAGGED,) * min(2, len(EXAMPLES[key].free))
-    paths = race(Problem(key), tuple(Optimiser), dragged).paths
+    paths = race(ExampleData(key), tuple(Optimiser), dragged).paths
     assert all(path.ending != Ending.CANNOT_START for path in paths)
     assert max(path.loglik[-1] for path in paths) > paths[0].loglik[0] + 0.5
 
 
 def test_newton_reaches_an_exponential_mean_only_from_below_twice_it():
     """ℓ″ changes sign at 2x̄, and beyond it Newton's step points away."""
-    problem = Problem("exponential", typed="1 2 3 6")
+    problem = ExampleData("exponential", typed="1 2 3 6")
     basins = start_map(problem, (Optimiser.NEWTON,))
     ends = [basins.destinations[i].ending for i in basins.leads_to[Optimiser.NEWTON]]
     (start,) = (
@@ -170,7 +170,7 @@ def test_newton_reaches_an_exponential_mean_only_from_below_twice_it():
 
 
 def test_a_hidden_answer_hides_the_intervals():
-    panel = three_tests_scene(Problem("censored"), "mean", 0.95).panels[1]
+    panel = three_tests_scene(ExampleData("censored"), "mean", 0.95).panels[1]
 
     def roles(answer):
         return {mark.role for mark in panel.marks if evaluate(mark.when, {"answer": answer})}

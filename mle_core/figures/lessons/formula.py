@@ -7,7 +7,7 @@ from mle_core.figures.overlays import padded
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Axis
 from mle_core.fitting import FitResult, Status
-from mle_core.inference.lessons.typed_problem import Problem, solve
+from mle_core.inference.lessons.typed_problem import TypedProblem, solve
 from mle_core.inference.surfaces import Mode, section
 from mle_core.models.formula.typesetting import Typeset, typeset
 
@@ -28,7 +28,7 @@ class Study:
     rescaling: str | None
 
 
-def study(problem: Problem, names: tuple[str, ...], mode: Mode) -> Study:
+def study(problem: TypedProblem, names: tuple[str, ...], mode: Mode) -> Study:
     """`names` are the parameters to draw."""
     model, result = solve(problem)
     smooth, hint = model.is_smooth({}), DRAG_HINT

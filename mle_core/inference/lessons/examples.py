@@ -144,7 +144,7 @@ EXAMPLES = {
 
 
 @dataclass(frozen=True)
-class Problem:
+class ExampleData:
     """An example with one set of data, as plain values that can be sent to a worker."""
 
     key: str
@@ -169,7 +169,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Study:
+class SamplingStudy:
     """An example to be repeated `count` times, watching the estimate of `name`."""
 
     key: str

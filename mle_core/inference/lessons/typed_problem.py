@@ -16,7 +16,7 @@ MAX_VALUES = 5000
 _MAX_DATA_CHARACTERS = 30 * MAX_VALUES
 
 
-class Problem(NamedTuple):
+class TypedProblem(NamedTuple):
     """Four pieces of text. The fields' names are their names in a link."""
 
     f: str
@@ -43,7 +43,7 @@ def model_of(f: str, support: str, parameters: str) -> FormulaModel:
 
 
 @lru_cache(maxsize=8)
-def solve(problem: Problem) -> tuple[FormulaModel, FitResult]:
+def solve(problem: TypedProblem) -> tuple[FormulaModel, FitResult]:
     model = model_of(problem.f, problem.support, problem.parameters)
     values = read_numbers(problem.data)
     if len(values) > MAX_VALUES:
@@ -51,12 +51,12 @@ def solve(problem: Problem) -> tuple[FormulaModel, FitResult]:
     return model, fit(model, values)
 
 
-def closed_form_of(problem: Problem) -> list[str]:
+def closed_form_of(problem: TypedProblem) -> list[str]:
     model, result = solve(problem)
     return closed_form(model, result.sample, result.theta) if result.theta else []
 
 
-def report_of(problem: Problem, level: float) -> Report:
+def report_of(problem: TypedProblem, level: float) -> Report:
     return report_on(solve(problem)[1], level)
 
 
@@ -64,44 +64,46 @@ _SHARES = "0.62, 0.91, 0.48, 0.77, 0.95, 0.33, 0.84, 0.71"
 _WAITS = "0.8, 2.9, 1.3, 0.4, 4.6, 1.9, 0.7, 2.2, 3.4, 1.1"
 _SIZES = "3.1, 4.4, 2.6, 7.9, 3.3, 5.2, 2.9, 3.8"
 
-POWER = Problem("θ x^(θ - 1)", "0 < x < 1", "θ > 0", _SHARES)
+POWER = TypedProblem("θ x^(θ - 1)", "0 < x < 1", "θ > 0", _SHARES)
 
 #: Each problem, under its name, with what to notice about it.
 TEXTBOOK = {
     "exponential rate": (
-        Problem("lambda e^(-lambda x)", "x > 0", "lambda > 0", _WAITS),
+        TypedProblem("lambda e^(-lambda x)", "x > 0", "lambda > 0", _WAITS),
         "The MLE of the rate is one over the mean. Greek letters can be spelled out.",
     ),
     "Poisson": (
-        Problem("e^(-λ) λ^x / x!", "x = 0, 1, 2, ...", "λ ≥ 0", "2, 0, 3, 1, 1, 4, 2, 0, 2, 1"),
+        TypedProblem(
+            "e^(-λ) λ^x / x!", "x = 0, 1, 2, ...", "λ ≥ 0", "2, 0, 3, 1, 1, 4, 2, 0, 2, 1"
+        ),
         "A list of values for x makes the formula a mass function.",
     ),
     "2x/θ²": (
-        Problem("2x/θ²", "0 < x < θ", "θ > 0", _SIZES),
+        TypedProblem("2x/θ²", "0 < x < θ", "θ > 0", _SIZES),
         "The support ends at θ. The score is never zero: the maximum is on the edge of a cliff.",
     ),
     "θ ± ½": (
-        Problem("1", "θ - 1/2 < x < θ + 1/2", "θ", "0.2, 0.5, 0.9"),
+        TypedProblem("1", "θ - 1/2 < x < θ + 1/2", "θ", "0.2, 0.5, 0.9"),
         "Every window that covers the data fits equally well, so the MLE is not unique.",
     ),
     "Pareto": (
-        Problem("α m^α / x^(α + 1)", "x > m", "α > 0; m > 0", _SIZES),
+        TypedProblem("α m^α / x^(α + 1)", "x > m", "α > 0; m > 0", _SIZES),
         "One parameter stops at the smallest value. The other solves its likelihood equation.",
     ),
     "Laplace": (
-        Problem("exp(-|x - μ|/b) / (2b)", "all x", "μ; b > 0", _SIZES + ", 6.1"),
+        TypedProblem("exp(-|x - μ|/b) / (2b)", "all x", "μ; b > 0", _SIZES + ", 6.1"),
         "ℓ has a crease at every observation, and the highest is at the median.",
     ),
     "Cauchy": (
-        Problem("1 / (π (1 + (x - θ)²))", "all x", "θ", "-8, -7.5, 0, 6, 12"),
+        TypedProblem("1 / (π (1 + (x - θ)²))", "all x", "θ", "-8, -7.5, 0, 6, 12"),
         "There are four peaks. A search that starts at the median stops on the wrong one.",
     ),
     "gamma": (
-        Problem("x^(α - 1) e^(-x/β) / (Γ(α) β^α)", "x > 0", "α > 0; β > 0", _WAITS),
+        TypedProblem("x^(α - 1) e^(-x/β) / (Γ(α) β^α)", "x > 0", "α > 0; β > 0", _WAITS),
         "No formula solves these likelihood equations, so the search does.",
     ),
     "two rates in one": (
-        Problem("a b e^(-a b x)", "x > 0", "a > 0; b > 0", _WAITS),
+        TypedProblem("a b e^(-a b x)", "x > 0", "a > 0; b > 0", _WAITS),
         "Only the product ab matters, so ℓ is a ridge and one eigenvalue is zero.",
     ),
 }

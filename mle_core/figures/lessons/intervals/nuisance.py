@@ -20,18 +20,18 @@ from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.inference.hypotheses import NullTests, cut_off, follows_chi_squared, null_tests
-from mle_core.inference.lessons.examples import Problem
+from mle_core.inference.lessons.examples import ExampleData
 from mle_core.inference.surfaces import section
 
 
-def _fitted(problem: Problem) -> tuple[FitResult, dict[str, float]]:
+def _fitted(problem: ExampleData) -> tuple[FitResult, dict[str, float]]:
     result = problem.fit()
     if result.estimate is None:
         raise DataError(f"{result.reason} Simulate another sample.")
     return result, result.estimate
 
 
-def slice_or_profile_scene(problem: Problem, name: str, level: float, other: str) -> Scene:
+def slice_or_profile_scene(problem: ExampleData, name: str, level: float, other: str) -> Scene:
     result, estimate = _fitted(problem)
     surface = Surface(section(result, [name, other], "profile"))
     axis, null = surface.axes[0], surface.probes[0]
@@ -99,7 +99,7 @@ def _correlation_card(result: FitResult, name: str, other: str, ratio: float) ->
     return Card("Correlation of the two estimates", plain(round(correlation, 3)), detail)
 
 
-def joint_region_scene(problem: Problem, name: str, level: float, other: str) -> Scene:
+def joint_region_scene(problem: ExampleData, name: str, level: float, other: str) -> Scene:
     result, _ = _fitted(problem)
     explorer = Explorer(result, [name, other], "profile")
     surface = explorer.picture

@@ -26,12 +26,12 @@ from mle_core.inference.hypotheses import (
     wald_interval,
     wald_statistic,
 )
-from mle_core.inference.lessons.examples import Problem
+from mle_core.inference.lessons.examples import ExampleData
 from mle_core.inference.scales import SAME, Scale, scales_for
 
 
 @np.errstate(all="ignore")
-def rescaled_scene(problem: Problem, name: str, level: float, chosen: str) -> Scene:
+def rescaled_scene(problem: ExampleData, name: str, level: float, chosen: str) -> Scene:
     result, parameter = problem.fit(), problem.example.free[name]
     require_top(result)
     scales = scales_for(parameter, problem.example.true_value(name))

@@ -33,7 +33,7 @@ from mle_core.inference.hypotheses import (
     require_top,
     score_interval,
 )
-from mle_core.inference.lessons.examples import Problem
+from mle_core.inference.lessons.examples import ExampleData
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class _Test:
         return bool((self.on_grid[(grid > low) & (grid < high)] > 1.001 * cut_off(level)).any())
 
 
-def three_tests_scene(problem: Problem, name: str, level: float) -> Scene:
+def three_tests_scene(problem: ExampleData, name: str, level: float) -> Scene:
     result = problem.fit()
     require_top(result)
     intervals = [

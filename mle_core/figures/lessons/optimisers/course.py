@@ -4,7 +4,7 @@ import numpy as np
 
 from mle_core.figures import landscape
 from mle_core.figures.scene import Axis
-from mle_core.inference.lessons.examples import Problem
+from mle_core.inference.lessons.examples import ExampleData
 from mle_core.inference.surfaces import section
 from mle_core.sample import Array
 from mle_core.search.terrain import Terrain
@@ -16,7 +16,7 @@ class Course:
     Any further parameter starts at its estimate, and is then as free to move as the others.
     """
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: ExampleData) -> None:
         result = problem.fit()
         self.terrain = Terrain(result.model, result.sample, result.fixed)
         self.section = section(result)

@@ -17,7 +17,7 @@ from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
-from mle_core.inference.lessons.examples import Problem
+from mle_core.inference.lessons.examples import ExampleData
 from mle_core.sample import Array
 from mle_core.search.basins import Basins, map_basins
 from mle_core.search.endings import Ending
@@ -38,7 +38,7 @@ class Race:
     paths: list[Path]
 
 
-def start_map(problem: Problem, optimisers: tuple[Optimiser, ...]) -> Basins:
+def start_map(problem: ExampleData, optimisers: tuple[Optimiser, ...]) -> Basins:
     course = Course(problem)
     # SciPy takes its starts one at a time, and scoring takes an expectation at every step.
     quick = optimisers[0] in (Optimiser.GRADIENT, Optimiser.NEWTON)
@@ -48,7 +48,7 @@ def start_map(problem: Problem, optimisers: tuple[Optimiser, ...]) -> Basins:
 
 @np.errstate(all="ignore")
 def race(
-    problem: Problem,
+    problem: ExampleData,
     optimisers: tuple[Optimiser, ...],
     dragged: tuple[float, ...],
     basins: Basins | None = None,

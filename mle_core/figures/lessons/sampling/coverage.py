@@ -21,7 +21,7 @@ from mle_core.figures.theme import Role
 from mle_core.fitting import fit
 from mle_core.inference.exact import exact
 from mle_core.inference.hypotheses import cut_off
-from mle_core.inference.lessons.examples import Study
+from mle_core.inference.lessons.examples import SamplingStudy
 from mle_core.inference.simulation import coverage, simulate
 from mle_core.sample import Array
 
@@ -30,7 +30,7 @@ _NONE = (math.nan, math.nan)
 
 
 @np.errstate(all="ignore")
-def coverage_scene(study: Study, level: float) -> Scene:
+def coverage_scene(study: SamplingStudy, level: float) -> Scene:
     experiment, name = study.experiment, study.name
     if math.isnan(experiment.limit(name).value):
         raise DataError(
@@ -103,7 +103,7 @@ def coverage_scene(study: Study, level: float) -> Scene:
 
 
 def _intervals_panel(
-    study: Study, title: str, role: Role, ends: Array, covers: Any, axis: Axis
+    study: SamplingStudy, title: str, role: Role, ends: Array, covers: Any, axis: Axis
 ) -> Panel:
     rows, none = -np.arange(len(ends), dtype=float), np.isnan(ends[:, 0])
     low, high = np.clip(ends, axis.at(-0.1), axis.at(1.1)).T

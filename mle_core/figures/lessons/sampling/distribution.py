@@ -26,7 +26,7 @@ from mle_core.fitting import Status
 from mle_core.formatting import plain
 from mle_core.inference.batch import Fits
 from mle_core.inference.exact import exact
-from mle_core.inference.lessons.examples import Study
+from mle_core.inference.lessons.examples import SamplingStudy
 from mle_core.inference.simulation import moments, share, simulate
 from mle_core.sample import Array
 
@@ -42,7 +42,7 @@ _USUAL = (Status.INTERIOR, Status.BOUNDARY, Status.NO_MAXIMUM)
 
 
 @np.errstate(all="ignore")
-def distribution_scene(study: Study) -> Scene:
+def distribution_scene(study: SamplingStudy) -> Scene:
     limit, symbol = study.experiment.limit(study.name), study.parameter.symbol
     fits = simulate(study.experiment, study.size, study.count, study.seed).fits
     values = np.sort(fits.estimates(study.name)[fits.exists])
@@ -114,7 +114,7 @@ def _verdicts_panel(fits: Fits) -> Panel:
     return Panel("Every sample's verdict", "How many samples had each verdict.", across, up, drawn)
 
 
-def _cards(study: Study, fits: Fits, values: Array) -> list[Card]:
+def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:
     limit, found = study.experiment.limit(study.name), moments(values)
     theory = exact(study.experiment, study.name, study.size)
     given = "" if fits.exists.all() else GIVEN

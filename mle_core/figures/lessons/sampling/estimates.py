@@ -10,7 +10,7 @@ from mle_core.figures.marks import Mark
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Readout
 from mle_core.formatting import plain
-from mle_core.inference.lessons.examples import Study
+from mle_core.inference.lessons.examples import SamplingStudy
 from mle_core.inference.simulation import Share
 from mle_core.sample import Array
 
@@ -18,7 +18,7 @@ GIVEN = ", given that an MLE exists"
 NO_THEORY = "This is not a regular case, so the Cramér–Rao theory does not apply."
 
 
-def estimate_axis(study: Study, values: Array) -> Axis:
+def estimate_axis(study: SamplingStudy, values: Array) -> Axis:
     """Holds the target and all of `values` but the stragglers in a long tail."""
     title, target = (
         f"estimate of {study.parameter.symbol}",
@@ -43,11 +43,11 @@ def bin_edges(values: Array, axis: Axis, count: int) -> Array:
     return np.unique(between[np.abs(between - edges[:, None]).argmin(axis=1)])
 
 
-def target_name(study: Study) -> str:
+def target_name(study: SamplingStudy) -> str:
     return "truth" if study.fitted is None else "where it settles"
 
 
-def target_marks(study: Study, upright: bool, named: bool = True) -> list[Mark]:
+def target_marks(study: SamplingStudy, upright: bool, named: bool = True) -> list[Mark]:
     target = study.experiment.limit(study.name).value
     if math.isnan(target):
         return []
@@ -55,7 +55,7 @@ def target_marks(study: Study, upright: bool, named: bool = True) -> list[Mark]:
     return [line(target, "truth", dash="dash", width=2, name=name)]
 
 
-def setting(study: Study) -> Readout:
+def setting(study: SamplingStudy) -> Readout:
     """The experiment in a line."""
     experiment = study.experiment
     pairs = zip(experiment.source.parameters, experiment.truth, strict=True)
@@ -72,7 +72,7 @@ def share_text(found: Share) -> str:
     return f"{found.value:.1%} ± {found.error:.1%}"
 
 
-def approximations(study: Study) -> list[tuple[float, str, Any]]:
+def approximations(study: SamplingStudy) -> list[tuple[float, str, Any]]:
     limit = study.experiment.limit(study.name)
     curves = [(limit.variance, "normal approximation", "solid")]
     if study.fitted is not None:
@@ -83,5 +83,5 @@ def approximations(study: Study) -> list[tuple[float, str, Any]]:
     return [curve for curve in curves if curve[0] > 0]
 
 
-def bound_name(study: Study) -> str:
+def bound_name(study: SamplingStudy) -> str:
     return "the Cramér–Rao bound" if study.fitted is None else "the model's claim"

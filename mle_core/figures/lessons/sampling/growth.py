@@ -17,7 +17,7 @@ from mle_core.figures.live import probe, take
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
-from mle_core.inference.lessons.examples import Study
+from mle_core.inference.lessons.examples import SamplingStudy
 from mle_core.inference.simulation import moments, simulate
 from mle_core.sample import Array
 
@@ -25,7 +25,7 @@ SIZES = (5, 10, 20, 50, 100, 200, 500)
 
 
 @np.errstate(all="ignore")
-def growth_scene(study: Study) -> Scene:
+def growth_scene(study: SamplingStudy) -> Scene:
     """`study.count` samples at each of SIZES; the study's own size plays no part."""
     limit, sizes = study.experiment.limit(study.name), np.array(SIZES)
     done = np.append(0, np.cumsum(sizes + 100)) / (sizes + 100).sum()

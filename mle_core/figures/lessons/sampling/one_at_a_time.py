@@ -12,7 +12,7 @@ from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.inference.experiment import Experiment
-from mle_core.inference.lessons.examples import Study
+from mle_core.inference.lessons.examples import SamplingStudy
 from mle_core.inference.simulation import simulate
 from mle_core.models import ScalarModel
 from mle_core.sample import Array
@@ -23,7 +23,7 @@ _OPENING_SAMPLE = 25
 
 
 @np.errstate(all="ignore")
-def one_at_a_time_scene(study: Study) -> Scene:
+def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     experiment = study.experiment
     fits = simulate(experiment, study.size, SAMPLES, study.seed).fits
     rows = np.concatenate([*experiment.samples(study.size, SAMPLES, study.seed)])
@@ -103,7 +103,7 @@ def one_at_a_time_scene(study: Study) -> Scene:
     )
 
 
-def _pile(study: Study, estimates: Array, axis: Axis, drawn_yet: Any) -> Panel:
+def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Any) -> Panel:
     edges = np.linspace(axis.low, axis.high, 25)
     bins = np.digitize(estimates, edges) - 1
     inside = (bins >= 0) & (bins < len(edges) - 1)
