@@ -7,8 +7,8 @@ from mle_core.figures.lessons.intervals.nuisance import joint_region_scene, slic
 from mle_core.figures.lessons.intervals.rescaled import rescaled_scene
 from mle_core.figures.lessons.intervals.three_tests import three_tests_scene
 from mle_core.figures.packing import build_packed
+from mle_core.fitting.levels import cut_off
 from mle_core.formatting import tex
-from mle_core.inference.hypotheses import cut_off
 from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.scales import scales_for
 from pages.parts import controls, examples, lesson

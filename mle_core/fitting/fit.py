@@ -68,7 +68,7 @@ def _checked(model: Model, fixed: Mapping[str, float]) -> dict[str, float]:
                 f"The {model.title} model has no parameter {name!r}: "
                 f"choose from {', '.join(model.names)}."
             )
-        parameter = model.parameters[model.names.index(name)]
+        parameter = model.parameter(name)
         try:
             held[name] = float(value)
         except (TypeError, ValueError, OverflowError):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri
 
 from mle_core.errors import DataError
 from mle_core.fitting.curvature import covariance_from, eigensystem, oriented, root_of
+from mle_core.fitting.levels import z_for
 from mle_core.models import Finding, Model, Status
 from mle_core.sample import Array, Sample
 from mle_core.search.intervals import Region
@@ -136,6 +136,4 @@ class FitResult:
     def _z(self, name: str, level: float) -> float:
         if name not in self.free:
             raise DataError(f"{name!r} was not estimated: choose from {', '.join(self.free)}.")
-        if not 0 < level < 1:
-            raise DataError(f"The level is {level}: use a number between 0 and 1, such as 0.95.")
-        return -float(ndtri((1 - level) / 2))
+        return z_for(level)

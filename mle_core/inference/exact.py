@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
+from mle_core.fitting.levels import cut_off
 from mle_core.inference.experiment import Experiment
-from mle_core.inference.hypotheses import cut_off
 from mle_core.inference.simulation import analyse
 from mle_core.models import ScalarModel
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
-from scipy.special import chdtri
 
 from mle_core.errors import DataError
 from mle_core.fitting import FitResult
+from mle_core.fitting.levels import cut_off, z_for
 from mle_core.inference.scales import SAME, Scale
 from mle_core.sample import Array
 from mle_core.search.coordinates import Coordinates
@@ -17,13 +17,6 @@ from mle_core.search.profile import profile
 from mle_core.search.terrain import Terrain, inverse
 
 Interval = tuple[float, float]
-
-
-def cut_off(level: float, parameters: int = 1) -> float:
-    """The χ² value that a statistic stays below with probability `level`."""
-    if not 0 < level < 1:
-        raise DataError(f"The level is {level}: use a number between 0 and 1, such as 0.95.")
-    return float(chdtri(parameters, 1 - level))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +99,7 @@ def wald_interval(result: FitResult, name: str, level: float, scale: Scale) -> I
     estimate, error = _on_scale(result, name, scale)
     if not error > 0:
         return None
-    reach = math.sqrt(cut_off(level)) * error
+    reach = z_for(level) * error
     low, high = np.sort(scale.back(np.clip([estimate - reach, estimate + reach], *scale.range)))
     return float(low), float(high)
 
@@ -118,13 +111,12 @@ def score_interval(result: FitResult, name: str, level: float) -> Interval | Non
     An end is the end of the parameter's range if the test never rejects on that side.
     """
     cut = cut_off(level)
-    parameter = result.model.parameters[result.model.names.index(name)]
+    parameter = result.model.parameter(name)
     space, origin = Coordinates([parameter]), result.anchor[result.model.names.index(name)]
     if origin in parameter.closed_ends:
         origin += 1e-9 if origin == parameter.lower else -1e-9
-    error = (result.standard_errors or {}).get(name, math.nan) / space.slopes(np.array([origin]))[
-        0
-    ][0]
+    (stretch,), _ = space.slopes(np.array([origin]))
+    error = (result.standard_errors or {}).get(name, math.nan) / stretch
     lengths = 1.25 ** np.arange(-8, 24) * (error if math.isfinite(error) else 0.3)
     lengths = lengths[lengths < 30] if space.bounded[0] else lengths
     values = space.move(np.array([origin]), np.concatenate([-lengths[::-1], [0], lengths]))

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scipy.special import ndtri
-
 from mle_core.fitting import FitResult
+from mle_core.fitting.levels import z_for
 from mle_core.inference.empirical import Quantiles, quantile_pairs
 from mle_core.inference.hypotheses import Interval
 from mle_core.models import Parameter
@@ -43,7 +42,7 @@ class Report:
     @property
     def z(self) -> float:
         """The normal quantile behind both intervals."""
-        return float(ndtri((1 + self.level) / 2))
+        return z_for(self.level)
 
 
 def report_on(
@@ -57,7 +56,7 @@ def report_on(
         on_progress(done / len(result.free))
         rows.append(
             Uncertainty(
-                result.model.parameters[result.model.names.index(name)],
+                result.model.parameter(name),
                 estimate.get(name),
                 errors.get(name),
                 result.wald_interval(name, level),

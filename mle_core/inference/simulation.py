@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from mle_core import workers
 from mle_core.errors import DataError
+from mle_core.fitting.levels import cut_off
 from mle_core.inference.batch import Fits, climbs_together
 from mle_core.inference.experiment import Experiment
-from mle_core.inference.hypotheses import cut_off
 from mle_core.sample import Array
 
 MOST_SAMPLES = 10_000

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from scipy.special import chdtri
 
 from mle_core.fitting.curvature import covariance_from, eigensystem, root_of
+from mle_core.fitting.levels import cut_off
 from mle_core.fitting.result import FitResult, Status
 from mle_core.inference.grids import Window
 from mle_core.models import Parameter
@@ -18,7 +18,7 @@ from mle_core.search.profile import profile
 Mode = Literal["slice", "profile"]
 
 #: The drop in ℓ at the ends of a 95% likelihood-ratio interval.
-CUT_OFF = float(chdtri(1, 0.05)) / 2
+CUT_OFF = cut_off(0.95) / 2
 #: A window reaches to where ℓ has dropped this far, past the 99% region of two parameters.
 _FRAMING_DROP = 5.5
 #: Log-density terms in one grid, and in one NumPy call.
@@ -184,7 +184,7 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
     def best(*point: Any) -> Any:
         return profile(model, sample, dict(zip(chosen, point, strict=True)), result.fixed, anchor)
 
-    parameters = tuple(model.parameters[model.names.index(name)] for name in chosen)
+    parameters = tuple(map(model.parameter, chosen))
     smooth, extremes = model.is_smooth({}), sample.thinned(8)
 
     def allows(*point: Any) -> Any:

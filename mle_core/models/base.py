@@ -108,6 +108,9 @@ class Model(ABC):
     def names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
 
+    def parameter(self, name: str) -> Parameter:
+        return self.parameters[self.names.index(name)]
+
     def free_indices(self, fixed: Fixed) -> list[int]:
         return [index for index, name in enumerate(self.names) if name not in fixed]
 

@@ -9,12 +9,22 @@ from mle_core.reading.typed import read_numbers
 _CHARACTERS_EACH = 100
 
 
+def check_room(count: int, most: int) -> None:
+    if count > most:
+        raise DataError(
+            f"This lesson has room for {most:,} numbers. Remove some, or take them to "
+            "“Fit your data”."
+        )
+
+
+def check_text_length(text: str, most: int) -> None:
+    """Refuse, without reading it, a text far longer than `most` numbers would be."""
+    check_room(len(text) // _CHARACTERS_EACH, most)
+
+
 def read_short_list(text: str, most: int) -> NDArray[np.float64]:
-    """Up to `most` typed numbers. A far longer text is refused without being read."""
-    if len(text) <= _CHARACTERS_EACH * most:
-        values = read_numbers(text)
-        if len(values) <= most:
-            return values
-    raise DataError(
-        f"This lesson has room for {most:,} numbers. Remove some, or take them to “Fit your data”."
-    )
+    """Up to `most` typed numbers."""
+    check_text_length(text, most)
+    values = read_numbers(text)
+    check_room(len(values), most)
+    return values

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from mle_core.models import Model
-from mle_core.models.base import Fixed, Theta
+from mle_core.models.base import Fixed
 from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.newton import newton_step
@@ -29,21 +29,16 @@ class Search:
 
 
 @np.errstate(all="ignore")
-def search_numerically(
-    model: Model, sample: Sample, fixed: Fixed | None = None, start: Theta | None = None
-) -> Search:
+def search_numerically(model: Model, sample: Sample, fixed: Fixed | None = None) -> Search:
     """Maximise ℓ with the SciPy method that suits its shape."""
     fixed = fixed or {}
     free = model.free_indices(fixed)
-    origin = (
-        _generic_start(model, sample, fixed) if start is None else model.with_fixed(start, fixed)
-    )
+    end = _generic_start(model, sample, fixed)
     method, search = "Nelder–Mead", nelder_mead
     if model.is_smooth(fixed):
         method, search = "trust-exact", _trust_region
     elif tuple(map(str, getattr(model, "ends", ()))) == model.names and not sample.is_censored:
         method, search = "L-BFGS-B", _covering_the_data
-    end = np.array(origin, dtype=float)
     path, evaluations, converged = [end], 0, False
     if free and model.loglik(end, sample) > -np.inf:
         end, path, evaluations, converged = search(model, sample, end, free)

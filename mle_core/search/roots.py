@@ -20,6 +20,7 @@ from scipy.special import expit
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.two_means import TWO_MEANS
+from mle_core.reading.short_list import check_room
 from mle_core.sample import Array, Sample
 
 MOST_VALUES = 40
@@ -57,8 +58,7 @@ class Root:
 
 
 def check_values(values: Array, most: int = MOST_VALUES) -> None:
-    if len(values) > most:
-        raise DataError(f"There are {len(values):,} values, and this takes at most {most}.")
+    check_room(len(values), most)
     sizes = np.abs(values)
     if len(odd := values[(sizes > LARGEST) | ((sizes < SMALLEST) & (sizes > 0))]):
         raise DataError(

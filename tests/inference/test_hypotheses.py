@@ -5,9 +5,9 @@ import pytest
 from scipy import optimize, stats
 
 from mle_core import DataError, fit
+from mle_core.fitting.levels import cut_off
 from mle_core.inference import scales
 from mle_core.inference.hypotheses import (
-    cut_off,
     follows_chi_squared,
     null_tests,
     score_interval,

@@ -113,7 +113,7 @@ def test_forty_distant_values_give_the_most_roots_possible():
 
 
 @pytest.mark.parametrize(
-    ("values", "named"), [(range(41), "41 values"), ([0, 2e9], "2000000000"), ([1e-40], "10⁻⁴⁰")]
+    ("values", "named"), [(range(41), "room for 40"), ([0, 2e9], "2000000000"), ([1e-40], "10⁻⁴⁰")]
 )
 def test_limits_are_named(values, named):
     with pytest.raises(DataError, match=named):

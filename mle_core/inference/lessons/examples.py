@@ -5,13 +5,12 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import lru_cache
 
 from mle_core.datasets import load
-from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.lessons import bus
 from mle_core.models import FAMILIES, Parameter, get_model
 from mle_core.models.two_means import TWO_MEANS
-from mle_core.reading import read_numbers
+from mle_core.reading.short_list import read_short_list
 from mle_core.sample import Sample
 from mle_core.search.terrain import count_sample
 
@@ -160,9 +159,7 @@ class ExampleData:
     def fit(self) -> FitResult:
         if self.typed is None:
             return self.example.fit(self.seed, self.size)
-        values, experiment = read_numbers(self.typed), self.example.experiment
-        if len(values) > MOST_VALUES:
-            raise DataError(f"There are {len(values):,} values: use at most {MOST_VALUES:,} here.")
+        values, experiment = read_short_list(self.typed, MOST_VALUES), self.example.experiment
         if experiment.cut is not None:
             experiment.model.check(Sample(values))
         return fit(experiment.model, experiment.record(values), fixed=experiment.fixed)

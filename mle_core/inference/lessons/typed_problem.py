@@ -3,17 +3,15 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.report import Report, report_on
 from mle_core.models.formula import from_formula
 from mle_core.models.formula.closed_form import closed_form
 from mle_core.models.formula.model import FormulaModel
-from mle_core.reading import read_numbers
 from mle_core.reading.formula import require_short
+from mle_core.reading.short_list import check_text_length, read_short_list
 
 MAX_VALUES = 5000
-_MAX_DATA_CHARACTERS = 30 * MAX_VALUES
 
 
 class TypedProblem(NamedTuple):
@@ -29,12 +27,7 @@ class TypedProblem(NamedTuple):
         require_short(self.f, "formula")
         require_short(self.support, "support")
         require_short(self.parameters, "list of parameters")
-        if len(self.data) > _MAX_DATA_CHARACTERS:
-            raise _too_many_values()
-
-
-def _too_many_values() -> DataError:
-    return DataError(f"A typed formula takes up to {MAX_VALUES:,} values here: use fewer.")
+        check_text_length(self.data, MAX_VALUES)
 
 
 @lru_cache(maxsize=8)
@@ -45,10 +38,7 @@ def model_of(f: str, support: str, parameters: str) -> FormulaModel:
 @lru_cache(maxsize=8)
 def solve(problem: TypedProblem) -> tuple[FormulaModel, FitResult]:
     model = model_of(problem.f, problem.support, problem.parameters)
-    values = read_numbers(problem.data)
-    if len(values) > MAX_VALUES:
-        raise _too_many_values()
-    return model, fit(model, values)
+    return model, fit(model, read_short_list(problem.data, MAX_VALUES))
 
 
 def closed_form_of(problem: TypedProblem) -> list[str]:

@@ -130,7 +130,7 @@ def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Finding) ->
 def _is_idle(model: ScalarModel, sample: Sample, top: Finding, name: str) -> bool:
     """Whether ℓ is level over all of a parameter's range, as in the weight of equal components."""
     assert top.theta is not None
-    values = scan_values(model.parameters[model.names.index(name)], sample)
+    values = scan_values(model.parameter(name), sample)
     heights = model.loglik(model.with_fixed(top.theta, {name: values}), sample)
     return bool(np.all(heights > top.height - 1e-8))
 

@@ -18,8 +18,9 @@ from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Scene
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult, fit
+from mle_core.fitting.levels import cut_off
 from mle_core.formatting import plain
-from mle_core.inference.hypotheses import NullTests, cut_off, follows_chi_squared, null_tests
+from mle_core.inference.hypotheses import NullTests, follows_chi_squared, null_tests
 from mle_core.inference.lessons.examples import ExampleData
 from mle_core.inference.surfaces import section
 

@@ -12,10 +12,10 @@ from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.scene import Axis, Panel, Readout
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult
+from mle_core.fitting.levels import cut_off
 from mle_core.formatting import plain
 from mle_core.inference.hypotheses import (
     Interval,
-    cut_off,
     require_top,
 )
 from mle_core.inference.surfaces import section

@@ -19,8 +19,8 @@ from mle_core.figures.marks import Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.fitting import FitResult
+from mle_core.fitting.levels import cut_off
 from mle_core.inference.hypotheses import (
-    cut_off,
     follows_chi_squared,
     require_top,
     wald_interval,

@@ -24,10 +24,10 @@ from mle_core.figures.marks import Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult
+from mle_core.fitting.levels import cut_off
 from mle_core.formatting import plain
 from mle_core.inference.hypotheses import (
     Interval,
-    cut_off,
     follows_chi_squared,
     null_tests,
     require_top,

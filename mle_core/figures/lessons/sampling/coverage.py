@@ -19,8 +19,8 @@ from mle_core.figures.marks import Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.fitting import fit
+from mle_core.fitting.levels import cut_off
 from mle_core.inference.exact import exact
-from mle_core.inference.hypotheses import cut_off
 from mle_core.inference.lessons.examples import SamplingStudy
 from mle_core.inference.simulation import coverage, simulate
 from mle_core.sample import Array
