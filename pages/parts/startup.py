@@ -17,6 +17,8 @@ from mle_core import workers
 from pages.parts import assets
 from pages.parts.course import LESSONS
 
+_SECONDS_A_LESSON = 300
+
 
 class _Rehearsal(SessionClient):
     """A visitor within the server, for whom imports load, SymPy derives and caches fill."""
@@ -36,7 +38,7 @@ class _Rehearsal(SessionClient):
             request.rerun_script.page_name = lesson.path
             self._finished.clear()
             runtime.handle_backmsg(session, request)
-            await self._finished.wait()
+            await asyncio.wait_for(self._finished.wait(), _SECONDS_A_LESSON)
         runtime.close_session(session)
 
 

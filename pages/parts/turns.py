@@ -6,18 +6,19 @@ full class they spend more on switching than on work.
 
 import contextlib
 import threading
-import time
 from collections.abc import Iterator
+from time import monotonic
 
 
 class Turns:
-    """A queue for the interpreter, in which nobody waits for a turn longer than `patience`."""
+    """A queue for the interpreter, whose next page starts after `longest` seconds at most."""
 
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
-        self._lock = threading.Lock()
+    def __init__(self, longest: float) -> None:
+        self._longest = longest
+        self._queue = threading.Lock()
+        self._freed = threading.Condition()
         self._holder: int | None = None
-        self._overdue_at = 0.0
+        self._due = 0.0
 
     @contextlib.contextmanager
     def taken(self) -> Iterator[None]:
@@ -36,18 +37,19 @@ class Turns:
             self._take()
 
     def _take(self) -> None:
-        """Wait for the turn, or go ahead without it beside a page that is overdue."""
-        while not self._lock.acquire(timeout=max(0, self._overdue_at - time.monotonic())):
-            if time.monotonic() >= self._overdue_at:
-                return
-        self._holder, self._overdue_at = threading.get_ident(), time.monotonic() + self._patience
+        # Only the first in the queue watches the clock, so an overdue page lets in just one more.
+        with self._queue, self._freed:
+            self._freed.wait_for(lambda: self._holder is None, self._due - monotonic())
+            self._holder, self._due = threading.get_ident(), monotonic() + self._longest
 
     def _give_up(self) -> bool:
-        if self._holder != threading.get_ident():
-            return False
-        self._holder = None
-        self._lock.release()
-        return True
+        """Whether this thread still had the turn."""
+        with self._freed:
+            if self._holder != threading.get_ident():
+                return False
+            self._holder = None
+            self._freed.notify()
+            return True
 
 
-turns = Turns(patience=0.1)
+turns = Turns(longest=0.1)

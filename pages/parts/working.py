@@ -1,5 +1,6 @@
 """Run a job in a worker while the page shows that it is busy."""
 
+import copy
 import math
 import pickle
 import threading
@@ -17,9 +18,11 @@ from pages.parts.turns import turns
 
 T = TypeVar("T")
 
-_RETRY_SECONDS = 60  # a job that ran out of time may only have met a busy moment
+#: Seconds for which to remember the refusals that may only have met a bad moment.
+_LIFETIMES: dict[type, float] = {workers.Busy: 2, workers.TookTooLong: 60, workers.OutOfMemory: 60}
 _REMEMBERED_BYTES = 32 * 2**20
 _MOST_REMEMBERED = 256
+_UNKNOWN = object()
 
 
 def working(label: str, function: Callable[..., T], *args: Any, timeout: float = 10.0) -> T:
@@ -27,44 +30,49 @@ def working(label: str, function: Callable[..., T], *args: Any, timeout: float =
 
     Raises DataError as `workers.run` does. Changing a control or leaving the page stops the job.
     """
-    return _awaited(_outcome, label, function, args, timeout)
+    return _returned(_awaited(st.empty(), label, _outcome, function, args, timeout))
 
 
 def remembered(label: str, function: Callable[..., T], *args: Hashable, timeout: float = 10.0) -> T:
     """`working` for a job on a link's values. A class that opens one link shares one job."""
-    return _awaited(_remembered_outcome, label, function, args, timeout)
-
-
-def _awaited(outcome_of: Callable[..., Any], *job: Any) -> Any:
     # The slot is there even if no job runs, so that what follows keeps its place on the page.
     slot = st.empty()
-    with turns.standing_aside():
-        outcome = outcome_of(slot, *job)
+    with _outcomes_changed:
+        outcome = _outcomes.get(hashkey(function, args), _UNKNOWN)
+    if outcome is _UNKNOWN:
+        outcome = _awaited(slot, label, _shared_outcome, function, args, timeout)
+    return _returned(outcome)
+
+
+def _returned(outcome: Any) -> Any:
     if isinstance(outcome, DataError):
-        raise type(outcome)(*outcome.args)  # a copy: raising adds a traceback
+        raise copy.copy(outcome)  # raising adds a traceback, which the cache must not keep
     return outcome
 
 
-def _outcome(
-    slot: DeltaGenerator, label: str, function: Callable[..., Any], args: tuple, timeout: float
-) -> Any:
-    """The result, or the refusal, which is worth remembering too."""
+def _awaited(slot: DeltaGenerator, label: str, outcome_of: Callable[..., Any], *job: Any) -> Any:
     with slot.container(), st.spinner(label):
         bar = st.empty()
-
-        # Streamlit interrupts a script only when it draws, so draw on every call.
-        def show(fraction: float) -> None:
-            if fraction > 0:
-                bar.progress(min(fraction, 1.0))
-            else:
-                bar.empty()
-
-        try:
-            outcome = workers.run(function, *args, timeout=timeout, on_progress=show)
-        except DataError as refusal:
-            outcome = type(refusal)(*refusal.args)
+        with turns.standing_aside():
+            outcome = outcome_of(bar, *job)
     slot.empty()
     return outcome
+
+
+def _outcome(bar: DeltaGenerator, function: Callable[..., Any], args: tuple, timeout: float) -> Any:
+    """The result, or the refusal, which is worth remembering too."""
+
+    # Streamlit interrupts a script only when it draws, so draw on every call.
+    def show(fraction: float) -> None:
+        if fraction > 0:
+            bar.progress(min(fraction, 1.0))
+        else:
+            bar.empty()
+
+    try:
+        return workers.run(function, *args, timeout=timeout, on_progress=show)
+    except DataError as refusal:
+        return copy.copy(refusal)
 
 
 def _weight(outcome: Any) -> int:
@@ -73,12 +81,13 @@ def _weight(outcome: Any) -> int:
 
 
 def _expiry(_key: Hashable, outcome: Any, now: float) -> float:
-    lifetimes: dict[type, float] = {workers.Busy: 0, workers.TookTooLong: _RETRY_SECONDS}
-    return now + lifetimes.get(type(outcome), math.inf)
+    return now + _LIFETIMES.get(type(outcome), math.inf)
 
 
-_remembered_outcome = cached(
-    TLRUCache(maxsize=_REMEMBERED_BYTES, ttu=_expiry, getsizeof=_weight),
-    key=lambda _slot, _label, function, args, _timeout: hashkey(function, args),
-    condition=threading.Condition(),
+_outcomes: TLRUCache[Hashable, Any] = TLRUCache(_REMEMBERED_BYTES, _expiry, getsizeof=_weight)
+_outcomes_changed = threading.Condition()
+_shared_outcome = cached(
+    _outcomes,
+    key=lambda _bar, function, args, _timeout: hashkey(function, args),
+    condition=_outcomes_changed,
 )(_outcome)

@@ -119,6 +119,17 @@ def test_the_3d_view_keeps_its_camera_when_the_data_change(visitor):
     assert plot.evaluate(eye) == approx(turned, abs=0.01)
 
 
+def test_a_dropped_script_says_what_to_do(visitor):
+    visit = visitor()
+    visit.page.route("**/plotly.js", lambda route: route.abort())
+    visit.open("bus", explorer=False)
+    expect(visit.page.get_by_text("Reload the page")).to_be_visible()
+    visit.errors.clear()
+    visit.page.unroute("**/plotly.js")
+    visit.page.reload()
+    expect(visit.probe).to_be_visible()
+
+
 def test_without_webgl_only_the_3d_view_is_missing(playwright, address):
     browser = launch_chromium(playwright, "--disable-3d-apis")
     visit = Visit(browser.new_page(), address).open("covariance?view=all")

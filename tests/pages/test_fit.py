@@ -8,17 +8,13 @@ from starlette.formparsers import MultiPartParser
 from mle_core.datasets import DATASETS
 from mle_core.models import FAMILIES
 from mle_core.reading.limits import MAX_BYTES
-from pages.parts.working import _remembered_outcome
+from pages.parts.working import _outcomes
+from tests.pages.shown import readable
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 
 
 def pasted(text, **values):
     return open_lesson("fit", {"source": "paste", "data": text, "compare": "0", **values})
-
-
-def readable(text):
-    """Markdown as it is shown."""
-    return text.replace("\\", "").replace("\u2060", "").replace("\xa0", " ")
 
 
 def estimate(app):
@@ -124,9 +120,9 @@ def test_counts_and_densities_are_ranked_in_separate_tables():
 
 
 def test_one_visitors_data_reach_no_shared_cache():
-    before = set(_remembered_outcome.cache)
+    before = set(_outcomes)
     assert scenes(pasted("\n".join(map(str, range(6000))), compare="0"))
-    assert set(_remembered_outcome.cache) <= before
+    assert set(_outcomes) <= before
 
 
 def test_the_largest_upload_is_parsed_without_touching_the_disk():

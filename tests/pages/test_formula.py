@@ -5,6 +5,7 @@ import pytest
 from mle_core import workers
 from mle_core.figures.lessons.formula import study
 from mle_core.inference.lessons.typed_problem import MAX_VALUES, TEXTBOOK
+from pages.parts import working
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 
 VERDICTS = {
@@ -89,5 +90,8 @@ def test_a_busy_server_is_asked_again_but_a_time_out_is_not(monkeypatch):
 
     open_lesson("formula")
     monkeypatch.setattr(workers, "run", refuse)
-    seen = [open_lesson("formula", {"data": "0.123"}).error[0].value for _ in range(3)]
+    seen = []
+    for _ in range(3):
+        seen.append(open_lesson("formula", {"data": "0.123"}).error[0].value)
+        working._outcomes.expire(working._outcomes.timer() + 5)
     assert seen == ["busy", "stopped", "stopped"]

@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -39,6 +40,25 @@ def test_a_slow_page_does_not_hold_up_the_class():
     turns = Turns(0.01)
     with turns.taken():
         assert second_page(turns).wait(60)
+
+
+def test_a_slow_page_lets_in_one_more_and_not_the_whole_queue(monkeypatch):
+    turns, entered, leave = Turns(FOR_EVER), threading.Semaphore(0), threading.Event()
+
+    def page():
+        with turns.taken():
+            entered.release()
+            leave.wait(60)
+
+    with turns.taken():
+        now = time.monotonic()
+        monkeypatch.setattr("pages.parts.turns.monotonic", lambda: now + FOR_EVER)
+        for _ in range(5):
+            threading.Thread(target=page, daemon=True).start()
+        assert entered.acquire(timeout=60)
+        assert not entered.acquire(timeout=0.05)
+    leave.set()
+    assert all(entered.acquire(timeout=60) for _ in range(4))
 
 
 @pytest.mark.parametrize("waiting", [False, True])

@@ -13,6 +13,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const message = JSON.parse(new TextDecoder().decode(data));
   const loaded = fetchOnce(message.assets);
   const send = (state) => setTriggerValue("moved", state);
-  loaded.then(([explorer]) => explorer.render(parentElement, message, window.Plotly, send));
-  return () => loaded.then(([explorer]) => explorer.close(parentElement));
+  // Some browsers remember a failed import until the page is reloaded.
+  const apologise = () => (parentElement.textContent = "The plot could not be fetched. Reload the page to try again.");
+  loaded.then(([explorer]) => explorer.render(parentElement, message, window.Plotly, send), apologise);
+  return () => loaded.then(([explorer]) => explorer.close(parentElement), apologise);
 }
