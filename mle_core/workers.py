@@ -44,6 +44,10 @@ class TookTooLong(DataError):
     """A job was stopped at its time limit."""
 
 
+class OutOfMemory(DataError):
+    """A job met its memory limit, or the system killed a worker, perhaps for someone else's job."""
+
+
 class Busy(DataError):
     """A job was never started, because too many others were waiting."""
 
@@ -80,6 +84,10 @@ class _Pool:
         )
         self.processes.schedule(int)  # Pebble starts its processes with the first job
 
+    def close(self) -> None:
+        self.processes.stop()
+        self.processes.join()
+
 
 _lock = threading.Lock()
 _pool: _Pool | None = None
@@ -101,8 +109,7 @@ def stop() -> None:
     global _pool
     with _lock:
         if _pool is not None:
-            _pool.processes.stop()
-            _pool.processes.join()
+            _pool.close()
             _pool = None
 
 
@@ -131,7 +138,7 @@ def run(
             f"This was stopped after {timeout:g} seconds. Try something smaller or simpler."
         ) from None
     except (MemoryError, ProcessExpired, BrokenProcessPool):
-        raise DataError(
+        raise OutOfMemory(
             "This needed more memory than one visitor may use. Try something smaller or simpler."
         ) from None
     finally:
@@ -148,8 +155,7 @@ def _running_pool() -> _Pool:
     global _pool
     with _lock:
         if _pool is not None and not _pool.processes.active:  # a worker was killed while idle
-            _pool.processes.stop()
-            _pool.processes.join()
+            _pool.close()
             _pool = None
         if _pool is None:
             _pool = _Pool(_preload)
