@@ -61,7 +61,11 @@ def open_page(page: str) -> None:
     publish()
 
 
-def bind(key: str, value: Hashable, act: Callable[[Any], None]) -> dict[str, Any]:
+def _fingerprint(key: str, value: Hashable | list[str]) -> int:
+    return hash((key, tuple(value) if isinstance(value, list) else value))
+
+
+def bind(key: str, value: Hashable | list[str], act: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments for a widget that shows `value`, and calls `act` with what the visitor sets.
 
     A browser reports every widget with each click. If it has not yet heard that the page set this
@@ -70,12 +74,12 @@ def bind(key: str, value: Hashable, act: Callable[[Any], None]) -> dict[str, Any
     """
     link = current()
     if (before := st.session_state.setdefault(key, value)) != value:
-        link.overwritten.extend(hash((key, each)) for each in (before, value))
+        link.overwritten.extend(_fingerprint(key, each) for each in (before, value))
         st.session_state[key] = value
 
     def on_change() -> None:
         chosen = st.session_state[key]
-        if hash((key, chosen)) in link.overwritten:
+        if _fingerprint(key, chosen) in link.overwritten:
             link.doubtful.append(partial(act, chosen))
         else:
             act(chosen)

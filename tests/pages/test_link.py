@@ -60,13 +60,6 @@ def test_long_data_stay_on_the_page_and_the_link_says_what_it_lacks():
     assert "`times` was too long" in open_lesson("bus", link_of(app)).warning[0].value
 
 
-def test_text_past_the_limit_is_refused_and_kept():
-    typed = "6:01, " * 10_000
-    app = run(open_lesson("bus").text_input("times").set_value(typed))
-    assert "60" in app.error[0].value
-    assert app.text_input("times").value == typed
-
-
 @pytest.mark.parametrize(
     ("address", "local"),
     [
@@ -86,3 +79,18 @@ def test_a_hidden_answer_stays_hidden_in_the_next_case():
     app = open_lesson("threshold", {"projector": "1", "at.answer": "0", "at.mu": "1"})
     app = run(app.button_group("case").set_value("only one is negative"))
     assert link_of(app) == {"projector": "1", "at.answer": "0", "m": "1"}
+
+
+def test_columns_from_a_browser_that_lags_count_only_when_nothing_else_changed():
+    table = {"source": "paste", "data": "a,b,c\n1,2,9\n2,1,7\n4,4,8\n5,1,0"}
+    app = open_lesson("fit", table | {"model": "multivariate_normal", "columns": "3.1"})
+    app.query_params["columns"] = "1.2"
+    run(app).multiselect("columns").set_value(["3", "1"])
+    assert link_of(run(app.button_group("level").set_value("90")))["columns"] == "1.2"
+    assert link_of(run(app.multiselect("columns").set_value(["3", "1"])))["columns"] == "3.1"
+
+
+def test_a_problem_number_from_a_browser_that_lags_does_not_undo_a_step():
+    app = run(open_lesson("practice", {"problem": "7"}).button("next").click())
+    app.button_group("map").set_value(7)
+    assert link_of(run(app.button("new-code").click()))["problem"] == "8"

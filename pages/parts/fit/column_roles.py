@@ -37,14 +37,12 @@ def _several(options: dict[str, str], default: tuple[str, ...]) -> tuple[str, ..
         ranked = sorted(options, key=lambda place: options[place] not in default)
         linked = ".".join(sorted(ranked[: max(2, len(default))], key=int))
     places = list(dict.fromkeys(re.findall("[^.]+", linked)))
-    st.session_state["columns"] = places
 
-    def store() -> None:
-        link.update({"columns": ".".join(st.session_state["columns"]), "across": None, "up": None})
+    def store(chosen: list[str]) -> None:
+        link.update({"columns": ".".join(chosen), "across": None, "up": None})
 
-    st.multiselect(
-        "Values", options, format_func=options.__getitem__, key="columns", on_change=store
-    )
+    bound = link.bind("columns", places, store)
+    st.multiselect("Values", options, format_func=options.__getitem__, **bound)
     if len(places) < 2:
         raise DataError(_NEEDS_SEVERAL)
     return tuple(options[place] for place in places)

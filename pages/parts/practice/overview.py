@@ -91,16 +91,14 @@ def show_progress(code: Code, kinds: Sequence[Kind], number: int) -> None:
     solved = sum(each.solved and not each.revealed for each in attempts)
     cheer = " That is the whole set: try new numbers." if solved == len(kinds) else ""
     st.progress(solved / len(kinds), f"**{solved} of {len(kinds)} solved.**{cheer}")
-    st.session_state["map"] = number
     st.pills(
         "Go to a problem",
         range(1, len(kinds) + 1),
         format_func=lambda n: f"{n}{_badge(attempts[n - 1])}",
         required=True,
-        key="map",
-        on_change=lambda: go_to(st.session_state["map"]),
         label_visibility="collapsed",
         wrap=True,
+        **link.bind("map", number, go_to),
     )
     kept = "Progress is kept in this browser."
     if store.blocked:
