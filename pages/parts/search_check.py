@@ -1,5 +1,6 @@
 """The derivation step that holds a numerical search against the closed form."""
 
+import hashlib
 import threading
 from collections.abc import Hashable
 
@@ -13,9 +14,11 @@ from pages.parts.tables import markdown_table
 
 
 def _problem(result: FitResult) -> Hashable:
+    """A key of the same small size, however much was typed."""
     sample = result.sample
     data = sample.values, sample.weights, sample.lower, sample.upper, sample.censored_weights
-    return result.model.name, *result.fixed.items(), *(each.tobytes() for each in data)
+    digests = (hashlib.blake2b(each.tobytes()).digest() for each in data)
+    return result.model.name, *result.fixed.items(), *digests
 
 
 # A class that simulates counts meets the same few problems again and again.
