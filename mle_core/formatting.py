@@ -1,6 +1,7 @@
-"""Numbers as a reader sees them, in plain text and in LaTeX."""
+"""Numbers and formulas as a reader sees them, in plain text and in LaTeX."""
 
 import math
+import re
 from collections.abc import Iterable
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -37,3 +38,8 @@ def tex(value: float, digits: int = 4) -> str:
 def tex_matrix(rows: Iterable[Iterable[float]], digits: int = 4) -> str:
     body = r"\\".join(" & ".join(tex(entry, digits) for entry in row) for row in rows)
     return rf"\begin{{pmatrix}}{body}\end{{pmatrix}}"
+
+
+def displayed(markdown: str) -> str:
+    """Set each $$formula$$ on lines of its own, without which Markdown runs it inline."""
+    return re.sub(r"\$\$(.+?)\$\$[ ]*", r"\n\n$$\n\1\n$$\n\n", markdown, flags=re.DOTALL)

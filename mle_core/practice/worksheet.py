@@ -10,6 +10,7 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from mle_core.formatting import displayed
 from mle_core.practice.catalogue import kinds_for, problem_for
 from mle_core.practice.codes import Code
 from mle_core.practice.problem import Choice, Kind, Problem
@@ -44,10 +45,7 @@ def _markdown() -> MarkdownIt:
 
 
 def _html(markdown: str) -> str:
-    # A displayed formula needs a paragraph of its own.
-    pieces = markdown.split("$$")
-    pieces[1::2] = [f"$$\n{latex}\n$$" for latex in pieces[1::2]]
-    return _markdown().render("\n\n".join(pieces))
+    return _markdown().render(displayed(markdown))
 
 
 def _statement(problem: Problem) -> str:

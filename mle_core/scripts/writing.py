@@ -16,8 +16,8 @@ def literal(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def listed(values: Iterable[float], per_line: int = _PER_LINE) -> str:
+def listed(values: Iterable[float]) -> str:
     """Numbers between commas, in short lines: R's console cuts a line off at 4,095 bytes."""
     words = [literal(value) for value in values]
-    lines = (", ".join(words[first : first + per_line]) for first in range(0, len(words), per_line))
+    lines = (", ".join(words[at : at + _PER_LINE]) for at in range(0, len(words), _PER_LINE))
     return ",\n    ".join(lines)

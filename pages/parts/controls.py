@@ -49,16 +49,12 @@ def text(
         st.text_input(label, **bound, **options)
     else:
         st.text_area(label, height=max(68, 24 * lines), **bound, **options)
-    return within_limit(value, longest)
-
-
-def within_limit(typed: str, longest: int = LONGEST_TEXT) -> str:
-    if len(typed) > longest:
+    if len(value) > longest:
         raise DataError(
-            f"That is {len(typed):,} characters, and this box takes {longest:,}. "
+            f"That is {len(value):,} characters, and this box takes {longest:,}. "
             "For larger data, upload a file on the page that fits your own data."
         )
-    return typed
+    return value
 
 
 def number(

@@ -39,4 +39,5 @@ def test_part_of_a_set_keeps_the_numbers_that_the_page_uses():
 
 
 def test_the_address_stays_text():
-    assert "<b>" not in worksheet(CODE, [KINDS["count-only"]], "http://lab.example/<b>")
+    page = worksheet(CODE, [KINDS["count-only"]], "http://lab.example/<b>")
+    assert "http://lab.example/&lt;b&gt;" in page
