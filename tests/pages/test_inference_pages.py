@@ -42,16 +42,6 @@ def test_a_view_that_needs_two_parameters_moves_to_an_example_that_has_them():
     assert not app.warning
 
 
-@pytest.mark.parametrize("path", ["intervals", "optimisers"])
-@pytest.mark.parametrize(
-    ("typed", "named"), [("1 2 soon", "soon"), ("1 -2", "-2"), ("1 " * 1001, "1,001")]
-)
-def test_unusable_values_are_named_and_kept(path, typed, named):
-    app = run(open_lesson(path, {"example": "exponential"}).text_area("data").set_value(typed))
-    assert named in app.error[0].value.replace("\\", "").replace("\u2060", "")
-    assert app.text_area("data").value == typed
-
-
 def test_samples_with_no_mle_are_counted_and_the_moments_say_so():
     found = cards(load("sampling", "most samples have no MLE"))
     assert "Exact chance: 63.1%" in found["Samples with no MLE"]

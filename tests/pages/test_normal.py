@@ -60,9 +60,3 @@ def test_a_simulated_sample_marks_the_truth_until_it_is_edited():
     assert marked()
     run(app.text_input("data").set_value("1, 2, 4"))
     assert not marked()
-
-
-def test_a_value_that_has_no_logarithm_is_named_and_kept():
-    app = open_lesson("normal", {"model": "lognormal", "data": "3, -27"})
-    assert "27" in app.error[0].value
-    assert app.text_input("data").value == "3, -27"

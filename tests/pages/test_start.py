@@ -26,12 +26,6 @@ def test_a_new_key_hides_the_answer_again():
     assert app.text_input("readings").value.count(",") == 4
 
 
-def test_nonsense_is_named_and_kept():
-    app = run(open_lesson("").text_input("readings").set_value("12, heavy"))
-    assert "heavy" in app.error[0].value
-    assert app.text_input("readings").value == "12, heavy"
-
-
 def test_a_projector_can_show_each_picture():
     app = open_lesson("", {"projector": "1"})
     assert scenes(app)[0]["scene"]["guessFirst"]

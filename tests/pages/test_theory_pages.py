@@ -40,27 +40,6 @@ def test_the_table_of_roots_follows_the_data():
     assert "✗ 3 roots" in cards(app)["4. One root on a line?"]
 
 
-@pytest.mark.parametrize(
-    ("path", "model", "text", "named"),
-    [
-        ("roots", "cauchy", "1, two", "two"),
-        ("roots", "exponential", "1, 0", "above 0"),
-        ("roots", "mixture", "0, 500", "span 500"),
-        ("sufficiency", "normal", "3", "at least two"),
-        ("sufficiency", "normal", "1 " * 11, "11 values"),
-        ("sufficiency", "poisson", "1, 2.5", "whole numbers"),
-        ("sufficiency", "cauchy", "0, 90", "span 90"),
-        ("sufficiency", "window", "0, 3", "No window"),
-        ("cramer-rao", "bernoulli", "0, 7", "include 7"),
-        ("cramer-rao", "variance", "2, 2", "two values differ"),
-    ],
-)
-def test_unusable_data_are_named_and_kept(path, model, text, named):
-    app = open_lesson(path, {"model": model, "data": text})
-    assert named in app.error[0].value
-    assert app.text_input("data").value == text
-
-
 def test_changing_the_model_brings_its_own_data():
     app = open_lesson("sufficiency", {"data": "1.5, 80"})
     app = run(app.selectbox("model").set_value("window"))

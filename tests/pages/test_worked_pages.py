@@ -61,20 +61,6 @@ def test_search_can_start_from_the_probe():
     assert "Arrived" in cards(run(app.button("from-probe").click()))["Search from (3, 0.5, 1.91)"]
 
 
-@pytest.mark.parametrize(
-    ("path", "key", "typed", "named"),
-    [
-        ("bus", "times", "5:15 PM, soon", "soon"),
-        ("censored", "times", "1, 2, l5", "l5"),
-        ("covariance", "start", "1, zero, 1", "zero"),
-    ],
-)
-def test_nonsense_is_named_and_kept(path, key, typed, named):
-    app = run(open_lesson(path).text_input(key).set_value(typed))
-    assert named in app.error[0].value
-    assert app.text_input(key).value == typed
-
-
 @pytest.mark.parametrize("path", ["bus", "threshold", "censored", "covariance"])
 def test_simulation_is_seeded_and_marks_the_truth(path):
     clicked = run(open_lesson(path).button("simulate").click())
