@@ -11,7 +11,8 @@ from benchmarks.contenders import OURS, PLAIN, SHINY, TUNED, WORKED, Contender
 from harness.servers import launch_chromium
 from pages.parts.course import LESSONS
 
-_REDRAWS, _VISITS = 15, 10
+_REDRAWS, _VISITS, _SERVERS = 30, 10, 3
+_WIFI = {"offline": False, "latency": 20, "downloadThroughput": 20e6 / 8, "uploadThroughput": -1}
 _OTHER_EXPLORERS = [
     "threshold?view=ridge",
     "censored?view=weibull",
@@ -51,10 +52,14 @@ def _chromium() -> Iterator[Browser]:
 
 
 def _first_plots(
-    browser: Browser, contender: Contender, address: str, lesson: str
+    browser: Browser, contender: Contender, address: str, lesson: str, wifi: bool = False
 ) -> tuple[Page, float]:
     """A new visitor's page with nothing cached, and the milliseconds until its plots were drawn."""
     page = browser.new_page(viewport={"width": 1280, "height": 720})
+    if wifi:
+        session = page.context.new_cdp_session(page)
+        session.send("Network.enable")
+        session.send("Network.emulateNetworkConditions", _WIFI)
     done = f"() => {contender.drawn}.filter(mark => mark != null).length >= {WORKED[lesson]}"
     page.add_init_script(f"window.firstPlots = ({_UNTIL_PAINTED})({done})")
     page.goto(f"{address}/{contender.path.format(lesson)}", wait_until="commit")
@@ -62,7 +67,7 @@ def _first_plots(
 
 
 def _redraw(page: Page, contender: Contender) -> float:
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(500)
     return page.evaluate(
         f"""async () => {{
             const before = {contender.drawn}, start = performance.now();
@@ -112,18 +117,28 @@ def redraw() -> None:
             print(f"  {lesson:11}", " | ".join(cells))
 
 
+def _visits(browser: Browser, contender: Contender, count: int, wifi: bool = False) -> list[float]:
+    """The wait of each of a fresh server's first visitors."""
+    times = []
+    with contender.start() as server:
+        for _ in range(count):
+            page, elapsed = _first_plots(browser, contender, server.address, "bus", wifi)
+            times.append(elapsed)
+            page.close()
+    return times
+
+
 def opening() -> None:
-    print(f"Link to first plots in ms, cold browser cache: {_VISITS} visitors to a fresh server")
+    print(f"Link to first plots in ms, nothing cached: {_VISITS} visitors to {_SERVERS} servers")
+    medians = {}
     with _chromium() as browser:
         for contender in (OURS, PLAIN, TUNED, SHINY):
-            with contender.start() as server:
-                browser.new_page().close()
-                times = []
-                for _ in range(_VISITS):
-                    page, elapsed = _first_plots(browser, contender, server.address, "bus")
-                    times.append(elapsed)
-                    page.close()
+            # These visits come first, so that no server is charged for Chromium's own cold start.
+            slow = median(_visits(browser, contender, 3, wifi=True))
+            times = np.array([_visits(browser, contender, _VISITS) for _ in range(_SERVERS)])
+            first, *_, tenth = np.median(times, axis=0)
+            medians[contender] = middle = np.median(times)
             print(
-                f"  {contender.name:18} first {times[0]:.0f}  tenth {times[-1]:.0f}  median "
-                f"{median(times):.0f}"
+                f"  {contender.name:18} median {middle:.0f} ({middle / medians[OURS]:.1f}×)  "
+                f"first {first:.0f}  tenth {tenth:.0f}  at 20 Mbit/s {slow:.0f}"
             )

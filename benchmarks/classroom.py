@@ -5,14 +5,15 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 import numpy as np
 import psutil
-from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.client import visiting
 from benchmarks.contenders import OURS, PLAIN, TUNED, WORKED
 from harness.servers import Server
+from mle_core.reading.limits import MAX_VALUES
 from pages.parts.course import LESSONS
 
 _PAUSE, _ARRIVAL, _SECONDS, _LIMIT_MS = 5.0, 15.0, 30.0, 250
@@ -67,8 +68,8 @@ async def _lecture(
     async with asyncio.timeout(600):
         while not (await asyncio.wait([room], timeout=10))[0]:
             peak = max(peak, await asyncio.to_thread(megabytes, server))
-    if heavy:
-        heavy.cancel()
+    if heavy and not heavy.cancel():
+        heavy.result()  # it ended early, so raise what stopped it
     await room
     return waits, peak
 
@@ -124,20 +125,24 @@ async def _largest_simulation(address: str, turn: int) -> None:
         await client.run()
 
 
-async def _largest_paste(address: str, turn: int) -> None:
-    values = "\n".join(map(str, np.random.default_rng(turn).integers(10_000, 99_999, 166_000)))
-    async with visiting(address, "fit?source=paste&model=normal_mixture&compare=1") as client:
+async def _largest_upload(file: bytes, address: str, _turn: int) -> None:
+    async with visiting(address, "fit?source=upload&model=normal_mixture") as client:
         await client.run()
-        await client.run(WidgetState(id=client.widgets["data"].id, string_value=values))
+        await client.run(chosen := await client.upload("million.csv", file))
+        client.query += "&compare=1"
+        await client.run(chosen)
+        if client.messages:
+            raise RuntimeError(f"The upload was refused: {client.messages}")
 
 
 def heavy_visitor() -> None:
     print("200 students' p95 in ms, while one more visitor keeps asking for the heaviest work")
+    million = np.random.default_rng(0).gamma(3.0, size=MAX_VALUES)
     jobs = {
         "nobody": None,
         "formula": _endless_formula,
         "simulation": _largest_simulation,
-        "fit": _largest_paste,
+        "fit": partial(_largest_upload, "\n".join(map("{:.14f}".format, million)).encode()),
     }
     with OURS.start() as server:
         waits = {

@@ -1,10 +1,12 @@
 """A visitor without a browser: Streamlit's own messages over a real websocket."""
 
+import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator
 from typing import Any
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -12,8 +14,8 @@ from websockets.asyncio.client import ClientConnection, connect
 
 
 class Client:
-    def __init__(self, socket: ClientConnection, link: str) -> None:
-        self._socket = socket
+    def __init__(self, socket: ClientConnection, address: str, link: str) -> None:
+        self._socket, self._address = socket, address
         self.page, _, self.query = link.partition("?")
         self.widgets: dict[str, Any] = {}
         """The page's widgets by key."""
@@ -46,7 +48,7 @@ class Client:
 
     def _note(self, element: Any) -> None:
         kind = element.WhichOneof("type")
-        if kind in ("button", "button_group", "text_area", "text_input"):
+        if kind in ("button", "button_group", "file_uploader"):
             widget = getattr(element, kind)
             self.widgets[widget.id.split("-", 2)[-1]] = widget
         elif kind == "alert" and element.alert.format == element.alert.ERROR:
@@ -68,6 +70,27 @@ class Client:
         )
         return await self.run(choice)
 
+    async def upload(self, name: str, content: bytes) -> WidgetState:
+        """Send a file as a browser does, and return the uploader's state with that file in it."""
+        request = BackMsg()
+        request.file_urls_request.file_names.append(name)
+        await self._socket.send(request.SerializeToString())
+        reply = ForwardMsg()
+        while not reply.HasField("file_urls_response"):
+            reply.ParseFromString(await self._socket.recv(decode=False))
+        (urls,) = reply.file_urls_response.file_urls
+        await asyncio.to_thread(self._put, urls.upload_url, name, content)
+        chosen = WidgetState(id=self.widgets["upload"].id)
+        chosen.file_uploader_state_value.uploaded_file_info.add(file_id=urls.file_id, name=name)
+        return chosen
+
+    def _put(self, path: str, name: str, content: bytes) -> None:
+        with requests.Session() as http:
+            http.trust_env = False
+            token = str(http.get(f"{self._address}/_stcore/health").cookies["_streamlit_xsrf"])
+            headers, files = {"X-Xsrftoken": token}, {"file": (name, content)}
+            http.put(self._address + path, headers=headers, files=files).raise_for_status()
+
 
 @contextlib.asynccontextmanager
 async def visiting(address: str, link: str) -> AsyncIterator[Client]:
@@ -75,4 +98,4 @@ async def visiting(address: str, link: str) -> AsyncIterator[Client]:
     async with connect(
         stream, max_size=None, compression=None, open_timeout=120, proxy=None
     ) as socket:
-        yield Client(socket, link)
+        yield Client(socket, address, link)
