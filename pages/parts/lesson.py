@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import streamlit as st
 
+from mle_core.formatting import displayed
 from pages.parts import controls, link
 
 
@@ -95,17 +96,12 @@ class Step:
 def _folded(number: int, step: Step, group: str) -> str:
     reason = f"\n\n*Why:* {step.reason}" if step.reason else ""
     summary = f"<summary>\n\n**{number}.** {step.claim}\n\n</summary>"
-    return f"<details {group}>{summary}\n\n{_displayed(step.working)}{reason}\n\n</details>"
-
-
-def _displayed(markdown: str) -> str:
-    """Set each $$formula$$ on lines of its own, without which Markdown runs it inline."""
-    return re.sub(r"\$\$(.+?)\$\$[ ]*", r"\n\n$$\n\1\n$$\n\n", markdown, flags=re.DOTALL)
+    return f"<details {group}>{summary}\n\n{displayed(step.working)}{reason}\n\n</details>"
 
 
 def prose(markdown: str) -> None:
     """A heading or paragraphs of our own, with $$formulas$$ displayed."""
-    st.markdown(_displayed(markdown), anchors=False)
+    st.markdown(displayed(markdown), anchors=False)
 
 
 def derivation(steps: Sequence[Step], title: str = "The derivation, with these numbers") -> None:
@@ -117,10 +113,10 @@ def derivation(steps: Sequence[Step], title: str = "The derivation, with these n
 def theorem(name: str, statement: str, proof: Sequence[Step], breaks: str = "") -> None:
     """An exact statement, its proof in steps that open one at a time, and what `breaks` it."""
     group = 'name="proof-{}"'.format(re.sub(r"\W", "", name))
-    quote = "\n".join(f"> {line}" for line in _displayed(statement).splitlines())
+    quote = "\n".join(f"> {line}" for line in displayed(statement).splitlines())
     folded = (_folded(number, step, group) for number, step in enumerate(proof, 1))
     parts = [f"## {name}", quote, "**Proof.** Open each step in turn.", *folded]
-    parts += [f"**What breaks.** {_displayed(breaks)}"] * bool(breaks)
+    parts += [f"**What breaks.** {displayed(breaks)}"] * bool(breaks)
     st.markdown("\n\n".join(parts), unsafe_allow_html=True, anchors=False)
 
 
