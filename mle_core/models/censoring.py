@@ -1,6 +1,7 @@
 """The censored observations' share of the log-likelihood, and its derivatives."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from mle_core.models.compiled import (
     upper_triangle,
     weighted_sum,
 )
-from mle_core.sample import Array, Censored, Sample
+from mle_core.models.condensing import condensed
+from mle_core.sample import Array, Sample
 
 # Central differences of order six.
 _OFFSETS = np.arange(-3.0, 4.0)
@@ -33,17 +35,19 @@ class Tail:
 
     def value(self, x: Any, theta: Theta) -> Any:
         x, before, after = self._place(x, theta)
-        inside = self._code.value(x, *theta)[0]
-        return np.where(before, self._outside[0], np.where(after, self._outside[1], inside))
+        return self._extended(self._code.value(x, *theta)[0], before, after)
 
     def jet(self, x: Array, theta: Theta) -> Array:
         x, before, after = self._place(x, theta)
         jet = stack([*self._code.jet(x, *theta), before, after])[..., :-2]
-        value = np.where(before, self._outside[0], np.where(after, self._outside[1], jet[..., 0]))
+        value = self._extended(jet[..., 0], before, after)
         # A tail that is all or nothing, to rounding, does not move with the parameters.
         jet[(value == 0) | (value == -np.inf)] = 0
         jet[..., 0] = value
         return jet
+
+    def _extended(self, inside: Any, before: Any, after: Any) -> Any:
+        return np.where(before, self._outside[0], np.where(after, self._outside[1], inside))
 
     def _place(self, x: Any, theta: Theta) -> tuple[Any, Any, Any]:
         low, high = self._ends(theta)
@@ -53,46 +57,42 @@ class Tail:
         return x, x <= low, x >= high
 
 
-def _pieces(sample: Sample, theta: Theta) -> Iterator[tuple[str, Censored]]:
+def _log_chances(
+    tails: tuple[Any, Any],
+    value_of: Callable[[Any], Any],
+    difference: Callable[[Any, Any], Any],
+    theta: Theta,
+    sample: Sample,
+) -> Iterator[tuple[Any, Array]]:
+    """Blocks of the censored rows' log-probabilities, as values or as jets, with their weights."""
+    (below, above), columns = tails, as_columns(theta)
     for kind, group in zip(("left", "right", "between"), sample.censored_groups, strict=True):
         for block in blocks(theta, len(group.weights)):
-            yield kind, Censored(*(field[block] for field in group))
+            lower, upper, weights = (field[block] for field in group)
+            if kind == "left":
+                yield below(upper, columns), weights
+            elif kind == "right":
+                yield above(lower, columns), weights
+            else:
+                # Subtract in the smaller tail, where the probabilities keep their digits.
+                up_to, beyond = below(upper, columns), above(lower, columns)
+                left = value_of(up_to) < value_of(beyond)
+                inner = np.where(left, below(lower, columns), above(upper, columns))
+                yield difference(np.where(left, up_to, beyond), inner), weights
 
 
 def censored_loglik(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Any:
-    total: Any = 0.0
-    columns = as_columns(theta)
-    for kind, (lower, upper, weights) in _pieces(sample, theta):
-        if kind == "left":
-            terms = below.value(upper, columns)
-        elif kind == "right":
-            terms = above.value(lower, columns)
-        else:
-            # Subtract in the smaller tail, where the probabilities keep their digits.
-            up_to, beyond = below.value(upper, columns), above.value(lower, columns)
-            left = up_to < beyond
-            outer = np.where(left, up_to, beyond)
-            inner = np.where(left, below.value(lower, columns), above.value(upper, columns))
-            terms = outer + np.log(-np.expm1(inner - outer))
-        total = total + weighted_sum(terms, weights)
-    return total
+    def difference(outer: Any, inner: Any) -> Any:
+        return outer + np.log(-np.expm1(inner - outer))
+
+    found = _log_chances((below.value, above.value), lambda v: v, difference, theta, sample)
+    return sum((weighted_sum(terms, weights) for terms, weights in found), 0.0)
 
 
 def censored_jet(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Any:
-    total: Any = 0.0
-    columns = as_columns(theta)
-    for kind, (lower, upper, weights) in _pieces(sample, theta):
-        if kind == "left":
-            jets = below.jet(upper, columns)
-        elif kind == "right":
-            jets = above.jet(lower, columns)
-        else:
-            up_to, beyond = below.jet(upper, columns), above.jet(lower, columns)
-            left = up_to[..., :1] < beyond[..., :1]
-            inner = np.where(left, below.jet(lower, columns), above.jet(upper, columns))
-            jets = _log_difference(np.where(left, up_to, beyond), inner, len(theta))
-        total = total + weights @ jets
-    return total
+    difference = partial(_log_difference, count=len(theta))
+    found = _log_chances((below.jet, above.jet), lambda j: j[..., :1], difference, theta, sample)
+    return sum((weights @ jets for jets, weights in found), 0.0)
 
 
 def _log_difference(outer: Array, inner: Array, count: int) -> Array:
@@ -107,7 +107,23 @@ def _log_difference(outer: Array, inner: Array, count: int) -> Array:
     return jet
 
 
-def jet_by_differences(function: Callable[[Theta], Any], theta: Theta, scales: Theta) -> Array:
+def censored_jet_by_differences(
+    below: Tail, above: Tail, theta: Theta, scales: Theta, sample: Sample
+) -> Array:
+    """For tails with no derivatives in closed form. Each jet costs dozens of evaluations."""
+
+    def jet_on(data: Sample) -> Array:
+        return _jet_by_differences(lambda t: censored_loglik(below, above, t, data), theta, scales)
+
+    if likeness := condensed(sample):
+        jet, exact = jet_on(likeness), censored_loglik(below, above, theta, sample)
+        if (np.abs(jet[..., 0] - exact) <= 1e-12 * np.abs(exact)).all():
+            jet[..., 0] = exact
+            return jet
+    return jet_on(sample)
+
+
+def _jet_by_differences(function: Callable[[Theta], Any], theta: Theta, scales: Theta) -> Array:
     """The jet of a function that varies smoothly over `scales`, to about ten digits."""
     count = len(theta)
     point, steps = np.broadcast_arrays(stack(theta), stack(scales))

@@ -1,5 +1,6 @@
 """NumPy code derived from a SymPy formula in one observation and some parameters."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
@@ -198,6 +199,12 @@ def stack(entries: Theta) -> Array:
     for index, entry in enumerate(entries):
         stacked[..., index] = entry
     return stacked
+
+
+def symmetric(*upper: Any) -> Array:
+    """Matrices along the last two axes, from their upper triangles row by row."""
+    count = math.isqrt(2 * len(upper))
+    return stack(upper).take(_hessian_places(count) - count - 1, -1)
 
 
 def unpack(jet: Array, count: int) -> Derivatives:

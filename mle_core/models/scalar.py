@@ -11,7 +11,12 @@ from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.base import Derivatives, Fixed, Model, Theta
-from mle_core.models.censoring import Tail, censored_jet, censored_loglik, jet_by_differences
+from mle_core.models.censoring import (
+    Tail,
+    censored_jet,
+    censored_jet_by_differences,
+    censored_loglik,
+)
 from mle_core.models.compiled import Compiled, as_columns, as_numbers, stack, unpack
 from mle_core.models.distribution import expectation_nodes, invert_cdf
 from mle_core.models.scan import scan_for_starts
@@ -130,10 +135,18 @@ class ScalarModel(Model):
         jet = self._density.summed_jet(self._off_closed_ends(theta), rows, np.ones(rows.shape[-1]))
         return self._unpack(stack(jet), self._covers(theta, rows.min(axis=-1), rows.max(axis=-1)))
 
+    def exact_information(self, *theta: Array) -> Array | None:
+        """The information by formula, which keeps its digits where quadrature would not."""
+        return None
+
     @np.errstate(all="ignore")
     def information(self, theta: Theta) -> Array | None:
-        if not self.is_smooth({}):
-            return None
+        exact = self.exact_information(*np.moveaxis(stack(theta), -1, 0))
+        if exact is not None or not self.is_smooth({}):
+            return exact
+        return self.information_by_quadrature(theta)
+
+    def information_by_quadrature(self, theta: Theta) -> Array:
         columns = as_columns(as_numbers(theta))
         x, chances = expectation_nodes(self.quantile, self.log_density, columns, self.discrete)
         return self.expected_curvature(x, chances, theta)
@@ -266,7 +279,7 @@ class ScalarModel(Model):
         steps = self.difference_steps(theta)
         if steps is None:
             return censored_jet(*self._tails, theta, sample)
-        return jet_by_differences(lambda t: censored_loglik(*self._tails, t, sample), theta, steps)
+        return censored_jet_by_differences(*self._tails, theta, steps, sample)
 
     def _unpack(self, jet: Array, possible: Any) -> Derivatives:
         if getattr(possible, "ndim", 0) and jet.shape[:-1] != possible.shape:

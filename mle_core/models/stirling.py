@@ -11,9 +11,13 @@ SERIES_FROM = 100  # the asymptotic series for ln Γ and ψ are exact to roundin
 
 def log_shortfall(value: Any, reference: Any) -> Any:
     """r − 1 − ln r for r = value / reference."""
-    u = (value - reference) / reference
+    return log1p_shortfall((value - reference) / reference, value / reference)
+
+
+def log1p_shortfall(u: Any, ratio: Any) -> Any:
+    """u − ln(1 + u). Takes `ratio`, which is 1 + u, too, for its digits."""
     series = u * u * (1 / 2 - u * (1 / 3 - u * (1 / 4 - u * (1 / 5 - u / 6))))
-    direct = u - np.where(u > -0.5, np.log1p(u), np.log(value / reference))
+    direct = u - np.where(u > -0.5, np.log1p(u), np.log(ratio))
     return np.where(np.abs(u) < 1e-3, series, direct)
 
 
