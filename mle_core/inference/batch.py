@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from mle_core.fitting import FitResult, Status
 from mle_core.models import Model, ScalarModel
 from mle_core.models.base import ONE_PEAK, Fixed
+from mle_core.models.compiled import stack
+from mle_core.models.families.heavy_tailed import HeavyTailed
 from mle_core.sample import Array, Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb
@@ -99,8 +101,8 @@ def climbs_together(model: Model, sample: Sample, fixed: Fixed) -> bool:
 def fit_rows(model: Model, rows: Array, fixed: Fixed) -> Fits:
     """Fit each row of exact observations.
 
-    Rows are climbed together where that is safe. Any that reach no clear peak are left to the
-    model's existence rules, one by one.
+    Rows are climbed together where that is safe. Any that reach no clear peak, or one that may
+    not be the highest, are left to the model's own rules, one by one.
     """
     pooled = Sample(rows.reshape(-1, *rows.shape[2:]))
     model.check(pooled)
@@ -112,7 +114,11 @@ def fit_rows(model: Model, rows: Array, fixed: Fixed) -> Fits:
         fits.status[possible] = Status.INTERIOR
     elif climbs_together(model, pooled, fixed):
         start = start_points(model, Sample(pooled.values[:1000]), fixed)[0]
-        _climb_rows(model, rows, fixed, start, fits)
+        _climb_rows(model, rows, fixed, np.tile(start, (len(rows), 1)), fits)
+    elif isinstance(model, HeavyTailed) and model.only_loc_is_free(fixed):
+        middles = [np.median(rows, axis=1)] * len(model.names)
+        _climb_rows(model, rows, fixed, stack(model.with_fixed(middles, fixed)), fits)
+        fits.status[~model.are_highest(fits.estimates("loc"), rows, fixed)] = Status.NOT_CONVERGED
     left = np.flatnonzero(fits.status != Status.INTERIOR)
     rest, copies = rows[left], np.arange(len(left))
     if model.discrete and len(left):
@@ -121,10 +127,10 @@ def fit_rows(model: Model, rows: Array, fixed: Fixed) -> Fits:
     return fits
 
 
-def _climb_rows(model: Model, rows: Array, fixed: Fixed, start: Array, fits: Fits) -> None:
+def _climb_rows(model: Model, rows: Array, fixed: Fixed, starts: Array, fits: Fits) -> None:
     assert isinstance(model, ScalarModel)
     free = model.free_indices(fixed)
-    theta, height, converged = climb(model, rows, np.tile(start, (len(rows), 1)), free, _STEPS)
+    theta, height, converged = climb(model, rows, starts, free, _STEPS)
     information = -model.row_derivatives(theta.T, rows)[2][:, free][:, :, free]
     clear = np.flatnonzero(converged & (scaled_eigensystem(information)[0][:, 0] > _CLEARLY_CURVED))
     fits.status[clear], fits.theta[clear] = Status.INTERIOR, theta[clear]

@@ -1,12 +1,14 @@
 """Branch and bound for the location of a t or Cauchy likelihood whose scale is fixed."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mle_core.models.compiled import blocks
 from mle_core.sample import Array
 
 EXHAUSTIVE_ROWS = 1000  # with more distinct values than this, only the best cells are followed
 _FINEST_CELL = 1e-3  # in units of the scale
+_MOST_STRIDES = 12
 
 
 def promising_locations(x: Array, weights: Array, scale: float, df: float) -> Array:
@@ -44,3 +46,29 @@ def promising_locations(x: Array, weights: Array, scale: float, df: float) -> Ar
     rising = np.append(True, apart | (np.diff(heights) >= 0))
     falling = np.append(apart | (np.diff(heights) <= 0), True)
     return x[0] + unit * centres[rising & falling]
+
+
+def clearly_highest(z: Array) -> NDArray[np.bool_]:
+    """For each row, whether the peak of −Σ ln(1 + (z − t)²) at t = 0 provably beats all others.
+
+    Each term's third derivative is under 3 in size, which rules out a first stretch on each side.
+    Its second is at most ¼, which rules out a further stretch from any lower point, and so on
+    until the values already passed cost more than the peak's whole height.
+    """
+    count, squares = z.shape[1], z * z
+    floor = -np.log1p(squares).sum(axis=1) * (1 + 1e-9) - 1e-9
+    bend = (2 * (1 - squares) / (1 + squares) ** 2).sum(axis=1)
+    proved = bend > 0
+    for side in (z, -z):
+        reach, cleared = bend / count, np.zeros(len(z), dtype=bool)
+        for _ in range(_MOST_STRIDES):
+            gaps = side - reach[:, None]
+            terms = -np.log1p(gaps * gaps)
+            cleared |= np.sum(terms, axis=1, where=gaps < 0) < floor
+            if cleared.all():
+                break
+            room, slope = floor - terms.sum(axis=1), (2 * gaps / (1 + gaps * gaps)).sum(axis=1)
+            stride = 4 * (np.sqrt(slope**2 + count * np.abs(room) / 2) - slope) / count
+            reach = reach + np.where(room > 0, stride, 0)
+        proved &= cleared
+    return proved

@@ -7,8 +7,6 @@ import numpy as np
 
 from mle_core.models import Finding, Model, ScalarModel
 from mle_core.models.base import Derivatives, Fixed, Theta
-from mle_core.models.compiled import as_columns, as_numbers
-from mle_core.models.distribution import expectation_nodes
 from mle_core.sample import Array, Sample
 from mle_core.search.maximise import maximise
 
@@ -59,9 +57,7 @@ class Terrain:
         model, information = self.model, self.model.information(theta)
         if information is None and isinstance(model, ScalarModel) and model.is_smooth(self.fixed):
             # The parameter that makes the family irregular is held, as a Pareto's minimum may be.
-            columns = as_columns(as_numbers(theta))
-            nodes = expectation_nodes(model.quantile, model.log_density, columns, model.discrete)
-            return model.expected_curvature(*nodes, theta)
+            return model.information_by_quadrature(theta)
         return information
 
     def _information_in_a_count(self, points: Array) -> Array | None:

@@ -6,6 +6,7 @@ import pytest
 from scipy import special, stats
 
 from mle_core import DataError, Status, fit
+from mle_core.inference.batch import fit_rows
 from mle_core.inference.exact import exact
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.lessons.examples import EXAMPLES
@@ -218,3 +219,17 @@ def test_the_exact_theory_shown_beside_a_simulation_agrees_with_it(key, name):
 def test_the_exact_chance_of_no_mle():
     signs = Experiment(FAMILIES["normal"], (2.0, 1.0), {"sigma2": 1.0}, cut=0.0)
     assert exact(signs, "mu", 20).no_mle == pytest.approx(0.631, abs=5e-4)
+
+
+@pytest.mark.parametrize("size", [2, 3, 5, 30])
+@pytest.mark.parametrize(("name", "df"), [("cauchy", 1), ("student_t", 2.5)])
+def test_locations_fitted_together_are_never_on_a_lower_peak(name, df, size):
+    rows = 3 * np.random.default_rng(size).standard_cauchy((150, size))
+    fixed = {"scale": 0.7} | ({"df": df} if name == "student_t" else {})
+    fits = fit_rows(FAMILIES[name], rows, fixed)
+    places = (rows[..., None] + np.linspace(-1, 1, 21)).reshape(len(rows), -1, 1)
+    scanned = stats.t.logpdf(rows[:, None], df, places, 0.7).sum(axis=-1).max(axis=-1)
+    assert (fits.height >= scanned - 1e-9).all()
+    if size == 2:  # two values have twin peaks exactly when they are far enough apart
+        twins = np.ptp(rows, axis=1) > 2 * 0.7 * df**0.5
+        assert ((fits.status == "not_unique") == twins).all()

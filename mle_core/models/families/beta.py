@@ -8,14 +8,14 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
-from mle_core.models.compiled import X
+from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Flexible
 from mle_core.models.parameter import Parameter
-from mle_core.models.special import betaln, log1p
+from mle_core.models.special import betaln, hurwitz, log1p, trigamma_gap
 from mle_core.models.spelling import spell
 from mle_core.models.summaries import mean_of, moments, positive_or
 from mle_core.models.tails import log_beta_below
-from mle_core.sample import Sample
+from mle_core.sample import Array, Sample
 
 a, b = sp.symbols("a b", real=True)
 
@@ -39,6 +39,11 @@ class Beta(Flexible):
     def difference_steps(self, theta: Theta) -> Theta:
         shrink = 1 / np.sqrt(1 + np.minimum(theta[0], theta[1]))
         return theta[0] * shrink, theta[1] * shrink
+
+    def exact_information(self, *theta: Array) -> Array:
+        a, b = theta
+        gap = trigamma_gap._imp_
+        return symmetric(-gap(a, b), -hurwitz(2, a + b), -gap(b, a))
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return special.betaincinv(theta[0], theta[1], u)

@@ -7,18 +7,19 @@ import numpy as np
 import sympy as sp
 
 from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
-from mle_core.models.compiled import X
+from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import FAMILIES, Family
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, log1p, xlog1py, xlogy
 from mle_core.models.spelling import spell
-from mle_core.models.stirling import log_shortfall, stirling_gap
+from mle_core.models.stirling import log1p_shortfall, log_shortfall, stirling_gap
 from mle_core.models.summaries import mean_of, moments, positive_or
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
 from mle_core.sample import Array, Sample
 
 p, mean, size = sp.symbols("p mean size", real=True)
+_NODES = 300
 
 
 def _average(sample: Sample) -> float:
@@ -40,12 +41,6 @@ class OneParameterCount(Family):
             return None
         return self.with_fixed([self.other_form(_average(sample))], fixed)
 
-    @np.errstate(all="ignore")
-    def information(self, theta: Theta) -> Array:
-        """The Hessian is linear in x, so its expectation is its value at the mean."""
-        mean = self.other_form(np.asarray(theta[0], dtype=float))
-        return self.expected_curvature(mean[..., None], np.ones(1), theta)
-
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
         return ONE_PEAK
 
@@ -60,6 +55,9 @@ class Bernoulli(OneParameterCount):
     log_cdf_formula = log1p(-p)
     log_survival_formula = sp.log(p)
     spelling = spell("bernoulli(p)", "binom(x, 1, p)", discrete=True)
+
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(1 / (theta[0] * (1 - theta[0])))
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return np.greater(u, 1 - theta[0]) * 1.0
@@ -82,6 +80,9 @@ class Geometric(OneParameterCount):
     def other_form(self, value: Any) -> Any:
         return 1 / value
 
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(1 / (theta[0] ** 2 * (1 - theta[0])))
+
     @np.errstate(divide="ignore")
     def quantile(self, u: Any, theta: Theta) -> Any:
         return np.maximum(np.ceil(np.log1p(np.negative(u)) / np.log1p(-theta[0])), 1)
@@ -102,6 +103,9 @@ class Poisson(OneParameterCount):
     def difference_steps(self, theta: Theta) -> Theta:
         return (theta[0] / np.sqrt(1 + theta[0]),)
 
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(1 / theta[0])
+
     def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
         if sample.extremes[0] < 10_000:
             return None
@@ -112,6 +116,21 @@ class Poisson(OneParameterCount):
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return [(positive_or(_average(sample)),)]
+
+
+def _information_in_size(size: Array, mean: Array) -> Array:
+    """Σ qʲ B(j, size) / j over j ≥ 2, with q = mean / (size + mean): every term is positive.
+
+    It is summed as ∫ exp(−size·w) (−ln(1 − qt) − qt) / t dw over w > 0, with t = 1 − exp(−w), by
+    the trapezium rule in ln w.
+    """
+    size, mean = size[..., None], mean[..., None]
+    first, last = -np.log1p(size) - 15, np.log(40 / size)
+    step = (last - first) / _NODES
+    w = np.exp(first + step * np.arange(_NODES))
+    t = -np.expm1(-w)
+    excess = log1p_shortfall(-mean * t / (size + mean), (size + mean * np.exp(-w)) / (size + mean))
+    return np.sum(np.exp(-size * w) * excess / t * w * step, axis=-1)
 
 
 class NegativeBinomial(Family):
@@ -137,6 +156,10 @@ class NegativeBinomial(Family):
 
     def difference_steps(self, theta: Theta) -> Theta:
         return theta[0], theta[1] / np.sqrt(1 + np.minimum(theta[0], theta[1]))
+
+    def exact_information(self, *theta: Array) -> Array:
+        r, mu = theta
+        return symmetric(_information_in_size(r, mu), 0.0, r / (r + mu) / mu)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         average, variance = moments(*sample.points)

@@ -9,16 +9,17 @@ from scipy import special
 
 from mle_core.formatting import plain
 from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
+from mle_core.models.compiled import symmetric
 from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
 from mle_core.models.family import FAMILIES
 from mle_core.models.finding import Finding, Status, no_maximum
-from mle_core.models.location_scan import EXHAUSTIVE_ROWS, promising_locations
+from mle_core.models.location_scan import EXHAUSTIVE_ROWS, clearly_highest, promising_locations
 from mle_core.models.parameter import Parameter
-from mle_core.models.special import betaln, log1p
+from mle_core.models.special import betaln, log1p, trigamma_gap
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.summaries import quantiles
 from mle_core.models.tails import arccot, log_t_cdf
-from mle_core.sample import Sample
+from mle_core.sample import Array, Sample
 
 df = sp.Symbol("df", real=True)
 
@@ -46,6 +47,14 @@ class HeavyTailed(Symmetric):
         if width is not None and not (sample.is_censored or np.ndim(width) or np.ndim(df)):
             places = np.union1d(places, promising_locations(*sample.tally, width, df))
         return [(place, spread) for place in places]
+
+    def only_loc_is_free(self, fixed: Fixed) -> bool:
+        return set(self.names) - set(fixed) == {"loc"}
+
+    def are_highest(self, locs: Array, rows: Array, fixed: Fixed) -> Any:
+        """For a peak in loc alone for each row of values, whether it is provably the maximum."""
+        unit = fixed["scale"] * math.sqrt(self.heaviest_df(fixed))
+        return clearly_highest((rows - locs[:, None]) / unit)
 
     def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
         finding = super().existence(sample, fixed)
@@ -127,6 +136,9 @@ class Cauchy(HeavyTailed):
     log_survival_formula = sp.log(arccot(Z) / sp.pi)
     spelling = spell("cauchy(loc, scale)", "cauchy(x, loc, scale)")
 
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(0.5 / theta[1] ** 2, 0.0, 0.5 / theta[1] ** 2)
+
     def quantile(self, u: Any, theta: Theta) -> Any:
         return theta[0] + theta[1] * np.tan(np.pi * np.subtract(u, 0.5))
 
@@ -154,6 +166,15 @@ class StudentT(HeavyTailed):
 
     def difference_steps(self, theta: Theta) -> Theta:
         return theta[0], theta[2], theta[2]
+
+    def exact_information(self, *theta: Array) -> Array:
+        nu, _, s = theta
+        u, both = 1 / nu, (nu + 1) * (nu + 3)
+        direct = -trigamma_gap._imp_(nu / 2, 0.5) / 4 - (nu + 5) * u / both / 2
+        # Those two terms are near 1/(2ν²) and differ by 7/(2ν⁴), so a series takes over.
+        series = (7 + 3 * u) * u**2 / both / 2 - u**5 * (1 - u**2 * (3 - 17 * u**2)) / 2
+        own, spread = np.where(nu < 100, direct, series), (nu + 3) * s**2
+        return symmetric(own, 0.0, -2 / (both * s), (nu + 1) / spread, 0.0, 2 * nu / spread)
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return theta[1] + theta[2] * special.stdtrit(theta[0], u)

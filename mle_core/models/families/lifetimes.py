@@ -8,10 +8,11 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
-from mle_core.models.compiled import X, as_numbers
+from mle_core.models.compiled import X, as_numbers, symmetric
 from mle_core.models.family import Family, Flexible
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
+from mle_core.models.special import hurwitz
 from mle_core.models.spelling import spell
 from mle_core.models.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.models.summaries import mean_of, positive_or
@@ -42,6 +43,9 @@ class Exponential(Family):
     log_cdf_formula = log1mexp(X / mean)
     log_survival_formula = -X / mean
     spelling = spell("expon(scale=mean)", "exp(x, 1 / mean)")
+
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(1 / theta[0] ** 2)
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return -theta[0] * np.log1p(np.negative(u))
@@ -98,6 +102,10 @@ class Gamma(Flexible):
     def difference_steps(self, theta: Theta) -> Theta:
         shrink = 1 / np.sqrt(1 + theta[0])
         return theta[0] * shrink, theta[1] * shrink
+
+    def exact_information(self, *theta: Array) -> Array:
+        k, s = theta
+        return symmetric(hurwitz(2, k), 1 / s, k / s**2)
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return theta[1] * special.gammaincinv(theta[0], u)
@@ -187,6 +195,10 @@ class Weibull(Flexible):
 
     def axis(self, x: Any) -> Any:
         return np.log(x)
+
+    def exact_information(self, *theta: Array) -> Array:
+        (k, s), tilt = theta, 1 - np.euler_gamma
+        return symmetric((tilt**2 + math.pi**2 / 6) / k**2, -tilt / s, (k / s) ** 2)
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return theta[1] * (-np.log1p(np.negative(u))) ** (1 / theta[0])

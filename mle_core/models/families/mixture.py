@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -26,6 +25,8 @@ from mle_core.sample import Array, Sample
 weight, mu1, mu2, sigma2_1, sigma2_2 = sp.symbols("weight mu1 mu2 sigma2_1 sigma2_2", real=True)
 
 _CUTS = (0.0, 0.04, 0.12, 0.25, 0.37, 0.5, 0.63, 0.75, 0.88, 0.96, 1.0)
+_PANELS = np.arange(-11.0, 12)  # in standard deviations
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 
 
 def _mix(first: sp.Expr, second: sp.Expr) -> sp.Expr:
@@ -70,16 +71,18 @@ class NormalMixture(Family):
         _python("logpdf"), _python("logsf"), _r("dnorm"), _r("pnorm", ", lower.tail = FALSE")
     )
 
-    def information(self, theta: Theta) -> Array | None:
-        """Each component's share separately: the mixture's own quantiles leap between them."""
-        share, *rest = (np.asarray(t, dtype=float)[..., None] for t in theta)
-        z = np.linspace(-9, 9, 451)
-        chances = np.exp(-z * z / 2)
-        total: Any = 0.0
-        for part, mean, variance in ((share, *rest[::2]), (1 - share, *rest[1::2])):
-            x = mean + np.sqrt(variance) * z
-            total = total + self.expected_curvature(x, part * chances / chances.sum(), theta)
-        return total
+    def exact_information(self, *theta: Array) -> Array:
+        """The score's variance, by Gauss's rule on panels that follow both components."""
+        share, first, second, *variances = (t[..., None] for t in theta)
+        origin = np.where(variances[0] < variances[1], first, second)  # a far one costs digits
+        means = first - origin, second - origin
+        edges = [m + np.sqrt(v) * _PANELS for m, v in zip(means, variances, strict=True)]
+        ends = np.sort(np.concatenate(edges, axis=-1))[..., None]
+        halves, flat = np.diff(ends, axis=-2) / 2, (*share.shape[:-1], -1)
+        x = (ends[..., :-1, :] + halves * (1 + _NODES)).reshape(flat)
+        height, score, _ = self.row_derivatives((share, *means, *variances), x[..., None])
+        chances = np.exp(height) * (halves * _WEIGHTS).reshape(flat)
+        return score.mT @ (chances[..., None] * score)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         """Give one component a run of the sorted data, and the other component the rest."""

@@ -8,13 +8,13 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
-from mle_core.models.compiled import X
+from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Flexible
 from mle_core.models.parameter import Parameter
 from mle_core.models.spelling import spell
 from mle_core.models.summaries import moments
 from mle_core.models.tails import log_ndtr
-from mle_core.sample import Sample
+from mle_core.sample import Array, Sample
 
 mu, sigma2 = sp.symbols("mu sigma2", real=True)
 
@@ -31,6 +31,9 @@ class Normal(Flexible):
     log_cdf_formula = log_ndtr((X - mu) / sp.sqrt(sigma2))
     log_survival_formula = log_ndtr((mu - X) / sp.sqrt(sigma2))
     spelling = spell("norm(mu, np.sqrt(sigma2))", "norm(x, mu, sqrt(sigma2))")
+
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(1 / theta[1], 0.0, 0.5 / theta[1] ** 2)
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return theta[0] + np.sqrt(theta[1]) * special.ndtri(u)

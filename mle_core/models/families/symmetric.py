@@ -9,7 +9,7 @@ from scipy import special
 
 from mle_core.formatting import plain
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
-from mle_core.models.compiled import X
+from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Flexible
 from mle_core.models.finding import Finding, Status
 from mle_core.models.parameter import Parameter
@@ -38,6 +38,9 @@ class Logistic(Symmetric):
     log_cdf_formula = log_expit(Z)
     log_survival_formula = log_expit(-Z)
     spelling = spell("logistic(loc, scale)", "logis(x, loc, scale)")
+
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(1 / 3 / theta[1] ** 2, 0.0, (math.pi**2 + 3) / 9 / theta[1] ** 2)
 
     def quantile(self, u: Any, theta: Theta) -> Any:
         return theta[0] + theta[1] * special.logit(u)
@@ -69,9 +72,9 @@ class Laplace(Symmetric):
         u = np.asarray(u)
         return theta[0] + theta[1] * np.sign(0.5 - u) * np.log(2 * np.minimum(u, 1 - u))
 
-    def information(self, theta: Theta) -> Array | None:
+    def exact_information(self, *theta: Array) -> Array:
         """The score's variance: the Hessian's expectation misses the kink."""
-        return np.eye(2) / np.square(theta[1])[..., None, None]
+        return symmetric(1 / theta[1] ** 2, 0.0, 1 / theta[1] ** 2)
 
     def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
         if sample.is_censored:
