@@ -11,6 +11,7 @@ from mle_core.models.base import Fixed
 from mle_core.models.finding import no_maximum
 from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
+from mle_core.search.flat_top import flattest_point
 from mle_core.search.newton import climb, newton_step
 
 HIGHEST_FOUND = "The search found a peak, and no higher point, though that is not a proof."
@@ -111,4 +112,7 @@ def _lone_peak(model: Model, sample: Sample, free: list[int], theta: Array) -> F
         return Finding(Status.INTERIOR, HIGHEST_FOUND, tuple(theta.tolist()), height=height)
     if new_height >= height - rounding(height):
         theta, height = nearer, new_height
+    centred = flattest_point(model, sample, free, theta)
+    if (level := float(model.loglik(centred, sample))) >= height - rounding(height):
+        theta, height = centred, level
     return Finding(Status.INTERIOR, FLAT_TOP, tuple(theta.tolist()), height=height, regular=False)

@@ -117,10 +117,20 @@ def test_half_the_values_tied_leaves_a_cauchy_a_finite_supremum():
     assert balanced.supremum == approx(-2 * math.log(math.pi) - math.log(2))
 
 
-def test_a_flat_topped_peak_has_no_standard_error():
-    result = fit("cauchy", [-1, 1], fixed={"scale": 1})
+@pytest.mark.parametrize(
+    ("name", "data", "fixed", "middle"),
+    [
+        ("cauchy", [-1, 1], {"scale": 1}, 0),
+        ("cauchy", [3, 3, 8, 8], {"scale": 2.5}, 5.5),
+        ("cauchy", [-1e-20, 1e-20], {"scale": 1e-20}, 0),
+        ("cauchy", [999_999, 1_000_001], {"scale": 1}, 1e6),
+        ("student_t", [-1, 3], {"df": 4, "scale": 1}, 1),
+    ],
+)
+def test_a_flat_topped_peak_is_placed_exactly_and_has_no_standard_error(name, data, fixed, middle):
+    result = fit(name, data, fixed=fixed)
     assert result.status == "interior" and result.standard_errors is None
-    assert result.estimate["loc"] == approx(0, abs=1e-6)
+    assert result.estimate["loc"] == middle
 
 
 def test_the_highest_of_four_cauchy_peaks():
