@@ -9,8 +9,8 @@ from pages.parts.lesson import Case, Step
 
 lesson.opening(
     "How much of the data does the MLE need?",
-    "A summary $T$ of the data is *sufficient* if it alone fixes the shape of the log-likelihood "
-    "$\\ell$. Can you change sample B, keep its $T$, and make the peak move?",
+    "A summary $T$ of the data, such as their sum, is *sufficient* if it alone fixes the shape of "
+    "the log-likelihood $\\ell$. Can you change sample B, keep its $T$, and move the peak?",
 )
 
 dragged = ["at.theta", *(f"at.x{place + 1}" for place in range(MOST_VALUES))]
@@ -69,7 +69,8 @@ lesson.theorem(
     "The MLE and a sufficient statistic",
     "Suppose that for every $\\theta$ and every sample $x$ the likelihood factorises as"
     r"$$L(\theta) = g(\theta, T(x))\,h(x)$$"
-    "with $h > 0$ on the samples that can occur. This is what it takes for $T$ to be sufficient. "
+    "where $g$ sees the data only through $T$, and $h$ is free of $\\theta$ and positive on the "
+    "samples that can occur. This is what it takes for $T$ to be sufficient. "
     "If the MLE is unique, it is a function of $T$. If there are several, one can be chosen that "
     "is.",
     [

@@ -129,7 +129,7 @@ def test_the_link_leads_to_the_explorer_and_back(visitor):
 #: For a choice, what the lesson must show instead.
 CHOSEN = {
     "valid-start": lambda start, **_: "Arrived",
-    "same-curve": lambda x, twin: "Same sum, same curve",
+    "same-curve": lambda x, twin: "Same sum, same shape",
     "read-eigenvalues": lambda x: max(independent.two_means_eigenvalues(x)),
 }
 #: These answers are in the lesson's text, below its explorer.

@@ -12,11 +12,11 @@ def test_dragging_a_value_keeps_the_sum_and_changes_only_the_gap(visitor):
     gap = visit.readout.locator("span").last.inner_text()
     visit.drag(-60, 0, values_of_b(visit)[0])
     expect(visit.readout).not_to_contain_text(gap)
-    expect(visit.findings).to_contain_text("Same sum, same curve")
+    expect(visit.findings).to_contain_text("Same sum, same shape")
     visit.page.mouse.up()
     visit.page.get_by_role("button", name="Hold the sum").click()
     visit.drag(60, 0, values_of_b(visit)[0])
-    expect(visit.findings).to_contain_text("Different sums, different curves")
+    expect(visit.findings).to_contain_text("Different sums, different shapes")
 
 
 def test_the_browser_finds_the_highest_cauchy_peak(visitor):

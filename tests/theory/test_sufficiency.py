@@ -46,7 +46,7 @@ def test_any_drag_keeps_the_sum_and_a_constant_gap(key, log_h):
         state = drag(scene, state, step % 4, 14 * share - 4)
         b = sample_b(scene, state)
         assert b.sum() == pytest.approx(example.values.sum())
-        assert verdict(scene, state) == "Same sum, same curve"
+        assert verdict(scene, state) == "Same sum, same shape"
         (gap,) = scene.readouts[-1].text.values
         for theta in (1.5, 4):
             expected = log_h(b) - log_h(example.values)
@@ -56,8 +56,8 @@ def test_any_drag_keeps_the_sum_and_a_constant_gap(key, log_h):
 def test_letting_the_sum_go_moves_the_curve_and_holding_it_again_brings_it_back():
     scene = sum_scene(SameSum.read("normal", EXAMPLES["normal"]))
     state = drag(scene, starting_state(scene) | {"hold": 0}, 0, 3)
-    assert verdict(scene, state) == "Different sums, different curves"
-    assert verdict(scene, drag(scene, state | {"hold": 1}, 0, 3)) == "Same sum, same curve"
+    assert verdict(scene, state) == "Different sums, different shapes"
+    assert verdict(scene, drag(scene, state | {"hold": 1}, 0, 3)) == "Same sum, same shape"
 
 
 def test_cauchy_samples_with_equal_means_have_different_estimates():
@@ -66,7 +66,7 @@ def test_cauchy_samples_with_equal_means_have_different_estimates():
     state = starting_state(scene)
     for step, share in enumerate(Draws(5).uniform(6)):
         state = drag(scene, state, step % 4, 12 * share - 3)
-        assert verdict(scene, state) == "Same sum, different curves"
+        assert verdict(scene, state) == "Same sum, different shapes"
         samples = example.values, sample_b(scene, state)
         best = [fit("cauchy", x, fixed={"scale": 1}).estimate["loc"] for x in samples]
         shown = [evaluate(each, state) for each in scene.cards[2].headline.values]
@@ -77,7 +77,7 @@ def test_cauchy_samples_with_equal_means_have_different_estimates():
 @pytest.mark.parametrize("text", ["1, 1", "999999990, 999999999", "1 2 3 4 5 6 7 8 9 50"])
 def test_any_data_open_on_a_twin_with_the_same_sum(key, text):
     scene = sum_scene(SameSum.read(key, text))
-    expected = "Same sum, different curves" if key == "cauchy" else "Same sum, same curve"
+    expected = "Same sum, different shapes" if key == "cauchy" else "Same sum, same shape"
     assert verdict(scene, starting_state(scene)) == expected
 
 

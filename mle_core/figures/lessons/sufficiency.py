@@ -42,7 +42,8 @@ def _samples_panel(
     names = {row: f"x{-row:.0f}".translate(subscripts) for row in rows}
     drawn = [
         *behind,
-        marks.dots(typed, rows, "first", size=11, name=_A),
+        # A ring, so that it still shows where B has the same value.
+        marks.dots(typed, rows, "first", symbol="circle-open", size=21, width=2.5, name=_A),
         marks.dots(join(*dragged), join(*own_rows), "probe", size=9, name=_B),
     ]
     handles = [
@@ -130,7 +131,7 @@ def sum_scene(example: SameSum) -> Scene:
 
     ceiling = max(top_a, loglik_of([typed.mean()] * count)(typed.mean()))
     floor = min(top_a, np.max(loglik_of(example.twin)(knots))) - 1.4 * _DEPTH
-    gap = height_b - height_a
+    gap, caption = height_b - height_a, floor + 0.13 * (ceiling - floor)
     raw = Panel(
         "Log-likelihoods",
         "The log-likelihood of each sample, with the gap between them at the probe.",
@@ -139,7 +140,8 @@ def sum_scene(example: SameSum) -> Scene:
         [
             *both(0, 0),
             marks.segments(at, height_a, at, height_b, "data", width=2.5),
-            marks.label(at, height_a + gap / 2, Text("gap {:.2f}", gap), "data", "left"),
+            marks.segments(at, caption, at, np.minimum(height_a, height_b), "guide", dash="dot"),
+            marks.label(at, caption, Text("gap {:.2f}", gap), "data", "below"),
         ],
         [Handle(at, height_a, f"The probe's {model.symbol}", main=True)],
     )
@@ -156,10 +158,10 @@ def sum_scene(example: SameSum) -> Scene:
     sums = ".0f" if example.whole else landscape.number_format(axis)
     sign, digits = ("=", landscape.number_format(axis)) if example.sufficient else ("≈", ".2f")
     verdicts = (
-        ("Different sums, different curves", "Switch “Hold the sum” on and drag again."),
-        ("Same sum, different curves", "The sum is not sufficient: it has lost something."),
-        ("Different sums, but the same curve", "To within what can be drawn."),
-        ("Same sum, same curve", "The two ℓ differ only by a constant."),
+        ("Different sums, different shapes", "Switch “Hold the sum” on and drag again."),
+        ("Same sum, different shapes", "The sum is not sufficient: it has lost something."),
+        ("Different sums, but the same shape", "To within what can be drawn."),
+        ("Same sum, same shape", "The two curves differ only by a constant."),
     )
     words = (Choice(same_sum + 2 * same_shape, each) for each in zip(*verdicts, strict=True))
     headline, detail = (Text("{}", each) for each in words)
@@ -184,7 +186,7 @@ def sum_scene(example: SameSum) -> Scene:
         Readout(Text("ℓ for B = {:.3f}", height_b), "probe"),
         Readout(Text("gap = {:.3f}", gap)),
     ]
-    hint = "Drag a value of B: the next one makes up the difference. Then drag the probe along ℓ."
+    hint = "Drag a value of B. While the sum is held, another makes up for it. Then drag along ℓ."
     return Scene([Column([each]) for each in (samples, raw, shapes)], readouts, cards, hint)
 
 
