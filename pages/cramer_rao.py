@@ -11,9 +11,8 @@ from pages.parts.working import remembered
 
 lesson.opening(
     "How small can a variance be?",
-    "The *information* $k$ is the score's mean square, and in a regular model no unbiased "
-    "estimator has a variance below $1/k$. To reach that bound everywhere, score ÷ $k$ must be "
-    "a straight line.",
+    "In a regular model, no *unbiased* (right on average) estimator has a variance below $1/I$, "
+    "where the *information* $I$ is the average squared score. When is that bound reached?",
 )
 
 with controls.row():
@@ -53,7 +52,7 @@ lesson.what_if(
         Case(
             "the tails are heavy",
             {"model": "cauchy"},
-            "Here k is constant, so dividing by it cannot straighten the score.",
+            "Here I is constant, so dividing by it cannot straighten the score.",
         ),
         Case(
             "every count is zero",
@@ -64,7 +63,8 @@ lesson.what_if(
         Case(
             "the support moves",
             {"view": "variance", "model": "uniform"},
-            "This estimator is unbiased and far below 1/k. Its variance falls like 1/n², not 1/n.",
+            "This estimator is unbiased, yet its variance is far below 1/I. It falls like 1/n², "
+            "not 1/n.",
         ),
         Case(
             "we allow bias",
@@ -87,21 +87,23 @@ lesson.predict(
 )
 
 lesson.prose(
-    "## Regular models\n\nWrite $S = \\ell'(\\theta)$ for the score and $k(\\theta) = E[S^2]$ for "
-    "the *Fisher information* in the whole sample. The *regularity conditions* are these.\n\n"
+    "## Regular models\n\nWrite $S = \\ell'(\\theta)$ for the score, and $E$ for an average "
+    "over all the samples that $\\theta$ could give. The *Fisher information* in the whole sample "
+    "is $I(\\theta) = E[S^2]$. It is also the average curvature, $E[-\\ell''(\\theta)]$, in a "
+    "*regular* model: one that meets these conditions.\n\n"
     "- $\\theta$ ranges over an open interval, and the possible samples do not depend on it.\n"
-    "- $\\ell$ is twice differentiable, and $k(\\theta)$ is positive, finite and continuous.\n"
+    "- $\\ell$ is twice differentiable, and $I(\\theta)$ is positive, finite and continuous.\n"
     "- We may differentiate $\\int L\\,dx$ and $\\int \\hat\\theta L\\,dx$ under the integral "
     "sign. For counts, read sums for integrals.\n\n"
-    f"For the model on screen, the score is $k$ times a step:"
+    "For the model on screen, the score is $I$ times the step that the arrow takes:"
     f"$$S = {example.factorised}$$"
 )
 lesson.theorem(
     "The Cramér–Rao bound",
     "Under the regularity conditions, let $\\hat\\theta$ be any *unbiased* estimator: "
     "$E\\,\\hat\\theta = \\theta$ at every $\\theta$. Then"
-    r"$$\operatorname{Var}\hat\theta \ge 1/k(\theta)$$"
-    "with equality exactly when $S = k(\\theta)(\\hat\\theta - \\theta)$ with probability 1.",
+    r"$$\operatorname{Var}\hat\theta \ge 1/I(\theta)$$"
+    "with equality exactly when $S = I(\\theta)(\\hat\\theta - \\theta)$ with probability 1.",
     [
         Step(
             "The score averages zero.",
@@ -117,16 +119,16 @@ lesson.theorem(
             "nothing.",
         ),
         Step(
-            "Square the difference between the error and S/k.",
-            r"$$0 \le E\left[\left(\hat\theta - \theta - \frac{S}{k}\right)^2\right] = "
-            r"\operatorname{Var}\hat\theta - \frac{2}{k} + \frac{1}{k}$$"
+            "Square the difference between the error and S/I.",
+            r"$$0 \le E\left[\left(\hat\theta - \theta - \frac{S}{I}\right)^2\right] = "
+            r"\operatorname{Var}\hat\theta - \frac{2}{I} + \frac{1}{I}$$"
             "That is the bound, and it is an equality exactly when the difference is 0.",
-            "expand the square, then use step 2 and $E[S^2] = k$.",
+            "expand the square, then use step 2 and $E[S^2] = I$.",
         ),
     ],
     breaks="Drop *regular*, and step 1 fails: the uniform on $[0, \\theta]$ has $S = -n/\\theta$, "
     "which cannot average zero. The usual recipe, $n$ times one observation's information, gives "
-    "$1/k = \\theta^2/n$, and the plots use that. Yet an unbiased estimator has variance "
+    "$1/I = \\theta^2/n$, and the plots use that. Yet an unbiased estimator has variance "
     "$\\frac{\\theta^2}{n(n+2)}$. That is below $1/E[S^2] = \\theta^2/n^2$ too, which here is a "
     "different number.\n\nDrop *unbiased*, and step 2 fails: the variance of the "
     "normal's MLE $\\hat\\sigma^2$ is only $(n-1)/n$ times the bound.",
@@ -134,20 +136,21 @@ lesson.theorem(
 lesson.theorem(
     "An estimator that attains the bound is the MLE",
     "Under the regularity conditions, let an unbiased $\\hat\\theta$ attain the bound at every "
-    "$\\theta$. Whenever $\\hat\\theta$ lies inside the parameter space, it is the only root of "
-    "the score, and it is the MLE.",
+    "$\\theta$. Then the score is $k(\\theta)(\\hat\\theta - \\theta)$, where the factor "
+    "$k(\\theta)$ is the information $I(\\theta)$ itself. Whenever $\\hat\\theta$ lies inside the "
+    "parameter space, it is the only root of the score, and it is the MLE.",
     [
         Step(
-            "Score ÷ information is a straight line.",
-            r"$$\ell'(\theta) = k(\theta)\,(\hat\theta - \theta) \quad\text{at every } \theta$$",
-            "this is the case of equality above. The factor has to be the information: putting "
-            "$S = c\\,(\\hat\\theta-\\theta)$ into $E[(\\hat\\theta-\\theta)S] = 1$ gives $E[S^2] "
-            "= c$.",
+            "The score is a factor k(θ) times a straight line, and k is the information I.",
+            r"$$\ell'(\theta) = k(\theta)\,(\hat\theta - \theta) \quad\text{at every } \theta$$"
+            "So score ÷ $k(\\theta)$ is the straight line in the right-hand plot of the score.",
+            "this is the case of equality above. No factor but the information will do, since "
+            "$I = E[S^2] = k\\,E[(\\hat\\theta-\\theta)S] = k$.",
         ),
         Step(
             "It has one root.",
             "$\\ell'(\\theta) = 0$ only at $\\theta = \\hat\\theta$.",
-            "the information is positive, so only the other factor can vanish.",
+            "$k$ is the information, which is positive, so only the other factor can vanish.",
         ),
         Step(
             "The root is a peak.",

@@ -172,7 +172,7 @@ def estimate(x):
     return {estimate}
 
 estimates = [estimate({draw}) for _ in range(4000)]
-print(np.mean(estimates), np.var(estimates, ddof=1))  # 1/k is {bound}"""
+print(np.mean(estimates), np.var(estimates, ddof=1))  # 1/I is {bound}"""
     r = f"""\
 t <- {literal(truth)}
 n <- {size}
@@ -181,5 +181,5 @@ estimate <- function(x) {{
   {estimate_in_r}
 }}
 estimates <- replicate(4000, estimate({draw_in_r}))
-cat(mean(estimates), var(estimates), "\\n")  # 1/k is {bound}"""
+cat(mean(estimates), var(estimates), "\\n")  # 1/I is {bound}"""
     return _scripts("", python, r)

@@ -44,7 +44,7 @@ def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
         return Card("MLE", headline, "On the edge of the range, so the score has no root.")
     bend, information = model.curvature(first, x), len(x) * model.information(first)
     bend *= abs(bend) > 1e-13 * information
-    return Card("MLE", headline, f"There ℓ″ = {plain(bend)} and k = {plain(information)}.")
+    return Card("MLE", headline, f"There ℓ″ = {plain(bend)} and I = {plain(information)}.")
 
 
 def score_scene(example: Example, x: Array) -> Scene:
@@ -84,10 +84,10 @@ def score_scene(example: Example, x: Array) -> Scene:
         [Handle(at, score, f"The probe's {symbol}")],
     )
     scaled = Panel(
-        f"The score ÷ the information k({symbol})",
+        f"The score ÷ the information I({symbol})",
         "The score divided by the information.",
         axis,
-        padded(f"ℓ′({symbol}) / k({symbol})", np.append(steps, 0), 0.12),
+        padded(f"ℓ′({symbol}) / I({symbol})", np.append(steps, 0), 0.12),
         [
             *common(steps, ""),
             marks.area(join(at, at, landing), join(0, step, 0), "probe", opacity=0.13),
@@ -113,10 +113,13 @@ def score_scene(example: Example, x: Array) -> Scene:
     readouts = [
         landscape.position_readout([symbol], [at], [axis]),
         Readout(Text("score = {:.3g}", score)),
-        Readout(Text("k = {:.3g}", len(x) * model.information(at))),
-        Readout(Text("{} + score / k = {}", symbol, landed), "likelihood"),
+        Readout(Text("information I = {:.3g}", len(x) * model.information(at))),
+        Readout(Text("{} + score / I = {}", symbol, landed), "likelihood"),
     ]
-    hint = f"Drag {symbol}. The arrow steps along by score ÷ k. Does it always land in one place?"
+    hint = (
+        f"Drag {symbol}. The arrow steps by score ÷ I. "
+        "For the bound to be reached, it must always land in one place."
+    )
     return Scene([Column([raw]), Column([scaled], 1.25)], readouts, cards, hint)
 
 

@@ -54,7 +54,7 @@ def _estimates_panel(example: Example, truth: float, runs: list[Run], index: Any
         Axis("", 0, 1.08, {}),
         [
             marks.bars(left, 0, right, heights, "data", opacity=0.3),
-            marks.line(x, bell, "curvature", width=2.5, name="bell of variance 1/k"),
+            marks.line(x, bell, "curvature", width=2.5, name="bell of variance 1/I"),
             marks.vertical(truth, "truth", dash="dash", width=2, name="truth"),
         ],
     )
@@ -73,7 +73,7 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
     axis = Axis("sample size n", fine[0], fine[-1], dict(enumerate(map(str, sizes))))
     at = probe("doublings", 0, 0, places[-1])
     between = sizes[0] * 2**fine
-    name = "bound, 1/k" if example.regular else "1/k, no bound here"
+    name, bound = ("bound, 1/I", "bound") if example.regular else ("1/I, no bound here", "(1/I)")
 
     def plotted(scale: Any, named: bool) -> list[Mark]:
         """Both variances and the bound, after `scale(variance, n)`."""
@@ -102,7 +102,9 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
         [Handle(at, heights.at(0.06), "The sample size", main=True)],
     )
     ratios, doubts = variances / bounds, errors / bounds
-    shares = padded("variance ÷ (1/k)", np.r_[0.8, 1.2, ratios - 2 * doubts, ratios + 2 * doubts])
+    shares = padded(
+        f"variance ÷ {bound}", np.r_[0.8, 1.2, ratios - 2 * doubts, ratios + 2 * doubts]
+    )
     closer = Panel(
         "A closer look, ± 2 simulation errors",
         "The simulated variance as a multiple of the bound.",
@@ -111,23 +113,29 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
         plotted(lambda variance, n: variance / example.bound(truth, n), named=False),
         [Handle(at, shares.at(0.06), "The sample size")],
     )
-    known = Text("") if exact is None else Text("Exactly {:.4g}. ", take(exact, at))
+    decimals = max(0, 1 - int(np.floor(np.log10(mean_errors[0]))))
+    known = Text("") if exact is None else Text("Theory gives {:.4g}. ", take(exact, at))
     cards = [
         Card("Verdict", *example.verdict, "good" if example.efficient else "caution", 1.2),
         Card(
             f"Variance of {example.estimator}",
             Text("{:.3g} ± {:.2g}", take(variances, at), take(errors, at)),
-            Text("{}1/k is {:.4g}.", known, take(bounds, at)),
+            Text(
+                "{}{} is {:.4g}.",
+                known,
+                "The bound" if example.regular else "1/I",
+                take(bounds, at),
+            ),
         ),
         Card(
             "Its average",
-            Text("{:.3f} ± {:.2g}", take(means, at), take(mean_errors, at)),
+            Text(f"{{:.{decimals}f}} ± {{:.2g}}", take(means, at), take(mean_errors, at)),
             f"The truth is {plain(truth, 6)}. Each ± is one simulation error.",
         ),
     ]
     readouts = [
         Readout(Text("n = {:.0f}", take(sizes, at)), "probe"),
-        Readout(Text("variance ÷ (1/k) = {:.2f} ± {:.2g}", take(ratios, at), take(doubts, at))),
+        Readout(Text("variance ÷ {} = {:.3g} ± {:.2g}", bound, take(ratios, at), take(doubts, at))),
     ]
     panels = (falling, closer, _estimates_panel(example, truth, runs, at))
     hint = "Drag the sample size. Does the variance sit on the bound, above it or below it?"
