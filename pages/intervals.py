@@ -8,9 +8,9 @@ from mle_core.figures.lessons.intervals.rescaled import rescaled_scene
 from mle_core.figures.lessons.intervals.three_tests import three_tests_scene
 from mle_core.figures.packing import build_packed
 from mle_core.fitting.levels import cut_off
-from mle_core.formatting import tex
 from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.scales import scales_for
+from mle_core.scripts.methods import interval_scripts
 from pages.parts import controls, examples, lesson
 from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer
@@ -113,41 +113,50 @@ lesson.derivation(
     [
         Step(
             "Wald measures a distance.",
-            f"Write ${hat}$ for the estimate and ${null}$ for the null value. The standard error, "
-            "SE, comes from the curvature of the log-likelihood $\\ell$ at its peak, so this test "
-            "replaces $\\ell$ by a parabola."
-            rf"$$W = \left(\frac{{{hat} - {null}}}{{\mathrm{{SE}}}}\right)^2$$",
+            f"Write ${hat}$ for the estimate and ${null}$ for the null value. The *standard "
+            "error*, SE, says how far the estimate typically is from the truth. It comes from the "
+            "curvature of the log-likelihood $\\ell$ at its peak, so this test replaces $\\ell$ by "
+            "a parabola."
+            rf"$$\text{{Wald}} = \left(\frac{{{hat} - {null}}}{{\mathrm{{SE}}}}\right)^2, \quad "
+            rf"\mathrm{{SE}} = \frac{{1}}{{\sqrt{{-\ell''({hat})}}}}$$",
         ),
         Step(
             "The likelihood ratio measures a drop.",
             "It uses the real heights of $\\ell$ at both places."
-            rf"$$LR = 2\left[\ell({hat}) - \ell({null})\right]$$",
+            rf"$$\text{{Likelihood ratio}} = 2\left[\ell({hat}) - \ell({null})\right]$$",
         ),
         Step(
             "The score test measures a slope.",
             "At the peak the slope is zero, so a steep slope is evidence against the null. The "
-            "*Fisher information* $I$ is the slope's variance when the null is true."
-            rf"$$S = \frac{{\ell'({null})^2}}{{I({null})}}$$",
+            "*Fisher information* $I$, as in the Cramér–Rao bound, is the slope's average square "
+            "when the null is true."
+            rf"$$\text{{Score}} = \frac{{\ell'({null})^2}}{{I({null})}}$$",
         ),
         Step(
             "All three are read from one table.",
             "If the null is true, the model is regular and $n$ is large, each statistic is close "
-            "to $\\chi^2$ on one degree of freedom. The *p-value* is the chance, if the null is "
-            "true, of a statistic at least as large as ours. "
-            f"The {percent(level)} interval holds the null values with a statistic below "
-            f"${tex(cut, 3)}$, which for $LR$ is a drop of ${tex(cut / 2, 3)}$.",
+            "to the square of a standard normal. That distribution is called $\\chi^2$ on one "
+            "degree of freedom. The *p-value* is the chance, if the null is true, of a statistic "
+            "at least as large as ours.",
+        ),
+        Step(
+            "The values that are not rejected make the interval.",
+            f"A test *rejects* a null value whose p-value is below ${1 - level:.2f}$. So the "
+            f"{percent(level)} interval holds the values with a statistic below ${cut:.2f}$, which "
+            f"for the likelihood ratio is a drop of ${cut / 2:.2f}$.",
         ),
         Step(
             "Refit any other parameter at every null value.",
-            "That gives the *profile* log-likelihood. Holding the other parameter at its estimate "
+            "That gives the *profile* log-likelihood, which then takes the place of $\\ell$ above. "
+            "Holding the other parameter at its estimate "
             "gives a *slice*, which pretends that it is known. If the two estimates have "
-            "correlation $\\rho$, the slice's interval is about $\\sqrt{1-\\rho^2}$ times as wide "
-            "as it should be.",
+            "correlation $\\rho$, then in a large sample the slice's interval is "
+            "$\\sqrt{1-\\rho^2}$ times as wide as it should be.",
         ),
         Step(
             "Two parameters at once need a deeper drop.",
             f"A joint {percent(level)} region uses $\\chi^2$ on two degrees of freedom: a drop of "
-            f"${tex(cut_off(level, 2) / 2, 3)}$. It reaches further than each separate interval, "
+            f"${cut_off(level, 2) / 2:.2f}$. It reaches further than each separate interval, "
             "yet may cut off corners of their box.",
         ),
     ],
@@ -165,4 +174,5 @@ lesson.slips(
         "there misses the data badly.",
     ),
 )
+lesson.scripts(*examples.computed("Writing the code…", interval_scripts, problem, level))
 examples.credit(problem)

@@ -5,6 +5,7 @@ import streamlit as st
 from mle_core.figures.lessons.optimisers.race import race, start_map
 from mle_core.formatting import plain
 from mle_core.inference.lessons.examples import EXAMPLES
+from mle_core.scripts.methods import optimiser_scripts
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import STEPS, Optimiser
 from pages.parts import controls, examples, lesson
@@ -47,13 +48,13 @@ lesson.what_if(
         Case(
             "there is a saddle",
             {"example": "two_means", "at.a": "0.6", "at.b": "0.3"},
-            "Newton seeks a zero score, of any kind. Only the eigenvalues, one of each sign, "
-            "show that it has stopped between the peaks.",
+            "Newton seeks a zero score, of any kind. From (0.6, 0.3) it stops between the peaks, "
+            "and only the eigenvalues, one of each sign, give that away.",
         ),
         Case(
             "there are several peaks",
             {"example": "cauchy_peaks", "at.loc": "0.3"},
-            "From near the median all five agree, and all five are on the wrong peak.",
+            "From 0.3, near the median, all five agree, and all five are on the wrong peak.",
         ),
         Case(
             "we try every start",
@@ -63,8 +64,8 @@ lesson.what_if(
         Case(
             "Σ starts outside the cone",
             {"example": "covariance", "at.sigma11": "-1", "at.sigma12": "0"},
-            "No covariance matrix has a negative variance, so there is no ℓ to climb. Drag the "
-            "start out of the grey region.",
+            "No covariance matrix lies in the grey region, so there is no ℓ to climb there. Drag "
+            "the start into it and out again.",
         ),
         Case(
             "the ridge is narrow",
@@ -80,8 +81,8 @@ lesson.what_if(
         Case(
             "the peak is a corner",
             {"example": "bus", "at.lower": "8", "at.upper": "32"},
-            "Gradient ascent meets the cliff and sticks, and three others cannot take one step. "
-            "Nelder–Mead uses only heights, and finds the corner.",
+            "From (8, 32), gradient ascent meets the cliff and sticks, and three others cannot "
+            "take one step. Nelder–Mead uses only heights, and finds the corner.",
         ),
     ]
 )
@@ -112,28 +113,29 @@ lesson.derivation(
     [
         Step(
             "Gradient ascent walks straight uphill.",
-            "The *score* $U$ lists the slopes of the log-likelihood $\\ell$ at the current point "
+            "The *score* $S$ lists the slopes of the log-likelihood $\\ell$ at the current point "
             "$\\theta$. The stride $h$ is doubled after each step, and halved until $\\ell$ rises "
             "enough."
-            r"$$\theta \leftarrow \theta + h\,U$$",
+            r"$$\theta \leftarrow \theta + h\,S$$",
         ),
         Step(
             "Newton jumps to where a quadratic would be level.",
             "The *Hessian* $H$ holds the second derivatives. Near a peak each step about doubles "
             "the correct digits. Elsewhere the level point may be a saddle or a minimum. The step "
             "is halved only if it lands where $\\ell = -\\infty$."
-            r"$$\theta \leftarrow \theta - H^{-1} U$$",
+            r"$$\theta \leftarrow \theta - H^{-1} S$$",
         ),
         Step(
             "Fisher scoring uses the expected curvature.",
-            "The *Fisher information* $I$ is the average of $-H$. It has no negative eigenvalue, "
-            "so the step points uphill. It too is halved until $\\ell$ rises enough."
-            r"$$\theta \leftarrow \theta + I^{-1} U$$",
+            "The *Fisher information* $I$ is the average of $-H$ over all samples. It has no "
+            "negative eigenvalue, so the step points uphill. This is the arrow, score ÷ $I$, of "
+            "the Cramér–Rao lesson. It too is halved until $\\ell$ rises enough."
+            r"$$\theta \leftarrow \theta + I^{-1} S$$",
         ),
         Step(
             "BFGS learns the curvature as it goes.",
-            "It builds a stand-in for $H$ from the changes in the score. This is SciPy's, given "
-            "the exact score.",
+            "It builds a stand-in for $H$ from the changes in the score. The name is its four "
+            "inventors' initials. This is SciPy's version, given the exact score.",
         ),
         Step(
             "Nelder–Mead compares heights only.",
@@ -156,4 +158,6 @@ lesson.slips(
         "peak, at a saddle, against a cliff, and on a slope that levels off without ever peaking.",
     )
 )
+origin = tuple(result.paths[0].points[0].tolist())
+lesson.scripts(*examples.computed("Writing the code…", optimiser_scripts, problem, origin))
 examples.credit(problem)

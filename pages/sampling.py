@@ -10,6 +10,7 @@ from mle_core.figures.packing import build_packed
 from mle_core.formatting import plain, tex
 from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, SamplingStudy, varied
 from mle_core.inference.simulation import MOST_SAMPLES, most_samples, share_error
+from mle_core.scripts.methods import sampling_scripts
 from pages.parts import controls, examples, lesson, link
 from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer
@@ -78,7 +79,7 @@ lesson.what_if(
         Case(
             "n is 200",
             {"view": "many", "size": "200"},
-            "The skew and the bias fade, and the normal curve fits.",
+            "The normal curve fits well. Set n back to 10, and the pile leans and sits too low.",
         ),
         Case(
             "the MLE is a corner",
@@ -127,7 +128,7 @@ hat, bound = rf"\widehat{{{t}}}", limit.claimed / size
 chance_error = share_error(level, study.count)
 here = "The case above is not regular, so this theory does not apply to it."
 if bound > 0:
-    here = f"Here, at $n = {size}$, the fitted model puts it at ${tex(bound, 3)}$."
+    here = f"At $n = {size}$, the fitted model puts it at ${tex(bound, 3)}$."
 sandwich = "Choose another family to fit under **Set-up** to see it."
 if fitted and limit.variance > 0:
     ratio = plain(limit.variance / limit.claimed, 3)
@@ -143,14 +144,17 @@ lesson.derivation(
         ),
         Step(
             "In a regular model the pile becomes normal.",
-            "As $n$ grows it centres on the truth, with variance $1/(nI)$, where $I$ is the "
-            f"Fisher information about ${t}$ in one observation, allowing for any other parameter. "
-            f"That is the *Cramér–Rao bound*: no unbiased estimator has less variance. {here}",
+            "As $n$ grows it centres on the truth, with variance $1/I$. Here $I$ is the Fisher "
+            f"information about ${t}$ in the whole sample, allowing for any other parameter, and "
+            "it grows in step with $n$. That variance is the *Cramér–Rao bound*: no unbiased "
+            f"estimator has less. {here}",
         ),
         Step(
             "Coverage is a promise about many intervals.",
-            "A 95% interval should hold the truth in 95% of samples. Wald and profile intervals "
-            "rest on large-$n$ theory, so in small samples they may not.",
+            "A 95% interval should hold the truth in 95% of samples. A *Wald* interval is the "
+            "estimate give or take some standard errors. A *profile* interval is the last lesson's "
+            "likelihood-ratio interval. Both rest on large-$n$ theory, so in small samples they "
+            "may break the promise.",
         ),
         Step(
             "A simulation has an error of its own.",
@@ -162,9 +166,9 @@ lesson.derivation(
             "A wrong model settles on its best match.",
             "The estimates tend to the member of the fitted family with the highest expected "
             "log-likelihood. If that match is a smooth peak, their variance for large $n$ is "
-            "about the *sandwich* $J^{-1} K J^{-1}/n$, where $J$ "
-            "is minus the expected Hessian and $K$ is the variance of the score, both for one "
-            f"observation. The model's own standard errors assume that $K = J$. {sandwich}",
+            "about the *sandwich* $J^{-1} K J^{-1}$, where $J$ is the average curvature of "
+            "$-\\ell$ and $K$ is the variance of the score. In a true model both equal $I$, which "
+            f"leaves $1/I$, and the model's own standard errors assume so. {sandwich}",
         ),
     ],
     title="What to look for",
@@ -181,3 +185,4 @@ lesson.slips(
         "from the truth, so a mean must say what it is conditional on.",
     ),
 )
+lesson.scripts(*sampling_scripts(study, level))

@@ -6,6 +6,8 @@ example. Its first line says which. Only numbers go into them, never typed text.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from mle_core.fitting import FitResult, Status
 from mle_core.inference.lessons.examples import EXAMPLES, ExampleData, SamplingStudy
 from mle_core.models import ScalarModel
@@ -201,6 +203,7 @@ cat("coverage: Wald", mean(runs[2, ]), "profile", mean(runs[3, ]), "\\n")"""
 
 
 _AT_A_ROOT = Ending.HIGHEST, Ending.LOWER_PEAK, Ending.SADDLE, Ending.MINIMUM
+_NO_ROOT = "# Newton finds no root of the score from this start, so it is left out.\n"
 _OPENING_START = (0.76, 1.22)
 
 
@@ -210,7 +213,8 @@ def _log_densities(result: FitResult) -> tuple[str, str] | None:
     if model is TWO_MEANS:
         return (
             "(np.logaddexp(stats.norm.logpdf(x, a), stats.norm.logpdf(x, b)) - np.log(2))",
-            "log((dnorm(x, a) + dnorm(x, b)) / 2)",
+            "dnorm(pmin(abs(x - a), abs(x - b)), log = TRUE) - log(2) +\n"
+            "    log1p(exp(-abs((x - a)^2 - (x - b)^2) / 2))",
         )
     usable = model.is_smooth(result.fixed) and not result.sample.is_censored
     if usable and isinstance(model, ScalarModel) and model.spelling:
@@ -218,15 +222,38 @@ def _log_densities(result: FitResult) -> tuple[str, str] | None:
     return None
 
 
+def _newton(steps: int) -> tuple[str, str]:
+    python = f"""\
+t = start
+for _ in range({steps}):
+    step = -np.linalg.solve(hessian(t), score(t))
+    t = t + next(step / 2**k for k in range(60) if loglik(t + step / 2**k) > -np.inf)
+ends = {{"Newton": t}}"""
+    r = f"""\
+t <- start
+for (i in 1:{steps}) {{
+  step <- -solve(hessian(t), score(t))
+  t <- t + step / 2^Find(function(k) loglik(t + step / 2^k) > -Inf, 0:60)
+}}
+ends <- list(Newton = t)"""
+    return python, r
+
+
+@np.errstate(all="ignore")
 def optimiser_scripts(problem: ExampleData, start: tuple[float, ...]) -> Scripts:
     """Newton by hand and two library optimisers from `start`, with each ending put to the test."""
     result = problem.fit()
-    densities, errors = _log_densities(result), result.standard_errors
-    newton = follow(Terrain(result.model, result.sample, result.fixed), Optimiser.NEWTON, start)
-    if not densities or not errors or newton.ending not in _AT_A_ROOT:
+    terrain, densities = Terrain(result.model, result.sample, result.fixed), _log_densities(result)
+    newton = follow(terrain, Optimiser.NEWTON, start)
+    peaked = result.status in (Status.INTERIOR, Status.NOT_UNIQUE)
+    bends = terrain.derivatives(np.array(result.anchor)[terrain.free])[2].diagonal()
+    if not (densities and peaked and (bends < 0).all()) or newton.ending is Ending.CANNOT_START:
         return _instead(optimiser_scripts(ExampleData("weibull"), _OPENING_START))
+    by_hand = (f"{_NO_ROOT}ends = {{}}", f"{_NO_ROOT}ends <- list()")
+    if newton.ending in _AT_A_ROOT:
+        by_hand = _newton(newton.steps + 2)
     values = listed(float(f"{value:.12g}") for value in result.sample.values)
-    nudges = listed(float(f"{1e-3 * errors[name]:.0e}") for name in result.free)
+    nudges = listed(float(f"{1e-3 / np.sqrt(-bend):.0e}") for bend in bends)
     held = [(name, literal(value)) for name, value in result.fixed.items()]
     named = [(name, f"t[{place}]") for place, name in enumerate(result.free)] + held
     in_r = [(name, f"t[{place}]") for place, name in enumerate(result.free, 1)] + held
@@ -247,13 +274,11 @@ slopes = lambda f, t: np.array([(f(t + h) - f(t - h)) / (2 * h.sum()) for h in n
 score = lambda t: slopes(loglik, t)
 hessian = lambda t: slopes(score, t)
 
-t = start
-for _ in range({newton.steps + 2}):
-    step = -np.linalg.solve(hessian(t), score(t))
-    t = t + next(step / 2**k for k in range(60) if loglik(t + step / 2**k) > -np.inf)
-ends = {{"Newton": t}}
-for method in "BFGS", "Nelder-Mead":
-    ends[method] = optimize.minimize(lambda t: -loglik(t), start, method=method).x
+{by_hand[0]}
+with np.errstate(all="ignore"):  # they may try an impossible point
+    cost = lambda t: -loglik(t)
+    ends["BFGS"] = optimize.minimize(cost, start, jac=lambda t: -score(t), method="BFGS").x
+    ends["Nelder-Mead"] = optimize.minimize(cost, start, method="Nelder-Mead").x
 for method, t in ends.items():
     print(method, "at", *t, "loglik", loglik(t), "|score|", np.linalg.norm(score(t)))
     print("  eigenvalues", *np.linalg.eigvalsh(hessian(t)))"""
@@ -270,12 +295,7 @@ slopes <- function(f, t) apply(nudges, 1, function(h) (f(t + h) - f(t - h)) / (2
 score <- function(t) slopes(loglik, t)
 hessian <- function(t) as.matrix(slopes(score, t))
 
-t <- start
-for (i in 1:{newton.steps + 2}) {{
-  step <- -solve(hessian(t), score(t))
-  t <- t + step / 2^Find(function(k) loglik(t + step / 2^k) > -Inf, 0:60)
-}}
-ends <- list(Newton = t)
+{by_hand[1]}
 for (method in c("BFGS", "Nelder-Mead")) {{  # R's own, which take other paths than SciPy's
   control <- list(fnscale = -1, warn.1d.NelderMead = FALSE)
   ends[[method]] <- optim(start, loglik, score, method = method, control = control)$par

@@ -43,3 +43,10 @@ def test_a_long_simulation_shows_its_progress(visitor):
     expect(visit.page.get_by_role("progressbar")).to_be_visible()
     expect(visit.findings).to_contain_text("1,500 samples")
     expect(visit.page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_five_projected_cards_leave_the_plots_twice_their_height(visitor):
+    visit = visitor(1280, 720).open("optimisers?projector=1")
+    expect(visit.findings).to_contain_text("Top in 4 steps")
+    plots = [stage.bounding_box()["height"] for stage in visit.page.locator(".lab-stage").all()]
+    assert min(plots) > 2 * visit.findings.bounding_box()["height"]

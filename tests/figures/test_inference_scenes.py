@@ -177,3 +177,48 @@ def test_a_hidden_answer_hides_the_intervals():
 
     assert roles(0) == {"guide", "probe"}
     assert roles(1) - roles(0) == {"first", "second", "third"}
+
+
+def test_an_interval_far_from_zero_shows_its_width():
+    x = np.array([1000.1, 1000.3, 1000.2, 1000.6])
+    scene = three_tests_scene(ExampleData("normal", typed=" ".join(map(str, x))), "mu", 0.95)
+    low, high = findings(scene)[0].split("Interval:")[1].split("to")
+    assert [float(low), float(high)] == pytest.approx(
+        stats.norm.interval(0.95, x.mean(), x.std() / 2), abs=0.005
+    )
+    assert "μ = 1000.3," in scene.readouts[1].text
+
+
+@pytest.mark.parametrize("size", [0.7, 1.0, 1.54, 4.0])
+def test_p_values_are_right_where_the_profile_never_peaks(size):
+    x, problem = [2, 3, 2, 3], ExampleData("negative_binomial", typed="2 3 2 3")
+    at_null = stats.nbinom.logpmf(x, size, size / (size + 2.5)).sum()
+    ratio = stats.chi2.sf(2 * (stats.poisson.logpmf(x, 2.5).sum() - at_null), 1)
+    score = stats.chi2.sf(null_tests(problem.fit(), "size", size).score[0], 1)
+    cards = three_tests_scene(problem, "size", 0.95).cards[1:]
+    cards += rescaled_scene(problem, "size", 0.95, "log").cards[2:]
+    live = [evaluate(card.headline.values[0], {"size": size}) for card in cards]
+    assert live == pytest.approx([ratio, score, ratio], rel=0.03)
+
+
+def test_one_of_two_maxima_is_not_called_the_estimate():
+    scene = three_tests_scene(ExampleData("cauchy_peaks", typed="-5 5"), "loc", 0.95)
+    assert scene.readouts[1].text.startswith("One of the maxima")
+
+
+def test_a_corners_interval_is_not_called_95_per_cent():
+    assert "not 95%" in three_tests_scene(ExampleData("bus"), "upper", 0.95).panels[1].title
+
+
+def test_estimates_that_are_all_equal_have_no_spread():
+    """Of two lifetimes, only a count of one gives an MLE."""
+    study = SamplingStudy("censored", "mean", 2, 1000)
+    assert findings(one_at_a_time_scene(study))[1].endswith("deviation is 0.")
+    assert findings(distribution_scene(study))[1].startswith("0 ± 0 | 0 times")
+
+
+def test_the_running_coverage_stays_in_its_picture():
+    study = SamplingStudy("bernoulli", "p", 20, 1000, truth=(0.05,))
+    tally = coverage_scene(study, 0.95).panels[-1]
+    heights = np.hstack([m.coordinates[1] for m in tally.marks if m.kind in ("line", "area")])
+    assert tally.y.low < heights.min() and heights.max() <= 100

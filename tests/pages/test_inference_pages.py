@@ -126,3 +126,15 @@ def test_a_new_picture_does_not_inherit_the_last_drag(path, widget, key, value):
     app.session_state["link"].values[f"at.{name}"] = str(start)
     run(getattr(app, widget)(key).set_value(value))
     assert f"at.{name}" not in app.session_state["link"].values
+
+
+@pytest.mark.parametrize(
+    ("path", "case", "expected"),
+    [
+        ("intervals", "one success in 20", "k, n, null, level = 1, 20,"),
+        ("sampling", "the model is wrong", "truth, n, rng = 4, 200,"),
+        ("optimisers", "there is a saddle", "np.array([0.6, 0.3]"),
+    ],
+)
+def test_the_script_follows_the_page(path, case, expected):
+    assert expected in load(path, case).code[0].value

@@ -128,9 +128,7 @@ def joint_region_scene(problem: ExampleData, name: str, level: float, other: str
     )
     calibrated = all(follows_chi_squared(result, each) for each in (name, other))
     inside = statistic <= cut
-    joint = Text(
-        "2 × drop = {:.3g}, against {:.2f}: {}", statistic, cut, verdict(statistic, level, 2)
-    )
+    joint = Text("2 × drop = {:.3g}, {}", statistic, verdict(statistic, level, 2))
     lesson = [
         "Both reject this pair.",
         "Each value is plausible, but not the two together.",
@@ -145,10 +143,11 @@ def joint_region_scene(problem: ExampleData, name: str, level: float, other: str
             separately,
         ),
         Card(
-            f"One joint {percent(level)} region",
+            f"One joint {percent(level)} region: cut-off {cut:.2f}",
             Text("{} the region", Choice(inside, places)),
             joint if calibrated else NOT_CHI_SQUARED,
             "plain" if calibrated else "caution",
+            1.2,
         ),
         Card("Do they agree?", Text("{}", Choice(1 * in_box + 2 * inside, lesson))),
     ]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from mle_core.figures import landscape, marks
+from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.scene import Axis, Panel, Readout
@@ -19,13 +20,19 @@ from mle_core.inference.hypotheses import (
     require_top,
 )
 from mle_core.inference.surfaces import section
+from mle_core.sample import Array
 
 HEIGHTS = -6.5, 1.6
 NOT_CHI_SQUARED = "This parameter moves an edge of the data's range, so χ² does not apply."
 
 
 def interval_text(interval: Interval | None) -> str:
-    return "none" if interval is None else f"{plain(interval[0], 3)} to {plain(interval[1], 3)}"
+    """Three figures, or as many as it takes to show the interval's width."""
+    if interval is None:
+        return "none"
+    size, width = max(map(abs, interval)), interval[1] - interval[0]
+    digits = digits_for(size, width) if size > 10 * width else 3
+    return " to ".join(plain(end, digits) for end in interval)
 
 
 def verdict(statistic: Any, level: float, parameters: int = 1) -> Text:
@@ -60,13 +67,28 @@ def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -
     for first, last in filter(None, intervals):  # an open interval needs room to be seen
         if first in ends and last == np.inf:
             high = max(high, first + span / 2)
+            if -np.inf < (least := profiled.parameters[0].lower) < first:  # and so does its end
+                high = min(high, least + 15 * (first - least))
+                low = max(low, least - 0.05 * (high - least))
         if last in ends and first == -np.inf:
             low = min(low, last - span / 2)
     axis, start = Axis(profiled.symbols[0], low, high), None
     if result.standard_errors:  # on the edge of rejection, where the tests are likeliest to differ
         start = landscape.round_within(profiled.centre[0] + 2 * result.standard_errors[name], axis)
         start = start if start < min(high, profiled.parameters[0].upper) else None
-    return Curve(profiled, axis, start)
+    curve = Curve(profiled, axis, start)
+    if not curve.exact:  # a p-value needs a finer table than a picture does
+        grid, null = null_grid(result, name, curve), curve.probes[0]
+        roots = np.sqrt(np.clip(curve.top - profiled.on_grid(grid), 0, 1e6))
+        height = curve.top - np.interp(null, grid, roots) ** 2
+        curve.loglik = np.where(np.isfinite(curve.loglik), height, -np.inf)
+    return curve
+
+
+def null_grid(result: FitResult, name: str, curve: Curve) -> Array:
+    """Values across the window. It may be wide, so the stretch near the top has its own."""
+    near = np.clip(result.interval(name, 0.999), *curve.ends)
+    return np.union1d(np.linspace(*curve.ends, 61), np.linspace(near[0], near[1], 161))
 
 
 def curve_panel(curve: Curve, level: float) -> Panel:

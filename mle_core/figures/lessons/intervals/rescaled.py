@@ -89,7 +89,7 @@ def _rescaled_panel(result: FitResult, curve: Curve, scale: Scale, level: float)
     heights, moved = curve.section.on_grid(values) - curve.top, scale.forward(values)
     title = scale.name(curve.section.parameters[0])
     shown = np.isfinite(moved) & (heights >= min(HEIGHTS[0], heights.max()))
-    axis = padded(title, moved[shown] if shown.any() else [0, 1], 0.08)
+    axis = padded(title, moved[shown] if shown.any() else [0, 1], 0.01)
     drawn = [
         marks.line(moved, np.maximum(heights, -1e3), "likelihood", width=3),
         marks.horizontal(-cut_off(level) / 2, "guide", dash="dot"),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import marks
+from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
 from mle_core.figures.lessons.common import RATIO, SCORE, WALD, percent, with_answer
 from mle_core.figures.lessons.intervals.null_value import (
@@ -16,6 +17,7 @@ from mle_core.figures.lessons.intervals.null_value import (
     interval_marks,
     interval_text,
     null_curve,
+    null_grid,
     null_readout,
     verdict,
 )
@@ -23,7 +25,7 @@ from mle_core.figures.live import join
 from mle_core.figures.marks import Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.theme import Role
-from mle_core.fitting import FitResult
+from mle_core.fitting import FitResult, Status
 from mle_core.fitting.levels import cut_off
 from mle_core.formatting import plain
 from mle_core.inference.hypotheses import (
@@ -61,9 +63,7 @@ def three_tests_scene(problem: ExampleData, name: str, level: float) -> Scene:
     ]
     curve = null_curve(result, name, intervals)
     null, drop = curve.probes[0], np.maximum(curve.top - curve.loglik, 0)
-    # A wide score interval stretches the window, so the stretch near the top gets its own points.
-    near = np.clip(result.interval(name, 0.999), *curve.ends)
-    grid = np.union1d(np.linspace(*curve.ends, 61), np.linspace(near[0], near[1], 161))
+    grid = null_grid(result, name, curve)
     table = null_tests(result, name, grid)
     panel = curve_panel(curve, level)
 
@@ -120,7 +120,7 @@ def three_tests_scene(problem: ExampleData, name: str, level: float) -> Scene:
     calibrated = follows_chi_squared(result, name)
     readouts = [null_readout(curve), _estimate_readout(result, name, curve.axis.title)]
     return Scene(
-        [Column([panel], 1.2), Column([_statistics_panel(tests, curve, grid, level)])],
+        [Column([panel], 1.2), Column([_statistics_panel(tests, curve, grid, level, calibrated)])],
         readouts,
         [_card(test, grid, level, calibrated) for test in tests],
         "Drag the orange null value along the curve.",
@@ -133,10 +133,15 @@ def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
     sample, data = result.sample, f"{result.sample.size:g} observations"
     if (below := sample.censored_groups[0]).weights.size:
         data = f"seeing that {below.weights[0]:g} of {sample.size:g} are at most {below.upper[0]:g}"
-    return Readout(f"Estimate: {symbol} = {plain(result.estimate[name])}, from {data}", "maximum")
+    estimate, (low, high) = result.estimate[name], result.interval(name)
+    value = plain(estimate, digits_for(estimate, high - low if high - low < math.inf else None))
+    title = "One of the maxima" if result.status is Status.NOT_UNIQUE else "Estimate"
+    return Readout(f"{title}: {symbol} = {value}, from {data}", "maximum")
 
 
-def _statistics_panel(tests: list[_Test], curve: Curve, grid: Any, level: float) -> Panel:
+def _statistics_panel(
+    tests: list[_Test], curve: Curve, grid: Any, level: float, calibrated: bool
+) -> Panel:
     cut, axis, null = cut_off(level), curve.axis, curve.probes[0]
     top, row = 2 * cut, 0.58 * cut
     drawn = []
@@ -162,7 +167,9 @@ def _statistics_panel(tests: list[_Test], curve: Curve, grid: Any, level: float)
         drawn += [bar, *rest]
     ticks = {float(value): str(value) for value in range(0, math.ceil(top), 2)}
     return Panel(
-        f"The statistics, and their {percent(level)} intervals",
+        f"The statistics, and their {percent(level)} intervals"
+        if calibrated
+        else f"The usual cut-off, which is not {percent(level)} here",
         "Each test's statistic at every null value. Its interval is where it is below the cut-off.",
         axis,
         Axis("statistic", -3.4 * row, top, ticks),

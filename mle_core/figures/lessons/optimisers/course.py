@@ -23,14 +23,18 @@ class Course:
         self._anchor = np.array(result.anchor)[self.terrain.free]
         self.axes = []
         views = zip(
-            self.section.parameters, self.section.centre, self.section.windows(), strict=True
+            self.section.parameters,
+            self.section.centre,
+            landscape.axes_for(self.section),
+            strict=True,
         )
-        for parameter, centre, (low, high) in views:
+        for parameter, centre, axis in views:
+            low, high = axis.low, axis.high
             margin = 0.15 * (high - low) * (parameter.name not in problem.example.window)
             low = max(low - margin, parameter.lower + 0.03 * (centre - parameter.lower))
             high = min(high + margin, parameter.upper - 0.03 * (parameter.upper - centre))
             least, most = problem.example.window.get(parameter.name, (low, high))
-            self.axes.append(Axis(parameter.symbol, min(low, least), max(high, most)))
+            self.axes.append(Axis(axis.title, min(low, least), max(high, most)))
 
     def starts(self, shown: Array) -> Array:
         """Every free parameter, for each row of the parameters that are shown."""

@@ -81,7 +81,7 @@ def race(
     )
     for path in paths:
         up = path.points[:, 1] if len(probes) == 2 else np.maximum(path.loglik - top, -1e3)
-        name = path.optimiser if basins and len(probes) == 1 else ""
+        name = _legend_name(path) if basins and len(probes) == 1 else ""
         panel.marks += _trail(path.points[:, 0], up, roles[path.optimiser], step, current, name)
     left, right = [panel], _shortfalls(paths, roles, course, top, step, last, current)
     if len(probes) == 1 and basins:
@@ -92,9 +92,9 @@ def race(
     cards = [_card(path, step, brief=len(paths) > 1) for path in paths]
     if basins and len(probes) == 2:
         cards.append(map_summary(basins))
-    symbols = [f"Start: {course.axes[0].title}", *course.section.symbols[1:]]
+    symbols = [f"Start: {course.section.symbols[0]}", *course.section.symbols[1:]]
     scene = Scene(
-        [Column([*left], 1.15), Column([right])],
+        [Column([*left]), Column([right], 1.1)],
         [
             landscape.position_readout(symbols, probes, course.axes),
             Readout(Text("ℓ there = {:.2f}", picture.loglik)),
@@ -129,12 +129,17 @@ def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Cu
                     marks.dots(twin[0], twin[1], "maximum", symbol="diamond", size=11)
                 )
         if len(course.terrain.free) > 2:
-            panel.title += ", with the paths' shadows"
+            panel.title = panel.title.partition(":")[0] + ", with the paths' shadows"
     panel.marks = [
         replace(m, name="") if mapped and m.role == "maximum" else m for m in panel.marks
     ]
     panel.handles = [replace(panel.handles[0], label="The start", magnet=None)]
     return panel, picture
+
+
+def _legend_name(path: Path) -> str:
+    """Its first word, so that all five keep to one line."""
+    return path.optimiser.split()[0]
 
 
 def _trail(x: Array, y: Array, role: Role, step: Any, when: Any, name: str = "") -> list[Mark]:
@@ -182,7 +187,10 @@ def _shortfalls(
         digits = np.log10(np.clip(top - path.loglik, 1e-8, 10**3.8))
         across = np.log1p(np.arange(len(digits)))
         digits[path.loglik == -np.inf] = np.nan
-        drawn += _trail(across, digits, roles[path.optimiser], step, when, path.optimiser)
+        drawn += _trail(across, digits, roles[path.optimiser], step, when, _legend_name(path))
+    if all(path.ending == Ending.CANNOT_START for path in paths):
+        middle = _step_axis(last).at(0.5)
+        drawn.append(marks.label(middle, -2, "Nothing can climb from here", "guide", when=when))
     ticks = {float(power): plain(10.0**power).removeprefix("1×") for power in range(-8, 4, 2)}
     goal = "ℓmax" if course.section.has_peak else "sup ℓ"
     return Panel(
@@ -200,21 +208,24 @@ def _listed(rows: Array, step: Any, digits: int) -> Text:
 
 
 def _card(path: Path, step: Any, brief: bool) -> Card:
-    states = [*(f"Step {n}" for n in range(path.steps)), str(path.ending)]
+    """A `brief` card keeps to four lines beside four others on a projected screen."""
     tone: Any = "good" if path.ending == Ending.HIGHEST else "caution"
-    title = path.optimiser
     if path.ending == Ending.CANNOT_START:
-        return Card(title, path.ending, path.ending.reason, tone)
+        why = "ℓ is −∞ all around." if brief else path.ending.reason
+        return Card(path.optimiser, path.ending, why, tone)
+    taken, ending = f"{path.steps} step{'s' * (path.steps != 1)}", str(path.ending)
     word = "eigenvalues" if path.eigenvalues.shape[1] > 1 else "ℓ″\xa0="
+    height, size = (".2f", ".1g") if brief else (".3f", ".2g")
     detail = Text(
-        "ℓ\xa0=\xa0{:.3f}, |score|\u2060\xa0=\xa0{:.2g}, {}\xa0{}",
+        f"ℓ\xa0=\xa0{{:{height}}}, |score|\u2060\xa0=\xa0{{:{size}}}, {word}\xa0{{}}",
         take(path.loglik, step),
         take(path.score_size, step),
-        word,
         _listed(path.eigenvalues, step, 3),
     )
     if not brief:
-        reason = Choice(step >= path.steps, ["", path.ending.reason])
+        reason = Choice(step >= path.steps, ["", f"{taken}. {path.ending.reason}"])
         detail = Text("At ({}): {}. {}", _listed(path.points, step, 4), detail, reason)
-    taken = Choice(step >= path.steps, ["", f"{path.steps} step{'s' * (path.steps != 1)}. "])
-    return Card(title, Text("{}", Choice(step, states)), Text("{}{}", taken, detail), tone)
+    elif path.ending == Ending.HIGHEST:
+        ending = f"Top in {taken}"
+    states = [*(f"Step {n}" for n in range(path.steps)), ending]
+    return Card(path.optimiser, Text("{}", Choice(step, states)), detail, tone)

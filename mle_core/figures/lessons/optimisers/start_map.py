@@ -92,4 +92,4 @@ def map_summary(basins: Basins) -> Card:
     headline = f"{shares.pop(Ending.HIGHEST, 0):.0%} reach the maximum"
     others = sorted(shares.items(), key=lambda pair: -pair[1])
     detail = " ".join(f"{kind}: {share:.1%}." for kind, share in others)
-    return Card(f"Of the {counts.sum()} possible starts on this map", headline, detail)
+    return Card(f"Of the {counts.sum():,} possible starts on this map", headline, detail)

@@ -15,7 +15,7 @@ from mle_core.figures.lessons.sampling.estimates import (
     target_marks,
 )
 from mle_core.figures.live import probe, take
-from mle_core.figures.marks import Text
+from mle_core.figures.marks import Side, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.fitting import fit
@@ -60,21 +60,25 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
     counts = np.unique(np.geomspace(10, study.count, 120).round().astype(int))
     x, index = np.log10(counts), probe("samples", len(counts) - 1, 0, len(counts) - 1)
     margin = 200 * np.sqrt(level * (1 - level) / counts)
-    band = np.r_[x, x[::-1]], 100 * level + np.r_[margin, -margin[::-1]]
+    band = np.r_[x, x[::-1]], np.minimum(100 * level + np.r_[margin, -margin[::-1]], 100)
     drawn = [
         marks.area(*band, "guide", name="± 2 Monte Carlo errors"),
         marks.horizontal(100 * level, "guide", dash="dot"),
         marks.vertical(take(x, index), "probe"),
     ]
     lowest, so_far = 100 * level - 12, []
-    for title, role, _, tests, _ in kinds:
+    best = max(kinds, key=lambda kind: np.sum(kind[3] <= cut_off(level)))[0]
+    # Wald's line is the wider, so that it still shows where the two agree.
+    for (title, role, _, tests, _), width in zip(kinds, (4.5, 2), strict=True):
         if not np.isnan(tests).all():
             running = 100 * np.cumsum(tests <= cut_off(level))[counts - 1] / counts
-            drawn.append(marks.line(x, running, role, width=2.5, when=ANSWER_SHOWN))
-            drawn.append(
-                marks.label(x[-len(x) // 6], running[-len(x) // 6], title, role, when=ANSWER_SHOWN)
-            )
-            lowest = min(lowest, running[-1] - 8)
+            late = x[-len(x) // 4], running[-len(x) // 4]
+            side: Side = "above" if title == best else "below"
+            drawn += [
+                marks.line(x, running, role, width=width, when=ANSWER_SHOWN),
+                marks.label(*late, title, role, side, when=ANSWER_SHOWN),
+            ]
+            lowest = min(lowest, running[-1] - 8, running.min() - 1)
             so_far.append(Text(" {} {:.1f}%", title, take(running, index)))
     handle = Handle(
         take(x, index),
@@ -87,7 +91,7 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
         "Coverage so far",
         "The share of intervals that have covered, as samples are added, about the promised level.",
         log_axis("samples", x[0], x[-1] + 0.15),
-        Axis("%", lowest, 100.8),
+        Axis("%", lowest, 100 + 0.13 * (100 - lowest)),
         drawn,
         [handle],
     )
@@ -138,7 +142,7 @@ def _card(title: str, tests: Array, level: float, known: float) -> Card:
     if math.isfinite(known):
         detail += f" Exact: {known:.1%}."
     if none.any():
-        detail += (
-            f" {none.sum():,} of {len(tests):,} samples gave no interval, and count as misses."
-        )
-    return Card(title, share_text(found), detail, "caution" if off else "good")
+        detail += f" Samples with no interval ({none.sum():,}) count as misses."
+    return Card(
+        title, share_text(found), detail, "caution" if off else "good", 2 if none.any() else 1
+    )

@@ -27,7 +27,7 @@ from mle_core.formatting import plain
 from mle_core.inference.batch import Fits
 from mle_core.inference.exact import exact
 from mle_core.inference.lessons.examples import SamplingStudy
-from mle_core.inference.simulation import moments, share, simulate
+from mle_core.inference.simulation import Moments, moments, share, simulate
 from mle_core.sample import Array
 
 _VERDICTS = {
@@ -116,6 +116,8 @@ def _verdicts_panel(fits: Fits) -> Panel:
 
 def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:
     limit, found = study.experiment.limit(study.name), moments(values)
+    if len(values) and values[0] == values[-1]:  # what is left is rounding
+        found = Moments(values[0], 0.0, 0.0, 0.0)
     theory = exact(study.experiment, study.name, study.size)
     given = "" if fits.exists.all() else GIVEN
     missing = share(~fits.exists)
@@ -135,6 +137,8 @@ def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:
     detail = "± is one Monte Carlo standard error."
     if math.isfinite(theory.bias):
         detail = f"The exact bias is {plain(theory.bias, 3)}."
+    elif study.fitted:
+        detail = "Measured from where the estimate settles."
     bias = Card(f"Bias{given}", _with_error(found.mean - limit.value, found.mean_error), detail)
     if math.isnan(limit.value):
         why = "The fitted family has no member that is a smooth best match to the truth."

@@ -11,6 +11,7 @@ from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.formatting import plain
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.lessons.examples import SamplingStudy
 from mle_core.inference.simulation import simulate
@@ -29,7 +30,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     rows = np.concatenate([*experiment.samples(study.size, SAMPLES, study.seed)])
     number = slider("sample", "Sample", _OPENING_SAMPLE, 1, SAMPLES, 1, play=True)
     index, estimates = number - 1, fits.estimates(study.name)
-    exists, estimate = take(fits.exists, index) > 0, take(estimates, index)
+    exists = take(fits.exists, index) > 0
     theta = [take(column, index) for column in fits.theta.T]
     draw = _values_panel if rows.ndim == 2 else _pairs_panel
     data = draw(experiment, rows[:, :_MOST_DOTS], index, theta, exists)
@@ -68,14 +69,19 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
 
     found = np.cumsum(fits.exists)
     mean = np.nancumsum(estimates) / found
-    spread = np.sqrt(np.maximum(np.nancumsum(estimates**2) - found * mean**2, 0) / (found - 1))
-    symbol, error = study.parameter.symbol, take(fits.standard_errors(study.name), index)
+    shifted = estimates - estimates[fits.exists.argmax()]  # equal estimates then cancel exactly
+    squares = np.nancumsum(shifted**2) - np.nancumsum(shifted) ** 2 / found
+    spread = np.sqrt(np.maximum(squares, 0) / (found - 1))
+    pairs = zip(estimates, fits.standard_errors(study.name), strict=True)
+    headlines, details = zip(
+        *(_finding(study.parameter.symbol, *each) for each in pairs), strict=True
+    )
     given = "" if fits.exists.all() else ", given that an MLE exists"
     cards = [
         Card(
             "This sample's estimate",
-            Text("{}{}", Choice(exists, ["No MLE: ", ""]), Text("{} = {:.3g}", symbol, estimate)),
-            Text("Its standard error is {:.3g}.", error),
+            Text("{}", Choice(index, headlines)),
+            Text("{}", Choice(index, details)),
         ),
         Card(
             f"The estimates so far{given}",
@@ -101,6 +107,13 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
         cards,
         "Press Step to draw the next sample.",
     )
+
+
+def _finding(symbol: str, estimate: float, error: float) -> tuple[str, str]:
+    if np.isnan(estimate):
+        return "No MLE", "This sample gives no estimate."
+    detail = f"Its standard error is {plain(error, 3)}."
+    return f"{symbol} = {plain(estimate)}", detail if error > 0 else "It has no standard error."
 
 
 def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Any) -> Panel:
