@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class Column:
 
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
-    present = [cell for cell in cells if cell not in MISSING]
+    present = list(filterfalse(MISSING.__contains__, cells))
     some = present[:: len(present) // _CELLS_TO_JUDGE_BY + 1]
     return bool(some) and 2 * sum(map(is_quantity, some)) >= len(some)
 

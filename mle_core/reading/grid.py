@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
 from mle_core.reading.limits import check_shape, check_value_count
@@ -52,6 +53,15 @@ class Grid:
                 check_shape(cells_seen, 1)
                 check_value_count(len(self.rows) - _ROOM_FOR_HEADINGS)
         return self
+
+    def columns(self, indices: Sequence[int]) -> list[list[str]]:
+        """The cells of these rows, column by column, with empty ones where a row ends early."""
+        rows = list(map(self.rows.__getitem__, indices))
+        width = max(map(len, rows))
+        if min(map(len, rows)) < width:
+            rows = [row + ("",) * (width - len(row)) for row in rows]
+        cells = list(chain.from_iterable(rows))
+        return [cells[column::width] for column in range(width)]
 
     def where(self, index: int) -> str:
         return f"{self.unit} {self.places[index]:,}"

@@ -202,6 +202,8 @@ def _check_widths(grid: Grid, layout: Layout) -> None:
     if grid.separator not in (",", " ") or not layout.body:
         return
     width = len(layout.header) or grid.width
+    if set(map(len, grid.rows[layout.body[0] :])) == {width}:
+        return
     for index in layout.body:
         row = grid.rows[index]
         if len(row) > width or (len(row) < width and grid.separator == " "):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import numpy as np
@@ -79,7 +78,7 @@ def _names(header: Sequence[str], count: int) -> list[str]:
 def _read_columns(
     grid: Grid, layout: Layout, decimal: DecimalMark | None
 ) -> tuple[dict[str, Column], list[str]]:
-    cells = list(zip_longest(*(grid.rows[index] for index in layout.body), fillvalue=""))
+    cells = grid.columns(layout.body)
     names = _names(layout.header, len(cells))
     table = {name: column for name, column in zip(names, cells, strict=True) if any(column)}
 
@@ -92,7 +91,9 @@ def _read_columns(
         for name, column in table.items()
         if parse.mostly_numbers(column)
     }
-    check_value_count(sum(cell not in MISSING for name in numeric for cell in table[name]))
+    check_value_count(
+        sum(len(table[name]) - sum(map(MISSING.__contains__, table[name])) for name in numeric)
+    )
     proved = {name: parse.proved_mark(column) for name, (column, _) in numeric.items()}
     marks = set(proved.values()) - {None}
     shared = decimal or grid.decimal or (marks.pop() if len(marks) == 1 else None)
@@ -105,7 +106,7 @@ def _read_columns(
         column, unit = numeric[name]
         mark = proved[name] or shared or parse.unproved_mark(column, grid.separator, locator(name))
         columns[name] = parse.number_column(name, column, mark, unit, locator(name))
-        if any("," in cell for cell in column):
+        if "," in "".join(column):
             role = "the decimal mark" if mark == "," else "a thousands separator"
             notes.append(f"In {quoted(name)} a comma is read as {role}.")
         if unit:
