@@ -76,7 +76,7 @@ class Sample:
         _require(low <= high, high, "upper end", "it must not be below its lower end")
         w = _frequencies(weights, len(low))
         exact = low == high
-        return cls._of(low[exact], w[exact], low[~exact], high[~exact], w[~exact])
+        return cls._of(low[exact], w[exact], *_joined(low[~exact], high[~exact]), w[~exact])
 
     @classmethod
     def _of(cls, *fields: Array) -> Self:
@@ -157,6 +157,21 @@ class Sample:
         order = np.lexsort((self.upper, self.lower))
         chosen, counts = _thin(self.censored_weights[order], rows)
         return self._of(x[kept], w, self.lower[order[chosen]], self.upper[order[chosen]], counts)
+
+
+def _joined(lower: Array, upper: Array) -> tuple[Array, Array]:
+    """Make ends equal that differ only by rounding, as 0.9 + 0.3 and 1.5 − 0.3 may.
+
+    A sliver of overlap between neighbouring bins would hold a spike that fits both perfectly.
+    """
+    ends = np.unique([lower, upper])
+    with np.errstate(invalid="ignore"):
+        apart = ~(np.diff(ends) <= 4 * np.spacing(np.abs(ends[1:])))
+    if apart.all():
+        return lower, upper
+    firsts = ends[np.append(True, apart)]
+    low, high = (firsts[firsts.searchsorted(end, "right") - 1] for end in (lower, upper))
+    return np.where(low < high, low, lower), np.where(low < high, high, upper)
 
 
 def _thin(weights: Array, rows: int) -> tuple[NDArray[np.intp], Array]:

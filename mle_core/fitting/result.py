@@ -131,7 +131,10 @@ class FitResult:
             raise DataError(f"There is no interval for {name}. {self.reason}")
         top = self._finding if self.loglik is None else replace(self._finding, height=self.loglik)
         region = Region(self.model, self.sample, self.fixed, top, self.anchor, z)
-        return region.interval(name, self.covariance)
+        low, high = region.interval(name, self.covariance)
+        if self.model.whole_parameter:
+            return float(np.ceil(low)), float(np.floor(high))
+        return low, high
 
     def _z(self, name: str, level: float) -> float:
         if name not in self.free:

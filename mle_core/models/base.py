@@ -27,6 +27,7 @@ class Model(ABC):
     title: str
     parameters: tuple[Parameter, ...]
     discrete = False
+    whole_parameter = False  # True if its one parameter is itself a whole number
 
     @abstractmethod
     def loglik(self, theta: Theta, sample: Sample) -> Any:

@@ -17,6 +17,7 @@ from mle_core.search.newton import climb, restrict
 from mle_core.search.peaks import best_start
 
 _FURTHEST = 150.0  # in a logarithm: an end further out than this is reported as the range's end
+_FURTHEST_INSIDE = 400.0
 
 
 @dataclass(frozen=True)
@@ -53,19 +54,31 @@ class Region:
             if len(free) > 1 and argument != ONE_PEAK:
                 # The other parameters may have a higher peak than the one that was followed.
                 low, high = (e if e == e and excess(e) < 1e-6 else math.nan for e in (low, high))
+        reached = self._limits_inside(name)
+        parameter = self.model.parameters[index]
+        low = float(parameter.lower) if parameter.lower in reached else low
+        high = float(parameter.upper) if parameter.upper in reached else high
         if not math.isnan(low + high):
             return low, high
         spread = self.sample.spread / math.sqrt(self.sample.size)
-        walk = _Walk(self.model.parameters[index], excess, step, spread)
+        walk = _Walk(parameter, excess, step, spread)
         if self.top.theta is None:
-            inside = [
-                walk.find_inside(self.anchor[index], (self.top.limit or {}).get(name, math.nan))
-            ]
+            limit = (self.top.limit or {}).get(name, math.nan)
+            inside = walk.find_inside(self.anchor[index], limit)
         inside = inside or [self.anchor[index]]
         return (
             walk.outwards(min(inside), -1) if math.isnan(low) else low,
             walk.outwards(max(inside), 1) if math.isnan(high) else high,
         )
+
+    def _limits_inside(self, name: str) -> list[float]:
+        """The parameter's limit at each edge where ℓ is known to end above the cut-off."""
+        if self.top.status == Status.LOCAL_ONLY or self.top.reason == ONE_PEAK:
+            return []
+        edges = [self.top]
+        if not self.model.settle(self.sample, self.fixed):
+            edges += self.model.rivals(self.sample, self.fixed, maximise)
+        return [e.limit[name] for e in edges if e.limit and name in e.limit and e.height > self.cut]
 
     def _newton_ends(self, free: list[int], index: int, reach: Array) -> list[float]:
         """Both ends at once, by Newton's method on the end and the other parameters together.
@@ -134,13 +147,21 @@ class _Walk:
     step: float | None  # the Wald interval's half-width, if there is one
     spread: float  # a length on the data's scale, if there is not
 
-    def find_inside(self, origin: float, limit: float) -> float:
-        """With no maximum: a value that belongs to the interval, on the way to the supremum."""
+    def find_inside(self, origin: float, limit: float) -> list[float]:
+        """With no maximum: values that belong to the interval, on the way to the supremum."""
         if self.parameter.contains(limit):
-            return limit
+            return [limit]
         sides = (-1, 1) if math.isnan(limit) else (1 if limit > origin else -1,)
         values = [origin, *(value for side in sides for value in self._strides(origin, side))]
-        return next((value for value in values if self.excess(value) >= 0), values[-1])
+        found = next((value for value in values if self.excess(value) >= 0), None)
+        if found is not None:
+            return [found]
+        # A parameter that heads for its limit like the exponential of another can be far out.
+        best = max(values, key=lambda value: np.nan_to_num(self.excess(value), nan=-np.inf))
+        further = self._strides(best, 1 if best > origin else -1, _FURTHEST_INSIDE)
+        found = next((value for value in further if self.excess(value) >= 0), None)
+        end = self.parameter.upper if best > origin else self.parameter.lower
+        return [[best, *further][-1], end] if found is None else [found]
 
     def outwards(self, inside: float, side: int) -> float:
         end = float(self.parameter.upper if side > 0 else self.parameter.lower)
@@ -163,18 +184,23 @@ class _Walk:
             return float(np.clip(np.nan_to_num(self.excess(value)), -1e3, 1e3))
 
         if self.excess(inside) < 0:
-            return inside  # the region is a single point, or is only reached in the limit
-        tolerance = 1e-13 * min(abs(outside - inside), abs(outside) or 1.0, abs(inside) or 1.0)
+            # At a limit the profile can jump: the region may begin just beside it, or not at all.
+            beside = inside + (outside - inside) * 0.03 ** np.arange(1, 6)
+            if (found := next((v for v in beside if self.excess(v) >= 0), None)) is None:
+                return inside
+            inside = found
+        sizes = abs(outside - inside), abs(outside) or 1.0, abs(inside) or 1.0, self.spread
+        tolerance = 1e-13 * min(sizes)
         return brentq(finite_excess, inside, outside, xtol=tolerance, maxiter=300, disp=False)
 
-    def _strides(self, origin: float, side: int) -> list[float]:
+    def _strides(self, origin: float, side: int, furthest: float = _FURTHEST) -> list[float]:
         space, point = Coordinates([self.parameter]), np.array([origin], dtype=float)
         if origin in self.parameter.closed_ends:
             point += side * 1e-12
         if space.bounded[0]:
             first = min(self.step / space.slopes(point)[0][0], 1.0) if self.step else 0.5
             lengths = np.minimum(first * 2.0 ** np.arange(60), 30)
-            lengths = lengths[lengths.cumsum() < _FURTHEST]
+            lengths = lengths[lengths.cumsum() < furthest]
         else:
             lengths = (self.step or self.spread) * 3.0 ** np.arange(26)
         values = []

@@ -146,11 +146,15 @@ def _sprint(model: Model, sample: Sample, theta: Array, free: list[int]) -> floa
     """
     trial, best, last = theta.copy(), -np.inf, np.inf
     moving = free if len(free) < len(theta) else slice(None)
-    for _ in range(8):
+    retreats = 2
+    for _ in range(12):
         height, score, hessian = restrict(model.derivatives(trial, sample), free)
         _, step, failed = dposv(-hessian, score)
         if failed or not height > best:
-            return None
+            if best == -np.inf or not retreats:
+                return None
+            trial, last, retreats = theta + (trial - theta) / 3, np.inf, retreats - 1
+            continue
         theta[:], best = trial, height
         decrement = step.dot(score)
         trial[moving] += step

@@ -25,6 +25,11 @@ def rounding(height: float) -> float:
     return 1e-10 + 1e-12 * abs(height) if math.isfinite(height) else 0.0
 
 
+def has_densities(model: Model, sample: Sample) -> bool:
+    """Otherwise the likelihood is a product of probabilities, and cannot grow without bound."""
+    return sample.exact_size > 0 and not model.discrete
+
+
 def running_off(heading: Mapping[str, float], settled: Mapping[str, float], top: float) -> Finding:
     """The verdict when a search, and no argument, shows ℓ rising towards an edge."""
     where = " and ".join(f"{name} heads for {plain(end)}" for name, end in heading.items())
@@ -80,7 +85,8 @@ def examine(model: Model, sample: Sample, fixed: Fixed, start: Array, end: Array
             level.append(name)
     if heading:
         settled = {n: float(v) for n, v in zip(model.names, end, strict=True) if n not in level}
-        return running_off(heading, settled, math.inf if rise > 1e-3 else height)
+        unbounded = rise > 1e-3 and has_densities(model, sample)
+        return running_off(heading, settled, math.inf if unbounded else height)
     if lost:
         return Finding(Status.NOT_CONVERGED, FAILED, height=height)
     if level:

@@ -15,7 +15,7 @@ from mle_core.search.coordinates import Coordinates
 from mle_core.search.newton import climb
 from mle_core.search.numerical import nelder_mead
 from mle_core.search.peaks import NOWHERE, ROUGH_ROWS, Peak, local_only, start_points
-from mle_core.search.runaway import HIGHEST_FOUND, falls_away, rounding, running_off
+from mle_core.search.runaway import HIGHEST_FOUND, falls_away, has_densities, rounding, running_off
 
 _ON_EDGE = (
     "The likelihood rises right up to an edge beyond which the data would be impossible, so the "
@@ -165,4 +165,5 @@ def _ran_off(
     back = space.move(end, -np.where(space.bounded, np.sign(travelled), travelled / 2))
     height = float(model.loglik(end, sample))
     levelled = not 1e-3 < height - model.loglik(back, sample) < math.inf
-    return running_off(heading, settled, height if levelled else math.inf)
+    bounded = levelled or not has_densities(model, sample)
+    return running_off(heading, settled, height if bounded else math.inf)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy import special
 
 from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
 from mle_core.models.compiled import X, symmetric
@@ -202,14 +203,30 @@ class NegativeBinomial(Family):
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
         if "size" in fixed or self.global_argument(sample, fixed):
             return []
+        split = [] if fixed else self._none_or_countless(sample)
         poisson = maximise(FAMILIES["poisson"], sample, fixed)
         if poisson.theta is None:
-            return []
+            return split
         reason = (
             "The counts vary no more than the Poisson model allows, so the likelihood keeps "
             "rising as the size grows and has no maximum."
         )
-        return [no_maximum(reason, poisson.height, {"size": math.inf, "mean": poisson.theta[0]})]
+        limit = {"size": math.inf, "mean": poisson.theta[0]}
+        return [*split, no_maximum(reason, poisson.height, limit)]
+
+    def _none_or_countless(self, sample: Sample) -> list[Finding]:
+        """As the size shrinks and the mean grows, every count becomes either 0 or enormous."""
+        low, high = sample.lower < 0, sample.upper == math.inf
+        if sample.extremes[1] > 0 or not (low | high).all():
+            return []
+        weights = sample.censored_weights
+        counts = np.array([sample.exact_size + weights[~high].sum(), weights[~low].sum()])
+        reason = (
+            "Every count could be 0 or could be enormous, so the likelihood keeps rising as the "
+            "size shrinks and the mean grows, and has no maximum."
+        )
+        height = special.xlogy(counts, counts / counts.sum()).sum()
+        return [no_maximum(reason, height, {"size": 0.0, "mean": math.inf})]
 
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
         return None if fixed or sample.is_censored else ONE_PEAK

@@ -1,6 +1,7 @@
 """The Cauchy and Student's t families, whose likelihoods can have many peaks."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,11 @@ class HeavyTailed(Symmetric):
         x, weights = sample.thinned(2000).points
         low, middle, high = quantiles(x, weights, (0.25, 0.5, 0.75))
         spread = (high - low) / 2 if high > low else sample.spread / 4
+        spread = spread / special.stdtrit(df, 0.75)
         if "loc" in fixed:
-            return [(middle, np.hypot(spread, fixed["loc"] - middle))]
+            # Censored rows favour a narrow peak and far values a wide one, and ℓ can have both.
+            shrunk = (1, 0.1, 0.01, 0.001) if sample.is_censored else (1,)
+            return [(middle, by * np.hypot(spread, fixed["loc"] - middle)) for by in shrunk]
         if "scale" not in fixed and not sample.is_censored:
             return [(middle, spread)]
         count = 41 if "scale" in fixed else 5
@@ -117,7 +121,21 @@ class HeavyTailed(Symmetric):
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
         if "scale" in fixed or not sample.exact_size or not sample.is_censored:
             return super().rivals(sample, fixed, maximise)
-        return [tie] if (tie := self._balanced_tie(sample, fixed)) else []
+        if not (tie := self._balanced_tie(sample, fixed)):
+            return []
+        return [replace(tie, height=tie.height + self._gain_off_centre(sample, fixed, maximise))]
+
+    def _gain_off_centre(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> float:
+        """A spike does better a little to one side of the tie if censored rows end on it."""
+        point, tied, _ = self._heaviest_tie(sample, fixed)
+        ends = sample.upper == point, sample.lower == point
+        counts = [sample.censored_weights[on_tie].sum() for on_tie in ends]
+        if "loc" in fixed or not any(counts):
+            return 0.0
+        close_up = Sample.from_intervals([0, -math.inf, 0], [0, 0, math.inf], [tied, *counts])
+        centred = {**self._spike(0.0, fixed), "scale": 1.0}
+        held = {name: value for name, value in centred.items() if name != "loc"}
+        return maximise(self, close_up, held).height - maximise(self, close_up, centred).height
 
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
         if sample.is_censored:

@@ -111,6 +111,20 @@ def logarithm(value: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
     return sp.Add(*terms, sp.log(unsplit)).replace(sp.log, _log).replace(sp.Pow, _power)
 
 
+def pair_exponentials(log_density: sp.Expr) -> sp.Expr:
+    """Join each c·exp(u) − c, which is all rounding once a search makes u tiny and c huge."""
+
+    def paired(*terms: sp.Expr) -> sp.Expr:
+        for term in terms:
+            for power in (f for f in sp.Mul.make_args(term) if isinstance(f, sp.exp)):
+                if -(factor := term / power) in terms:
+                    rest = (other for other in terms if other not in (term, -factor))
+                    return paired(factor * expm1(power.exp), *rest)
+        return sp.Add(*terms)
+
+    return log_density.replace(sp.Add, paired)
+
+
 def signs(value: sp.Expr) -> sp.Expr:
     """The sign of `value`, from its factors' signs: the product itself may underflow to zero."""
     powers = (_as_power(f) for f in sp.Mul.make_args(value) if not isinstance(f, sp.exp))
