@@ -60,7 +60,7 @@ lesson.predict(
     ["The window shifts towards it.", "The window narrows.", "Nothing."],
     right=2,
     why="The estimate is the earliest and the latest arrival, and neither has changed. "
-    "The peak does get sharper: add a time above and watch the contours close in.",
+    "The peak does get steeper: add such a time above, and the slopes in step 3 grow.",
 )
 
 first, last = result.sample.extremes
@@ -106,13 +106,14 @@ lesson.derivation(
         ),
         Step(
             "The slope there is not zero.",
-            "Approach the corner from inside. The *score* lists the slopes of $\\ell$, and the "
+            "The maximum is a corner of the map, so approach it from the possible side. The "
+            "*score* lists the slopes of $\\ell$ in $\\theta_1$ and $\\theta_2$, and the "
             "*Hessian* $H$ its second derivatives."
             rf"$$\text{{score}} = ({tex(slope)},\ {tex(result.score[1])}), \qquad "
             rf"H = \frac{{{n}}}{{{tex(width)}^2}}\begin{{pmatrix}}1&-1\\-1&1\end{{pmatrix}}$$"
             f"The eigenvalues of $H$ are {plain(result.eigenvalues[0])} (slide the window) and "
-            f"+{plain(result.eigenvalues[1])} (stretch it). The Hessian test and Wald standard "
-            "errors assume a smooth hilltop with zero slope, so neither applies on this cliff.",
+            f"+{plain(result.eigenvalues[1])} (stretch it). Curvature can confirm a peak and give "
+            "standard errors only on a smooth hilltop with zero slope, and this is a cliff.",
         ),
         Step(
             "Estimate anything else by plugging in.",

@@ -28,7 +28,9 @@ with controls.row():
         shown=None if seed is None else inspection.simulated_lifetimes(seed, size),
         clears=["seed", "size"],
     )
-    at = controls.number("M", "M, when we look", 3.0, 1e-9, 1e12, step=0.5, width=140)
+    at = controls.number(
+        "M", "M, when we look", 3.0, 1e-9, 1e12, step=0.5, clears=["at.u"], width=170
+    )
     views = {
         "levels": "Exponential",
         "weibull": "Weibull",
@@ -65,12 +67,13 @@ lesson.what_if(
         Case(
             "lifetimes are Weibull",
             {"view": "weibull"},
-            "The times up to M can estimate a shape as well as a scale.",
+            "A Weibull's risk of failing rises with age if its shape α is above 1, and falls if "
+            "below. The times up to M can estimate α as well as the time scale β.",
         ),
         Case(
             "…and we only count",
             {"view": "ridge"},
-            "Drag along the ridge: the curve swings, but keeps its height at M.",
+            "Every curve with the right height at M fits the count equally well.",
         ),
     ]
 )
@@ -120,8 +123,9 @@ steps = [
     Step(
         "Watching until M tells us more.",
         "A unit that ended at time $t$ contributes its density, $e^{-t/\\beta}/\\beta$. One still "
-        "going at $M$ is *right-censored* (Type I), and contributes the chance of that, "
-        "$e^{-M/\\beta}$. With $T$ the total time on test,"
+        "going at $M$ is *right-censored*: we know only that it lasts longer. It contributes the "
+        "chance of that, $e^{-M/\\beta}$. Add up the time that each unit was seen running, at most "
+        "$M$, to get the *time on test* $T$. Then"
         rf"$$\ell = -k\ln\beta - \frac{{T}}{{\beta}}, \qquad T = {tex(data.exposure, 5)}$$"
         + (
             f"This peaks at $\\hat\\beta = T/k = {tex(data.exposure / k, 5)}$."
@@ -139,18 +143,22 @@ steps = [
                 table_row("every time", data.fits["every time"]),
             ],
         )
-        + "\n\nThe standard error is $1/\\sqrt{-\\ell''}$. The rows mix probabilities with "
+        + "\n\nThe standard error is $1/\\sqrt{-\\ell''}$. Knowing more shrinks it on average, but "
+        "not in every sample. The rows mix probabilities with "
         "densities, so their heights cannot be compared. That is why the plot shows each "
         "curve less its own maximum.",
     ),
     Step(
         "Choose M well.",
-        "Let $u = M/\\beta$. Of the information in every time, the count keeps $u^2/(e^u-1)$ on "
-        "average, and the times up to $M$ keep $1-e^{-u}$. The count does best at "
+        "*Information* is the average of $-\\ell''$. Let $u = M/\\beta$. Of the information in "
+        "every time, the count keeps a share $u^2/(e^u-1)$, and the times up to $M$ keep "
+        "$1-e^{-u}$. The count does best at "
         f"$u = {tex(BEST_RATIO, 5)}$, keeping {inspection.count_efficiency(BEST_RATIO):.2%}.",
     ),
 ]
-lesson.derivation([*steps, search_step(counted)] if counted.theta else steps)
+title = "The derivation" + " for the exponential" * (view in ("weibull", "ridge"))
+steps += [search_step(counted)] if counted.theta else []
+lesson.derivation(steps, f"{title}, with these numbers")
 
 right = f"the right answer is {plain(data.exposure / k)}" if k else "there is no estimate"
 dropped = (

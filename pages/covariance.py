@@ -28,14 +28,14 @@ with controls.row():
     names = PAIRS | {"11-12": "1st, 2nd", "11-22": "1st, 3rd", "12-22": "2nd, 3rd"}
     pair = controls.choice("view", "Show", names if cholesky == "cholesky" else PAIRS)
     close = controls.toggle("close", "Zoom in")
-    start_text = controls.text("start", "Search from σ₁₁, σ₁₂, σ₂₂", "1, 0, 1", width=160)
+    start_text = controls.text("start", "Search from σ₁₁, σ₁₂, σ₂₂", "1, 0, 1", width=210)
     start_here = st.container(width="content")
     with st.popover("Edit the data"):
         spelled = "\n".join(f"{x}, {y}" for x, y in rows.tolist())
         typed = controls.text(
             "rows", "Two numbers a line", spelled, lines=8, clears=["seed", "size"]
         )
-        factor, shift = UNITS[controls.choice("units", "Units", UNIT_NAMES)]
+        factor, shift = UNITS[controls.choice("units", "Units", UNIT_NAMES, clears=[link.DRAGGED])]
         centered = controls.toggle("centered", "The mean is known to be zero")
     controls.simulate_button(replaces=["rows"], label="Simulate")
 
@@ -62,7 +62,7 @@ lesson.what_if(
         Case(
             "we start at the truth",
             {"start": "2, 1, 2"},
-            "Close by, but the data's best Σ is not the true one.",
+            "These data were simulated from this Σ. Their best Σ is close by, but not the same.",
         ),
         Case(
             "we start far away",
@@ -84,14 +84,13 @@ lesson.what_if(
         Case(
             "the units are 100 times smaller",
             {"units": "large"},
-            "Σ̂ is 10,000 times larger, so the identity is now a poor start. The verdict is the "
-            "same.",
+            "Σ̂ is 10,000 times larger, so 1, 0, 1 is now a poor start. The verdict is the same.",
         ),
         Case(
             "the points lie on a line",
             {"rows": "1, 2.5\n2, 4\n3, 5.5\n4, 7\n6, 10"},
-            "A thinner ellipse always fits better. Drag towards the grey and ℓ grows without "
-            "limit.",
+            "Squeeze the ellipse onto the line and ℓ grows without limit: follow the green arrow. "
+            "Elsewhere at the edge of the grey, the ellipse misses the points and ℓ plunges.",
         ),
     ]
 )

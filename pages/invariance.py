@@ -17,8 +17,8 @@ lesson.opening(
 with controls.row():
     titles = {name: function.title for name, function in FUNCTIONS.items()}
     key = controls.choice("g", "Function g", titles, style="list", clears=["at.gamma"], width=290)
-    successes = controls.number("k", "Successes", 6, 0, MOST_TRIALS, width=150)
-    trials = controls.number("n", "Trials", 20, 1, MOST_TRIALS, width=150)
+    successes = controls.number("k", "Successes", 6, 0, MOST_TRIALS, width=170)
+    trials = controls.number("n", "Trials", 20, 1, MOST_TRIALS, width=170)
 example = Induced(FUNCTIONS[key], successes, trials)
 explorer(invariance_scene(example))
 
@@ -32,7 +32,7 @@ lesson.what_if(
         Case(
             "g is one-to-one",
             {"g": "probit"},
-            "Φ is the standard normal distribution function. Each γ has one preimage, so M is just "
+            "This g is the threshold lesson's. Each γ has one preimage, so M is just "
             "L on a stretched axis: the heights do not change.",
         ),
         Case(
@@ -68,7 +68,7 @@ lesson.predict(
     "flips over, the other preimage wins, and $M$ does not move at all.",
 )
 
-p_hat = tex(example.p_hat)
+p_hat = f"{successes}/{trials}"
 here = rf"Here $g(p) = {example.function.latex}$ and $\hat p = {p_hat}$, "
 here += (
     "where $g$ is not defined."
@@ -77,10 +77,11 @@ here += (
 )
 lesson.theorem(
     "The invariance theorem",
-    "Let $\\hat\\theta$ be an MLE of $\\theta$, and $g$ any function defined at $\\hat\\theta$. "
-    "Give each value $\\gamma$ of $g$ the *induced likelihood*"
+    "Let $\\hat\\theta$ be an MLE of a parameter $\\theta$, such as the coin's $p$, and $g$ any "
+    "function defined at $\\hat\\theta$. Give each value $\\gamma$ of $g$ the *induced likelihood*"
     r"$$M(\gamma) = \sup\{L(\theta) : g(\theta) = \gamma\}$$"
-    "where sup is the least upper bound. Then $g(\\hat\\theta)$ maximises $M$, and we call it an "
+    "where sup means the highest value, reached or only approached. "
+    "Then $g(\\hat\\theta)$ maximises $M$, and we call it an "
     "MLE of $\\gamma$. The function need be neither one-to-one nor continuous.",
     [
         Step(
@@ -112,9 +113,10 @@ variance = FUNCTIONS["variance"]
 lesson.slips(
     (
         "“$\\hat p$ is unbiased, so $g(\\hat p)$ is unbiased too.”",
-        f"Maximising carries over to $g$, but averaging does not. If $p = {tex(p)}$, the true "
-        f"variance is {plain(variance.g(p))}. Over all samples of {trials}, its MLE "
-        f"$\\bar x(1-\\bar x)$ averages {plain(expected_estimate(variance, p, trials))}, which is "
+        "*Unbiased* means right on average. Maximising carries over to $g$, but averaging does "
+        f"not. If $p = {tex(p)}$, the true variance $p(1-p)$ is {plain(variance.g(p))}. Over all "
+        f"samples of $n = {trials}$, its MLE "
+        f"$\\hat p(1-\\hat p)$ averages {plain(expected_estimate(variance, p, trials))}, which is "
         "$(n-1)/n$ of that.",
     )
 )

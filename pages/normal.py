@@ -26,7 +26,7 @@ seed, size = controls.simulation(size=12)
 with controls.row():
     titles = {name: each.title for name, each in VARIANTS.items()}
     variant = VARIANTS[
-        controls.choice("model", "Model", titles, style="list", clears=PROBE, width=170)
+        controls.choice("model", "Model", titles, style="list", clears=PROBE, width=200)
     ]
     drawn = None if seed is None else variant.simulated(seed, size)
     text = controls.text(
@@ -55,7 +55,8 @@ lesson.what_if(
         Case(
             "σ² is far too large",
             {"view": "curvature", "at.mu": "19", "at.sigma2": "70"},
-            "Past twice its estimate, one eigenvalue turns positive. ℓ is no simple dome.",
+            "Once σ² passes twice its estimate, one eigenvalue turns positive. With one of each "
+            "sign the Hessian is *indefinite*, and ℓ is no simple dome.",
         ),
         Case(
             "we work in ln σ",
@@ -75,7 +76,7 @@ lesson.what_if(
         Case(
             "the data are skewed",
             {"model": "lognormal"},
-            "Press “Take logs”: on that axis, the lognormal is a bell curve again.",
+            "Data are lognormal if their logarithms are normal. Press “Take logs” to see the bell.",
         ),
         Case(
             "μ is known",
@@ -249,7 +250,11 @@ lesson.prose(
 mistakes = []
 if n > 1:
     usual = fitted.squares / (n - 1)
-    excuse = "With μ known, it is not even unbiased." if known else "Unbiased, but not the MLE."
+    excuse = (
+        "With μ known, it is not even right on average."
+        if known
+        else "It is right on average (*unbiased*), but not the MLE."
+    )
     mistakes.append(
         (
             "“The MLE of the variance divides by $n - 1$.”",

@@ -25,7 +25,9 @@ with controls.row():
         text = controls.text("data", "Data", EXAMPLES[key], clears=dragged)
     else:
         text = ""
-        lesson.prose(r"One trial succeeds, and $\ln\frac{p}{1-p} = -a^2 - b^2(1+a)^3$.")
+        lesson.prose(
+            r"One trial succeeds. Its chance $p$ has $\ln\frac{p}{1-p} = -a^2 - b^2(1+a)^3$."
+        )
     zoomed = key == "cauchy" and controls.toggle("zoom", "Zoom to the MLE")
 survey, scene = remembered("Finding every root…", surveyed, key, text, zoomed)
 explorer(scene)
@@ -35,8 +37,8 @@ lesson.what_if(
         Case(
             "there are seven roots",
             {"model": "cauchy", "at.theta": "0"},
-            "The probe is at the median, a usual start. Climbing from there ends on the "
-            "second-best peak.",
+            "A Cauchy curve is a bell with heavy tails, so each clump of data can raise its own "
+            "peak. Climbing from the median, a usual start, ends on the second-best one.",
         ),
         Case(
             "the top is flat",
@@ -56,7 +58,8 @@ lesson.what_if(
         Case(
             "a root is a saddle",
             {"model": "mixture"},
-            "From (0, 0), ℓ falls if the means move the same way and rises if they move apart.",
+            "From (0, 0), ℓ falls if the two means move the same way and rises if they move "
+            "apart. That makes a *saddle*.",
         ),
         Case(
             "the only root is not the top",
@@ -97,7 +100,8 @@ bend = "ℓ″" if key in LINES else "Eigenvalues of H"
 table = markdown_table([f"Root {survey.symbol}", "ℓ", bend, "Kind"], rows, ">>><")
 lesson.prose(
     "## What is proved here\n\nFour statements, each proved below, link roots to maxima. "
-    "$H$ is the Hessian, the matrix of second derivatives of $\\ell$.\n\n"
+    "*Interior* means not on the edge of the allowed values. *Concave* means that $\\ell$ never "
+    "curves up. $H$ is the Hessian, the matrix of second derivatives of $\\ell$.\n\n"
     + "\n".join(ticks)
     + f"\n\n**{survey.conclusion.headline}.** {survey.conclusion.detail}\n\n"
     + (table if survey.roots else "")
@@ -186,8 +190,8 @@ lesson.theorem(
         ),
     ],
     breaks="Drop *the whole of it*, and $\\xi$ may fall where $\\ell$ curves up, as between two "
-    "Cauchy peaks. Concavity does not promise a root, either: all-zero Poisson data have "
-    "$\\ell = -n\\lambda$.",
+    "Cauchy peaks. Concavity does not promise a root, either: $n$ Poisson counts that are all 0 "
+    "have $\\ell = -n\\lambda$, which only falls as their mean $\\lambda$ grows.",
 )
 lesson.theorem(
     f"4. {statements[3]}",
@@ -214,9 +218,10 @@ lesson.theorem(
         ),
     ],
     breaks="Drop *interval*, and step 3 fails: the lowest point of a walk across a plane need not "
-    "be level sideways. For one success with $\\operatorname{logit} p = -a^2 - b^2(1+a)^3$, the "
+    "be level sideways. For one success with $\\ln\\frac{p}{1-p} = -a^2 - b^2(1+a)^3$, the "
     "slope in $b$ is zero only if $b = 0$ or $a = -1$, and then the slope in $a$ is zero only at "
-    "$(0, 0)$. There $H = -I$ and $p = \\tfrac12$. Yet at $(-3, 2)$, $p$ is almost 1.",
+    "$(0, 0)$. There both eigenvalues are −1, and $p = \\tfrac12$. Yet at $(-3, 2)$, $p$ "
+    "is almost 1.",
 )
 lesson.slips(
     (

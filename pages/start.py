@@ -60,7 +60,7 @@ if lesson.projected():
     # A projected page does not scroll, so its pictures take turns.
     with controls.row():
         clears = ["at.answer", *DRAGGED]
-        view = controls.choice("view", "View", VIEWS, clears=clears, label_visibility="collapsed")
+        view = controls.choice("view", "View", VIEWS, clears=clears)
         controls.simulate_button(["view", "readings", *clears], "Weigh a new key")
     explorer(later.get(view) or first_picture(link.get("readings") or example, seed))
 else:
@@ -139,9 +139,9 @@ lesson.predict(
 lesson.prose(
     """## More data, a sharper peak
 
-These readings are simulated, so we know this key's true weight. Each new one narrows the field a
-little. The peak's width gives the **standard error**: how far the estimate typically lands from
-the truth."""
+These readings are simulated, so we know this key's true weight. The likelihood is drawn as a share
+of its maximum, L / Lmax, and each new reading narrows it. The peak's width gives the
+**standard error**: how far the estimate typically lands from the truth."""
 )
 explorer(later["more"], "more")
 
@@ -163,20 +163,25 @@ lesson.prose(
 Suppose that we do not know how shaky the scale is either. Its *variance* $\sigma^2$ sets the
 curve's width.
 With two parameters $\ell$ is a hill, drawn here with contours like a walker's map.
-Each is labelled with its depth below the top.
+Each is labelled with its depth below the top, ℓ − ℓmax.
 
 - The **Hessian** is the table of all the second derivatives of $\ell$: its curvature, in every
   direction at once.
 - Its **eigenvalues** $\lambda$ are the curvatures along the hill's own axes, the two arrows. If the
-  score is zero and all of them are negative, you are on a peak."""
+  score is zero and all of them are negative, you are on a peak.
+- The **quadratic approximation** is the smooth dome with just those curvatures. Near the top, it
+  is hard to tell from the hill."""
 )
 explorer(later["hill"], "hill")
 
 lesson.prose(
     """## The course
 
-You now have the words that the lessons rely on. Some likelihoods peak in a corner, some peak
-several times, and some never peak at all, so every fit gives a **verdict** before any number.
-Take the lessons in order, or go straight to the one you need."""
+In every lesson, the orange **probe** is your guess and the best fit is green. A **slice** shows ℓ
+along one parameter, while the others stay at the probe.
+
+Some likelihoods peak in a corner, some peak several times, and some never peak at all, so every
+fit gives a **verdict** before any number. A **local** maximum beats its neighbours; a **global**
+one beats every point. Take the lessons in order, or go straight to the one you need."""
 )
 course_map()

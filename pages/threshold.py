@@ -19,14 +19,16 @@ lesson.opening(
 
 seed = controls.seed()
 with controls.row():
-    n = controls.number("n", "n, values in all", 20, 1, 100_000, width=150)
+    n = controls.number("n", "n, values in all", 20, 1, 100_000, width=170)
     hidden = None if seed is None else threshold.hidden_values(seed, n)
     usual = 6 if hidden is None else int((hidden < 0).sum())
-    m = controls.number("m", "m, below zero", usual, 0, n, clears=["seed"], width=150)
+    m = controls.number("m", "m, below zero", usual, 0, n, clears=["seed"], width=170)
     views = {"linked": "μ and θ", "ridge": "σ unknown too", "cost": "What signs lose"}
     view = controls.choice("view", "View", views)
     controls.simulate_button(replaces=["m"])
 signs = Signs(m, n)
+if m != usual:
+    hidden = None
 if view == "cost":
     explorer(cost_scene(signs))
 else:
@@ -53,8 +55,8 @@ lesson.what_if(
         Case(
             "σ is unknown too",
             {"view": "ridge"},
-            "Doubling both μ and σ leaves the tail's area unchanged, so no count can tell them "
-            "apart.",
+            "σ is the standard deviation. Doubling both μ and σ leaves the tail's area unchanged, "
+            "so no count can tell the two curves apart.",
         ),
     ]
 )
@@ -73,8 +75,9 @@ result, (low, high) = signs.in_mu, signs.interval
 steps = [
     Step(
         "Each sign is a coin toss.",
-        "Write $\\Phi$ for the standard normal distribution function. A value is negative with "
-        "probability $\\theta = \\Phi(-\\mu)$, the shaded tail. So the log-likelihood is"
+        "Write $\\Phi(z)$ for the area to the left of $z$ under a bell curve with mean 0 and "
+        "standard deviation 1. A value is negative with probability $\\theta = \\Phi(-\\mu)$, the "
+        "shaded tail. So the log-likelihood is"
         rf"$$\ell = m\ln\theta + (n-m)\ln(1-\theta) = {m}\ln\theta + {n - m}\ln(1-\theta)$$",
     ),
     Step(
@@ -91,7 +94,8 @@ if result.theta and result.hessian is not None and result.standard_errors:
         Step(
             "Translate to μ.",
             "Each $\\mu$ names exactly one $\\theta$, so both curves peak at the same height, "
-            f"$\\ell = {tex(result.loglik, 6)}$. This is *invariance*."
+            f"$\\ell = {tex(result.loglik, 6)}$. This is *invariance*. To get back from "
+            "an area to its $z$, use the inverse function $\\Phi^{-1}$."
             rf"$$\hat\mu = -\Phi^{{-1}}({tex(m / n)}) = {tex(mu)}$$",
         ),
         Step(
@@ -101,12 +105,14 @@ if result.theta and result.hessian is not None and result.standard_errors:
             rf"$$\text{{standard error of }}\hat\mu = 1/\sqrt{{{tex(-result.hessian[0, 0])}}} = "
             rf"{tex(result.standard_errors['mu'])}$$"
             "The values of $\\mu$ with $\\ell$ within 1.92 of the top form an approximate 95% "
-            f"interval, from {plain(low)} to {plain(high)}.",
+            f"interval, from {plain(low)} to {plain(high)}. The lesson on tests and intervals "
+            "explains the 1.92.",
         ),
         Step(
             "Signs throw information away.",
-            "A sign carries a share $\\varphi(\\mu)^2 / [\\theta(1-\\theta)]$ of the information "
-            "in a value, where $\\varphi$ is the normal density. That is "
+            "*Information* is the average size of the curvature: the more, the smaller the "
+            "standard error. A sign carries a share $\\varphi(\\mu)^2 / [\\theta(1-\\theta)]$ of "
+            "that in a value, where $\\varphi$ is the height of step 1's bell curve. That is "
             f"{threshold.information_kept(mu):.1%} at this estimate. The most it can be is "
             f"$2/\\pi$, or {threshold.information_kept(0.0):.1%}, at $\\mu = 0$.",
         ),
@@ -119,18 +125,19 @@ else:
             "No μ gives that θ.",
             f"$\\Phi(-\\mu)$ only approaches {m // n}, so $\\ell(\\mu)$ creeps up towards 0 and "
             "there is no MLE of $\\mu$. The data still rule a lot out. $\\ell$ is within 1.92 of "
-            f"its supremum, the usual 95% cut-off, only for $${bound}$$"
+            f"that limit, the usual 95% cut-off, only for $${bound}$$"
             "That cut-off was made for a peak, and promises less than 95% here. With $\\mu$ at "
             "the bound, such signs still turn up with probability "
             r"$e^{-1.92} \approx 0.15$.",
         )
     )
-lesson.derivation(steps)
+lesson.derivation(steps, "The derivation, with these numbers" + " and σ = 1" * (view == "ridge"))
+few = min(n, 20)
 lesson.slips(
     (
         "“The MLE exists as long as $m < n$.”",
         "It needs $0 < m < n$, and in a small sample $m = 0$ is no freak. If $\\mu = 2$, a "
-        f"sample of {n} has no negatives {threshold.chance_of_no_negatives(2.0, n):.1%} of "
+        f"sample of {few} has no negatives {threshold.chance_of_no_negatives(2.0, few):.1%} of "
         "the time.",
     )
 )

@@ -25,20 +25,28 @@ def _one_row() -> Step:
     sigma, row = ONE_ROW
     inverse, distance = quadratic_form(sigma, row)
     return Step(
-        "Begin with one row.",
-        "A row $y$, measured from the mean, is penalised by $y^\\top\\Sigma^{-1}y$: its squared "
-        "distance in units of the ellipse (the *Mahalanobis* distance). Here is a separate example "
-        "to check by hand."
+        "Begin with one row of the data.",
+        "Subtract the mean from a row, and write what is left as a column $y$. Its density falls "
+        "as $y^\\top\\Sigma^{-1}y$ grows: its squared distance in units of the ellipse (the "
+        "*Mahalanobis* distance). Here is a separate example to check with a calculator."
         rf"$$\Sigma = {_typeset(sigma)}$$$$y = {_typeset(row[:, None])}$$"
         rf"$$\Sigma^{{-1}} = {_typeset(inverse)}$$$$y^\top\Sigma^{{-1}}y = "
         rf"{tex(distance, 5)}$$",
     )
 
 
+_CONE = Step(
+    "Not every matrix is possible.",
+    r"$$\Sigma = \begin{pmatrix}\sigma_{11}&\sigma_{12}\\ \sigma_{12}&\sigma_{22}\end{pmatrix}$$"
+    "It must be *positive definite*: $\\sigma_{11} > 0$, and the determinant $\\det\\Sigma = "
+    "\\sigma_{11}\\sigma_{22} - \\sigma_{12}^2 > 0$. These matrices fill a cone, on whose *wall* "
+    "the determinant is 0.",
+)
 _ONE_ROW = _one_row()
 _LOG_CHOLESKY = Step(
     "Or remove the wall.",
-    "Write $\\Sigma = LL^\\top$, with $L$ lower triangular and positive on its diagonal, and "
+    "Write $\\Sigma = LL^\\top$. This $L$ is no likelihood but the *Cholesky factor*: a matrix "
+    "that is positive on its diagonal and 0 above it. Then "
     "search over $(\\ln L_{11}, L_{21}, \\ln L_{22})$. In these *log-Cholesky* coordinates every "
     "point is a valid $\\Sigma$, and the peak is the same matrix.",
 )
@@ -55,7 +63,8 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
         "so hand over $-2\\ell$, where $\\ell$ is the log-likelihood and $p = 2$ counts the "
         "columns. The same formula serves for any $p$."
         r"$$-2\ell = np\ln 2\pi + n\ln\det\Sigma + \sum_i y_i^\top\Sigma^{-1}y_i$$"
-        f"At the identity matrix this is {plain(cloud.objective(_IDENTITY), 7)}.",
+        "At the *identity* matrix $I$, with variances 1 and covariance 0, this is "
+        f"{plain(cloud.objective(_IDENTITY), 7)}.",
     )
     if result.eigenvalues is None or not result.standard_errors:
         line = "line through the origin" if cloud.centered else "line"
@@ -65,7 +74,7 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
             "stays bounded, so $-2\\ell \\to -\\infty$. No $\\Sigma$ is best. An estimate needs "
             f"rows that no single {line} holds.",
         )
-        return [_ONE_ROW, objective, flat]
+        return [_CONE, _ONE_ROW, objective, flat]
     found = "The search above cannot start. Give it a start inside the cone."
     if trail:
         found = (
@@ -73,7 +82,10 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
             f"evaluations it stopped at$${_typeset(matrix(trail.end))}, \\quad -2\\ell = "
             f"{tex(cloud.objective(trail.end), 7)}$$"
         )
+        if not cloud.reached_by(trail):
+            found += "That is not the maximum: a search can stall. Start nearer the data's own Σ."
     return [
+        _CONE,
         _ONE_ROW,
         objective,
         Step(
@@ -87,9 +99,10 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
         Step("Check it with a numerical search.", found),
         Step(
             "No other Σ does better.",
-            "The distances add up to $n\\,\\mathrm{tr}(\\Sigma^{-1}\\hat\\Sigma)$. Let "
-            "$\\lambda_j$ be the eigenvalues of $\\Sigma^{-1}\\hat\\Sigma$, and $\\psi(t) = t - 1 "
-            "- \\ln t$, which is never negative. Then"
+            "Let $\\lambda_j$ be the eigenvalues of $\\Sigma^{-1}\\hat\\Sigma$. The squared "
+            "distances add up to $n\\sum_j\\lambda_j$, and $\\det\\hat\\Sigma/\\det\\Sigma$ is "
+            "the product of the $\\lambda_j$. So with $\\psi(t) = t - 1 - \\ln t$, which is never "
+            "negative,"
             r"$$-2\ell(\Sigma) + 2\ell(\hat\Sigma) = n\sum_j\psi(\lambda_j) \ge 0$$"
             f"At the identity, that excess is {plain(cloud.excess_at_identity, 7)}.",
         ),
@@ -119,6 +132,9 @@ def slips(cloud: Cloud) -> list[tuple[str, str]]:
     if not errors:
         return [positive]
     determinant, least = cloud.rescaled(1e-4)
+    variance = cloud.sample.values[:, 0].var()
+    # Rounding spoils the answer only if the shift dwarfs the column's own spread.
+    power = 9 + round(math.log10(variance or 1) / 2)
     return [
         positive,
         (
@@ -128,9 +144,9 @@ def slips(cloud: Cloud) -> list[tuple[str, str]]:
         ),
         (
             "“Variance is the mean square minus the squared mean.”",
-            "True on paper. Add $10^9$ to the first column and a computer gets "
-            f"{plain(cloud.variance_by_squaring_first(1e9))} that way, where centring first gives "
-            f"{plain(cloud.sample.values[:, 0].var())}.",
+            f"True on paper. Add $10^{{{power}}}$ to the first column and a computer gets "
+            f"{plain(cloud.variance_by_squaring_first(10.0**power))} that way, where subtracting "
+            f"the mean first gives {plain(variance)}.",
         ),
         (
             "“Invert the optimiser's Hessian for the variances.”",

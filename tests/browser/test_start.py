@@ -1,4 +1,12 @@
+import pytest
 from playwright.sync_api import expect
+
+CROSSED = """label => {
+    const {x, y, width, height} = label.getBBox();
+    const lines = [...label.parentNode.querySelectorAll('path')].filter(p => p.checkVisibility());
+    return Array.from({length: width}, (_, i) => new DOMPoint(x + i, y + height / 2))
+        .some(point => lines.some(line => line.isPointInStroke(point)));
+}"""
 
 
 def test_drag_guess_and_reveal(visitor):
@@ -25,3 +33,12 @@ def test_the_map_opens_a_lesson(visitor):
     visit = visitor().open("")
     visit.page.locator(".stMain").get_by_role("link", name="Normal and lognormal").click()
     expect(visit.page.get_by_role("heading", name="Which bell curve fits best?")).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "path"), [(390, ""), (1280, ""), (1280, "?projector=1")])
+def test_every_height_is_written_clear_of_the_lines(visitor, width, path):
+    overlay = visitor(width).open(path).page.locator(".lab-overlay").first
+    for height in ("0.38", "0.37", "0.27", "0.035", "0.0079"):
+        label = overlay.get_by_text(height, exact=True).locator("visible=true")
+        expect(label).to_have_count(1)
+        assert not label.evaluate(CROSSED), height

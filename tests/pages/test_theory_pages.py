@@ -22,7 +22,7 @@ def test_each_view_has_a_picture_a_question_and_a_proof(path, values):
 
 def test_the_variance_is_the_image_of_two_chances():
     app = open_lesson("invariance")
-    assert cards(app)["MLE of γ"] == "γ = g(0.3) = 0.21 The image of p = 0.3 and 0.7."
+    assert cards(app)["MLE of γ"] == "γ = g(6/20) = 0.21 Its preimages are p = 0.3, 0.7."
     assert "averages 0.1995" in words(app)
 
 

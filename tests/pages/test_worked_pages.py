@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.lessons import cards, open_lesson, run, scenes, words
@@ -80,3 +82,25 @@ def test_agreeing_signs_bound_only_what_is_identified_and_promise_no_level(view,
 @pytest.mark.parametrize(("at", "said"), [("0.2", "leaves no data"), ("10", "hides the slip")])
 def test_censoring_slips_hold_when_none_or_all_have_ended(at, said):
     assert said in words(open_lesson("censored", {"M": at}))
+
+
+def test_the_chance_of_no_negatives_is_that_of_a_small_sample():
+    assert "sample of 20 has no negatives 63.1%" in words(open_lesson("threshold", {"n": "5000"}))
+
+
+def test_simulated_values_are_not_drawn_beside_a_count_that_contradicts_them():
+    assert "unseen values" not in str(scenes(open_lesson("threshold", {"seed": "1", "m": "19"})))
+
+
+def test_a_search_that_stalls_is_not_offered_as_a_check():
+    assert "not the maximum" in words(open_lesson("covariance", {"start": "1e50, 0, 1e-50"}))
+    assert "not the maximum" not in words(open_lesson("covariance"))
+
+
+@pytest.mark.parametrize("unit", [1, 1e7])
+def test_squaring_first_visibly_fails_in_any_units(unit):
+    rows = f"{unit} 2\n{2 * unit} 1\n{4 * unit} 7"
+    text = words(open_lesson("covariance", {"rows": rows}))
+    wrong, right = re.search(r"computer gets (\S+) that way.* gives (\S+)\.", text).groups()
+    assert right.startswith("1.556")
+    assert wrong != right

@@ -62,17 +62,15 @@ def _window_panel(explorer: Explorer, arrivals: Arrivals, axis: Axis, usual: flo
 def _answer_card(arrivals: Arrivals) -> Card:
     assert arrivals.result.theta
     first, last = map(arrivals.clock, arrivals.result.theta)
-    detail = (
-        f"Be there by {first}. After {last}, she has missed it. ℓ = {plain(arrivals.loglik, 6)}"
-    )
-    return Card("Estimate", f"θ₁ = {first}, θ₂ = {last}", detail, share=1.15)
+    detail = f"Be there by {first}; give up after {last}. ℓ\xa0=\xa0{plain(arrivals.loglik, 6)}"
+    return Card("Estimate", f"θ₁ = {first}, θ₂ = {last}", detail, share=1.4)
 
 
 def bus_scene(arrivals: Arrivals) -> Scene:
     result = arrivals.result
     first, last = result.sample.extremes
-    usual = (last - first) or 4.0
-    reach = usual * min(1.0, 1.1 * np.expm1(5.5 / result.sample.size)) if last > first else usual
+    usual = (last - first) or 1.0
+    reach = usual * min(1.0, 1.1 * np.expm1(5.5 / result.sample.size)) if last > first else 4.0
     if arrivals.truth:
         reach = max(reach, 1.2 * (first - arrivals.truth[0]), 1.2 * (arrivals.truth[1] - last))
     inward = 0.4 * reach
@@ -85,17 +83,18 @@ def bus_scene(arrivals: Arrivals) -> Scene:
     explorer = Explorer(result, axes=axes, start=start, truth=arrivals.truth)
     timeline = _clock_axis("arrival time", first - reach, last + reach, arrivals, 7)
     reason = (
-        "The shortest window that holds every arrival wins: a corner of the possible region."
+        "The shortest window holding every bus wins."
         if result.theta
         else "All arrivals coincide. A shorter window is always better, so none is best."
     )
-    hint = "Drag an edge of the window, or the probe on the map. Squeeze past an arrival."
+    hint = "Drag an edge of the window, or the probe on the map. How short can the window get?"
     scene = explorer.scene(_window_panel(explorer, arrivals, timeline, usual), reason, hint)
     ends = (_live_clock(probe, arrivals) for probe in explorer.probes)
     scene.readouts[0] = Readout(Text("θ₁ = {}, θ₂ = {}", *ends), "probe")
     if result.theta:
+        scene.cards[0] = dataclasses.replace(scene.cards[0], share=1.2)
         scene.cards[1] = _answer_card(arrivals)
         scene.cards[2] = dataclasses.replace(
-            scene.cards[2], title=f"{scene.cards[2].title}, in minutes"
+            scene.cards[2], title=f"{scene.cards[2].title}, in minutes", share=1.2
         )
     return scene

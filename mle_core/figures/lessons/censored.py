@@ -48,7 +48,7 @@ def _timeline(data: Inspection, at: Any, end: float, extra: list[Mark]) -> Panel
     ]
     description = "Each lifetime as a line from zero, cut by the inspection time M."
     return Panel(
-        "Data", description, Axis("time", 0, end), Axis("share still going", 0, 1.05), drawn
+        "Data", description, Axis("time", 0, end), Axis("share still going", -0.04, 1.05), drawn
     )
 
 
@@ -58,7 +58,10 @@ def _survival_timeline(data: Inspection, explorer: Explorer) -> Panel:
     x = np.linspace(0, end, 81)
     curves = explorer.overlays.lines(x, lambda theta: np.exp(model.log_survival(x, theta)))
     curves[-1] = dataclasses.replace(curves[-1], name="probe")
-    return _timeline(data, data.at, end, curves)
+    going = len(data.times) - data.count
+    share, name = going / len(data.times), f"{going} still going"
+    target = marks.dots(data.at, share, "data", symbol="diamond-open", size=13, width=2, name=name)
+    return _timeline(data, data.at, end, [*curves, target])
 
 
 def _count_reason(data: Inspection) -> str:
@@ -72,7 +75,7 @@ def _count_reason(data: Inspection) -> str:
         return (
             f"All ended by M, so shorter lives always fit better. At the usual cut-off, β < {high}."
         )
-    return f"From the count alone: {count} of {size} ended by M, and the best curve agrees."
+    return f"From the count alone: {count} of {size} ended by M."
 
 
 def _mean_axis(data: Inspection) -> Axis:
@@ -90,9 +93,9 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
     explorer = Explorer(
         data.fits["count"], axes=[axis], start=[round_within(axis.at(0.42), axis)], truth=truth
     )
-    hint = "Drag the probe until the orange curve crosses M at the share still going."
+    hint = "Drag the probe until the orange curve passes through the diamond at M."
     if data.fits["count"].theta is None:
-        hint = "Drag the probe. At M, the orange curve never quite reaches the share still going."
+        hint = "Drag the probe. The orange curve never quite reaches the diamond at M."
     scene = explorer.scene(_survival_timeline(data, explorer), _count_reason(data), hint)
     panel, means = scene.panels[1], np.linspace(axis.low, axis.high, 161)
     # The count's own curve is the panel's only thick line; naming it is all that it needs.
@@ -112,7 +115,10 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
         heights = np.maximum(curve.on_grid(means) - curve.top, -1e3)
         rival = marks.line(means, heights, "data", width=1.4, dash=dash, name=name, when=shown)
         panel.marks.insert(1, rival)
-    panel.marks.append(interval_mark(*data.interval))
+    cut_off = interval_mark(*data.interval)
+    if data.fits["count"].theta is None:
+        cut_off = dataclasses.replace(cut_off, name="the usual cut-off")
+    panel.marks.append(cut_off)
     scene.columns[1].share = 1.25
     return scene
 
@@ -120,17 +126,16 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
 def weibull_scene(data: Inspection, level: Level, simulated: bool) -> Scene:
     result = fit("weibull", data.sample(level))
     axes, reason = None, ""
+    hint = "A Weibull adds a shape α. At α = 1 it is the exponential."
     if level == "count":
         axes = [
             Axis("α, the shape", 0.3, 3.5),
             Axis("β, the scale", 0.2 * data.at, max(3.5 * data.at, 1.5 * result.anchor[1])),
         ]
         if result.theta:
-            reason = (
-                "One count cannot fix two parameters: every curve with the right height at M ties."
-            )
+            reason = "One count cannot fix two parameters: all curves through the diamond tie."
+            hint = "Drag along the green ridge: the curve swings about the diamond at M."
     explorer = Explorer(result, axes=axes, truth=(1.0, TRUE_MEAN) if simulated else None)
-    hint = "A Weibull adds a shape α. At α = 1 it is the exponential with mean β."
     scene = explorer.scene(_survival_timeline(data, explorer), reason, hint)
     if level == "count" and result.theta:
         shapes = np.linspace(0.3, 3.5, 81)
@@ -141,16 +146,20 @@ def weibull_scene(data: Inspection, level: Level, simulated: bool) -> Scene:
 
 def timing_scene(data: Inspection) -> Scene:
     mean = data.fits["every time"].anchor[0]
-    axis = Axis("u = M/β, the inspection time in mean lives", 0, _LONGEST_RATIO)
-    ratio = probe("u", round(data.at / mean, 2), 0.02, axis.high)
-    ratios, best = np.linspace(0.001, axis.high, 121), 100 * count_efficiency(BEST_RATIO)
+    typed = data.at / mean
+    axis = Axis("u = M/β, the inspection time in mean lives", 0, max(_LONGEST_RATIO, 1.2 * typed))
+    ratio = probe("u", typed, min(0.02, typed), axis.high)
+    # Both curves are level long before eᵘ overflows.
+    further = np.geomspace(1, min(axis.high, 700), 61)
+    ratios = np.union1d(np.linspace(0.001, _LONGEST_RATIO, 121), further)
+    best = 100 * count_efficiency(BEST_RATIO)
     counted, timed = 100 * count_efficiency(ratio), 100 * censored_efficiency(ratio)
     drawn = [
         marks.line(
             ratios, 100 * count_efficiency(ratios), "likelihood", width=3, name="the count only"
         ),
         marks.line(
-            ratios, 100 * censored_efficiency(ratios), "likelihood", width=1.5, name="times up to M"
+            ratios, 100 * censored_efficiency(ratios), "data", dash="dash", name="times up to M"
         ),
         marks.dots(BEST_RATIO, best, "maximum", symbol="diamond", size=11, name="best"),
         marks.dots(ratio, timed, "probe"),
@@ -168,21 +177,24 @@ def timing_scene(data: Inspection) -> Scene:
         Handle(ratio * mean, 0.5, "The time M", moves=lambda at, _: {"u": at / mean})
     ]
     readouts = [
-        Readout(Text("u = {:.2f}", ratio), "probe"),
+        Readout(Text("u = {:.3g}", ratio), "probe"),
         Readout(Text("the count keeps {:.1f}%", counted)),
         Readout(Text("times up to M keep {:.1f}%", timed)),
     ]
+    source = "Planning a test needs a guess at its answer."
+    if data.fits["every time"].theta is None:
+        source = "That is a mere guess: none has ended, so β has no estimate."
     cards = [
         Card(
             "The best time to count",
             f"M = {plain(BEST_RATIO, 5)} β",
-            f"By then {censored_efficiency(BEST_RATIO):.0%} have ended. It keeps {best:.2f}%.",
+            f"By then {censored_efficiency(BEST_RATIO):.0%} have ended, and it keeps {best:.2f}%.",
             "good",
         ),
         Card(
             "For these lifetimes",
             f"M ≈ {plain(BEST_RATIO * mean, 3)}",
-            f"Taking β = {plain(mean)}. Planning a test needs a guess at its answer.",
+            f"Taking β = {plain(mean)}. {source}",
         ),
     ]
     hint = "Drag M. Too early, almost none has ended; too late, almost all have."

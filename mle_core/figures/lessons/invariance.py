@@ -84,14 +84,14 @@ def _cards(example: Induced) -> list[Card]:
     sources = list(dict.fromkeys(spelled))
     why = "No γ can beat the best p, and g of the best p matches it."
     if example.rival is not None:
-        why = f"M is as high at {plain(example.rival)}, as a supremum that no p attains."
+        why = f"M ties at γ = {plain(example.rival)}, whose p come ever closer to the MLE."
     return [
         Card("Verdict", "M peaks at g of the MLE", why, "good", 1.3),
         first,
         Card(
             "MLE of γ",
-            f"γ = g({p_hat}) = {plain(estimate)}",
-            f"The image of p = {' and '.join(sources)}.",
+            f"γ = g({example.successes}/{example.trials}) = {plain(estimate)}",
+            f"Its preimage{'s are' if sources[1:] else ' is'} p = {', '.join(sources)}.",
             share=1.3,
         ),
     ]
@@ -168,6 +168,8 @@ def invariance_scene(example: Induced) -> Scene:
         text = Text("p {} {:.3f} has L / Lmax = {:.3g}", sign, place, example.likelihood(place))
         readouts.append(Readout(text, when=distinct))
     readouts.append(Readout(Text("M(γ) / Lmax = {:.3g}", best), "likelihood"))
-    hint = "Drag γ in any panel. Can you make M(γ) taller than the top of L?"
+    hint = (
+        "Drag γ in any panel. Each p that gives it is a “preimage”. Can panel 3 beat the top of L?"
+    )
     columns = [Column([panel]) for panel in (choose, compare, carry)]
     return Scene(columns, readouts, _cards(example), hint)

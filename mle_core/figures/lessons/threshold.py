@@ -9,7 +9,7 @@ from mle_core.figures import marks
 from mle_core.figures.cards import fit_cards, verdict_card
 from mle_core.figures.curve import Curve, interval_mark
 from mle_core.figures.live import probe
-from mle_core.figures.marks import Text
+from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.formatting import plain
@@ -24,14 +24,14 @@ _THETA = Parameter("theta", "θ", r"\theta", 0, 1)
 
 def _hidden_panel(signs: Signs, mu: Any, sigma: Any, hidden: Array | None) -> Panel:
     model: Any = signs.in_mu.model
-    centre = signs.in_mu.anchor[0] / 2
+    centre = _mu_axis(signs).at(0.5) / 2
     axis = Axis("the hidden value X", centre - 4, centre + 4)
     x, tail = np.linspace(axis.low, axis.high, 121), np.linspace(axis.low, 0, 81)
 
     def density(at: Any, mean: Any = mu, spread: Any = sigma) -> Any:
         return np.exp(model.log_density(at, (mean, spread * spread)))
 
-    share = Text("θ = {:.3f}", chance_negative(mu, sigma))
+    share = Text("θ = {:.3g}", chance_negative(mu, sigma))
     drawn = [
         marks.vertical(0, "data", width=1.5),
         marks.under(tail, density(tail), "probe", opacity=0.3, name="θ, the chance that X < 0"),
@@ -70,6 +70,11 @@ def _reason(signs: Signs, bounded: str = "μ") -> str:
     return f"All signs agree, so a {way} μ always fits better. At the usual cut-off, {bound}."
 
 
+def _cut_off_mark(signs: Signs) -> Mark:
+    mark = interval_mark(*signs.interval)
+    return mark if signs.in_mu.theta else dataclasses.replace(mark, name="the usual cut-off")
+
+
 def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
     """ℓ(μ) and ℓ(θ), both following one probe."""
     axis = _mu_axis(signs)
@@ -85,13 +90,15 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
 
     left = in_mu.panel(None if hidden is None else [TRUE_MEAN])
     left.title = "ℓ in μ"
-    left.marks.append(interval_mark(*signs.interval))
     right = in_theta.panel()
     right.title = "The same ℓ in θ"
-    right.marks = [
-        dataclasses.replace(mark, name="") if mark.role != "curvature" else mark
-        for mark in right.marks
-    ]
+    for panel in (left, right):
+        # A legend that wrapped would push one curve's heights out of line with the other's.
+        panel.marks = [
+            mark if mark.role in ("curvature", "truth") else dataclasses.replace(mark, name="")
+            for mark in panel.marks
+        ]
+    left.marks.append(_cut_off_mark(signs))
     right.handles = [
         dataclasses.replace(
             right.handles[0], moves=lambda at, _: {"mu": np.interp(at, chances, means)}, main=False
@@ -105,9 +112,12 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
 
 def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
     ridge = signs.ridge
-    ratio = ridge.centre[0]
+    # With no ridge, frame the line on which ℓ comes within the cut-off of its limit.
+    ratio = ridge.centre[0] if ridge.peak else min(signs.interval, key=abs)
     axes = [Axis("μ", min(0, 2 * ratio) - 0.8, max(0, 2 * ratio) + 0.8), Axis("σ", 0.25, 2.25)]
-    surface = Surface(ridge, axes, (round(ratio, 1) - 0.5, 1.5))
+    surface = Surface(
+        ridge, axes, (round(ratio + (0.6 if ratio >= 0 else -0.6), 1), 1.0 if ridge.peak else 1.7)
+    )
     mu, sigma = surface.probes
     columns = surface.columns(None if hidden is None else (TRUE_MEAN, 1.0))
     cards = fit_cards(signs.sigma_free, _reason(signs, "μ/σ") if ridge.peak is None else "")
@@ -117,14 +127,14 @@ def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
         reason = "Every point of the ridge gives the same shaded tail, so the same likelihood."
         cards = [
             verdict_card(signs.sigma_free, reason),
-            Card("Estimate", f"μ/σ = {plain(ratio)}", "Only the ratio is identified."),
+            Card("Estimate", f"μ/σ = {plain(ratio)}", "The signs fix only this ratio."),
             Card(
                 "Hessian eigenvalues of ℓ in (μ, σ), at σ = 1",
                 ", ".join(map(plain, ridge.eigen()[0])),
                 "The zero belongs to the ridge's direction.",
             ),
         ]
-    hint = "Drag along the green ridge: the bell changes, but its shaded tail does not."
+    hint = "Drag along the green ridge: the bell changes, but the shaded area does not."
     if ridge.peak is None:
         hint = "Drag the probe. The less of the bell lies on the empty side, the higher ℓ goes."
     data = Column([_hidden_panel(signs, mu, sigma, hidden)])
@@ -157,5 +167,12 @@ def cost_scene(signs: Signs) -> Scene:
         Readout(Text("information kept: {:.1f}%", 100 * kept(mu))),
         Readout(Text("no MLE in {:.1f}% of samples", 100 * fails(mu))),
     ]
-    hint = "Drag the true mean away from the threshold, and signs say less and less."
-    return Scene(columns, readouts, fit_cards(signs.in_mu, _reason(signs)), hint)
+    reason = "This sample holds both signs." if signs.in_mu.theta else _reason(signs)
+    best = Card(
+        "At best, when μ = 0",
+        f"Signs keep {kept(0.0):.1%}",
+        f"100 signs are worth about {100 * kept(0.0):.0f} values.",
+    )
+    cards = [*fit_cards(signs.in_mu, reason)[:2], best]
+    hint = "Drag the true mean away from 0, and signs say less and less."
+    return Scene(columns, readouts, cards, hint)

@@ -11,17 +11,19 @@ from mle_core.figures.cards import fit_cards
 from mle_core.figures.lessons.common import with_answer
 from mle_core.figures.lessons.covariance.cone import cone_solid
 from mle_core.figures.live import probe
-from mle_core.figures.marks import Mark
+from mle_core.figures.marks import Mark, Side
 from mle_core.figures.overlays import Overlays
 from mle_core.figures.scatter import scatter_panel
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
 from mle_core.figures.surface import Surface, slice_panel
 from mle_core.formatting import plain
 from mle_core.inference.lessons.covariance import Cloud
+from mle_core.sample import Array
 from mle_core.search.cone import Trail, in_cone, to_log_cholesky
 
 #: A search is kept in view up to this many times the estimate, beyond which the peak would vanish.
 _FARTHEST = 15
+_FACING: dict[Side, Side] = {"left": "right", "right": "left", "above": "below", "below": "above"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -73,7 +75,7 @@ def _search_marks(trail: Trail | None, start: Sequence[float], view: View) -> li
         ]
     x, y = trail.accepted[:, i], trail.accepted[:, j]
     drawn = [
-        marks.line(x, y, "data", width=1.3, name="search"),
+        marks.line(x, y, "data", width=1.3, name="search, from ○"),
         marks.dots(x, y, "data", size=5),
         marks.dots(x[0], y[0], "data", size=11, symbol="circle-open"),
     ]
@@ -83,6 +85,25 @@ def _search_marks(trail: Trail | None, start: Sequence[float], view: View) -> li
             marks.dots(tried[:, i], tried[:, j], "data", symbol="x", name="tried, outside")
         )
     return with_answer(drawn)
+
+
+def _turn_arrows_away(panel: Panel, path: Array) -> None:
+    """An eigenvector may point either way, so take the way that keeps clear of the search."""
+    low, span = np.transpose([(axis.low, axis.span) for axis in (panel.x, panel.y)])
+
+    def clearance(tip: Array) -> float:
+        inside = (np.abs((tip - low) / span - 0.5) < 0.4).all()
+        return float(inside * np.linalg.norm((path - tip) / span, axis=1).min())
+
+    for index, mark in enumerate(panel.marks):
+        if (mark.kind, mark.role) == ("arrow", "curvature"):
+            peak, tip = np.reshape(mark.coordinates, (2, 2))
+            if clearance(opposite := 2 * peak - tip) > clearance(tip):
+                label = panel.marks[index + 1]
+                panel.marks[index : index + 2] = (
+                    dataclasses.replace(mark, coordinates=(*peak, *opposite)),
+                    dataclasses.replace(label, coordinates=(*opposite,), side=_FACING[label.side]),
+                )
 
 
 def _search_card(cloud: Cloud, trail: Trail | None, start: Sequence[float]) -> Card:
@@ -102,19 +123,19 @@ def _search_card(cloud: Cloud, trail: Trail | None, start: Sequence[float]) -> C
             "The start is too far out. Try the other coordinates.",
             "caution",
         )
-    detail = f"{outside or 'No'} trial point{'s' * (outside != 1)} fell outside the cone."
+    detail = f"{outside or 'No'} trial point{'s' * (outside != 1)} left the cone."
     return Card(title, f"Arrived in {steps} step{'s' * (steps != 1)}", detail, "good", 0.95)
 
 
 def _cards(cloud: Cloud, trail: Trail | None, start: Sequence[float], view: View) -> list[Card]:
-    reason = "No other Σ scores as well." if cloud.result.theta else ""
+    reason = "No Σ fits better." if cloud.result.theta else ""
     verdict, estimate, curvature = fit_cards(cloud.result, reason)
     whole = cloud.section((0, 1, 2), view.log_cholesky)
     if whole.hessian is not None:
         curvature = Card(
-            f"Hessian of ℓ in ({', '.join(whole.symbols)})",
+            f"Hessian eigenvalues in ({', '.join(whole.symbols)})",
             ", ".join(map(plain, whole.eigen()[0])),
-            "Its three eigenvalues." + " Arrows show the slice's two." * (len(view.indices) == 2),
+            "The arrows show the slice's own two." if len(view.indices) == 2 else "",
             share=1.1,
         )
         verdict = dataclasses.replace(verdict, share=0.7)
@@ -143,7 +164,10 @@ def covariance_scene(
         )
         flat = columns[0].panels[0]
         assert isinstance(flat, Panel)
-        flat.marks += _search_marks(trail, start, view)
+        if cloud.result.theta:
+            flat.marks += _search_marks(trail, start, view)
+        if trail:
+            _turn_arrows_away(flat, trail.accepted[:, view.indices])
         (held,) = {0, 1, 2} - set(view.indices)
         other = cloud.section([held], view.log_cholesky)
         flat.title = f"{flat.title} at {other.symbols[0]} = {plain(other.centre[0], 3)}"
@@ -171,6 +195,8 @@ def covariance_scene(
         Readout(marks.Text("−2ℓ = {:.3f}", -2 * loglik), when=np.isfinite(loglik)),
     ]
     hint = "Drag the probe to reshape the ellipse. In the grey there is none."
-    if view.log_cholesky:
+    if len(axes) == 3:
+        hint = "Drag the probe along any of the three slices. Drag the 3-D picture to turn it."
+    elif view.log_cholesky:
         hint = "Drag anywhere: in these coordinates every point is a valid Σ."
     return Scene([Column([data]), *columns], readouts, _cards(cloud, trail, start, view), hint)

@@ -115,14 +115,14 @@ def curvature_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) 
         panel.marks += _arrows(ground, panel)
         h = ground.hessian
         entries = h.across, h.mixed, h.mixed, h.up
-        matrix = Text("Hessian here: [[{:.3g}, {:.3g}], [{:.3g}, {:.3g}]]", *entries)
+        matrix = Text("Hessian's rows here: ({:.3g}, {:.3g}), ({:.3g}, {:.3g})", *entries)
         readouts.append(Readout(matrix, "curvature"))
     shaded = not ground.mean_known or fitted.edge_variance(spread) < np.inf
     return Scene(
         [ground.data_column(0.8), Column([panel], 1.2), Column(_bend_panels(ground), 0.5)],
         readouts,
         [*ground.cards(), _probe_card(ground)],
-        "Drag the probe into the purple region, where ℓ curves up. Then try another “Spread as”."
+        "Drag the probe into the purple, where ℓ can curve up. Then try another “Spread as”."
         if shaded
         else "Drag the probe anywhere: written this way, ℓ never curves up.",
     )

@@ -9,7 +9,7 @@ from mle_core.figures import landscape, marks
 from mle_core.figures.cards import curvature_card, estimate_card, verdict_card
 from mle_core.figures.curve import Curve
 from mle_core.figures.data_panels import data_panel, stacked_dots
-from mle_core.figures.explore import DRAG_HINT, Explorer
+from mle_core.figures.explore import Explorer
 from mle_core.figures.live import switch
 from mle_core.figures.marks import Text
 from mle_core.figures.overlays import Overlays, padded
@@ -142,7 +142,7 @@ def peak_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) -> Sc
         [ground.data_column(), *ground.picture.columns(ground.true_point)],
         [*ground.picture.readouts(), here],
         ground.cards(),
-        DRAG_HINT,
+        "Drag the probe uphill, and watch its curve settle over the data.",
     )
 
 

@@ -96,5 +96,5 @@ def proof_scene(fitted: NormalFit, spread: Spread) -> Scene:
         ],
         readouts,
         ground.cards(),
-        "Try to make a cost negative. You cannot, so nowhere is higher than the maximum.",
+        "Drag the probe. Leaving the peak always costs height, so nowhere is higher.",
     )

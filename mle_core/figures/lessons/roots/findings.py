@@ -41,9 +41,8 @@ def root_dots(
 
 def checklist_cards(survey: Survey) -> list[Card]:
     proved, headline, how, _ = survey.conclusion
-    detail = f"{survey.census or 'No root'}. {how}"
     return [
-        Card("Verdict", headline, detail, "good" if proved else "caution", 2.1),
+        Card("Verdict", headline, how, "good" if proved else "caution", 1.9),
         *(
             Card(name, f"{'✓' if applies else '✗'} {words}", tone="good" if applies else "plain")
             for name, (applies, words, _) in zip(_STATEMENTS, survey.checks, strict=True)

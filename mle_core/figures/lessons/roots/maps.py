@@ -102,7 +102,8 @@ def map_scene(survey: Survey) -> Scene:
         *root_dots(survey, lambda root: root.theta),
         marks.line(across, up, "probe", width=1.5),
     ]
-    named = [origin, *(root for root in survey.best if root is not origin)]
+    # A peak's mirror image has the same eigenvalues.
+    named = [origin, *(root for root in survey.best[:1] if root is not origin)]
     flat.marks[:0] = [
         marks.label(a, b, f"eigenvalues {_eigenvalues(root)}", "curvature", "below")
         for root in named

@@ -19,6 +19,8 @@ PROBES = ("mu", "from", "to")
 #: The least L / Lmax that earns each remark after the first.
 _GRADES = (0.5, 0.9, 0.9995)
 _REMARKS = ("Some way off", "Getting warm", "Very close", "That is the top")
+#: Below this height the curve hugs the axis, and leaves no room for a label beside it.
+_TAIL = 0.04
 
 
 def _weight_axis(weighing: Weighing, title: str) -> Axis:
@@ -55,7 +57,23 @@ class _Search:
         ]
 
 
-def _bell_panel(weighing: Weighing, search: _Search, heights: list[Any]) -> Panel:
+def _height_labels(weighing: Weighing, mu: Any) -> list[Mark]:
+    """Each height, written outside the curve: beside its flanks, and above its tails."""
+    drawn = []
+    # The outermost go first, so that among crowded labels the smaller height is the lower.
+    for reading in sorted(set(weighing.readings), key=lambda x: -abs(x - weighing.estimate)):
+        height = np.exp(log_height(reading, mu))
+        words, flank, before = Text("{:.2g}", height), height > _TAIL, reading < mu
+        outwards = reading + np.where(before, -0.3, 0.3)
+        drawn += [
+            marks.label(reading, height, words, "data", "left", when=flank & before),
+            marks.label(reading, height, words, "data", "right", when=flank & ~before),
+            marks.label(outwards, _TAIL, words, "data", when=~flank),
+        ]
+    return drawn
+
+
+def _bell_panel(weighing: Weighing, search: _Search) -> Panel:
     axis, readings, mu = _weight_axis(weighing, "reading (g)"), weighing.readings, search.mu
     x, summit = np.linspace(axis.low, axis.high, 141), np.exp(log_height(0.0, 0.0))
     bell, at_readings = np.exp(log_height(x, mu)), np.exp(log_height(readings, mu))
@@ -70,9 +88,8 @@ def _bell_panel(weighing: Weighing, search: _Search, heights: list[Any]) -> Pane
         stacked_dots(weighing.result.sample, 0.035 * summit, "reading"),
         marks.label(mu, grip, "←\u2003", "probe", "left"),
         marks.label(mu, grip, "\u2003→ drag", "probe", "right"),
+        *_height_labels(weighing, mu),
     ]
-    for reading, height in dict(zip(readings, heights, strict=True)).items():
-        drawn.append(marks.label(reading, height, Text("{:.2g}", height), "data"))
     return Panel(
         "One height for each reading",
         "The readings as dots under a bell curve. A line rises from each dot to the curve.",
@@ -128,8 +145,8 @@ def _cards(weighing: Weighing, mu: Any) -> list[Card]:
         Card(
             "Estimate",
             f"μ = {plain(weighing.estimate, 7)} g",
-            f"The mean of the readings. There, L = {plain(math.exp(top), 3)} and ℓ = {plain(top)}.",
-            share=1.3,
+            f"The readings' mean. There, L = {plain(math.exp(top), 3)} and ℓ\xa0=\xa0{plain(top)}.",
+            share=1.7,
         ),
         verdict_card(weighing.result, "No other centre makes these readings as likely."),
     ]
@@ -142,7 +159,7 @@ def guessing_scene(weighing: Weighing, truth: float | None = None) -> Scene:
     factors = Text(" × ".join(["{:.2g}"] * len(heights)) + " = ", *heights)
     return Scene(
         [
-            Column([_bell_panel(weighing, search, heights)], 1.35),
+            Column([_bell_panel(weighing, search)], 1.35),
             Column(_likelihood_panels(weighing, search, truth)),
         ],
         [
