@@ -89,12 +89,12 @@ lesson.predict(
 lesson.prose(
     "## Regular models\n\nWrite $S = \\ell'(\\theta)$ for the score, and $E$ for an average "
     "over all the samples that $\\theta$ could give. The *Fisher information* in the whole sample "
-    "is $I(\\theta) = E[S^2]$. It is also the average curvature, $E[-\\ell''(\\theta)]$, in a "
-    "*regular* model: one that meets these conditions.\n\n"
+    "is $I(\\theta) = E[S^2]$. It is also minus the average curvature, "
+    "$-E[\\ell''(\\theta)]$, if the model meets these *regularity conditions*.\n\n"
     "- $\\theta$ ranges over an open interval, and the possible samples do not depend on it.\n"
     "- $\\ell$ is twice differentiable, and $I(\\theta)$ is positive, finite and continuous.\n"
-    "- We may differentiate $\\int L\\,dx$ and $\\int \\hat\\theta L\\,dx$ under the integral "
-    "sign. For counts, read sums for integrals.\n\n"
+    "- We may differentiate $\\int L\\,dx$ twice, and $\\int \\hat\\theta L\\,dx$ once, under "
+    "the integral sign. For counts, read sums for integrals.\n\n"
     "For the model on screen, the score is $I$ times the step that the arrow takes:"
     f"$$S = {example.factorised}$$"
 )

@@ -117,20 +117,20 @@ lesson.derivation(
             "error*, SE, says how far the estimate typically is from the truth. It comes from the "
             "curvature of the log-likelihood $\\ell$ at its peak, so this test replaces $\\ell$ by "
             "a parabola."
-            rf"$$\text{{Wald}} = \left(\frac{{{hat} - {null}}}{{\mathrm{{SE}}}}\right)^2, \quad "
+            rf"$$\text{{Wald statistic}} = \left(\frac{{{hat} - {null}}}{{\mathrm{{SE}}}}\right)^2, \quad "
             rf"\mathrm{{SE}} = \frac{{1}}{{\sqrt{{-\ell''({hat})}}}}$$",
         ),
         Step(
             "The likelihood ratio measures a drop.",
             "It uses the real heights of $\\ell$ at both places."
-            rf"$$\text{{Likelihood ratio}} = 2\left[\ell({hat}) - \ell({null})\right]$$",
+            rf"$$\text{{Likelihood-ratio statistic}} = 2\left[\ell({hat}) - \ell({null})\right]$$",
         ),
         Step(
             "The score test measures a slope.",
             "At the peak the slope is zero, so a steep slope is evidence against the null. The "
             "*Fisher information* $I$, as in the Cramér–Rao bound, is the slope's average square "
             "when the null is true."
-            rf"$$\text{{Score}} = \frac{{\ell'({null})^2}}{{I({null})}}$$",
+            rf"$$\text{{Score statistic}} = \frac{{\ell'({null})^2}}{{I({null})}}$$",
         ),
         Step(
             "All three are read from one table.",

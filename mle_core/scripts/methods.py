@@ -73,11 +73,11 @@ from scipy import optimize, stats
 
 k, n, null, level = {k:g}, {sample.size:g}, {count.null}, {level}
 chance = lambda t: {chance[0]}
-rate = lambda t: {rate[0]}  # the chance's derivative
+dp_dt = lambda t: {rate[0]}  # the chance's derivative
 from_chance = lambda p: {inverse[0]}
 loglik = lambda t: stats.binom.logpmf(k, n, chance(t))
-slope = lambda t: rate(t) * (k - n * chance(t)) / (chance(t) * (1 - chance(t)))
-information = lambda t: n * rate(t) ** 2 / (chance(t) * (1 - chance(t)))
+slope = lambda t: dp_dt(t) * (k - n * chance(t)) / (chance(t) * (1 - chance(t)))
+information = lambda t: n * dp_dt(t) ** 2 / (chance(t) * (1 - chance(t)))
 
 mle, cut = from_chance(k / n), stats.chi2.ppf(level, 1)
 se = information(mle) ** -0.5
@@ -94,11 +94,11 @@ for name, test in ("Likelihood ratio", ratio), ("Score", score):
 {heading}
 k <- {k:g}; n <- {sample.size:g}; null <- {count.null}; level <- {level}
 chance <- function(t) {chance[1]}
-rate <- function(t) {rate[1]}  # the chance's derivative
+dp_dt <- function(t) {rate[1]}  # the chance's derivative
 from_chance <- function(p) {inverse[1]}
 loglik <- function(t) dbinom(k, n, chance(t), log = TRUE)
-slope <- function(t) rate(t) * (k - n * chance(t)) / (chance(t) * (1 - chance(t)))
-information <- function(t) n * rate(t)^2 / (chance(t) * (1 - chance(t)))
+slope <- function(t) dp_dt(t) * (k - n * chance(t)) / (chance(t) * (1 - chance(t)))
+information <- function(t) n * dp_dt(t)^2 / (chance(t) * (1 - chance(t)))
 
 mle <- from_chance(k / n); cut <- qchisq(level, 1)
 se <- information(mle)^-0.5
@@ -252,7 +252,8 @@ def optimiser_scripts(problem: ExampleData, start: tuple[float, ...]) -> Scripts
     by_hand = (f"{_NO_ROOT}ends = {{}}", f"{_NO_ROOT}ends <- list()")
     if newton.ending in _AT_A_ROOT:
         by_hand = _newton(newton.steps + 2)
-    values = listed(float(f"{value:.12g}") for value in result.sample.values)
+    x = result.sample.values
+    values = listed(x if problem.typed else (float(f"{value:.5g}") for value in x))
     nudges = listed(float(f"{1e-3 / np.sqrt(-bend):.0e}") for bend in bends)
     held = [(name, literal(value)) for name, value in result.fixed.items()]
     named = [(name, f"t[{place}]") for place, name in enumerate(result.free)] + held

@@ -93,7 +93,7 @@ def test_the_climbs_end_where_they_do_on_the_page(printed, problem, start):
     terrain, count = Course(problem).terrain, len(start)
     rows = np.reshape(printed(scripts), (-1, 2 * count + 2))
     for row in rows:  # the point, ℓ, |score|, then the eigenvalues
-        assert row[count] == approx(terrain.height(row[:count]), rel=1e-5)
+        assert row[count] == approx(terrain.height(row[:count]), rel=1e-4)
     newton = follow(terrain, Optimiser.NEWTON, start)
     assert len(rows) == 2 + (newton.ending in AT_A_ROOT)
     if newton.ending in AT_A_ROOT:
