@@ -127,6 +127,8 @@ def weibull_scene(data: Inspection, level: Level, simulated: bool) -> Scene:
     result = fit("weibull", data.sample(level))
     axes, reason = None, ""
     hint = "A Weibull adds a shape α. At α = 1 it is the exponential."
+    if level != "count" and result.proved_global:
+        reason = "From the times up to M. This is ℓ's only peak."
     if level == "count":
         axes = [
             Axis("α, the shape", 0.3, 3.5),

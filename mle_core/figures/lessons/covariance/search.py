@@ -81,9 +81,7 @@ def _search_marks(trail: Trail | None, start: Sequence[float], view: View) -> li
     ]
     if len(trail.outside):
         tried = trail.outside
-        drawn.append(
-            marks.dots(tried[:, i], tried[:, j], "data", symbol="x", name="tried, outside")
-        )
+        drawn.append(marks.dots(tried[:, i], tried[:, j], "data", symbol="x", name="outside"))
     return with_answer(drawn)
 
 
