@@ -27,8 +27,9 @@ _PERHAPS_SUMMARY = re.compile(
     r"(?:min|max|minimum|maximum|n|count|all|var|s\.?[de]|st(?:d|andard)?\.? ?dev\w*|std)\W*", re.I
 )
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
+_NO_NAME = re.compile(r"[<>≤≥].*|[-+−]?[\d.,]+\s?[-–/×x*^].*\d|N\.?D\.?|n\.?d\.?|BDL")
 _RULE = re.compile(r"[-=:+_ ]{3,}")
-_NOTE = re.compile(r"(?:sources?|notes?)\b|[*†]\s*[^\W\d]|#\s", re.I)
+_NOTE = re.compile(r"(?:sources?|notes?)\b|(?:dtype|Name):$|[*†]\s*[^\W\d]|#\s", re.I)
 
 
 @dataclass
@@ -101,6 +102,7 @@ def _is_spoilt(rows: list[Row], start: int, numeric: list[int]) -> bool:
         and all(
             cell in MISSING
             or cell.startswith("#")
+            or (len(cells) == 1 and _NO_NAME.fullmatch(cell))
             or (cell.split()[0].islower() and any(map(is_numeric, cell.split())))
             for cell in cells
         )

@@ -292,3 +292,15 @@ def test_a_run_of_years_names_the_columns_unless_the_data_are_years():
     table = read_table(",1940,1945,1950\nFood,22.2,44.5,59.6\nHealth,3.53,5.76,9.71")
     assert table["1945"].tolist() == [44.5, 5.76]
     assert len(read_table("1940,1945,1950\n1931,1962,1977\n1955,1956,1980", one_column=False)) == 3
+
+
+@pytest.mark.parametrize("first", ["1.2×10^3", "1/2", "3-4", "<LOD", "ND"])
+def test_an_unreadable_first_value_is_not_taken_for_the_heading(first):
+    with pytest.raises(DataError, match="Line 2"):
+        read_table(f"dose\n{first}\n3\n5\n9\n")
+
+
+@pytest.mark.parametrize("last", ["dtype: float64", "Name: x, dtype: float64"])
+def test_a_printed_pandas_series(last):
+    table = read_table(f"0    1.5\n1    2.5\n2    7.5\n{last}")
+    assert table.iloc[:, -1].tolist() == [1.5, 2.5, 7.5]
