@@ -1,7 +1,9 @@
 """Observations with their weights and censoring, validated once, on entry."""
 
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mle_core.errors import DataError
 
 Array = NDArray[np.float64]
+T = TypeVar("T")
 
 LARGEST_VALUE = 1e100  # squares and their sums must stay finite
 _FIELDS = ("values", "weights", "lower", "upper", "censored_weights")
@@ -157,6 +160,19 @@ class Sample:
         order = np.lexsort((self.upper, self.lower))
         chosen, counts = _thin(self.censored_weights[order], rows)
         return self._of(x[kept], w, self.lower[order[chosen]], self.upper[order[chosen]], counts)
+
+
+def once_a_sample(summarise: Callable[[Sample], T]) -> Callable[[Sample], T]:
+    """Keep each summary for as long as its sample lives."""
+    known: WeakKeyDictionary[Sample, T] = WeakKeyDictionary()
+
+    @wraps(summarise)
+    def remembering(sample: Sample) -> T:
+        if sample not in known:
+            known[sample] = summarise(sample)
+        return known[sample]
+
+    return remembering
 
 
 def _joined(lower: Array, upper: Array) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from mle_core.errors import DataError
 from mle_core.fitting.result import FitResult
 from mle_core.models import Model, get_model
-from mle_core.sample import Sample
+from mle_core.sample import LARGEST_VALUE, Sample
 from mle_core.search.maximise import IMPOSSIBLE, locate
 
 
@@ -76,5 +76,9 @@ def _checked(model: Model, fixed: Mapping[str, float]) -> dict[str, float]:
         if not parameter.contains(held[name]):
             raise DataError(
                 f"{name} cannot be fixed at {value}: choose a number in {parameter.range_text}."
+            )
+        if held[name] and not 1 / LARGEST_VALUE <= abs(held[name]) <= LARGEST_VALUE:
+            raise DataError(
+                f"{name} cannot be fixed at {value}: keep its size between 1e-100 and 1e100."
             )
     return held

@@ -1,31 +1,27 @@
 """Far fewer censored rows, over which a smooth function has the same sum."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
-from mle_core.sample import Array, Sample
+from mle_core.sample import Array, Sample, once_a_sample
 
 _RUN = 32  # neighbouring limits that are replaced by two
 _KEPT = 1024  # at each end, where neighbours are too far apart
 _WORTHWHILE = 4 * _KEPT
-_KNOWN: WeakKeyDictionary[Sample, Sample] = WeakKeyDictionary()
 
 
+@once_a_sample
 def condensed(sample: Sample) -> Sample | None:
     """A stand-in for the censored rows, if there are many. The caller checks how good it is."""
     left, right, between = sample.censored_groups
     if max(len(left.weights), len(right.weights)) < _WORTHWHILE:
         return None
-    if sample not in _KNOWN:
-        upper, below = _two_for_each_run(left.upper, left.weights)
-        lower, above = _two_for_each_run(right.lower, right.weights)
-        _KNOWN[sample] = Sample.from_intervals(
-            np.concatenate([np.full(len(upper), -np.inf), lower, between.lower]),
-            np.concatenate([upper, np.full(len(lower), np.inf), between.upper]),
-            np.concatenate([below, above, between.weights]),
-        )
-    return _KNOWN[sample]
+    upper, below = _two_for_each_run(left.upper, left.weights)
+    lower, above = _two_for_each_run(right.lower, right.weights)
+    return Sample.from_intervals(
+        np.concatenate([np.full(len(upper), -np.inf), lower, between.lower]),
+        np.concatenate([upper, np.full(len(lower), np.inf), between.upper]),
+        np.concatenate([below, above, between.weights]),
+    )
 
 
 def _two_for_each_run(x: Array, weights: Array) -> tuple[Array, Array]:

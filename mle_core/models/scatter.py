@@ -1,12 +1,11 @@
 """The spread of multivariate rows about their mean, found in one pass and kept with the sample."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mle_core.models.summaries import mean_of, positive_or
-from mle_core.sample import Array, Sample
+from mle_core.sample import Array, Sample, once_a_sample
 
 
 class Scatter(NamedTuple):
@@ -18,22 +17,18 @@ class Scatter(NamedTuple):
     noise: Array  # the size of each column's rounding errors
 
 
-_SCATTERS: WeakKeyDictionary[Sample, Scatter] = WeakKeyDictionary()
-
-
+@once_a_sample
 def scatter_of(sample: Sample) -> Scatter:
-    if sample not in _SCATTERS:
-        rows = sample.values.reshape(len(sample.values), -1)
-        shifted = rows - rows[0]
-        offset = mean_of(shifted, sample.weights)
-        shifted -= offset
-        shifted *= np.sqrt(sample.weights / sample.size)[:, None]
-        # A QR factor keeps the digits that nearly collinear columns lose when they are squared.
-        root = np.zeros((rows.shape[1],) * 2)
-        root[: len(rows)] = np.linalg.qr(shifted, mode="r")
-        noise = np.spacing(np.abs(rows).max(axis=0))
-        _SCATTERS[sample] = Scatter(rows[0] + offset, root.T @ root, root, noise)
-    return _SCATTERS[sample]
+    rows = sample.values.reshape(len(sample.values), -1)
+    shifted = rows - rows[0]
+    offset = mean_of(shifted, sample.weights)
+    shifted -= offset
+    shifted *= np.sqrt(sample.weights / sample.size)[:, None]
+    # A QR factor keeps the digits that nearly collinear columns lose when they are squared.
+    root = np.zeros((rows.shape[1],) * 2)
+    root[: len(rows)] = np.linalg.qr(shifted, mode="r")
+    noise = np.spacing(np.abs(rows).max(axis=0))
+    return Scatter(rows[0] + offset, root.T @ root, root, noise)
 
 
 def about(scatter: Scatter, held: dict[int, float]) -> tuple[Array, Array]:

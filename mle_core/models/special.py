@@ -10,7 +10,9 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.stirling import SERIES_FROM
+from mle_core.models.stirling import SERIES_FROM, stirling_gap
+
+_PLAIN_BETA_BELOW = 1000
 
 
 class log1p(sp.Function):
@@ -47,8 +49,21 @@ class xlog1py(sp.Function):
         return self.args[0] * sp.log(1 + self.args[1])
 
 
+def log_beta(a: Any, b: Any) -> Any:
+    """SciPy's subtracts ln Γ's even when they are huge; with Stirling's terms out, none is."""
+    value, total = special.betaln(a, b), a + b
+    huge = total > _PLAIN_BETA_BELOW
+    if not isinstance(huge, np.ndarray | np.bool_ | bool) or not np.count_nonzero(huge):
+        return value  # a live value, too, whose graph must stay small
+    value = np.array(value)
+    a, b = (np.broadcast_to(each, value.shape)[huge] for each in (a, b))
+    gaps = stirling_gap(a + b) - stirling_gap(a) - stirling_gap(b)
+    value[huge] = gaps - a * np.log1p(b / a) - b * np.log1p(a / b)
+    return value[()]
+
+
 class betaln(sp.Function):
-    _imp_ = staticmethod(special.betaln)
+    _imp_ = staticmethod(log_beta)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return -digamma_gap(self.args[argindex - 1], self.args[2 - argindex])

@@ -40,6 +40,9 @@ class log1mexp(sp.Function):
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return over_expm1(self.args[0])
 
+    def textbook(self) -> sp.Expr:
+        return sp.log(1 - sp.exp(-self.args[0]))
+
 
 class over_expm1(sp.Function):
     @staticmethod

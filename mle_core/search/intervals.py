@@ -61,7 +61,9 @@ class Region:
         if not math.isnan(low + high):
             return low, high
         spread = self.sample.spread / math.sqrt(self.sample.size)
-        walk = _Walk(parameter, excess, step, spread)
+        # A followed peak is lost in rounding sooner than one that is searched for afresh.
+        level = 3e-3 if self.top.status == Status.LOCAL_ONLY else 1e-9
+        walk = _Walk(parameter, excess, step, spread, level)
         if self.top.theta is None:
             limit = (self.top.limit or {}).get(name, math.nan)
             inside = walk.find_inside(self.anchor[index], limit)
@@ -125,14 +127,21 @@ class Region:
 
         def locally(value: float) -> float:
             """Follow the one peak, from the nearest point on it: elsewhere ℓ is unbounded."""
-            start = np.array([min(visited, key=lambda point: abs(point[index] - value))])
-            start[0, index] = value
+            near = np.array(sorted(set(visited), key=lambda point: abs(point[index] - value))[:2])
+            guesses = near[:1]
+            if len(near) == 2:  # on a narrow ridge, only a step along it stays near the top
+                share = (value - near[0, index]) / (near[0, index] - near[1, index])
+                guesses = np.array([near[0], near[0] + share * (near[0] - near[1])])
+            guesses[:, index] = value
+            start = guesses[[np.argmax(self.model.loglik(guesses.T, self.sample))]]
             if others and self.model.loglik(start[0], self.sample) == -math.inf:
                 # The move has carried an end of the support past the data.
                 start[0] = best_start(self.model, self.sample, {**self.fixed, name: value})
             end = climb(self.model, self.sample, start, others, steps=60)
             if end.converged[0]:
                 visited.append(tuple(end.theta[0]))
+            elif end.loglik[0] > self.top.height:
+                return math.inf  # it has slid into a spike
             return float(end.loglik[0]) - self.cut
 
         return cache(locally if self.top.status == Status.LOCAL_ONLY else globally)
@@ -146,6 +155,7 @@ class _Walk:
     excess: Callable[[float], float]
     step: float | None  # the Wald interval's half-width, if there is one
     spread: float  # a length on the data's scale, if there is not
+    level: float  # a change in the profile this small, over a leap, shows that it has levelled off
 
     def find_inside(self, origin: float, limit: float) -> list[float]:
         """With no maximum: values that belong to the interval, on the way to the supremum."""
@@ -153,15 +163,19 @@ class _Walk:
             return [limit]
         sides = (-1, 1) if math.isnan(limit) else (1 if limit > origin else -1,)
         values = [origin, *(value for side in sides for value in self._strides(origin, side))]
-        found = next((value for value in values if self.excess(value) >= 0), None)
-        if found is not None:
-            return [found]
-        # A parameter that heads for its limit like the exponential of another can be far out.
-        best = max(values, key=lambda value: np.nan_to_num(self.excess(value), nan=-np.inf))
-        further = self._strides(best, 1 if best > origin else -1, _FURTHEST_INSIDE)
-        found = next((value for value in further if self.excess(value) >= 0), None)
-        end = self.parameter.upper if best > origin else self.parameter.lower
-        return [[best, *further][-1], end] if found is None else [found]
+        if not any(self.excess(value) >= 0 for value in values):
+            # A parameter that heads for its limit like the exponential of another can be far out.
+            best = self._nearest(values)
+            values += self._strides(best, 1 if best > origin else -1, _FURTHEST_INSIDE)
+        for value in values:
+            if self.excess(value) >= 0:
+                return [value]
+        # The whole region lies beyond what floats can follow, so give a bound that holds it.
+        best = self._nearest(values)
+        return [best, self.parameter.upper if best > origin else self.parameter.lower]
+
+    def _nearest(self, values: list[float]) -> float:
+        return max(values, key=lambda value: np.nan_to_num(self.excess(value), nan=-np.inf))
 
     def outwards(self, inside: float, side: int) -> float:
         end = float(self.parameter.upper if side > 0 else self.parameter.lower)
@@ -173,10 +187,21 @@ class _Walk:
         for value in self._strides(inside, side):
             if self.excess(value) < 0:
                 return self._crossing(inside, value)
+            if self.excess(value) == math.inf:
+                return self._before_spike(inside, value, end)
             leap = positive and not inside / 50 < value < inside * 50
-            if leap and abs(self.excess(value) - self.excess(inside)) < 1e-9:
+            if leap and abs(self.excess(value) - self.excess(inside)) < self.level:
                 break  # the profile has levelled off above the cut-off
             inside = value
+        return end
+
+    def _before_spike(self, inside: float, spike: float, end: float) -> float:
+        """If the peak merges into a spike while still above the cut-off, nothing bounds it."""
+        for _ in range(8):
+            middle = (inside + spike) / 2
+            if self.excess(middle) < 0:
+                return self._crossing(inside, middle)
+            inside, spike = (inside, middle) if self.excess(middle) == math.inf else (middle, spike)
         return end
 
     def _crossing(self, inside: float, outside: float) -> float:

@@ -2,12 +2,13 @@
 
 import math
 
+import mpmath as mp
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import optimize, special, stats
 
-from mle_core import Sample, fit, from_formula
+from mle_core import DataError, Sample, fit, from_formula
 
 inf = math.inf
 DROP = stats.chi2.ppf(0.95, 1) / 2
@@ -103,3 +104,53 @@ def test_a_gompertz_model_of_a_falling_hazard_tends_to_the_exponential(formula):
 def test_a_whole_number_has_an_interval_of_whole_numbers():
     result = fit(from_formula("1/N", "x = 1, 2, ..., N", "N"), [3, 14, 5])
     assert result.interval("N") == (14, math.floor(14 * math.exp(DROP / 3)))
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_a_fixed_value_too_extreme_to_square_is_refused(scale):
+    with pytest.raises(DataError, match="between 1e-100 and 1e100"):
+        fit("student_t", [1, 2, 5], fixed={"scale": scale})
+
+
+def test_a_negative_binomial_that_is_nearly_poisson_keeps_its_digits():
+    size, counts = 10**6, [0, 3, 7]
+    with mp.workdps(50):
+        p = mp.mpf(4) / (size + 4)
+        chances = [mp.binomial(x + size - 1, x) * p**x * (1 - p) ** size for x in counts]
+        expected = float(mp.log(mp.fprod(chances)))
+    found = fit("negative_binomial", counts, fixed={"size": size, "mean": 4}).loglik
+    assert found == approx(expected, abs=1e-12)
+
+
+def test_a_narrow_gamma_keeps_its_digits_beside_one_stray_value():
+    x, weights = [1, 2], [10**9, 1]
+    result = fit("gamma", x, weights=weights)
+    with mp.workdps(50):
+        k, s = map(mp.mpf, result.theta)
+        terms = [(k - 1) * mp.log(v) - v / s - k * mp.log(s) - mp.loggamma(k) for v in x]
+        assert result.loglik == approx(float(mp.fdot(weights, terms)), abs=1e-4)
+
+
+NARROW = np.array([4.9, 5, 5.1, 5.05, 4.8, 5.3])
+
+
+def test_an_exponentiated_exponential_with_a_huge_power_is_a_gumbel():
+    model = from_formula("a l exp(-l x) (1 - exp(-l x))^(a - 1)", "x > 0", "a > 0; l > 0")
+    result, (loc, scale) = fit(model, NARROW), stats.gumbel_r.fit(NARROW)
+    assert (math.log(result.theta[0]), result.theta[1]) == approx((loc / scale, 1 / scale))
+
+
+def test_a_truncated_power_law_tends_to_the_log_uniform():
+    x = [1.1, 1.2, 1.5, 2]
+    result = fit(from_formula("t x^(t - 1) / (5^t - 1)", "1 < x < 5", "t > 0"), x)
+    assert result.limit == {"t": 0}
+    assert result.supremum == approx(stats.loguniform.logpdf(x, 1, 5).sum())
+
+
+def test_a_weibull_threshold_is_unbounded_if_its_gumbel_limit_fits():
+    density = "k/b ((x - m)/b)^(k - 1) exp(-((x - m)/b)^k)"
+    result = fit(from_formula(density, "x > m", "k > 0; b > 0; m"), NARROW)
+    assert result.loglik - stats.gumbel_l.logpdf(NARROW, *stats.gumbel_l.fit(NARROW)).sum() < DROP
+    assert result.loglik - stats.expon.logpdf(NARROW, *stats.expon.fit(NARROW)).sum() < DROP
+    assert result.interval("m") == approx((-inf, 4.8))
+    assert result.interval("k") == result.interval("b") == (0, inf)

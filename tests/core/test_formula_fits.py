@@ -246,3 +246,10 @@ def test_the_weight_of_two_equal_components_is_not_unique():
     result = fit(model, x := [*SIZES, 3.8])
     assert result.status == "not_unique"
     assert result.loglik == pytest.approx(fit("exponential", x).loglik)
+
+
+def test_a_search_that_overshoots_far_along_a_level_slope_still_finds_no_maximum():
+    *text, truth = TYPED_FAMILIES["student_t"]
+    x = 1e9 * get_model("student_t").draw(truth, 3, Draws(516))
+    normal = stats.norm.logpdf(x, x.mean(), x.std()).sum()
+    assert fit(typed(*text), x).supremum == pytest.approx(normal)

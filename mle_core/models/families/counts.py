@@ -164,7 +164,7 @@ class NegativeBinomial(Family):
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         average, variance = moments(*sample.points)
-        centre = fixed.get("mean", positive_or(average))
+        centre = np.float64(fixed.get("mean", positive_or(average)))
         excess = variance + (average - centre) ** 2 - average
         guess = positive_or(centre**2 / excess, 10 * (1 + centre))
         if "size" in fixed or self.global_argument(sample, fixed):

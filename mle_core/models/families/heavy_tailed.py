@@ -209,7 +209,7 @@ class StudentT(HeavyTailed):
             return super().rivals(sample, fixed, maximise)
         held = {"mu": fixed["loc"]} if "loc" in fixed else {}
         if "scale" in fixed:
-            held["sigma2"] = fixed["scale"] ** 2
+            held["sigma2"] = np.square(fixed["scale"])
         normal = maximise(FAMILIES["normal"], sample, held)
         if normal.theta is None:
             return super().rivals(sample, fixed, maximise)

@@ -17,7 +17,7 @@ from mle_core.models.spelling import spell
 from mle_core.models.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.models.summaries import mean_of, positive_or
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
-from mle_core.sample import Array, Sample
+from mle_core.sample import Array, Sample, once_a_sample
 
 mean, shape, scale = sp.symbols("mean shape scale", real=True)
 
@@ -144,10 +144,9 @@ class Gamma(Flexible):
         return np.where((k > 1e6) & (plain > -np.inf), regrouped, plain)
 
     def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
-        least, most = sample.extremes
-        if most > 1.1 * least:
-            return None
         k, (average, gap) = theta[0], _mean_and_gap(sample)
+        if gap > 1e-3:
+            return None
         misfit = gap + log_shortfall(average, k * theta[1])
         return sample.exact_size * (stirling_gap(k) - k * misfit - math.log(average) + gap)
 
@@ -164,6 +163,7 @@ class Gamma(Flexible):
         return ONE_PEAK if "shape" in fixed or not sample.is_censored else None
 
 
+@once_a_sample
 def _mean_and_gap(sample: Sample) -> tuple[float, float]:
     """The exact values' mean, and how far its logarithm is above their mean logarithm."""
     x, weights = sample.values, sample.weights

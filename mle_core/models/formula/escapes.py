@@ -27,12 +27,13 @@ _MOST_PRECISE_ROWS = 2000
 def precise_mean(
     model: ScalarModel, expression: sp.Expr, sample: Sample
 ) -> Callable[[Sequence[Any]], Any]:
-    """θ -> the mean of `expression` over the data, to 60 digits."""
+    """θ -> the mean of `expression` over the data, to 60 digits, and more where θ is extreme."""
     arguments = [X, *map(symbol, model.names)]
     code = sp.lambdify(arguments, expression, "mpmath", dummify=True, docstring_limit=0)
 
     def mean(theta: Sequence[Any]) -> Any:
-        with mpmath.workdps(60):
+        size = max((abs(math.log10(abs(t))) for t in map(float, theta) if t), default=0)
+        with mpmath.workdps(60 + 2 * int(min(size, 100))):
             point = [mpmath.mpf(value) for value in theta]
             terms = [w * code(mpmath.mpf(x), *point) for x, w in zip(*sample.tally, strict=True)]
             return mpmath.fsum(terms) / sample.size

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from scipy.special import betaln, gammaln
+from scipy.special import gammaln
 
 from mle_core.models.compiled import X
-from mle_core.models.special import digamma_gap, expit, log1p, log_add_exp, xlogy
+from mle_core.models.special import digamma_gap, expit, log1p, log_add_exp, log_beta, xlogy
+from mle_core.models.tails import log1mexp
 
 SignOf = Callable[[sp.Expr], int]  # +1 or -1 if that is its sign wherever the density is positive
 
@@ -40,7 +41,7 @@ class log_rising(sp.Function):
 
     @staticmethod
     def _imp_(a: Any, d: Any) -> Any:
-        return gammaln(d + 1) - betaln(a, d + 1) - np.log(a + d)
+        return gammaln(d + 1) - log_beta(a, d + 1) - np.log(a + d)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return digamma_gap(*self.args) if argindex == 1 else sp.polygamma(0, sum(self.args))
@@ -87,6 +88,21 @@ class expm1(sp.Function):
 
     def textbook(self) -> sp.Expr:
         return sp.exp(self.args[0]) - 1
+
+
+class power_m1(sp.Function):
+    """b^p − 1 for a constant b, which a plain difference loses when p is tiny."""
+
+    @staticmethod
+    def _imp_(b: Any, p: Any) -> Any:
+        return np.expm1(p * np.log(b))
+
+    def fdiff(self, argindex: int = 2) -> sp.Expr:
+        b, p = self.args
+        return b**p * sp.log(b)
+
+    def textbook(self) -> sp.Expr:
+        return self.args[0] ** self.args[1] - 1
 
 
 def logarithm(value: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
@@ -168,9 +184,14 @@ def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
 
 
 def _log(value: sp.Expr) -> sp.Expr:
+    if value.is_Add and isinstance(rest := 1 - value, sp.exp):
+        return log1mexp(-rest.exp)
+    if value.is_Add and isinstance(rest := 1 + value, sp.exp):
+        return sp.log(expm1(rest.exp))
     for sign in (1, -1):
-        if value.is_Add and isinstance(rest := sign * value + 1, sp.exp):
-            return sp.log(sign * expm1(rest.exp))
+        rest = sign * value + 1
+        if value.is_Add and rest.is_Pow and rest.base.is_number and rest.base.is_positive:
+            return sp.log(sign * power_m1(*rest.args))
     return log1p(value - 1) if _is_one_plus(value) else sp.log(value)
 
 
