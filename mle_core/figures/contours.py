@@ -69,7 +69,7 @@ def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list
             at = _fractions(points, axes)
             roomy = (np.abs(at - 0.5) < 0.44).all(axis=1)
             if roomy.any() and np.ptp(at, axis=0).max() > _SMALLEST_LABELLED:
-                spot = points[roomy][np.argmax(at[roomy] @ [-0.35, 1.0])]
+                spot = points[roomy][np.argmax(at[roomy] @ [-0.9, 1.0])]
                 labels.append(
                     marks.label(
                         spot[0], spot[1], f"−{level:.{int(level < 10)}f}", "likelihood", "centre"

@@ -14,9 +14,10 @@ from mle_core.inference.grids import possible_interval
 from mle_core.inference.surfaces import CUT_OFF, Section
 
 
-def interval_mark(low: float, high: float) -> Mark:
-    """The 95% likelihood-ratio interval, drawn at the height that cuts it off."""
-    return marks.segments(low, -CUT_OFF, high, -CUT_OFF, "maximum", name="95% interval")
+def interval_mark(low: float, high: float, peaked: bool) -> Mark:
+    """The likelihood-ratio interval, at the height that cuts it off. Its 95% needs a peak."""
+    name = "95% interval" if peaked else "the usual cut-off"
+    return marks.segments(low, -CUT_OFF, high, -CUT_OFF, "maximum", name=name)
 
 
 class Curve:

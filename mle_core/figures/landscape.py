@@ -42,7 +42,7 @@ def height_name(section: Section, top: float) -> str:
         return "ℓ − ℓmax"
     if np.isfinite(section.top):
         return "ℓ − sup ℓ"
-    return f"height above ℓ = {plain(top, 12)}" if top else "ℓ"
+    return f"ℓ {'−' if top > 0 else '+'} {plain(abs(top), 12)}" if top else "ℓ"
 
 
 def finding(section: Section) -> str:
@@ -96,7 +96,9 @@ def height_readouts(loglik: Any, section: Section, exact: bool) -> list[Readout]
     """ℓ at the probe, and how it compares with the maximum."""
     sign = "=" if exact else "≈"
     impossible = Choice(loglik == -np.inf, ["", " (the likelihood is 0)"])
-    readouts = [Readout(Text("ℓ {} {:.3f}{}", sign, loglik, impossible))]
+    # Three decimals would show ℓ at a supremum of 0, which it never reaches.
+    digits = ".4g" if not section.has_peak and section.top == 0 else ".3f"
+    readouts = [Readout(Text(f"ℓ {{}} {{:{digits}}}{{}}", sign, loglik, impossible))]
     if section.peak is not None:
         gap = loglik - section.top
         text = Text("ℓ − ℓmax {} {:.3f}, so L / Lmax {} {:.3g}", sign, gap, sign, np.exp(gap))

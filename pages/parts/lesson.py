@@ -42,8 +42,7 @@ class Case:
 
 def what_if(cases: Sequence[Case], label: str = "What if…") -> None:
     """A button for each case, and one that returns to the page's own example."""
-    own = _settings(link.current().values)
-    shown = next((case for case in cases if own and _settings(case.values) == own), None)
+    shown = next((case for case in cases if _is_loaded(case)), None)
     by_label = {case.label: case for case in [*cases, Case("↺ Reset", {})]}
 
     def load(chosen: str | None) -> None:
@@ -53,6 +52,12 @@ def what_if(cases: Sequence[Case], label: str = "What if…") -> None:
     st.pills(f"**{label}**", list(by_label), wrap=not projected(), **bound)
     if not projected():
         st.markdown(shown.note if shown else "")
+
+
+def _is_loaded(case: Case) -> bool:
+    values = link.current().values
+    own = _settings(values)
+    return bool(own) and own == _settings(case.values) and case.values.keys() <= values.keys()
 
 
 def _settings(values: Mapping[str, str]) -> dict[str, str]:

@@ -71,6 +71,11 @@ def test_readout_is_the_loglik_at_the_probe(visitor):
     assert shown_loglik(visit) == approx(expected, abs=6e-4)
 
 
+def test_readout_never_shows_a_supremum_as_reached(visitor):
+    visit = visitor().open("threshold?m=0&at.mu=4.3")
+    assert shown_loglik(visit) == approx(20 * stats.norm.logcdf(4.3), rel=1e-3)
+
+
 def test_dragging_past_an_arrival_drops_the_likelihood_to_zero(visitor):
     visit = visitor().open("bus?at.lower=13&at.upper=30")
     assert shown_loglik(visit) == approx(-8 * np.log(17), abs=6e-4)

@@ -81,6 +81,12 @@ def test_a_hidden_answer_stays_hidden_in_the_next_case():
     assert link_of(app) == {"projector": "1", "at.answer": "0", "m": "1"}
 
 
+def test_a_case_is_lit_only_when_its_start_is_loaded_too():
+    assert open_lesson("optimisers", {"example": "covariance"}).button_group("case").value is None
+    outside = {"example": "covariance", "at.sigma11": "-1", "at.sigma12": "0"}
+    assert "outside" in open_lesson("optimisers", outside).button_group("case").value
+
+
 def test_columns_from_a_browser_that_lags_count_only_when_nothing_else_changed():
     table = {"source": "paste", "data": "a,b,c\n1,2,9\n2,1,7\n4,4,8\n5,1,0"}
     app = open_lesson("fit", table | {"model": "multivariate_normal", "columns": "3.1"})

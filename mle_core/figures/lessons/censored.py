@@ -115,10 +115,7 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
         heights = np.maximum(curve.on_grid(means) - curve.top, -1e3)
         rival = marks.line(means, heights, "data", width=1.4, dash=dash, name=name, when=shown)
         panel.marks.insert(1, rival)
-    cut_off = interval_mark(*data.interval)
-    if data.fits["count"].theta is None:
-        cut_off = dataclasses.replace(cut_off, name="the usual cut-off")
-    panel.marks.append(cut_off)
+    panel.marks.append(interval_mark(*data.interval, peaked=bool(data.fits["count"].theta)))
     scene.columns[1].share = 1.25
     return scene
 

@@ -9,7 +9,7 @@ from mle_core.figures import marks
 from mle_core.figures.cards import fit_cards, verdict_card
 from mle_core.figures.curve import Curve, interval_mark
 from mle_core.figures.live import probe
-from mle_core.figures.marks import Mark, Text
+from mle_core.figures.marks import Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.formatting import plain
@@ -70,11 +70,6 @@ def _reason(signs: Signs, bounded: str = "μ") -> str:
     return f"All signs agree, so a {way} μ always fits better. At the usual cut-off, {bound}."
 
 
-def _cut_off_mark(signs: Signs) -> Mark:
-    mark = interval_mark(*signs.interval)
-    return mark if signs.in_mu.theta else dataclasses.replace(mark, name="the usual cut-off")
-
-
 def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
     """ℓ(μ) and ℓ(θ), both following one probe."""
     axis = _mu_axis(signs)
@@ -98,7 +93,7 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
             mark if mark.role in ("curvature", "truth") else dataclasses.replace(mark, name="")
             for mark in panel.marks
         ]
-    left.marks.append(_cut_off_mark(signs))
+    left.marks.append(interval_mark(*signs.interval, peaked=bool(signs.in_mu.theta)))
     right.handles = [
         dataclasses.replace(
             right.handles[0], moves=lambda at, _: {"mu": np.interp(at, chances, means)}, main=False

@@ -130,7 +130,7 @@ class Explorer {
     // Leave a projector its row of cases, and a reader a glimpse of the lesson below.
     const below = message.offline ? 12 : message.projector ? 8 + 0.07 * innerHeight : 32;
     const room = innerHeight - this.distanceFromTop() - below;
-    const height = !message.fill ? 400 : message.projector ? Math.max(room, 360) : clamp(room, 440, 680);
+    const height = !message.fill ? (this.scene.cards.length ? 480 : 400) : message.projector ? Math.max(room, 360) : clamp(room, 440, 680);
     element.style.height = phone ? "" : `${Math.floor(height)}px`;
   }
 

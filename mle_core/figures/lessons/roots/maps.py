@@ -9,9 +9,9 @@ from mle_core.figures import marks
 from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.lessons.roots.findings import checklist_cards, root_dots
 from mle_core.figures.live import join, probe, sweep
-from mle_core.figures.marks import Mark, Text
+from mle_core.figures.marks import Mark
 from mle_core.figures.overlays import padded, probe_line
-from mle_core.figures.scene import Axis, Column, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Column, Panel, Scene
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
@@ -119,8 +119,4 @@ def map_scene(survey: Survey) -> Scene:
         solid.traces.append({**summit, "x": summit["y"], "y": summit["x"]})
     columns = [Column([*side], 0.75), Column([flat, solid], 1.25)]
     hint = "Drag the probe. A root is a point where the two dashed curves cross."
-    readouts = surface.readouts()
-    if survey.key == "logit":
-        # Three decimals would show ℓ reaching 0, which it never does.
-        readouts[1:] = [Readout(Text("ℓ = {:.4g}", surface.loglik))]
-    return Scene(columns, readouts, checklist_cards(survey), hint)
+    return Scene(columns, surface.readouts(), checklist_cards(survey), hint)
