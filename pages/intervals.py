@@ -117,8 +117,8 @@ lesson.derivation(
             "error*, SE, says how far the estimate typically is from the truth. It comes from the "
             "curvature of the log-likelihood $\\ell$ at its peak, so this test replaces $\\ell$ by "
             "a parabola."
-            rf"$$\text{{Wald statistic}} = \left(\frac{{{hat} - {null}}}{{\mathrm{{SE}}}}\right)^2, \quad "
-            rf"\mathrm{{SE}} = \frac{{1}}{{\sqrt{{-\ell''({hat})}}}}$$",
+            rf"$$\text{{Wald statistic}} = \left(\frac{{{hat} - {null}}}{{\mathrm{{SE}}}}"
+            rf"\right)^2, \quad \mathrm{{SE}} = \frac{{1}}{{\sqrt{{-\ell''({hat})}}}}$$",
         ),
         Step(
             "The likelihood ratio measures a drop.",

@@ -90,3 +90,10 @@ def test_the_two_ways_under_the_bound():
     )
     assert uniform.exact_variance(1, 10) < uniform.bound(1, 10)
     assert normal.exact_variance(3, 10) / normal.bound(3, 10) == pytest.approx(9 / 10)
+
+
+def test_a_hidden_answer_does_not_set_the_variance_against_the_bound():
+    scene = bound_scene(EXAMPLES["rate"], 0.5, simulated_runs("rate", 0.5, 10, 0))
+    telling = [scene.readouts[1], *scene.panels[1].marks]
+    for answer in (0, 1):
+        assert {bool(evaluate(each.when, {"answer": answer})) for each in telling} == {answer == 1}

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 from mle_core.figures import marks
-from mle_core.figures.lessons.common import log_axis
+from mle_core.figures.lessons.common import ANSWER_SHOWN, log_axis, with_answer
 from mle_core.figures.live import probe, take
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.overlays import padded
@@ -110,7 +110,7 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
         "The simulated variance as a multiple of the bound.",
         axis,
         shares,
-        plotted(lambda variance, n: variance / example.bound(truth, n), named=False),
+        with_answer(plotted(lambda variance, n: variance / example.bound(truth, n), named=False)),
         [Handle(at, shares.at(0.06), "The sample size")],
     )
     decimals = max(0, 1 - int(np.floor(np.log10(mean_errors[0]))))
@@ -135,7 +135,10 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
     ]
     readouts = [
         Readout(Text("n = {:.0f}", take(sizes, at)), "probe"),
-        Readout(Text("variance ÷ {} = {:.3g} ± {:.2g}", bound, take(ratios, at), take(doubts, at))),
+        Readout(
+            Text("variance ÷ {} = {:.3g} ± {:.2g}", bound, take(ratios, at), take(doubts, at)),
+            when=ANSWER_SHOWN,
+        ),
     ]
     panels = (falling, closer, _estimates_panel(example, truth, runs, at))
     hint = "Drag the sample size. Does the variance sit on the bound, above it or below it?"
