@@ -83,13 +83,14 @@ def displayed(equations: list[str]) -> str:
 
 
 typeset, several = found.equations, len(parameters) > 1
+has_end = not found.discrete and any(end in typeset.density for end in (r"\le x", r"x \le "))
 adds_up = "sum" if found.discrete else "integrate"
 steps = [
     Step(
         "Check that this is what you meant.",
         displayed([typeset.density])
         + (found.rescaling or f"It was checked numerically to {adds_up} to one.")
-        + found.moving_support * " The ends of the support count as inside it.",
+        + has_end * " The ends of the support count as inside it.",
     ),
     Step(
         "Take logarithms, and add over the data.",

@@ -95,3 +95,9 @@ def test_a_busy_server_is_asked_again_but_a_time_out_is_not(monkeypatch):
         seen.append(open_lesson("formula", {"data": "0.123"}).error[0].value)
         working._outcomes.expire(working._outcomes.timer() + 5)
     assert seen == ["busy", "stopped", "stopped"]
+
+
+@pytest.mark.parametrize(("case", "said"), [(None, True), ("Cauchy", False), ("Poisson", False)])
+def test_a_support_shown_closed_says_why(case, said):
+    app = open_lesson("formula", case and TEXTBOOK[case][0]._asdict())
+    assert ("ends of the support count as inside" in words(app)) == said
