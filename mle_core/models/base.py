@@ -81,6 +81,10 @@ class Model(ABC):
         """Verdicts about the edges of the parameter space, which stand unless a peak is higher."""
         return []
 
+    def far_limits(self, sample: Sample, fixed: Fixed) -> list[Finding]:
+        """Edges towards which ℓ levels off, even from above. An interval may reach them."""
+        return []
+
     def choose_peaks(self, peaks: Array, sample: Sample, fixed: Fixed) -> dict[int, Array]:
         """Which local maxima (rows of `peaks`) count, each in the form in which it is reported."""
         return dict(enumerate(peaks))

@@ -57,7 +57,7 @@ class Family(ScalarModel):
         return None
 
     def spans(self, sample: Sample) -> "Spans":
-        low, high = self.constant_support or (-math.inf, math.inf)
+        low, high = self._widest_support
         lower, upper = self.clip_to_support(sample)
         keep = (lower > low) | (upper < high)
         lower, upper = lower[keep], upper[keep]
@@ -81,6 +81,15 @@ class Spans(NamedTuple):
     def counts(self) -> tuple[float, float]:
         """How many are known to be below a limit, and how many are not."""
         return self.weights[self.open_below].sum(), self.weights[~self.open_below].sum()
+
+    @property
+    def share_below(self) -> float:
+        return self.counts[0] / self.weights.sum()
+
+    @property
+    def split_height(self) -> float:
+        """The best ℓ if every limit has the same chance of a value below it."""
+        return xlogy(self.counts, np.divide(self.counts, self.weights.sum())).sum()
 
     @property
     def limits(self) -> Array | None:
@@ -146,7 +155,7 @@ class Flexible(Family):
         return self._spreading_out(sample, fixed) if self.concave else None
 
     def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
-        spread = self._spreading_out(sample, fixed) if self._can_stretch(fixed) else None
+        spread = self._spreading_out(sample, fixed)
         return [spread] if spread else []
 
     def _can_stretch(self, fixed: Fixed) -> bool:
@@ -192,16 +201,23 @@ class Flexible(Family):
         )
         return no_maximum(reason, self._split(sample, fixed, *counts)[1], limit)
 
-    def _spreading_out(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        """If each value is known only to be below or above a limit, does narrowing help at all?"""
-        if sample.exact_size:
-            return None
+    def far_limits(self, sample: Sample, fixed: Fixed) -> list[Finding]:
+        """If each value is known only to be below or above a limit, any width gives it a chance."""
+        if sample.exact_size or not self._can_stretch(fixed):
+            return []
         spans = self.spans(sample)
         if spans.limits is None:
-            return None
-        share, height = self._split(sample, fixed, *spans.counts)
-        y = self.axis(spans.limits)
-        y -= self.axis(self.centre_point(fixed[str(self.centre)])) if self.centre in fixed else y[0]
-        if spans.favour_narrowing(y, share):
-            return None
-        return no_maximum(SPREADS_OUT, height, {self.width: 0.0 if self.narrows_at else math.inf})
+            return []
+        height = self._split(sample, fixed, *spans.counts)[1]
+        return [no_maximum(SPREADS_OUT, height, {self.width: 0.0 if self.narrows_at else math.inf})]
+
+    def _spreading_out(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        """The limit of infinite width, if narrowing from there does not help at all."""
+        for widest in self.far_limits(sample, fixed):
+            spans = self.spans(sample)
+            y = self.axis(spans.limits)
+            held = self.centre in fixed
+            y -= self.axis(self.centre_point(fixed[str(self.centre)])) if held else y[0]
+            if not spans.favour_narrowing(y, self._split(sample, fixed, *spans.counts)[0]):
+                return widest
+        return None

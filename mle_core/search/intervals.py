@@ -75,10 +75,10 @@ class Region:
 
     def _limits_inside(self, name: str) -> list[float]:
         """The parameter's limit at each edge where ℓ is known to end above the cut-off."""
-        if self.top.status == Status.LOCAL_ONLY or self.top.reason == ONE_PEAK:
+        if self.top.status == Status.LOCAL_ONLY:
             return []
-        edges = [self.top]
-        if not self.model.settle(self.sample, self.fixed):
+        edges = [self.top, *self.model.far_limits(self.sample, self.fixed)]
+        if self.top.reason != ONE_PEAK and not self.model.settle(self.sample, self.fixed):
             edges += self.model.rivals(self.sample, self.fixed, maximise)
         return [e.limit[name] for e in edges if e.limit and name in e.limit and e.height > self.cut]
 

@@ -154,3 +154,18 @@ def test_a_weibull_threshold_is_unbounded_if_its_gumbel_limit_fits():
     assert result.loglik - stats.expon.logpdf(NARROW, *stats.expon.fit(NARROW)).sum() < DROP
     assert result.interval("m") == approx((-inf, 4.8))
     assert result.interval("k") == result.interval("b") == (0, inf)
+
+
+@pytest.mark.parametrize("name", ["cauchy", "student_t", "logistic"])
+def test_a_scale_is_unbounded_if_ignoring_the_limits_fits_well_enough(name):
+    # Perfectly separated, but an infinitely wide model still gives the three rows a chance of 4/27.
+    result = fit(name, Sample.from_intervals([-inf, 1e12], [3e12, inf], [2, 1]))
+    assert result.supremum - math.log(4 / 27) < DROP
+    assert result.interval("scale") == (0, inf)
+
+
+def test_a_pareto_spreads_out_if_later_inspections_find_fewer_failures():
+    result = fit("pareto", Sample.from_intervals([0, 2, 0, 3], [2, inf, 3, inf], [5, 1, 2, 2]))
+    assert result.limit == {"shape": 0, "minimum": 0}
+    assert result.supremum == approx(7 * math.log(0.7) + 3 * math.log(0.3), abs=1e-12)
+    assert result.interval("shape")[0] == result.interval("minimum")[0] == 0

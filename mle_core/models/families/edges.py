@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from scipy.special import xlogy
 
 from mle_core.formatting import plain
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
@@ -125,11 +124,10 @@ class Uniform(Family):
             return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
         if spans.limits is None:
             return None
-        shares = np.divide(spans.counts, spans.weights.sum())
-        if spans.favour_narrowing(spans.limits - spans.limits[0], shares[0]):
+        if spans.favour_narrowing(spans.limits - spans.limits[0], spans.share_below):
             return None
         limit = {"lower": -math.inf, "upper": math.inf}
-        return no_maximum(SPREADS_OUT, xlogy(spans.counts, shares).sum(), limit)
+        return no_maximum(SPREADS_OUT, spans.split_height, limit)
 
 
 class Pareto(Family):
@@ -184,7 +182,23 @@ class Pareto(Family):
             )
             limit = {"shape": math.inf, "minimum": edge}
             return no_maximum(reason, math.inf if sample.exact_size else 0.0, limit)
-        return super().existence(sample, fixed) if "minimum" in fixed else None
+        if "minimum" in fixed:
+            return super().existence(sample, fixed)
+        for widest in self.far_limits(sample, fixed):
+            # On a log axis this is a shifted exponential, whose ℓ is concave as Flexible's are.
+            spans = self.spans(sample)
+            y = np.log(np.asarray(spans.limits))
+            if np.ptp(y) and not spans.favour_narrowing(y - y[0], spans.share_below):
+                return widest
+        return None
+
+    def far_limits(self, sample: Sample, fixed: Fixed) -> list[Finding]:
+        if fixed or sample.exact_size:
+            return []
+        spans = self.spans(sample)
+        if spans.limits is None or not all(spans.counts):
+            return []
+        return [no_maximum(SPREADS_OUT, spans.split_height, {"shape": 0.0, "minimum": 0.0})]
 
     def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
         finding = super().settle(sample, fixed)
