@@ -58,12 +58,12 @@ def estimate_card(result: FitResult) -> Card:
 
 def _meaning(result: FitResult) -> str:
     assert result.eigenvalues is not None
+    several = len(result.eigenvalues) > 1
     if result.status is Status.BOUNDARY:
-        return "Taken from inside. They test nothing on an edge."
+        return f"Taken from inside. {'They test' if several else 'It tests'} nothing on an edge."
     if (result.eigenvalues < 0).all():
-        several = len(result.eigenvalues) > 1
         return "All negative: ℓ curves down every way." if several else "Negative: ℓ curves down."
-    return "Zero: along one direction ℓ does not curve."
+    return f"Zero: {'along one direction ' * several}ℓ does not curve."
 
 
 def curvature_card(result: FitResult) -> Card:

@@ -102,7 +102,7 @@ def _room(start: Array, direction: Array, axes: Sequence[Axis]) -> float:
 def eigenvector_marks(peak: Array, eigen: tuple[Array, Array], axes: Sequence[Axis]) -> list[Mark]:
     """An arrow along each eigenvector, to where the quadratic has dropped to the 95% level."""
     shown = switch("eigenvectors", "Eigenvectors", on=True)
-    drawn = []
+    drawn: list[Mark] = []
     values, vectors = eigen
     for value, vector in zip(values, vectors.T, strict=True):
         direction = max(vector, -vector, key=lambda each: _room(peak, each, axes))
@@ -114,8 +114,9 @@ def eigenvector_marks(peak: Array, eigen: tuple[Array, Array], axes: Sequence[Ax
         sideways: marks.Side = "right" if across > 0 else "left"
         upright: marks.Side = "above" if up > 0 else "below"
         side = sideways if abs(across) > abs(up) else upright
+        name = "" if drawn else "eigenvalue λ"
         drawn += [
-            marks.arrow(x0, y0, x1, y1, "curvature", width=2.2, when=shown),
+            marks.arrow(x0, y0, x1, y1, "curvature", width=2.2, when=shown, name=name),
             marks.label(x1, y1, f"λ = {plain(value, 3)}", "curvature", side, when=shown),
         ]
     return drawn

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import zoom
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.live import Live, join, lookup, probe, switch
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout
+from mle_core.figures.tabulation import fitted_spacing, squash, unsquash
 from mle_core.formatting import plain
-from mle_core.inference.grids import possible_interval
+from mle_core.inference.grids import Spacing, possible_interval
 from mle_core.inference.surfaces import CUT_OFF, Section
+
+_POINTS = 241
 
 
 def interval_mark(low: float, high: float, peaked: bool) -> Mark:
@@ -31,9 +35,17 @@ class Curve:
         self.section = section
         self.axis = axis = axis or landscape.axes_for(section)[0]
         self.ends = possible_interval(section.possible, (axis.low, axis.high), section.centre[0])
-        self._knots = np.linspace(*self.ends, section.affordable_points(241, least=25))
-        self._values = section.on_grid(self._knots)
-        self.top = section.top_of(self._values)
+        count = section.affordable_points(_POINTS, least=25) | 1
+        self._spacing = Spacing(section.centre[0], 9 * axis.span)
+        if section.cost > landscape.MOST_TRACED:
+            self._spacing, values = fitted_spacing(section.on_grid, self.ends, self._spacing, count)
+        else:
+            values = section.on_grid(self._spacing.knots(*self.ends, count))
+        self.top = section.top_of(values)
+        self._table = squash(self.top - values)
+        self._knots, self._values = self._spacing.knots(*self.ends, _POINTS), values
+        if count < _POINTS:
+            self._values = self.top - unsquash(zoom(self._table, _POINTS / count, mode="nearest"))
         if start is None:
             # Ties go to the right-hand side, where a curve's labels are not.
             misfit = np.abs(self.top - self._values - 1.5 * landscape.STARTING_DROP)
@@ -47,8 +59,7 @@ class Curve:
 
     def _tabulated(self, at: Any) -> Any:
         low, high = self.ends
-        table = landscape.squash(self.top - self._values)[None, :]
-        drop = landscape.unsquash(lookup(table, (at - low) / (high - low)))
+        drop = unsquash(lookup(self._table[None, :], self._spacing.fraction(at, low, high)))
         return np.where((at >= low) & (at <= high), self.top - drop, -np.inf)
 
     @property

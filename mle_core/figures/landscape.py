@@ -17,7 +17,6 @@ MOST_TRACED = 150
 FLOOR = -10.0
 #: The probe starts about this far below the maximum, so that there is something to climb.
 STARTING_DROP = 2.4
-_SQUASH = 10.0
 _QUANTITIES = {
     **{name: f", the {name}" for name in ("shape", "scale", "mean", "size", "weight", "minimum")},
     "loc": ", the location",
@@ -25,15 +24,6 @@ _QUANTITIES = {
     "lower": ", the lower end",
     "upper": ", the upper end",
 }
-
-
-def squash(drop: Any) -> Any:
-    """A drop in ℓ with its plunges tamed, so that a cubic can interpolate it."""
-    return np.arcsinh(np.clip(drop, -1e9, 1e9) / _SQUASH)
-
-
-def unsquash(squashed: Any) -> Any:
-    return _SQUASH * np.sinh(squashed)
 
 
 def height_name(section: Section, top: float) -> str:

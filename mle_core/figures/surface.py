@@ -11,6 +11,7 @@ from mle_core.figures.landscape import FLOOR
 from mle_core.figures.live import lookup, probe, sweep, switch
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Solid
+from mle_core.figures.tabulation import fitted_spacing, squash, unsquash
 from mle_core.figures.theme import SURFACE_SHADES, paint
 from mle_core.formatting import plain
 from mle_core.inference.grids import Spacing, possible_region
@@ -64,16 +65,16 @@ class Surface:
         scales = 4 * section.errors() if section.regular else [9 * axis.span for axis in self.axes]
         self._spacings = [Spacing(*pair) for pair in zip(section.centre, scales, strict=True)]
         knots = int(np.sqrt(section.affordable_points(_KNOTS**2, least=13**2)))
+        if section.cost > landscape.MOST_TRACED:
+            self._spacings = self._fitted_spacings(min(knots, 25) | 1)
         self._x, self._y = self.region.grid(knots, *self._spacings)
         values = section.on_grid(self._x, self._y)
         self.top = section.top_of(values)
         self._drop = self.top - values
-        self._table = landscape.squash(self._drop)
+        self._table = squash(self._drop)
         if knots < _SMOOTH_ENOUGH:
             self._x, self._y = self.region.grid(_KNOTS, *self._spacings)
-            self._drop = landscape.unsquash(
-                ndimage.zoom(self._table, _KNOTS / knots, mode="nearest")
-            )
+            self._drop = unsquash(ndimage.zoom(self._table, _KNOTS / knots, mode="nearest"))
         starts = self._start() if start is None else start
         self.probes = tuple(
             probe(name, at, axis.low, axis.high)
@@ -84,6 +85,18 @@ class Surface:
         self.loglik = self._tabulated(*self.probes) if exact is None else exact
         self._title = f"{landscape.title(section)}: {landscape.height_name(section, self.top)}"
         self.in_3d = switch("solid", "3-D")
+
+    def _fitted_spacings(self, count: int) -> list[Spacing]:
+        """Each parameter's, from the line along it through the centre."""
+        region, (x, y), on_grid = self.region, self.section.centre, self.section.on_grid
+        bottom, top = (float(np.interp(x, region.x, edge)) for edge in (region.bottom, region.top))
+        across, up = self._spacings
+        return [
+            fitted_spacing(lambda at: on_grid(at, y), (region.x[0], region.x[-1]), across, count)[
+                0
+            ],
+            fitted_spacing(lambda at: on_grid(x, at), (bottom, top), up, count)[0],
+        ]
 
     def _start(self) -> list[float]:
         """A point part-way down, off both lines through the centre, where no arrow is likely."""
@@ -103,7 +116,7 @@ class Surface:
         across = self._spacings[0].fraction(x, region.x[0], region.x[-1])
         up = self._spacings[1].fraction(y, bottom, top)
         inside = (x >= region.x[0]) & (x <= region.x[-1]) & (y >= bottom) & (y <= top)
-        drop = landscape.unsquash(lookup(self._table, across, up))
+        drop = unsquash(lookup(self._table, across, up))
         return np.where(inside, self.top - drop, -np.inf)
 
     def contour(self, level: float) -> Any:

@@ -76,13 +76,7 @@ def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -
     if result.standard_errors:  # on the edge of rejection, where the tests are likeliest to differ
         start = landscape.round_within(profiled.centre[0] + 2 * result.standard_errors[name], axis)
         start = start if start < min(high, profiled.parameters[0].upper) else None
-    curve = Curve(profiled, axis, start)
-    if not curve.exact:  # a p-value needs a finer table than a picture does
-        grid, null = null_grid(result, name, curve), curve.probes[0]
-        roots = np.sqrt(np.clip(curve.top - profiled.on_grid(grid), 0, 1e6))
-        height = curve.top - np.interp(null, grid, roots) ** 2
-        curve.loglik = np.where(np.isfinite(curve.loglik), height, -np.inf)
-    return curve
+    return Curve(profiled, axis, start)
 
 
 def null_grid(result: FitResult, name: str, curve: Curve) -> Array:
