@@ -3,7 +3,7 @@ import pytest
 
 from mle_core.inference.lessons import cramer_rao, invariance, root_survey, sufficiency
 from mle_core.scripts import theory
-from tests.support.scripts import printed_by_python
+from tests.support.scripts import printed_by_python, printed_by_r
 
 
 def cases():
@@ -40,3 +40,10 @@ def test_the_python_prints_the_lessons_numbers(name):
     scripts, expected, tolerance = CASES[name]
     printed = printed_by_python(scripts.python)
     assert printed == pytest.approx(list(expected), rel=tolerance, abs=1e-9)
+
+
+@pytest.mark.outside
+@pytest.mark.parametrize("name", CASES)
+def test_the_r_prints_the_lessons_numbers(name):
+    scripts, expected, tolerance = CASES[name]
+    assert printed_by_r(scripts.r) == pytest.approx(list(expected), rel=tolerance, abs=1e-9)
