@@ -24,7 +24,7 @@ from mle_core.models.spelling import Spelling
 from mle_core.sample import Array, Sample
 
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
-_CODE = ("_density", "_end_code", "_tails")
+_CODE = ("_density", "_regrouped", "_end_code", "_tails")
 
 
 class ScalarModel(Model):
@@ -108,7 +108,7 @@ class ScalarModel(Model):
         theta = as_numbers(theta)
         total = self.steady_loglik(theta, sample) if sample.exact_size else 0.0
         if total is None:
-            total = self._density.summed_value(theta, *self._exact(sample), sample)[0]
+            total = self._density_for(sample).summed_value(theta, *self._exact(sample), sample)[0]
         if sample.is_censored:
             total = total + censored_loglik(*self._tails, theta, sample)
         return _where_possible(self._allows(theta, sample), total)
@@ -118,7 +118,9 @@ class ScalarModel(Model):
         theta = as_numbers(theta)
         inner = self._off_closed_ends(theta)
         if sample.exact_size:
-            value, *slopes = self._density.summed_jet(inner, *self._exact(sample), sample)
+            value, *slopes = self._density_for(sample).summed_jet(
+                inner, *self._exact(sample), sample
+            )
             steady = self.steady_loglik(inner, sample)
             jet = stack([value if steady is None else steady, *slopes])
         else:
@@ -216,6 +218,9 @@ class ScalarModel(Model):
     @cached_property
     def _density(self) -> Compiled:
         return Compiled(self.formula, self.names)
+
+    def _density_for(self, sample: Sample) -> Compiled:
+        return self._density
 
     @cached_property
     def _end_code(self) -> list[Compiled]:

@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.stirling import SERIES_FROM, stirling_gap
+from mle_core.models.stirling import SERIES_FROM, log1p_shortfall, stirling_gap, stirling_slopes
 
 _PLAIN_BETA_BELOW = 1000
 
@@ -71,6 +71,35 @@ class betaln(sp.Function):
     def textbook(self) -> sp.Expr:
         a, b = self.args
         return sp.loggamma(a) + sp.loggamma(b) - sp.loggamma(a + b)
+
+
+class gamma_gap(sp.Function):
+    """k ln k − k − ln Γ(k)."""
+
+    _imp_ = staticmethod(stirling_gap)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return gamma_gap_slope(self.args[0])
+
+
+class gamma_gap_slope(sp.Function):
+    _imp_ = staticmethod(lambda k: stirling_slopes(k)[0])
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return gamma_gap_bend(self.args[0])
+
+
+class gamma_gap_bend(sp.Function):
+    _imp_ = staticmethod(lambda k: -stirling_slopes(k)[1] / k)
+
+
+class shortfall(sp.Function):
+    """u − ln(1 + u). The second argument is 1 + u, given for its digits, so it has no slope."""
+
+    _imp_ = staticmethod(log1p_shortfall)
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self.args[0] / self.args[1] if argindex == 1 else sp.S.Zero
 
 
 class digamma_gap(sp.Function):

@@ -1,4 +1,4 @@
-"""Pieces of the gamma and Poisson log-likelihoods that cancel badly when their terms are huge."""
+"""Pieces of log-likelihoods that cancel badly when their terms are huge."""
 
 import math
 from typing import Any
@@ -28,9 +28,27 @@ def stirling_gap(k: Any) -> Any:
     return np.where(k < SERIES_FROM, k * np.log(k) - k - special.gammaln(k), series)
 
 
-def stirling_slopes(k: float) -> tuple[float, float]:
+def stirling_slopes(k: Any) -> tuple[Any, Any]:
     """ln k − ψ(k), which is `stirling_gap`'s derivative, and k ψ′(k) − 1."""
-    if k < SERIES_FROM:
-        return math.log(k) - special.psi(k), k * special.zeta(2, k) - 1
+    if isinstance(k, float):
+        return _direct_slopes(k) if k < SERIES_FROM else _series_slopes(k)
+    slope, excess = np.where(k < SERIES_FROM, _direct_slopes(k), _series_slopes(k))
+    return slope, excess
+
+
+def _direct_slopes(k: Any) -> tuple[Any, Any]:
+    k = abs(k)  # a search may try one far below zero, where SciPy's ζ all but hangs
+    return np.log(k) - special.psi(k), k * special.zeta(2, k) - 1
+
+
+def _series_slopes(k: Any) -> tuple[Any, Any]:
     u = 1 / k
     return u / 2 + u**2 / 12 - u**4 / 120 + u**6 / 252, u / 2 + u**2 / 6 - u**4 / 30 + u**6 / 42
+
+
+def log_beta_kernel(a: Any, b: Any, z: Any, rest: Any) -> Any:
+    """a ln z + b ln(1 − z) − ln B(a, b). Takes `rest`, which is 1 − z, too, for its digits."""
+    lean, total = z * b - rest * a, a + b
+    misfit = a * log1p_shortfall(lean / a, z * total / a)
+    misfit = misfit + b * log1p_shortfall(-lean / b, rest * total / b)
+    return stirling_gap(a) + stirling_gap(b) - stirling_gap(total) - misfit

@@ -8,14 +8,16 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
-from mle_core.models.compiled import X, symmetric
+from mle_core.models.compiled import X, as_numbers, symmetric
 from mle_core.models.family import Flexible
+from mle_core.models.finding import Finding, Status
 from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, hurwitz, log1p, trigamma_gap
 from mle_core.models.spelling import spell
+from mle_core.models.stirling import log1p_shortfall, log_beta_kernel, stirling_slopes
 from mle_core.models.summaries import mean_of, moments, positive_or
 from mle_core.models.tails import log_beta_below
-from mle_core.sample import Array, Sample
+from mle_core.sample import Array, Sample, once_a_sample
 
 a, b = sp.symbols("a b", real=True)
 
@@ -61,5 +63,60 @@ class Beta(Flexible):
             total = fixed["a"] / mean if "a" in fixed else fixed["b"] / rest
         return [(mean * total, rest * total)]
 
+    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        finding = super().settle(sample, fixed)
+        if finding or fixed or sample.is_censored or not _is_tight(sample):
+            return finding
+        # The ridge is too narrow to climb, but the score equations are nearly straight in
+        # 1/(a + b), and say how far a/(a + b) and b/(a + b) are from the two means.
+        means, gaps = _means_and_gaps(sample)
+        shares, total = means, 0.5 / (means @ gaps)
+        for _ in range(8):
+            shifts = stirling_slopes(shares * total)[0] - stirling_slopes(total)[0] - gaps
+            total /= 1 - 2 * total * (means @ np.expm1(shifts))
+            shares = means * np.exp(shifts)
+        return Finding(Status.INTERIOR, ONE_PEAK, tuple((shares * total).tolist()), proved=True)
+
+    @np.errstate(all="ignore")
+    def log_density(self, x: Any, theta: Theta) -> Any:
+        x, a, b = as_numbers([x, *theta])
+        plain = super().log_density(x, theta)
+        regrouped = log_beta_kernel(a, b, x, 1 - x) - np.log(x * (1 - x))
+        return np.where((np.minimum(a, b) > 1e6) & (plain > -np.inf), regrouped, plain)
+
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+        if not _is_tight(sample):
+            return None
+        (a, b), (means, gaps) = theta, _means_and_gaps(sample)
+        at_mean = log_beta_kernel(a, b, *means) - np.log(means).sum()
+        return sample.exact_size * (at_mean - (a - 1) * gaps[0] - (b - 1) * gaps[1])
+
+    def hessian_root(self, theta: Theta, sample: Sample, fixed: Fixed) -> Array | None:
+        if fixed or sample.is_censored or not _is_tight(sample):
+            return None
+        shapes = np.array([*theta, sum(theta)])
+        excess = stirling_slopes(shapes)[1]
+        trigammas = (1 + excess) / shapes
+        determinant = trigammas.prod() * ((excess / trigammas) @ [1, 1, -1])
+        first = -trigamma_gap._imp_(*theta)
+        root = np.array([[first, -trigammas[2]], [0, math.sqrt(determinant)]])
+        return root * math.sqrt(sample.size / first)
+
     def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
         return None if sample.is_censored else ONE_PEAK
+
+
+def _is_tight(sample: Sample) -> bool:
+    """Whether the values are so close that a and b are huge, and `formula`'s terms cancel."""
+    least, most = sample.extremes
+    return most - least < 0.1 * min(least, 1 - most)
+
+
+@once_a_sample
+def _means_and_gaps(sample: Sample) -> tuple[Array, Array]:
+    """For x and for 1 − x: the mean, and how far its logarithm is above the mean logarithm."""
+    x, weights = sample.values, sample.weights
+    means = np.array([mean_of(x, weights), mean_of(1 - x, weights)])
+    deviations = x - x[0] - mean_of(x - x[0], weights)
+    u = np.outer([1, -1] / means, deviations)
+    return means, log1p_shortfall(u, 1 + u) @ weights / sample.exact_size

@@ -1,6 +1,7 @@
 """Families for counts."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,11 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
-from mle_core.models.compiled import X, symmetric
+from mle_core.models.compiled import Compiled, X, symmetric
 from mle_core.models.family import FAMILIES, Family
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.parameter import Parameter
-from mle_core.models.special import betaln, log1p, xlog1py, xlogy
+from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
 from mle_core.models.spelling import spell
 from mle_core.models.stirling import log1p_shortfall, log_shortfall, stirling_gap
 from mle_core.models.summaries import mean_of, moments, positive_or
@@ -20,6 +21,7 @@ from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log
 from mle_core.sample import Array, Sample
 
 p, mean, size = sp.symbols("p mean size", real=True)
+_HUGE_COUNT = 10_000  # from here on, the terms of a log-probability cancel badly
 _NODES = 300
 
 
@@ -108,7 +110,7 @@ class Poisson(OneParameterCount):
         return symmetric(1 / theta[0])
 
     def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
-        if sample.extremes[0] < 10_000:
+        if sample.extremes[0] < _HUGE_COUNT:
             return None
         x, weights = sample.tally
         average = mean_of(x, weights)
@@ -154,6 +156,17 @@ class NegativeBinomial(Family):
     spelling = spell(
         "nbinom(size, size / (size + mean))", "nbinom(x, size, mu = mean)", discrete=True
     )
+
+    def _density_for(self, sample: Sample) -> Compiled:
+        return self._density if sample.extremes[0] < _HUGE_COUNT else self._regrouped
+
+    @cached_property
+    def _regrouped(self) -> Compiled:
+        """`formula` for counts above 0, in terms that stay small when count and size are huge."""
+        u, ratio = (X - mean) / (size + mean), (size + X) / (size + mean)
+        misfit = size * shortfall(u, ratio) + X * shortfall(-u * size / X, ratio * mean / X)
+        gaps = gamma_gap(size) + gamma_gap(X) - gamma_gap(size + X)
+        return Compiled(gaps - misfit - sp.log(X), self.names)
 
     def difference_steps(self, theta: Theta) -> Theta:
         return theta[0], theta[1] / np.sqrt(1 + np.minimum(theta[0], theta[1]))

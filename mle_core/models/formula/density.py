@@ -12,6 +12,7 @@ from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import Compiled
 from mle_core.models.formula.logarithm import logarithm, pair_exponentials, pair_gammas, signs
+from mle_core.models.formula.removable import cancel_zeros
 from mle_core.models.formula.total import TOLERANCE, Total, ladder, quantile, total
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
@@ -41,7 +42,7 @@ class Density:
         faults = {theta: self._negative_at(theta, ()) for theta in everywhere}
         self.negative = next(filter(None, faults.values()), None)
         self._sound = self._where_positive([theta for theta in everywhere if not faults[theta]])
-        terms = pair_exponentials(logarithm(typed, self._sign_of, model.discrete))
+        terms = pair_exponentials(logarithm(cancel_zeros(typed), self._sign_of, model.discrete))
         self.logarithm = pair_gammas(terms, self._sign_of)
         self._log = Compiled(self.logarithm, model.names)
         trials = [theta for theta in ordinary or everywhere if not faults[theta]]
