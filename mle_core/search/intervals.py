@@ -10,6 +10,7 @@ from scipy.optimize import brentq
 
 from mle_core.models import Finding, Model, Parameter, Status
 from mle_core.models.base import ONE_PEAK, Fixed
+from mle_core.models.bisection import last_true
 from mle_core.sample import Array, Sample
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.maximise import maximise
@@ -216,7 +217,11 @@ class _Walk:
             inside = found
         sizes = abs(outside - inside), abs(outside) or 1.0, abs(inside) or 1.0, self.spread
         tolerance = 1e-13 * min(sizes)
-        return brentq(finite_excess, inside, outside, xtol=tolerance, maxiter=300, disp=False)
+        end = brentq(finite_excess, inside, outside, xtol=tolerance, maxiter=300, disp=False)
+        doubt = math.copysign(2 * tolerance + 16 * math.ulp(end), outside - inside)
+        if self.excess(end) > 1e-6 and self.excess(end + doubt) == -math.inf:  # a cliff, no root
+            return last_true(lambda value: self.excess(value) > -math.inf, end, end + doubt)
+        return end
 
     def _strides(self, origin: float, side: int, furthest: float = _FURTHEST) -> list[float]:
         space, point = Coordinates([self.parameter]), np.array([origin], dtype=float)

@@ -112,3 +112,30 @@ def test_a_covariance_profile_reaches_the_whole_cone():
     first, second = (rows - rows.mean(axis=0)).T
     residuals = second - (s12 / s11)[1:, :, None] * first
     assert_allclose(found.theta[4][1:], s12**2 / s11[1:] + (residuals**2).mean(axis=-1), rtol=1e-7)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_a_censored_uniform_with_one_end_held(side, offset):
+    held, free = ("lower", "upper")[::side]
+
+    def best(*rows):
+        lower, upper = np.sort(side * (offset + np.array(rows))).T
+        result = fit("uniform", Sample.from_intervals(lower, upper), fixed={held: side * offset})
+        return result.status, side * result.estimate[free] - offset, result.covariance is None
+
+    # ℓ = ln(min(θ, far) − 4) − 3 ln θ, which with no far end peaks at θ = 6.
+    assert best((1, 1), (2, 2), (4, math.inf)) == ("interior", approx(6, rel=1e-14), False)
+    assert best((1, 1), (2, 2), (4, 5)) == ("interior", 5, True)
+    assert best((1, 1), (7, 7), (4, math.inf)) == ("boundary", 7, True)
+
+
+def test_an_interval_that_ends_at_a_cliff_ends_exactly_there():
+    result = fit("uniform", [1.4, 2, 7.1, 5, 6], censored=[0, 0, 0, 1, 1])
+    assert result.estimate["upper"] > result.interval("upper")[0] == 7.1
+
+
+def test_a_uniform_can_close_in_on_the_point_that_two_bins_share():
+    result = fit("uniform", Sample.from_intervals([4, 5], [5, 6], [3, 5]))
+    assert result.interval("lower")[1] == approx(5, rel=1e-14)
+    assert result.interval("upper")[0] == approx(5, rel=1e-14)

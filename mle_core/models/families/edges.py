@@ -9,6 +9,7 @@ import sympy as sp
 
 from mle_core.formatting import plain
 from mle_core.models.base import ONE_PEAK, Fixed, Theta
+from mle_core.models.bisection import last_true
 from mle_core.models.compiled import X
 from mle_core.models.families.lifetimes import only_right_censored
 from mle_core.models.family import SPREADS_OUT, Family
@@ -90,6 +91,44 @@ class Uniform(Family):
             "where the score is not zero and the usual standard errors do not apply."
         )
         return Finding(Status.BOUNDARY, reason, (low, high), proved=True)
+
+    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
+        finding = super().settle(sample, fixed)
+        return finding or (self._best_other_end(sample, fixed) if fixed else None)
+
+    def _best_other_end(self, sample: Sample, fixed: Fixed) -> Finding:
+        """With one end held, ℓ's slope in the other changes sign once, often at a corner."""
+        first, last = _reach(sample)
+        if "lower" in fixed:
+            side, held, least, near, far = 1, fixed["lower"], last, sample.lower, sample.upper
+        else:  # in a mirror
+            side, held, least, near, far = -1, -fixed["upper"], -first, -sample.upper, -sample.lower
+        near, least = np.maximum(near, held), max(least, held)
+
+        def falls(end: float) -> bool:
+            cut = far > end
+            gain = sample.censored_weights[cut] @ ((end - held) / (end - near[cut]))
+            return bool(gain <= sample.size)
+
+        if falls(least):
+            reason = (
+                "The shortest interval that reaches every observation is best, so the maximum is "
+                "on an edge and the usual standard errors do not apply."
+            )
+            theta = self.with_fixed([side * least] * 2, fixed)
+            return Finding(Status.BOUNDARY, reason, theta, proved=True)
+        reach = max(least - held, sample.spread)
+        while not falls(least + reach) and reach < math.inf:
+            reach *= 4
+        end = last_true(falls, least + reach, least)
+        theta = self.with_fixed([side * end] * 2, fixed)
+        if end in far:
+            reason = (
+                "The likelihood peaks in a sharp point, where the interval ends with a censored "
+                "row, so it has no curvature to give standard errors."
+            )
+            return Finding(Status.INTERIOR, reason, theta, proved=True, regular=False, kink=True)
+        return Finding(Status.INTERIOR, ONE_PEAK, theta, proved=True)
 
     def _without_exact_values(self, sample: Sample, fixed: Fixed) -> Finding | None:
         first, last = _reach(sample)
