@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from scipy import special
+from scipy.ndimage import maximum_filter1d
 
 from mle_core.formatting import plain
 from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
@@ -48,9 +49,20 @@ class HeavyTailed(Symmetric):
         count = 41 if "scale" in fixed else 5
         places = np.unique(quantiles(x, weights, np.linspace(0, 1, count)))
         width = fixed.get("scale")
-        if width is not None and not (sample.is_censored or np.ndim(width) or np.ndim(df)):
+        if width is None or np.ndim(width) or np.ndim(df):
+            return [(place, spread) for place in places]
+        if sample.is_censored:
+            places = self._hilltops(places, sample.thinned(2000), width, df)
+        else:
             places = np.union1d(places, promising_locations(*sample.tally, width, df))
         return [(place, spread) for place in places]
+
+    def _hilltops(self, places: Array, sample: Sample, width: float, df: float) -> Array:
+        """Censored climbs are costly: keep the best few places, and any above both neighbours."""
+        heights = self.loglik((df, places, width)[-len(self.names) :], sample)
+        kept = heights == maximum_filter1d(heights, 3)
+        kept[np.argsort(-heights)[:3]] = True
+        return places[kept]
 
     def only_loc_is_free(self, fixed: Fixed) -> bool:
         return set(self.names) - set(fixed) == {"loc"}
