@@ -45,7 +45,8 @@ def measure(rows: int, decimal: str) -> tuple[float, float, float, float]:
 def main() -> None:
     print("| File | Rows | Read, s | Fit, s | Time ratio | Added MB | Memory ratio | Peak MB |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+    # A spawned process would inherit this one's peak memory.
+    with ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1) as pool:
         for style, decimal in STYLES.items():
             last = (0.0, 0.0)
             for rows in SIZES:

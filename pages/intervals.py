@@ -10,7 +10,7 @@ from mle_core.figures.packing import build_packed
 from mle_core.fitting.levels import cut_off
 from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.scales import scales_for
-from mle_core.scripts.methods import interval_scripts
+from mle_core.scripts.intervals import interval_scripts
 from pages.parts import controls, examples, lesson
 from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer

@@ -5,7 +5,7 @@ import streamlit as st
 from mle_core.figures.lessons.optimisers.race import race, start_map
 from mle_core.formatting import plain
 from mle_core.inference.lessons.examples import EXAMPLES
-from mle_core.scripts.methods import optimiser_scripts
+from mle_core.scripts.optimisers import optimiser_scripts
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import STEPS, Optimiser
 from pages.parts import controls, examples, lesson

@@ -10,7 +10,7 @@ from mle_core.figures.packing import build_packed
 from mle_core.formatting import plain, tex
 from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, SamplingStudy, varied
 from mle_core.inference.simulation import MOST_SAMPLES, most_samples, share_error
-from mle_core.scripts.methods import sampling_scripts
+from mle_core.scripts.sampling import sampling_scripts
 from pages.parts import controls, examples, lesson, link
 from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer

@@ -11,6 +11,12 @@ class Scripts(NamedTuple):
     r: str
 
 
+def as_stand_in(scripts: Scripts) -> Scripts:
+    """Scripts for a lesson's opening example, shown where no short one fits that on screen."""
+    notice = "# This is the lesson's opening example, not the one on screen.\n"
+    return Scripts(*(notice + script for script in scripts))
+
+
 def literal(value: float) -> str:
     """The shortest spelling that reads back exactly, in Python and in R."""
     return repr(float(value)).removesuffix(".0")

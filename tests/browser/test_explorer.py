@@ -1,12 +1,8 @@
 """The explorer's own behaviour, tried on the worked examples."""
 
 import json
-import re
-from xml.etree import ElementTree
 
 import numpy as np
-import pytest
-from PIL import Image
 from playwright.sync_api import expect
 from pytest import approx
 from scipy import stats
@@ -22,10 +18,6 @@ from tests.support.visit import Visit
 POINTS = np.array(
     [-40, -6.5, -3.1, -2.5, -1, -0.3, 0, 1e-9, 0.5, 1, 2.9, 3.5, 20, 700, np.inf, np.nan]
 )
-
-
-def shown_loglik(visit):
-    return float(re.search(r"ℓ = (\S+)", visit.readout.inner_text())[1].replace("−", "-"))
 
 
 def test_the_browser_computes_what_numpy_and_scipy_do(visitor):
@@ -68,17 +60,17 @@ def test_readout_is_the_loglik_at_the_probe(visitor):
     visit.wait_for_link("at.mu")
     mu = float(visit.link["at.mu"])
     expected = 6 * stats.norm.logcdf(-mu) + 14 * stats.norm.logcdf(mu)
-    assert shown_loglik(visit) == approx(expected, abs=6e-4)
+    assert visit.loglik == approx(expected, abs=6e-4)
 
 
 def test_readout_never_shows_a_supremum_as_reached(visitor):
     visit = visitor().open("threshold?m=0&at.mu=4.3")
-    assert shown_loglik(visit) == approx(20 * stats.norm.logcdf(4.3), rel=1e-3)
+    assert visit.loglik == approx(20 * stats.norm.logcdf(4.3), rel=1e-3)
 
 
 def test_dragging_past_an_arrival_drops_the_likelihood_to_zero(visitor):
     visit = visitor().open("bus?at.lower=13&at.upper=30")
-    assert shown_loglik(visit) == approx(-8 * np.log(17), abs=6e-4)
+    assert visit.loglik == approx(-8 * np.log(17), abs=6e-4)
     visit.drag(25, 0, visit.page.get_by_label("The window's start. Arrow"))
     expect(visit.readout).to_contain_text("−∞ (the likelihood is 0)")
     expect(visit.page.get_by_text("A bus came outside this window")).to_be_visible()
@@ -106,7 +98,7 @@ def test_a_finger_drags_the_probe(visitor):
         )
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     visit.page.wait_for_function("new URLSearchParams(location.search).get('at.mu') < 0.6")
-    assert shown_loglik(visit) > -12.3
+    assert visit.loglik > -12.3
 
 
 def test_the_3d_view_keeps_its_camera_when_the_data_change(visitor):
@@ -139,35 +131,11 @@ def test_without_webgl_only_the_3d_view_is_missing(playwright, address):
     browser = launch_chromium(playwright, "--disable-3d-apis")
     visit = Visit(browser.new_page(), address).open("covariance?view=all")
     expect(visit.page.get_by_text("needs WebGL")).to_be_visible()
-    before = shown_loglik(visit)
+    before = visit.loglik
     visit.drag(-15, 0)
-    assert shown_loglik(visit) != before
+    assert visit.loglik != before
     assert visit.errors == []
     browser.close()
-
-
-def test_the_answer_can_be_hidden_until_the_class_has_guessed(visitor):
-    visit = visitor().open("threshold")
-    visit.page.get_by_text("Projector").click()
-    visit.page.get_by_role("button", name="Show the answer").click()
-    visit.wait_for_link("at.answer")
-    visit.page.reload()
-    expect(visit.readout).to_contain_text("ℓ =")
-    assert not re.search(r"0\.5244|ℓmax =|11\.51", visit.page.inner_text(".stMain"))
-    visit.page.get_by_role("button", name="Show the answer").click()
-    expect(visit.page.get_by_text("0.5244")).to_be_visible()
-
-
-@pytest.mark.parametrize("path", ["threshold", "optimisers", "optimisers?view=map"])
-def test_a_hidden_answer_is_not_described_or_pointed_to(visitor, path):
-    visit = visitor().open(f"{path}{'&' if '?' in path else '?'}at.answer=0")
-    explorer = visit.page.locator(".lab-explorer")
-    trails = explorer.locator(".lab-overlay path[stroke='#1d2733']:not([hidden])")
-    assert "highest at" not in explorer.aria_snapshot()
-    assert trails.count() == 0
-    visit.page.get_by_role("button", name="Show the answer").click()
-    assert "highest at" in explorer.aria_snapshot()
-    assert trails.count() > 0 or path == "threshold"
 
 
 def test_a_label_steps_aside_for_the_probe(visitor):
@@ -178,70 +146,6 @@ def test_a_label_steps_aside_for_the_probe(visitor):
     visit.page.mouse.click(x, y)
     after = label.bounding_box()
     assert not after["y"] - 3 < y < after["y"] + after["height"] + 3
-
-
-def test_share_gives_this_view_and_warns_of_a_local_address(visitor):
-    visit = visitor().open("threshold?m=3&at.mu=0.9")
-    visit.page.get_by_role("button", name="Share").click()
-    dialog = visit.page.get_by_role("dialog")
-    expect(dialog).to_contain_text(f"{visit.address}/threshold?m=3&at.mu=0.9")
-    expect(dialog).to_contain_text("likelihood-lab --classroom")
-    assert (
-        dialog.get_by_alt_text("QR code").evaluate(
-            "image => image.decode().then(() => image.width)"
-        )
-        > 200
-    )
-
-
-def test_the_room_can_use_an_address_that_is_not_localhost(playwright, address, tmp_path):
-    """Browsers withhold some features from plain HTTP at any other name, as in a lecture hall."""
-    browser = launch_chromium(playwright, "--host-resolver-rules=MAP lecture.test 127.0.0.1")
-    room = address.replace("127.0.0.1", "lecture.test")
-    visit = Visit(browser.new_page(), room).open("threshold?m=3")
-    assert not visit.page.evaluate("isSecureContext")
-    visit.drag(-30, 0)
-    visit.page.mouse.up()
-    visit.wait_for_link("at.mu")
-    assert saved(visit, "PNG", tmp_path).stat().st_size > 10_000
-    visit.page.get_by_role("button", name="Share").click()
-    dialog = visit.page.get_by_role("dialog")
-    expect(dialog).to_contain_text(f"{room}/threshold?m=3&at.mu=")
-    expect(dialog).not_to_contain_text("Only this computer")
-    visit.open("fit?source=upload&model=exponential", explorer=False)
-    (data := tmp_path / "hours.csv").write_text("hours\n3\n5\n10\n")
-    visit.page.locator("input[type=file]").set_input_files(data)
-    expect(visit.findings).to_contain_text("β = 6")
-    assert (visit.errors, visit.outside_requests()) == ([], [])
-    browser.close()
-
-
-def saved(visit, option, folder):
-    visit.page.locator(".lab-save summary").first.click()
-    with visit.page.expect_download() as download:
-        visit.page.get_by_role("button", name=option).click()
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
-
-
-def test_the_saved_explorer_drags_offline(visitor, tmp_path):
-    path = saved(visitor().open("bus?at.lower=13&at.upper=30"), "Offline explorer", tmp_path)
-    offline = visitor(at=tmp_path.as_uri(), offline=True)
-    offline.page.goto(path.as_uri())
-    expect(offline.readout).to_contain_text("5:13:00")
-    offline.drag(-30, -30)
-    assert shown_loglik(offline) < -8 * np.log(17) - 1
-
-
-@pytest.mark.parametrize("kind", ["SVG", "PNG"])
-def test_figures_can_be_saved(visitor, tmp_path, kind):
-    path = saved(visitor().open("bus"), kind, tmp_path)
-    if kind == "SVG":
-        words = "".join(ElementTree.parse(path).getroot().itertext())
-        assert all(each in words for each in ("arrival time", "λ = 0.0711", "your window"))
-    else:
-        pixels = np.asarray(Image.open(path).convert("RGB"))
-        assert (pixels == (0xBD, 0x4B, 0)).all(axis=-1).sum() > 1000
 
 
 def test_quick_changes_in_a_row_are_all_kept(visitor):

@@ -9,7 +9,9 @@ from mle_core.figures.lessons.optimisers.course import Course
 from mle_core.inference.hypotheses import null_tests, score_interval
 from mle_core.inference.lessons.examples import EXAMPLES, ExampleData, SamplingStudy
 from mle_core.inference.simulation import coverage, moments, share_error, simulate
-from mle_core.scripts.methods import REPEATS, interval_scripts, optimiser_scripts, sampling_scripts
+from mle_core.scripts.intervals import interval_scripts
+from mle_core.scripts.optimisers import optimiser_scripts
+from mle_core.scripts.sampling import REPEATS, sampling_scripts
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser, follow
 from tests.support.scripts import printed_by_python, printed_by_r

@@ -1,5 +1,6 @@
 """One visitor's tab, which records everything that it sends and every error that it logs."""
 
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
@@ -44,6 +45,10 @@ class Visit:
     @property
     def readout(self):
         return self.page.get_by_test_id("probe-readout").first
+
+    @property
+    def loglik(self):
+        return float(re.search(r"ℓ = (\S+)", self.readout.inner_text())[1].replace("−", "-"))
 
     @property
     def findings(self):
