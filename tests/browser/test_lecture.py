@@ -98,3 +98,12 @@ def test_figures_can_be_saved(visitor, tmp_path, kind):
     else:
         pixels = np.asarray(Image.open(path).convert("RGB"))
         assert (pixels == (0xBD, 0x4B, 0)).all(axis=-1).sum() > 1000
+
+
+def test_a_saved_legend_keeps_its_entries_apart_in_another_font(visitor, tmp_path):
+    path = saved(visitor().open("covariance"), "SVG", tmp_path)
+    page = visitor(at=tmp_path.as_uri()).page
+    page.goto(path.as_uri())
+    words = page.locator("text", has_text="not positive definite")
+    box, swatch = words.bounding_box(), words.locator("xpath=following-sibling::*[1]")
+    assert box["x"] + box["width"] < float(swatch.get_attribute("x"))

@@ -15,7 +15,9 @@ function captionParts(panel, view, place) {
     range.selectNodeContents(node);
     const lettering = { "font-family": view.font, "font-size": view.fontSize, "font-weight": weight };
     const style = { ...lettering, fill: view.colour("data"), "dominant-baseline": "text-before-edge" };
-    return svg("text", { ...place(range), ...style }, node.textContent);
+    // The file is shown without the page's font, and a wider one would run into the next entry.
+    const { x, y, width } = place(range);
+    return svg("text", { x, y, textLength: width, lengthAdjust: "spacingAndGlyphs", ...style }, node.textContent);
   };
   const entries = panel.entries.map(({ node }) => node).filter((node) => !node.hidden);
   const sample = (node) => assign(node.cloneNode(true), place(node));
