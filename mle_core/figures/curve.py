@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.ndimage import zoom
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.live import Live, join, lookup, probe, switch
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout
-from mle_core.figures.tabulation import fitted_spacing, squash, unsquash
+from mle_core.figures.tabulation import fitted_spacing, refined, squash, unsquash
 from mle_core.formatting import plain
 from mle_core.inference.grids import Spacing, possible_interval
 from mle_core.inference.surfaces import CUT_OFF, Section
@@ -45,7 +44,7 @@ class Curve:
         self._table = squash(self.top - values)
         self._knots, self._values = self._spacing.knots(*self.ends, _POINTS), values
         if count < _POINTS:
-            self._values = self.top - unsquash(zoom(self._table, _POINTS / count, mode="nearest"))
+            self._values = self.top - refined(self._table, _POINTS)
         if start is None:
             # Ties go to the right-hand side, where a curve's labels are not.
             misfit = np.abs(self.top - self._values - 1.5 * landscape.STARTING_DROP)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import ndimage
 
 from mle_core.figures import contours, landscape, marks
 from mle_core.figures.landscape import FLOOR
 from mle_core.figures.live import lookup, probe, sweep, switch
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Solid
-from mle_core.figures.tabulation import fitted_spacing, squash, unsquash
+from mle_core.figures.tabulation import fitted_spacing, refined, squash, unsquash
 from mle_core.figures.theme import SURFACE_SHADES, paint
 from mle_core.formatting import plain
 from mle_core.inference.grids import Spacing, possible_region
@@ -74,7 +73,7 @@ class Surface:
         self._table = squash(self._drop)
         if knots < _SMOOTH_ENOUGH:
             self._x, self._y = self.region.grid(_KNOTS, *self._spacings)
-            self._drop = unsquash(ndimage.zoom(self._table, _KNOTS / knots, mode="nearest"))
+            self._drop = refined(self._table, _KNOTS)
         starts = self._start() if start is None else start
         self.probes = tuple(
             probe(name, at, axis.low, axis.high)
@@ -90,13 +89,10 @@ class Surface:
         """Each parameter's, from the line along it through the centre."""
         region, (x, y), on_grid = self.region, self.section.centre, self.section.on_grid
         bottom, top = (float(np.interp(x, region.x, edge)) for edge in (region.bottom, region.top))
-        across, up = self._spacings
-        return [
-            fitted_spacing(lambda at: on_grid(at, y), (region.x[0], region.x[-1]), across, count)[
-                0
-            ],
-            fitted_spacing(lambda at: on_grid(x, at), (bottom, top), up, count)[0],
-        ]
+        sides = region.x[0], region.x[-1]
+        across, _ = fitted_spacing(lambda at: on_grid(at, y), sides, self._spacings[0], count)
+        up, _ = fitted_spacing(lambda at: on_grid(x, at), (bottom, top), self._spacings[1], count)
+        return [across, up]
 
     def _start(self) -> list[float]:
         """A point part-way down, off both lines through the centre, where no arrow is likely."""

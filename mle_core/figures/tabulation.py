@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.ndimage import zoom
 
 from mle_core.figures.landscape import FLOOR
 from mle_core.inference.grids import Spacing, Window
 from mle_core.sample import Array
 
 _SQUASH = 10.0
-#: An error in ℓ from every other knot. With them all, a cubic's is about a sixteenth of it.
+#: The error allowed from every other knot: in ℓ near the top, and relative further down. With all
+#: the knots, a cubic's error is about a sixteenth of it.
 _TOLERANCE = 0.05
 
 
@@ -22,6 +24,11 @@ def squash(drop: Any) -> Any:
 
 def unsquash(squashed: Any) -> Any:
     return _SQUASH * np.sinh(squashed)
+
+
+def refined(table: Array, count: int) -> Array:
+    """The drops in ℓ at `count` knots each way, from a squashed table that has fewer."""
+    return unsquash(zoom(table, count / len(table), mode="nearest"))
 
 
 def _roughness(loglik: Array) -> float:

@@ -20,7 +20,6 @@ from mle_core.inference.hypotheses import (
     require_top,
 )
 from mle_core.inference.surfaces import section
-from mle_core.sample import Array
 
 HEIGHTS = -6.5, 1.6
 NOT_CHI_SQUARED = "This parameter moves an edge of the data's range, so χ² does not apply."
@@ -77,12 +76,6 @@ def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -
         start = landscape.round_within(profiled.centre[0] + 2 * result.standard_errors[name], axis)
         start = start if start < min(high, profiled.parameters[0].upper) else None
     return Curve(profiled, axis, start)
-
-
-def null_grid(result: FitResult, name: str, curve: Curve) -> Array:
-    """Values across the window. It may be wide, so the stretch near the top has its own."""
-    near = np.clip(result.interval(name, 0.999), *curve.ends)
-    return np.union1d(np.linspace(*curve.ends, 61), np.linspace(near[0], near[1], 161))
 
 
 def curve_panel(curve: Curve, level: float) -> Panel:

@@ -17,7 +17,6 @@ from mle_core.figures.lessons.intervals.null_value import (
     interval_marks,
     interval_text,
     null_curve,
-    null_grid,
     null_readout,
     verdict,
 )
@@ -36,6 +35,7 @@ from mle_core.inference.hypotheses import (
     score_interval,
 )
 from mle_core.inference.lessons.examples import ExampleData
+from mle_core.sample import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def three_tests_scene(problem: ExampleData, name: str, level: float) -> Scene:
     ]
     curve = null_curve(result, name, intervals)
     null, drop = curve.probes[0], np.maximum(curve.top - curve.loglik, 0)
-    grid = null_grid(result, name, curve)
+    grid = _null_grid(result, name, curve)
     table = null_tests(result, name, grid)
     panel = curve_panel(curve, level)
 
@@ -139,8 +139,14 @@ def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
     return Readout(f"{title}: {symbol} = {value}, from {data}", "maximum")
 
 
+def _null_grid(result: FitResult, name: str, curve: Curve) -> Array:
+    """Values across the window. It may be wide, so the stretch near the top has its own."""
+    near = np.clip(result.interval(name, 0.999), *curve.ends)
+    return np.union1d(np.linspace(*curve.ends, 61), np.linspace(near[0], near[1], 161))
+
+
 def _statistics_panel(
-    tests: list[_Test], curve: Curve, grid: Any, level: float, calibrated: bool
+    tests: list[_Test], curve: Curve, grid: Array, level: float, calibrated: bool
 ) -> Panel:
     cut, axis, null = cut_off(level), curve.axis, curve.probes[0]
     top, row = 2 * cut, 0.58 * cut
