@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mle_core import reading
 from mle_core.datasets import load
 from mle_core.draws import Draws
 from mle_core.errors import DataError
@@ -16,7 +17,7 @@ from mle_core.inference.lessons.normal import psi
 from mle_core.inference.surfaces import Section
 from mle_core.models import Parameter
 from mle_core.models.multivariate_normal import multivariate_normal, scatter_of
-from mle_core.reading import read_numbers, read_table
+from mle_core.reading import Typed, read_numbers
 from mle_core.sample import Array, Sample
 from mle_core.search import cone
 
@@ -48,14 +49,8 @@ def truth_in(factor: float, shift: float) -> list[float]:
 
 
 @lru_cache(maxsize=64)
-def read_rows(text: str) -> Array:
-    table = read_table(text)
-    numbers = table.select_dtypes("number")
-    if numbers.shape[1] != 2:
-        raise DataError(
-            f"Give two numbers on each line. This table has {numbers.shape[1]} columns of numbers."
-        )
-    return Sample(numbers.to_numpy(dtype=float)).values
+def read_rows(text: str | Typed) -> Array:
+    return Sample(reading.read_rows(text, columns=2)).values
 
 
 def read_start(text: str) -> tuple[float, float, float]:
