@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import assets, shell
 from pages.parts.frame import apologise, show_lesson
-from pages.parts.startup import lifespan
-from pages.parts.turns import turns
+from pages.parts.host import assets, shell
+from pages.parts.host.startup import lifespan
+from pages.parts.host.turns import turns
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.contenders import OURS, PLAIN, SHINY, TUNED, WORKED, Contender
 from harness.servers import launch_chromium
-from pages.parts.course import LESSONS
+from mle_core.course import LESSONS
 
 _REDRAWS, _VISITS, _SERVERS = 30, 10, 3
 _WIFI = {"offline": False, "latency": 20, "downloadThroughput": 20e6 / 8, "uploadThroughput": -1}

@@ -13,8 +13,8 @@ import psutil
 from benchmarks.client import visiting
 from benchmarks.contenders import OURS, PLAIN, TUNED, WORKED
 from harness.servers import Server
+from mle_core.course import LESSONS
 from mle_core.reading.limits import MAX_VALUES
-from pages.parts.course import LESSONS
 
 _PAUSE, _ARRIVAL, _SECONDS, _LIMIT_MS = 5.0, 15.0, 30.0, 250
 _EVERY_LESSON = [f"{lesson.path}?" for lesson in LESSONS]

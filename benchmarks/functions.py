@@ -11,7 +11,7 @@ from mle_core import Sample, fit, from_formula, minus_two_loglik, read_table
 from mle_core.draws import Draws
 from mle_core.figures.explore import Explorer
 from mle_core.figures.packing import pack
-from mle_core.inference.lessons.examples import EXAMPLES
+from mle_core.lessons.common.examples import EXAMPLES
 from mle_core.models import FAMILIES
 
 _SIZES = (37, 300_000)

@@ -1,9 +1,10 @@
 """A uniform window, whose maximum sits in a corner."""
 
-from mle_core.figures.lessons.bus import bus_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.lessons.bus import CREDIT, EXAMPLE, Arrivals, simulated_times
-from mle_core.scripts.worked import bus_scripts
+from mle_core.lessons.bus.arrivals import EXAMPLE, Arrivals, simulated_times
+from mle_core.lessons.bus.scenes import bus_scene
+from mle_core.lessons.bus.scripts import bus_scripts
+from mle_core.lessons.common.textbook import CREDIT
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

@@ -1,12 +1,12 @@
 """A mean lifetime from a count, from censored times, and from every time."""
 
-from mle_core.figures.lessons.censored import levels_scene, timing_scene, weibull_scene
 from mle_core.fitting import FitResult
 from mle_core.formatting import plain, tex
-from mle_core.inference.lessons import inspection
-from mle_core.inference.lessons.bus import CREDIT
-from mle_core.inference.lessons.inspection import BEST_RATIO, EXAMPLE, Inspection
-from mle_core.scripts.worked import inspection_scripts
+from mle_core.lessons.censored import inspection
+from mle_core.lessons.censored.inspection import BEST_RATIO, EXAMPLE, Inspection
+from mle_core.lessons.censored.scenes import levels_scene, timing_scene, weibull_scene
+from mle_core.lessons.censored.scripts import inspection_scripts
+from mle_core.lessons.common.textbook import CREDIT
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from mle_core.figures.lessons.covariance.search import View, covariance_scene, probe_start
-from mle_core.inference.lessons import covariance
-from mle_core.inference.lessons.covariance import EXAMPLE, UNITS, Cloud
-from mle_core.scripts.worked import covariance_scripts
+from mle_core.lessons.covariance import cloud as covariance
+from mle_core.lessons.covariance.cloud import EXAMPLE, UNITS, Cloud
+from mle_core.lessons.covariance.scripts import covariance_scripts
+from mle_core.lessons.covariance.search_scene import View, covariance_scene, probe_start
 from pages.parts import controls, covariance_text, lesson, link
 from pages.parts.explorer import explorer, position
 from pages.parts.lesson import Case

@@ -1,9 +1,9 @@
 """An unbiased estimator that attains the Cramér–Rao bound is the MLE."""
 
-from mle_core.figures.lessons.cramer_rao.straight_score import score_scene
-from mle_core.figures.lessons.cramer_rao.variance_bound import simulated_scene
-from mle_core.inference.lessons.cramer_rao import EXAMPLES, FEWEST, MOST
-from mle_core.scripts.theory import bound_scripts
+from mle_core.lessons.cramer_rao.bound import EXAMPLES, FEWEST, MOST
+from mle_core.lessons.cramer_rao.scripts import bound_scripts
+from mle_core.lessons.cramer_rao.straight_score import score_scene
+from mle_core.lessons.cramer_rao.variance_bound import simulated_scene
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

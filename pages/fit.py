@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mle_core.analysis import Request, analyse, compare, first_model, held_values
+from mle_core.lessons.fit.analysis import Request, analyse, compare, first_model, held_values
 from mle_core.models import FAMILIES, get_model
 from mle_core.reading.selection import Roles, select
 from pages.parts import controls, lesson

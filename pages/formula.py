@@ -3,9 +3,10 @@
 import streamlit as st
 
 from mle_core import DataError, Status
-from mle_core.figures.lessons.formula import study
 from mle_core.formatting import tex
-from mle_core.inference.lessons.typed_problem import (
+from mle_core.lessons.formula.scenes import study
+from mle_core.lessons.formula.scripts import formula_scripts
+from mle_core.lessons.formula.typed_problem import (
     POWER,
     TEXTBOOK,
     TypedProblem,
@@ -14,7 +15,6 @@ from mle_core.inference.lessons.typed_problem import (
 )
 from mle_core.models.formula import declare
 from mle_core.reading.formula_words import FUNCTIONS
-from mle_core.scripts.formula import formula_scripts
 from mle_core.workers import TookTooLong
 from pages.parts import controls, lesson
 from pages.parts.confidence import chosen_level

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from mle_core.figures.lessons.common import percent
-from mle_core.figures.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
-from mle_core.figures.lessons.intervals.rescaled import rescaled_scene
-from mle_core.figures.lessons.intervals.three_tests import three_tests_scene
 from mle_core.figures.packing import build_packed
 from mle_core.fitting.levels import cut_off
-from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.scales import scales_for
-from mle_core.scripts.intervals import interval_scripts
+from mle_core.lessons.common.drawing import percent
+from mle_core.lessons.common.examples import EXAMPLES
+from mle_core.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
+from mle_core.lessons.intervals.rescaled import rescaled_scene
+from mle_core.lessons.intervals.scripts import interval_scripts
+from mle_core.lessons.intervals.three_tests import three_tests_scene
 from pages.parts import controls, examples, lesson
 from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer

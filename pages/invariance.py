@@ -1,9 +1,9 @@
 """The MLE of a function of the parameter is that function of the MLE."""
 
-from mle_core.figures.lessons.invariance import invariance_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.lessons.invariance import FUNCTIONS, MOST_TRIALS, Induced, expected_estimate
-from mle_core.scripts.theory import invariance_scripts
+from mle_core.lessons.invariance.induced import FUNCTIONS, MOST_TRIALS, Induced, expected_estimate
+from mle_core.lessons.invariance.scenes import invariance_scene
+from mle_core.lessons.invariance.scripts import invariance_scripts
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

@@ -2,12 +2,12 @@
 
 import math
 
-from mle_core.figures.lessons.normal.curvature import curvature_scene
-from mle_core.figures.lessons.normal.peak import peak_scene, spike_scene
-from mle_core.figures.lessons.normal.proof import proof_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.lessons.normal import SPREADS, VARIANTS, NormalFit
-from mle_core.scripts.normal import normal_scripts
+from mle_core.lessons.normal.curvature import curvature_scene
+from mle_core.lessons.normal.peak import peak_scene, spike_scene
+from mle_core.lessons.normal.proof import proof_scene
+from mle_core.lessons.normal.scripts import normal_scripts
+from mle_core.lessons.normal.variants import SPREADS, VARIANTS, NormalFit
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from mle_core.figures.lessons.optimisers.race import race, start_map
 from mle_core.formatting import plain
-from mle_core.inference.lessons.examples import EXAMPLES
-from mle_core.scripts.optimisers import optimiser_scripts
+from mle_core.lessons.common.examples import EXAMPLES
+from mle_core.lessons.optimisers.race import race, start_map
+from mle_core.lessons.optimisers.scripts import optimiser_scripts
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import STEPS, Optimiser
 from pages.parts import controls, examples, lesson

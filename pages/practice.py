@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mle_core.practice import kinds_for
+from mle_core.course import kinds_for
 from pages.parts import lesson
 from pages.parts.practice import overview, storage
 from pages.parts.practice.card import Card

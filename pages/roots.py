@@ -1,9 +1,9 @@
 """The likelihood equation: what a root of the score is, and what it takes to prove it best."""
 
-from mle_core.figures.lessons.roots.stack import surveyed
 from mle_core.formatting import plain
-from mle_core.inference.lessons.root_survey import EXAMPLES, LINES, TITLES
-from mle_core.scripts.theory import roots_scripts
+from mle_core.lessons.roots.scripts import roots_scripts
+from mle_core.lessons.roots.stack import surveyed
+from mle_core.lessons.roots.survey import EXAMPLES, LINES, TITLES
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from mle_core.figures.lessons.sampling.coverage import coverage_scene
-from mle_core.figures.lessons.sampling.distribution import distribution_scene
-from mle_core.figures.lessons.sampling.growth import growth_scene
-from mle_core.figures.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.figures.packing import build_packed
 from mle_core.formatting import plain, tex
-from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, SamplingStudy, varied
 from mle_core.inference.simulation import MOST_SAMPLES, most_samples, share_error
-from mle_core.scripts.sampling import sampling_scripts
+from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, SamplingStudy, varied
+from mle_core.lessons.sampling.coverage import coverage_scene
+from mle_core.lessons.sampling.distribution import distribution_scene
+from mle_core.lessons.sampling.growth import growth_scene
+from mle_core.lessons.sampling.one_at_a_time import one_at_a_time_scene
+from mle_core.lessons.sampling.scripts import sampling_scripts
 from pages.parts import controls, examples, lesson, link
 from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from mle_core.figures.lessons.start import pictures
-from mle_core.figures.lessons.start.guessing import PROBES, guessing_scene
 from mle_core.figures.packing import PackedScene, pack
-from mle_core.inference.lessons.start import (
+from mle_core.lessons.start import pictures
+from mle_core.lessons.start.guessing import PROBES, guessing_scene
+from mle_core.lessons.start.weighing import (
     EXAMPLE,
     TOSSES,
     Weighing,

@@ -1,8 +1,8 @@
 """A sufficient statistic fixes the shape of the likelihood, and so the MLE."""
 
-from mle_core.figures.lessons.sufficiency import sum_scene, window_scene
-from mle_core.inference.lessons.sufficiency import EXAMPLES, MOST_VALUES, TITLES, SameSum, Window
-from mle_core.scripts.theory import sum_scripts, window_scripts
+from mle_core.lessons.sufficiency.scenes import sum_scene, window_scene
+from mle_core.lessons.sufficiency.scripts import sum_scripts, window_scripts
+from mle_core.lessons.sufficiency.twins import EXAMPLES, MOST_VALUES, TITLES, SameSum, Window
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

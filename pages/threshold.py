@@ -1,11 +1,11 @@
 """A normal mean from signs alone."""
 
-from mle_core.figures.lessons.threshold import cost_scene, linked_scene, ridge_scene
 from mle_core.formatting import plain, tex
-from mle_core.inference.lessons import threshold
-from mle_core.inference.lessons.bus import CREDIT
-from mle_core.inference.lessons.threshold import Signs
-from mle_core.scripts.worked import threshold_scripts
+from mle_core.lessons.common.textbook import CREDIT
+from mle_core.lessons.threshold import signs as threshold
+from mle_core.lessons.threshold.scenes import cost_scene, linked_scene, ridge_scene
+from mle_core.lessons.threshold.scripts import threshold_scripts
+from mle_core.lessons.threshold.signs import Signs
 from pages.parts import controls, lesson
 from pages.parts.explorer import explorer
 from pages.parts.lesson import Case, Step

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
 
 from mle_core.formatting import plain
-from mle_core.practice.codes import Dice
+from mle_core.practice.codes import Code, Dice
 
 NO_MLE = "There is no MLE"
 
@@ -99,7 +100,23 @@ class Kind:
     """The lesson's path, which is empty for the first."""
     title: str
     build: Callable[[Dice], Problem] = field(repr=False)
+    link: Callable[..., Mapping[str, object]] = field(repr=False)
+    """Takes what the problem drew, and gives the lesson's settings that show those numbers."""
+    link_note: str = ""
     edition: int = 1
+
+    def problem(self, code: Code) -> Problem:
+        return _drawn(self, code)
+
+
+@lru_cache(maxsize=1024)
+def _drawn(kind: Kind, code: Code) -> Problem:
+    return kind.build(Dice(code, kind.name))
+
+
+def data_for(model: str) -> Callable[..., Mapping[str, object]]:
+    """The link of a problem that draws one sample, `x`."""
+    return lambda x: {"model": model, "data": x}
 
 
 def listed(values: Iterable[float]) -> str:

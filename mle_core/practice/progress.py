@@ -4,12 +4,12 @@ That text comes back from the visitor's machine, so nothing in it is trusted.
 """
 
 import json
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, TypeGuard
 
 from mle_core.errors import DataError
-from mle_core.practice.catalogue import KINDS
 from mle_core.practice.codes import Code
 from mle_core.reading.formula import MAX_CHARACTERS
 
@@ -59,11 +59,11 @@ class Progress:
         return json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
-    def loads(cls, text: str) -> "Progress":
+    def loads(cls, text: str, kinds: Collection[str]) -> "Progress":
         """Every sound attempt in `text`; a damaged one does not cost the others."""
         progress = cls()
-        for row in _rows(text)[-MAX_SETS * len(KINDS) :]:
-            if _is_sound(row):
+        for row in _rows(text)[-MAX_SETS * len(kinds) :]:
+            if _is_sound(row) and row["kind"] in kinds:
                 attempt = Attempt(*(row[each.name] for each in fields(Attempt)))
                 with suppress(DataError):
                     progress.record(Code.read(row["code"]), row["kind"], attempt)
@@ -89,11 +89,11 @@ def _is_sound(row: object) -> TypeGuard[dict[str, Any]]:
     match row:
         case {
             "code": str(),
-            "kind": str(kind),
+            "kind": str(),
             "answer": str(answer),
             "hints": int(hints),
             "solved": bool(),
             "revealed": bool(),
         }:
-            return kind in KINDS and answer == tidy(answer) and 0 <= hints < 10
+            return answer == tidy(answer) and 0 <= hints < 10
     return False

@@ -1,7 +1,7 @@
 """A set as a page to print, and its answer key. Formulas are MathML, so they need no network."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -11,26 +11,25 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from mle_core.formatting import displayed
-from mle_core.practice.catalogue import kinds_for, problem_for
 from mle_core.practice.codes import Code
 from mle_core.practice.problem import Choice, Kind, Problem
 
 
-def worksheet(code: Code, kinds: Sequence[Kind], address: str = "") -> str:
-    """The questions alone, with room to work. `address` is where the same set can be marked."""
+def worksheet(code: Code, kinds: Mapping[int, Kind], address: str = "") -> str:
+    """The questions by their numbers, with room to work. `address` is where they can be marked."""
     online = f" Check your answers at {escape(address)}" if address else ""
     preface = (
         '<p class="name">Name:</p><p>MLE stands for maximum-likelihood estimate, and ℓ for the '
         "log-likelihood, in natural logarithms. Give numbers to three significant figures. If "
         f"there is no MLE, say so and say why.{online}</p>"
     )
-    bodies = [_question(problem_for(code, kind.name)) for kind in kinds]
+    bodies = [_question(kind.problem(code)) for kind in kinds.values()]
     return _document("Worksheet", code, kinds, preface, bodies)
 
 
-def answer_key(code: Code, kinds: Sequence[Kind]) -> str:
+def answer_key(code: Code, kinds: Mapping[int, Kind]) -> str:
     """Each question with its answer, its working and the slips to look out for."""
-    bodies = [_answer(problem_for(code, kind.name)) for kind in kinds]
+    bodies = [_answer(kind.problem(code)) for kind in kinds.values()]
     return _document("Answer key", code, kinds, "", bodies)
 
 
@@ -72,12 +71,11 @@ def _answer(problem: Problem) -> str:
 
 
 def _document(
-    title: str, code: Code, kinds: Sequence[Kind], preface: str, bodies: Sequence[str]
+    title: str, code: Code, kinds: Mapping[int, Kind], preface: str, bodies: Sequence[str]
 ) -> str:
-    numbers = {kind.name: number for number, kind in enumerate(kinds_for(code), 1)}
     sections = "\n".join(
-        f"<section><h2>{numbers[kind.name]}. {escape(kind.title)}</h2>{body}</section>"
-        for kind, body in zip(kinds, bodies, strict=True)
+        f"<section><h2>{number}. {escape(kind.title)}</h2>{body}</section>"
+        for (number, kind), body in zip(kinds.items(), bodies, strict=True)
     )
     style = files(__package__).joinpath("worksheet.css").read_text("utf-8")
     return (

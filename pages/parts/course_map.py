@@ -1,20 +1,20 @@
-"""Every lesson, by section, as links."""
+"""The lessons as pages, and the map that links to them."""
 
-import itertools
+from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.course import LESSONS
+from mle_core.course import SECTIONS
+from mle_core.lessons.lesson import Lesson
+
+
+def page_file(lesson: Lesson) -> Path:
+    return Path(__file__).parents[1] / f"{lesson.name}.py"
 
 
 def course_map() -> None:
-    taught = (each for each in LESSONS if each.section)
-    sections = [
-        (name, list(group)) for name, group in itertools.groupby(taught, lambda each: each.section)
-    ]
-    for column, (name, lessons) in zip(
-        st.columns(len(sections), border=True), sections, strict=True
-    ):
+    taught = {name: lessons for name, lessons in SECTIONS.items() if name}
+    for column, name in zip(st.columns(len(taught), border=True), taught, strict=True):
         column.markdown(f"### {name}", anchors=False)
-        for each in lessons:
-            column.page_link(each.file, label=f":primary[**{each.title}**] · {each.summary}")
+        for each in taught[name]:
+            column.page_link(page_file(each), label=f":primary[**{each.title}**] · {each.summary}")

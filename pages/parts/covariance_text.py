@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from mle_core.formatting import plain, tex, tex_matrix
-from mle_core.inference.lessons.covariance import ONE_ROW, Cloud, matrix, quadratic_form
+from mle_core.lessons.covariance.cloud import ONE_ROW, Cloud, matrix, quadratic_form
+from mle_core.lessons.covariance.cone import Trail
 from mle_core.sample import Array
-from mle_core.search.cone import Trail
 from pages.parts.lesson import Step
 
 _IDENTITY = (1.0, 0.0, 1.0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from mle_core.inference.lessons.examples import EXAMPLES, MOST_VALUES, ExampleData
+from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, ExampleData
 from mle_core.models import Parameter, ScalarModel
 from pages.parts import controls, lesson, link
 from pages.parts.working import remembered

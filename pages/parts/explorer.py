@@ -8,8 +8,9 @@ import streamlit as st
 
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Scene
-from pages.parts import assets, link
-from pages.parts.turns import turns
+from pages.parts import link
+from pages.parts.host import assets
+from pages.parts.host.turns import turns
 
 _component = st.components.v2.component(
     "explorer", js=(assets.FOLDER / "mount.js").read_text("utf-8"), isolate_styles=False

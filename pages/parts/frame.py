@@ -2,9 +2,12 @@
 
 import streamlit as st
 
+from mle_core.course import LESSONS, SECTIONS
 from mle_core.errors import DataError
-from pages.parts import assets, controls, link
-from pages.parts.course import LESSONS
+from mle_core.lessons.lesson import Lesson
+from pages.parts import controls, link
+from pages.parts.course_map import page_file
+from pages.parts.host import assets
 from pages.parts.lesson import PageEnded, literal
 from pages.parts.sharing import PRIVATE_DATA, share_panel
 
@@ -14,14 +17,14 @@ _STYLE, _PROJECTOR_STYLE = (
 _ICON = (assets.FOLDER / "icon.svg").read_text("utf-8")
 
 
+def _page(lesson: Lesson) -> st.Page:
+    path = lesson.path
+    return st.Page(page_file(lesson), title=lesson.title, url_path=path or None, default=not path)
+
+
 def show_lesson() -> None:
-    pages = [
-        st.Page(each.file, title=each.title, url_path=each.path or None, default=not each.path)
-        for each in LESSONS
-    ]
-    sections: dict[str, list[st.Page]] = {}
-    for lesson, page in zip(LESSONS, pages, strict=True):
-        sections.setdefault(lesson.section, []).append(page)
+    sections = {name: [_page(each) for each in lessons] for name, lessons in SECTIONS.items()}
+    pages = [page for section in sections.values() for page in section]
     chosen = st.navigation(sections, position="top")
     st.set_page_config(f"{chosen.title} · Likelihood Lab", _ICON, layout="wide")
     link.open_page(chosen.url_path)

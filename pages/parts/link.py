@@ -173,4 +173,6 @@ def number(
 
 def spell(value: object) -> str:
     """A value as a link holds it: the shortest text that reads back exactly."""
+    if isinstance(value, list):
+        return ", ".join(map(spell, value))
     return str(int(value)) if isinstance(value, bool) else str(value).removesuffix(".0")

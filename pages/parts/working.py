@@ -14,7 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mle_core import workers
 from mle_core.errors import DataError
-from pages.parts.turns import turns
+from pages.parts.host.turns import turns
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from pages.parts import assets
+from pages.parts.host import assets
 
 
 def test_every_script_comes_once_and_compressed(visitor):

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from harness.servers import serving
-from pages.parts.course import LESSONS
+from mle_core.course import LESSONS
 
 PATHS = [lesson.path for lesson in LESSONS]
 EXPLORED = [path for path in PATHS if path != "practice"]

@@ -12,7 +12,7 @@ from mle_core.figures import live
 from mle_core.figures.marks import dots
 from mle_core.figures.packing import pack
 from mle_core.figures.scene import Axis, Column, Panel, Scene
-from pages.parts import assets
+from pages.parts.host import assets
 from tests.support.visit import Visit
 
 POINTS = np.array(

@@ -4,10 +4,11 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from mle_core.practice import KINDS, Code, problem_for
+from mle_core.course import KINDS, problem_for
+from mle_core.practice import Code
 from mle_core.practice.problem import Formula, Number
 from mle_core.practice.progress import Attempt, Progress
-from pages.parts.practice.links import target
+from pages.parts.link import spell
 from pages.parts.practice.storage import NAME
 from tests.practice import independent
 
@@ -152,7 +153,8 @@ def test_each_linked_lesson_shows_its_problems_answer(visitor):
         problem = problem_for(CODE, kind.name)
         has_value = isinstance(problem.key, Number | Formula)
         expected = (independent.NUMBERS if has_value else CHOSEN)[kind.name](**problem.given)
-        visit.open(f"{kind.lesson}?{urlencode(target(kind, problem).values)}")
+        values = {key: spell(to) for key, to in kind.link(**problem.given).items()}
+        visit.open(f"{kind.lesson}?{urlencode(values)}")
         expect(visit.page.get_by_text("cannot be used")).to_have_count(0)
         if not shows(visit, kind.name, expected):
             missing[kind.name] = expected

@@ -14,7 +14,7 @@ from mle_core.inference.hypotheses import (
     wald_interval,
     wald_statistic,
 )
-from mle_core.inference.lessons.examples import EXAMPLES
+from mle_core.lessons.common.examples import EXAMPLES
 from mle_core.search.terrain import count_sample
 
 MINUTES = np.array([15, 21, 14, 23, 29, 17, 15, 18.0])

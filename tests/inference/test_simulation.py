@@ -9,8 +9,8 @@ from mle_core import DataError, Status, fit
 from mle_core.inference.batch import fit_rows
 from mle_core.inference.exact import exact
 from mle_core.inference.experiment import Experiment
-from mle_core.inference.lessons.examples import EXAMPLES
 from mle_core.inference.simulation import coverage, moments, most_samples, share, simulate
+from mle_core.lessons.common.examples import EXAMPLES
 from mle_core.models import FAMILIES
 
 Z = stats.norm.ppf(0.975)

@@ -3,8 +3,8 @@ import runpy
 import pytest
 
 from mle_core import workers
-from mle_core.figures.lessons.formula import study
-from mle_core.inference.lessons.typed_problem import MAX_VALUES, TEXTBOOK
+from mle_core.lessons.formula.scenes import study
+from mle_core.lessons.formula.typed_problem import MAX_VALUES, TEXTBOOK
 from pages.parts import working
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 

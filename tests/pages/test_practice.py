@@ -1,6 +1,7 @@
 import pytest
 
-from mle_core.practice import KINDS, Code, problem_for
+from mle_core.course import KINDS, problem_for
+from mle_core.practice import Code
 from mle_core.practice.progress import Attempt, Progress
 from pages.parts.practice.storage import Store
 from tests.support.lessons import open_lesson, run, words

@@ -2,14 +2,15 @@
 
 import pytest
 
-from mle_core.practice import KINDS, Code, problem_for
-from pages.parts.practice.links import target
+from mle_core.course import KINDS
+from mle_core.practice import Code
+from pages.parts.link import spell
 from tests.support.lessons import open_lesson, scenes
 
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_the_lesson_uses_every_value_in_the_link(kind):
-    values = target(kind, problem_for(Code("LINKS"), kind.name)).values
+    values = {key: spell(to) for key, to in kind.link(**kind.problem(Code("LINKS")).given).items()}
     app = open_lesson(kind.lesson, values)
     assert not app.error and not app.session_state["link"].refusals
     widgets = {key for key in values if key in app.session_state}

@@ -1,4 +1,4 @@
-from pages.parts.course import LESSONS
+from mle_core.course import LESSONS
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 
 

@@ -1,6 +1,9 @@
 import pytest
 
-from mle_core.inference.lessons import cramer_rao, invariance, root_survey, sufficiency
+from mle_core.lessons.cramer_rao import bound as cramer_rao
+from mle_core.lessons.invariance import induced as invariance
+from mle_core.lessons.roots import survey as root_survey
+from mle_core.lessons.sufficiency import twins as sufficiency
 from tests.support.lessons import cards, open_lesson, run, scenes, words
 
 EVERY_VIEW = [

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from mle_core import DataError
-from mle_core.practice import KINDS, Code, catalogue, kinds_for, problem_for
+from mle_core.course import KINDS, kinds_for, problem_for
+from mle_core.practice import Code
 from mle_core.practice.codes import Dice
 from mle_core.practice.problem import Choice, Formula
 
@@ -46,7 +47,7 @@ def test_a_code_gives_the_problems_that_it_always_has():
 def test_a_kind_added_in_a_later_edition_leaves_old_sets_alone(monkeypatch):
     before = kinds_for(Code("WEEK3"))
     added = replace(KINDS["count-only"], name="added", edition=2)
-    monkeypatch.setattr(catalogue, "KINDS", {"added": added} | KINDS)
+    monkeypatch.setattr("mle_core.course.KINDS", {"added": added} | KINDS)
     assert kinds_for(Code("WEEK3")) == before
     assert kinds_for(Code("WEEK3", 2)) == [added, *before]
 

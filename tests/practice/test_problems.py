@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from mle_core.course import KINDS, LESSONS, problem_for
 from mle_core.formatting import tex
-from mle_core.practice import KINDS, Code, Outcome, mark, problem_for
+from mle_core.practice import Code, Outcome, mark
 from mle_core.practice.problem import NO_MLE, Choice, Formula, Number
 from mle_core.reading.formula import read_formula
-from pages.parts.course import LESSONS
 from tests.practice import independent
 
 CODES = [Code(f"CLASS{number}") for number in range(300)]

@@ -3,15 +3,16 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
+from mle_core.course import KINDS, kinds_for, problem_for
 from mle_core.formatting import plain
-from mle_core.practice import KINDS, Code, kinds_for, problem_for
+from mle_core.practice import Code
 from mle_core.practice.worksheet import answer_key, worksheet
 
 CODE = Code("WEEK3")
 
 
 def parsed(make, code=CODE, kinds=None):
-    return BeautifulSoup(make(code, kinds or kinds_for(code)), "html.parser")
+    return BeautifulSoup(make(code, kinds or dict(enumerate(kinds_for(code), 1))), "html.parser")
 
 
 @pytest.mark.parametrize("make", [worksheet, answer_key])
@@ -26,7 +27,7 @@ def test_every_formula_is_mathml_and_nothing_is_fetched(make, word):
 
 
 def test_only_the_key_holds_the_answers():
-    kinds = [KINDS["count-only"]]
+    kinds = {1: KINDS["count-only"]}
     answer = plain(problem_for(CODE, "count-only").key.value)
     assert f"Answer: {answer} hours" in parsed(answer_key, kinds=kinds).get_text()
     assert "Rate for mean" in parsed(answer_key, kinds=kinds).get_text()
@@ -34,10 +35,10 @@ def test_only_the_key_holds_the_answers():
 
 
 def test_part_of_a_set_keeps_the_numbers_that_the_page_uses():
-    kinds = [kind for kind in kinds_for(CODE) if kind.lesson == "bus"]
+    kinds = {n: kind for n, kind in enumerate(kinds_for(CODE), 1) if kind.lesson == "bus"}
     assert [each.text[:2] for each in parsed(worksheet, kinds=kinds).select("h2")] == ["3.", "4."]
 
 
 def test_the_address_stays_text():
-    page = worksheet(CODE, [KINDS["count-only"]], "http://lab.example/<b>")
+    page = worksheet(CODE, {1: KINDS["count-only"]}, "http://lab.example/<b>")
     assert "http://lab.example/&lt;b&gt;" in page

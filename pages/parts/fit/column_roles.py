@@ -4,8 +4,8 @@ import re
 
 import streamlit as st
 
-from mle_core.analysis import Table
 from mle_core.errors import DataError
+from mle_core.lessons.fit.analysis import Table
 from mle_core.reading.selection import Roles
 from pages.parts import controls, lesson, link
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from mle_core.analysis import Table, open_table
 from mle_core.datasets import DATASETS, Dataset
+from mle_core.lessons.fit.analysis import Table, open_table
 from mle_core.reading import AmbiguousError
 from mle_core.reading.limits import MAX_BYTES, MAX_MEGABYTES
 from mle_core.reading.options import Options

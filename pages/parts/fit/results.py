@@ -5,9 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from mle_core import workers
-from mle_core.analysis import Analysis
 from mle_core.fitting import Status
 from mle_core.inference.comparison import Comparison, Ranked
+from mle_core.lessons.fit.analysis import Analysis
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import DATA_FILE, needs_data_file
 from mle_core.scripts.downloads import comparison_csv, data_csv

@@ -6,12 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from mle_core.course import lesson_at
 from mle_core.errors import DataError
-from mle_core.practice import Code, Outcome, mark, problem_for
+from mle_core.practice import Code, Outcome, mark
 from mle_core.practice.problem import NO_MLE, Choice, Formula, Key, Kind, Number, Problem
 from mle_core.practice.progress import Attempt, tidy
-from pages.parts import lesson
-from pages.parts.practice import links, storage
+from pages.parts import lesson, link
+from pages.parts.course_map import page_file
+from pages.parts.practice import storage
 from pages.parts.working import remembered
 
 
@@ -22,7 +24,7 @@ class Card:
 
     @property
     def problem(self) -> Problem:
-        return problem_for(self.code, self.kind.name)
+        return self.kind.problem(self.code)
 
     @property
     def attempt(self) -> Attempt:
@@ -95,11 +97,12 @@ class Card:
         problem = self.problem
         if self.is_finished:
             lesson.prose(f"**Answer:** {problem.key.shown}\n\n{problem.solution}")
-            target = links.target(self.kind, problem)
-            label = f"**See these numbers in the explorer →** {target.lesson.title}"
-            st.page_link(target.lesson.file, label=label, query_params=target.values)
-            if target.note:
-                st.caption(target.note)
+            target = lesson_at(self.kind.lesson)
+            label = f"**See these numbers in the explorer →** {target.title}"
+            values = {key: link.spell(to) for key, to in self.kind.link(**problem.given).items()}
+            st.page_link(page_file(target), label=label, query_params=values)
+            if self.kind.link_note:
+                st.caption(self.kind.link_note)
         elif taken := problem.hints[: self.attempt.hints]:
             lesson.prose("\n\n".join(f"> **Hint {n}.** {hint}" for n, hint in enumerate(taken, 1)))
 

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from mle_core.course import LESSONS, kinds_for
 from mle_core.errors import DataError
-from mle_core.practice import Code, kinds_for
+from mle_core.practice import Code
 from mle_core.practice.problem import Kind
 from mle_core.practice.progress import Attempt
 from mle_core.practice.worksheet import answer_key, worksheet
 from pages.parts import controls, lesson, link
-from pages.parts.practice import links, storage
+from pages.parts.practice import storage
 from pages.parts.sharing import is_local
 
 FIRST_CODE = Code("START")
@@ -111,12 +112,14 @@ def show_progress(code: Code, kinds: Sequence[Kind], number: int) -> None:
 
 def offer_downloads(code: Code, kinds: Sequence[Kind]) -> None:
     """The files are made only when their button is pressed."""
-    parts = {each.path or "start": each.title for each in map(links.lesson_of, kinds)}
+    parts = {each.path or "start": each.title for each in LESSONS if each.problems}
     with st.expander("Print a worksheet"):
         part = controls.choice(
             "sheet", "Problems on", {"all": "Every lesson"} | parts, style="list", filter_mode=None
         )
-        chosen = [kind for kind in kinds if part in ("all", kind.lesson or "start")]
+        chosen = {
+            n: kind for n, kind in enumerate(kinds, 1) if part in ("all", kind.lesson or "start")
+        }
         address = st.context.url or ""
         address = "" if is_local(address) else f"{address}?code={code}"
         makers = {

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from mle_core.course import KINDS
 from mle_core.practice import Code
 from mle_core.practice.progress import MAX_STORED_CHARACTERS, VERSION, Progress
 
@@ -41,7 +42,7 @@ class Store:
         self.blocked = not isinstance(text, str)
         if isinstance(text, str):
             early = {} if self.loaded else self.progress.sets
-            self.progress = Progress.loads(text)
+            self.progress = Progress.loads(text, KINDS)
             self.stamp = None
             for code, attempts in early.items():
                 for kind, attempt in attempts.items():

@@ -1,1 +1,0 @@
-"""Each lesson's scenes: a module or a package named after its page."""

@@ -1,1 +1,0 @@
-"""The scenes of the lesson on the normal and the lognormal."""

@@ -1,1 +1,0 @@
-"""The mathematics and example data that belong to particular lessons."""

@@ -1,0 +1,1 @@
+"""One folder a lesson: its settings, mathematics, scenes, scripts and practice problems."""

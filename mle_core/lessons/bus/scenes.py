@@ -1,0 +1,100 @@
+"""The bus lesson's scene: a window of time over the arrivals, beside its likelihood."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures import marks
+from mle_core.figures.data_panels import stacked_dots
+from mle_core.figures.explore import Explorer
+from mle_core.figures.marks import Choice, Text
+from mle_core.figures.scene import Axis, Card, Handle, Panel, Readout, Scene
+from mle_core.formatting import plain
+from mle_core.lessons.bus.arrivals import Arrivals
+
+_TICK_MINUTES = (1 / 60, 1 / 12, 0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 240, 360, 720, 1440)
+
+
+def _clock_axis(title: str, low: float, high: float, arrivals: Arrivals, most: int) -> Axis:
+    step = next(each for each in _TICK_MINUTES if (high - low) / each <= most)
+    times = step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
+    return Axis(title, low, high, {at: arrivals.clock(at).split()[0] for at in times})
+
+
+def _live_clock(minutes: Any, arrivals: Arrivals) -> Text:
+    seconds = np.rint(60 * (minutes + arrivals.origin))
+    hour = np.floor(seconds / 3600) % 24
+    hours = [str(each % 12 or 12) if arrivals.twelve_hour else f"{each:02}" for each in range(24)]
+    minute, second = np.floor(seconds / 60) % 60, seconds % 60
+    return Text("{}:{:02d}:{:02d}", Choice(hour, hours), minute, second)
+
+
+def _window_panel(explorer: Explorer, arrivals: Arrivals, axis: Axis, usual: float) -> Panel:
+    lower, upper = explorer.probes
+    sample = arrivals.result.sample
+    height = np.where(upper > lower, 1 / (upper - lower), np.nan)
+    top = 1.7 / usual
+    times = sample.tally[0]
+    missed = np.where((times < lower) | (times > upper), times, np.nan)
+    drawn = [
+        *explorer.overlays.references(
+            lambda ends: (np.repeat(ends, 2), np.array([0, 1, 1, 0]) / (ends[1] - ends[0]))
+        ),
+        stacked_dots(sample, 0.045 * top, "arrival"),
+        marks.bars(lower, 0, upper, height, "probe", width=2.5, opacity=0.13, name="your window"),
+        marks.dots(missed, 0, "probe", symbol="x", size=15, width=3),
+        marks.label(
+            axis.at(0.5), 0.9 * top, "A bus came outside this window: L = 0", "probe", "centre",
+            when=np.sum(np.isfinite(missed)) > 0,
+        ),
+    ]  # fmt: skip
+    grips = [
+        Handle(lower, 0.3 * top, "The window's start", magnet=(times[0], 0)),
+        Handle(upper, 0.3 * top, "The window's end", magnet=(times[-1], 0)),
+    ]
+    description = "Arrival times as dots, under a rectangle from the window's start to its end."
+    return Panel(
+        "Data", description, axis, Axis("density per minute", -0.05 * top, top), drawn, grips
+    )
+
+
+def _answer_card(arrivals: Arrivals) -> Card:
+    assert arrivals.result.theta
+    first, last = map(arrivals.clock, arrivals.result.theta)
+    detail = f"Be there by {first}; give up after {last}. ℓ\xa0=\xa0{plain(arrivals.loglik, 6)}"
+    return Card("Estimate", f"θ₁ = {first}, θ₂ = {last}", detail, share=1.4)
+
+
+def bus_scene(arrivals: Arrivals) -> Scene:
+    result = arrivals.result
+    first, last = result.sample.extremes
+    usual = (last - first) or 1.0
+    reach = usual * min(1.0, 1.1 * np.expm1(5.5 / result.sample.size)) if last > first else 4.0
+    if arrivals.truth:
+        reach = max(reach, 1.2 * (first - arrivals.truth[0]), 1.2 * (arrivals.truth[1] - last))
+    inward = 0.4 * reach
+    axes = [
+        _clock_axis("θ₁, the window's start", first - reach, first + inward, arrivals, 5),
+        _clock_axis("θ₂, the window's end", last - inward, last + reach, arrivals, 5),
+    ]
+    start = (first - 0.27 * reach, last + 0.13 * reach)
+    start = tuple(np.round(start, 0 if reach > 10 else 2))
+    explorer = Explorer(result, axes=axes, start=start, truth=arrivals.truth)
+    timeline = _clock_axis("arrival time", first - reach, last + reach, arrivals, 7)
+    reason = (
+        "The shortest window holding every bus wins."
+        if result.theta
+        else "All arrivals coincide. A shorter window is always better, so none is best."
+    )
+    hint = "Drag an edge of the window, or the probe on the map. How short can the window get?"
+    scene = explorer.scene(_window_panel(explorer, arrivals, timeline, usual), reason, hint)
+    ends = (_live_clock(probe, arrivals) for probe in explorer.probes)
+    scene.readouts[0] = Readout(Text("θ₁ = {}, θ₂ = {}", *ends), "probe")
+    if result.theta:
+        scene.cards[0] = dataclasses.replace(scene.cards[0], share=1.2)
+        scene.cards[1] = _answer_card(arrivals)
+        scene.cards[2] = dataclasses.replace(
+            scene.cards[2], title=f"{scene.cards[2].title}, in minutes", share=1.2
+        )
+    return scene

@@ -1,0 +1,200 @@
+"""The censored lesson's scenes: three levels of knowledge, the Weibull, and when to inspect."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures import marks
+from mle_core.figures.curve import interval_mark
+from mle_core.figures.explore import Explorer
+from mle_core.figures.landscape import round_within
+from mle_core.figures.live import probe, switch
+from mle_core.figures.marks import Mark, Text
+from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.fitting import fit
+from mle_core.formatting import plain
+from mle_core.inference.surfaces import section
+from mle_core.lessons.censored.inspection import (
+    BEST_RATIO,
+    TRUE_MEAN,
+    Inspection,
+    Level,
+    censored_efficiency,
+    count_efficiency,
+)
+from mle_core.lessons.common.drawing import ANSWER_SHOWN
+
+_MOST_LINES = 60
+_LONGEST_RATIO = 5.0
+
+
+def _timeline(data: Inspection, at: Any, end: float, extra: list[Mark]) -> Panel:
+    """A line for each unit, longest lowest, so that their ends trace the survival curve."""
+    order = np.argsort(-data.times)
+    heights = (np.arange(len(order)) + 0.5) / len(order)
+    every = slice(None, None, -(-len(order) // _MOST_LINES))
+    times, finished, y = data.times[order][every], ~data.unfinished[order][every], heights[every]
+    seen, later = (np.where(finished & side, times, np.nan) for side in (times <= at, times > at))
+    size = 8 if len(times) < 30 else 5
+    drawn = [
+        marks.segments(0, y, times, y, "guide", width=1, dash="dot"),
+        marks.segments(0, y, np.minimum(times, at), y, "data", width=1.5, opacity=0.6),
+        marks.dots(seen, y, "data", size=size, name="ended by M"),
+        marks.dots(later, y, "guide", size=size - 1, symbol="circle-open", width=1.5, name="later"),
+        marks.vertical(at, "data", width=1.5),
+        marks.label(at, 1.0, Text("M = {:.3g}", at), "data", "right"),
+        *extra,
+    ]
+    description = "Each lifetime as a line from zero, cut by the inspection time M."
+    return Panel(
+        "Data", description, Axis("time", 0, end), Axis("share still going", -0.04, 1.05), drawn
+    )
+
+
+def _survival_timeline(data: Inspection, explorer: Explorer) -> Panel:
+    model: Any = explorer.result.model
+    end = 1.08 * max(float(np.quantile(data.times, 0.99, method="higher")), 1.2 * data.at)
+    x = np.linspace(0, end, 81)
+    curves = explorer.overlays.lines(x, lambda theta: np.exp(model.log_survival(x, theta)))
+    curves[-1] = dataclasses.replace(curves[-1], name="probe")
+    going = len(data.times) - data.count
+    share, name = going / len(data.times), f"{going} still going"
+    target = marks.dots(data.at, share, "data", symbol="diamond-open", size=13, width=2, name=name)
+    return _timeline(data, data.at, end, [*curves, target])
+
+
+def _count_reason(data: Inspection) -> str:
+    count, size = data.count, len(data.times)
+    low, high = map(plain, data.interval)
+    if count == 0:
+        return (
+            f"None ended by M, so longer lives always fit better. At the usual cut-off, β > {low}."
+        )
+    if count == size:
+        return (
+            f"All ended by M, so shorter lives always fit better. At the usual cut-off, β < {high}."
+        )
+    return f"From the count alone: {count} of {size} ended by M."
+
+
+def _mean_axis(data: Inspection) -> Axis:
+    ends = [end for end in data.interval if 0 < end < np.inf]
+    peaks = [result.theta[0] for result in data.fits.values() if result.theta]
+    low, high = min(ends + peaks), max(ends + peaks)
+    if len(ends) == 1:
+        low, high = low / 3, high * (1.5 if data.count else 3)
+    return Axis("β, the mean life", max(0.2 * low, 2 * low - high), high + 0.6 * (high - low))
+
+
+def levels_scene(data: Inspection, simulated: bool) -> Scene:
+    axis = _mean_axis(data)
+    truth = [TRUE_MEAN] if simulated else None
+    explorer = Explorer(
+        data.fits["count"], axes=[axis], start=[round_within(axis.at(0.42), axis)], truth=truth
+    )
+    hint = "Drag the probe until the orange curve passes through the diamond at M."
+    if data.fits["count"].theta is None:
+        hint = "Drag the probe. The orange curve never quite reaches the diamond at M."
+    scene = explorer.scene(_survival_timeline(data, explorer), _count_reason(data), hint)
+    panel, means = scene.panels[1], np.linspace(axis.low, axis.high, 161)
+    # The count's own curve is the panel's only thick line; naming it is all that it needs.
+    panel.marks = [
+        dataclasses.replace(mark, name="the count only" if mark.role == "likelihood" else "")
+        if mark.role in ("likelihood", "probe", "maximum")
+        else mark
+        for mark in panel.marks
+    ]
+    rivals: list[tuple[Level, str, Any]] = [
+        ("up to M", "times up to M", "dash"),
+        ("every time", "every time", "dot"),
+    ]
+    shown = switch("levels", "If we had watched", on=True) & ANSWER_SHOWN
+    for level, name, dash in rivals:
+        curve = section(data.fits[level])
+        heights = np.maximum(curve.on_grid(means) - curve.top, -1e3)
+        rival = marks.line(means, heights, "data", width=1.4, dash=dash, name=name, when=shown)
+        panel.marks.insert(1, rival)
+    panel.marks.append(interval_mark(*data.interval, peaked=bool(data.fits["count"].theta)))
+    scene.columns[1].share = 1.25
+    return scene
+
+
+def weibull_scene(data: Inspection, level: Level, simulated: bool) -> Scene:
+    result = fit("weibull", data.sample(level))
+    axes, reason = None, ""
+    hint = "A Weibull adds a shape α. At α = 1 it is the exponential."
+    if level != "count" and result.proved_global:
+        reason = "From the times up to M. This is ℓ's only peak."
+    if level == "count":
+        axes = [
+            Axis("α, the shape", 0.3, 3.5),
+            Axis("β, the scale", 0.2 * data.at, max(3.5 * data.at, 1.5 * result.anchor[1])),
+        ]
+        if result.theta:
+            reason = "One count cannot fix two parameters: all curves through the diamond tie."
+            hint = "Drag along the green ridge: the curve swings about the diamond at M."
+    explorer = Explorer(result, axes=axes, truth=(1.0, TRUE_MEAN) if simulated else None)
+    scene = explorer.scene(_survival_timeline(data, explorer), reason, hint)
+    if level == "count" and result.theta:
+        shapes = np.linspace(0.3, 3.5, 81)
+        ridge = marks.line(shapes, data.ridge_scales(shapes), "maximum", width=2.5, name="ridge")
+        scene.panels[1].marks.append(ridge)
+    return scene
+
+
+def timing_scene(data: Inspection) -> Scene:
+    mean = data.fits["every time"].anchor[0]
+    typed = data.at / mean
+    axis = Axis("u = M/β, the inspection time in mean lives", 0, max(_LONGEST_RATIO, 1.2 * typed))
+    ratio = probe("u", typed, min(0.02, typed), axis.high)
+    # Both curves are level long before eᵘ overflows.
+    further = np.geomspace(1, min(axis.high, 700), 61)
+    ratios = np.union1d(np.linspace(0.001, _LONGEST_RATIO, 121), further)
+    best = 100 * count_efficiency(BEST_RATIO)
+    counted, timed = 100 * count_efficiency(ratio), 100 * censored_efficiency(ratio)
+    drawn = [
+        marks.line(
+            ratios, 100 * count_efficiency(ratios), "likelihood", width=3, name="the count only"
+        ),
+        marks.line(
+            ratios, 100 * censored_efficiency(ratios), "data", dash="dash", name="times up to M"
+        ),
+        marks.dots(BEST_RATIO, best, "maximum", symbol="diamond", size=11, name="best"),
+        marks.dots(ratio, timed, "probe"),
+    ]
+    efficiency = Panel(
+        "Information kept",
+        "The share of information kept, against the inspection time. For a count it has a peak.",
+        axis,
+        Axis("% of that in every time", 0, 104),
+        drawn,
+        [Handle(ratio, counted, "The inspection time", magnet=(BEST_RATIO, best), main=True)],
+    )
+    timeline = _timeline(data, ratio * mean, axis.high * mean, [])
+    timeline.handles = [
+        Handle(ratio * mean, 0.5, "The time M", moves=lambda at, _: {"u": at / mean})
+    ]
+    readouts = [
+        Readout(Text("u = {:.3g}", ratio), "probe"),
+        Readout(Text("the count keeps {:.1f}%", counted)),
+        Readout(Text("times up to M keep {:.1f}%", timed)),
+    ]
+    source = "Planning a test needs a guess at its answer."
+    if data.fits["every time"].theta is None:
+        source = "That is a mere guess: none has ended, so β has no estimate."
+    cards = [
+        Card(
+            "The best time to count",
+            f"M = {plain(BEST_RATIO, 5)} β",
+            f"By then {censored_efficiency(BEST_RATIO):.0%} have ended, and it keeps {best:.2f}%.",
+            "good",
+        ),
+        Card(
+            "For these lifetimes",
+            f"M ≈ {plain(BEST_RATIO * mean, 3)}",
+            f"Taking β = {plain(mean)}. {source}",
+        ),
+    ]
+    hint = "Drag M. Too early, almost none has ended; too late, almost all have."
+    return Scene([Column([timeline]), Column([efficiency])], readouts, cards, hint)

@@ -1,0 +1,128 @@
+"""The score divided by the information: a straight line exactly when the bound is attained."""
+
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures import landscape, marks
+from mle_core.figures.live import join, probe
+from mle_core.figures.marks import Mark, Text
+from mle_core.figures.overlays import padded
+from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.formatting import plain
+from mle_core.lessons.common import one_parameter as models
+from mle_core.lessons.cramer_rao.bound import Example
+from mle_core.models import FAMILIES
+from mle_core.sample import Array
+
+
+def _ranges(example: Example, x: Array, estimate: float) -> tuple[Axis, float, float]:
+    """The axis, and the part of it on which the score is drawn."""
+    model = example.model
+    if model is models.BERNOULLI:
+        inset = 0.5 / max(len(x), 12)
+        return Axis("p", -0.03, 1.03), inset, 1 - inset
+    if model in (models.NORMAL_MEAN, models.CAUCHY_LOCATION):
+        seen = x if model is models.CAUCHY_LOCATION else x.mean(keepdims=True)
+        return Axis(model.symbol, seen.min() - 3, seen.max() + 3), seen.min() - 3, seen.max() + 3
+    high = 2.5 * (estimate or 1.0)
+    low = max(0.375 * estimate, 0.004 * high) if example.regular else estimate
+    return Axis(model.symbol, -0.04 * high, high), low, high
+
+
+def _is_root(example: Example, estimate: float) -> bool:
+    edges = FAMILIES[example.model.family].parameters[0].closed_ends
+    return example.regular and estimate not in edges
+
+
+def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
+    model, first = example.model, estimates[0]
+    headline = f"{model.symbol} = {' and '.join(plain(each, 7) for each in estimates)}"
+    if not example.regular:
+        return Card("MLE", headline, "The largest value. The score has no root.")
+    if not _is_root(example, first):
+        return Card("MLE", headline, "On the edge of the range, so the score has no root.")
+    bend, information = model.curvature(first, x), len(x) * model.information(first)
+    bend *= abs(bend) > 1e-13 * information
+    return Card("MLE", headline, f"There ℓ″ = {plain(bend)} and I = {plain(information)}.")
+
+
+def score_scene(example: Example, x: Array) -> Scene:
+    model, symbol, estimates = example.model, example.model.symbol, example.estimates(x)
+    axis, low, high = _ranges(example, x, estimates[0])
+    knots = np.linspace(low, high, 201)
+    if model is models.CAUCHY_LOCATION:
+        near = np.clip(x[:, None] + np.sinh(np.linspace(-3, 3, 19)), low, high)
+        knots = np.union1d(knots, near)
+    at = probe("theta", landscape.round_within(axis.at(0.72), axis), low, high)
+    score, step = model.score(at, x), example.step(at, x)
+    scores, steps, landing = model.score(knots, x), example.step(knots, x), at + step
+    straight = np.ptp(knots + steps) < 1e-6 * axis.span
+    # Four figures of the axis, however far it is from zero.
+    digits = 4 + int(np.log10(max(1, abs(axis.high) / axis.span)))
+    landed = Text(f"{{:.{digits}g}}", _tidied(landing, axis))
+    lands = Text("lands at {}", landed)
+
+    def common(curve: Any, name: str) -> list[Mark]:
+        drawn = [
+            marks.horizontal(0, "guide"),
+            marks.line(knots, curve, "likelihood", width=3.5),
+            marks.dots(np.array(estimates), 0, "maximum", symbol="diamond", size=11, name=name)
+            if _is_root(example, estimates[0])
+            else marks.vertical(estimates[0], "maximum", dash="dash", width=2, name=name),
+        ]
+        if example.regular:
+            return drawn
+        return [marks.bars(-np.inf, -np.inf, low, np.inf, "impossible", name="L = 0"), *drawn]
+
+    raw = Panel(
+        "The score: the slope of ℓ",
+        f"The score as a curve in {symbol}.",
+        axis,
+        padded(f"ℓ′({symbol})", np.append(scores, 0), 0.08),
+        [*common(scores, "MLE"), marks.segments(at, 0, at, score, "probe", width=1.5)],
+        [Handle(at, score, f"The probe's {symbol}")],
+    )
+    scaled = Panel(
+        f"The score ÷ the information I({symbol})",
+        "The score divided by the information.",
+        axis,
+        padded(f"ℓ′({symbol}) / I({symbol})", np.append(steps, 0), 0.12),
+        [
+            *common(steps, ""),
+            marks.area(join(at, at, landing), join(0, step, 0), "probe", opacity=0.13),
+            marks.line(join(at, landing), join(step, 0), "probe", dash="dash", name="slope −1"),
+            marks.arrow(at, 0, landing, 0, "probe", width=2.5),
+            marks.label(at + step / 2, 0, lands, "probe", "above", when=step <= 0),
+            marks.label(at + step / 2, 0, lands, "probe", "below", when=step > 0),
+        ],
+        [Handle(at, step, f"The probe's {symbol}", main=True)],
+        finding="It is straight." if straight else "It is curved.",
+    )
+    shape = Card("Score ÷ information", "Curved", f"Where the step lands depends on {symbol}.")
+    if straight:
+        target = plain(_tidied(knots[0] + steps[0], axis), digits)
+        detail = f"From any {symbol}, the step lands at {target}{example.catch}."
+        shape = Card(shape.title, "A straight line", detail, share=1.15)
+    tone: Any = "good" if example.efficient else "caution"
+    cards = [
+        Card("Verdict", *example.verdict, tone, 1.2),
+        shape,
+        _estimate_card(example, x, estimates),
+    ]
+    readouts = [
+        landscape.position_readout([symbol], [at], [axis]),
+        Readout(Text("score = {:.3g}", score)),
+        Readout(Text("information I = {:.3g}", len(x) * model.information(at))),
+        Readout(Text("{} + score / I = {}", symbol, landed), "likelihood"),
+    ]
+    hint = (
+        f"Drag {symbol}. The arrow steps by score ÷ I. "
+        "For the bound to be reached, it must always land in one place."
+    )
+    return Scene([Column([raw]), Column([scaled], 1.25)], readouts, cards, hint)
+
+
+def _tidied(value: Any, axis: Axis) -> Any:
+    """`value`, with rounding noise about zero read as zero."""
+    return np.where(abs(value) < 1e-12 * axis.span, 0.0, value) * 1.0

@@ -1,0 +1,185 @@
+"""Samples drawn one at a time, each leaving its estimate on a growing pile."""
+
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures import marks
+from mle_core.figures.live import slider, take
+from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.overlays import padded
+from mle_core.figures.scatter import ellipse
+from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.formatting import plain
+from mle_core.inference.experiment import Experiment
+from mle_core.inference.simulation import simulate
+from mle_core.lessons.common.examples import SamplingStudy
+from mle_core.lessons.sampling.estimates import estimate_axis, setting, target_marks
+from mle_core.models import ScalarModel
+from mle_core.sample import Array
+
+SAMPLES = 100
+_MOST_DOTS = 40
+_OPENING_SAMPLE = 25
+
+
+@np.errstate(all="ignore")
+def one_at_a_time_scene(study: SamplingStudy) -> Scene:
+    experiment = study.experiment
+    fits = simulate(experiment, study.size, SAMPLES, study.seed).fits
+    rows = np.concatenate([*experiment.samples(study.size, SAMPLES, study.seed)])
+    number = slider("sample", "Sample", _OPENING_SAMPLE, 1, SAMPLES, 1, play=True)
+    index, estimates = number - 1, fits.estimates(study.name)
+    exists = take(fits.exists, index) > 0
+    theta = [take(column, index) for column in fits.theta.T]
+    draw = _values_panel if rows.ndim == 2 else _pairs_panel
+    data = draw(experiment, rows[:, :_MOST_DOTS], index, theta, exists)
+    data.title = f"This sample of {study.size}" + f", its first {_MOST_DOTS} shown" * (
+        study.size > _MOST_DOTS
+    )
+
+    axis, numbers = estimate_axis(study, estimates), np.arange(1, SAMPLES + 1)
+    if not fits.exists.all():
+        axis = Axis(axis.title, axis.low, axis.at(1.1))
+    drawn_yet = np.where(numbers <= number, numbers, np.nan)
+    heights = np.clip(np.where(fits.exists, estimates, np.inf), axis.at(0.02), axis.at(0.97))
+    beyond = fits.exists & (heights != estimates)
+    history = [
+        *target_marks(study, upright=False),
+        marks.dots(drawn_yet, np.where(beyond, np.nan, estimates), "maximum", size=6),
+    ]
+    for chosen, name, symbol in (
+        (beyond, "off the scale", "circle-open"),
+        (~fits.exists, "no MLE", "x"),
+    ):
+        if chosen.any():
+            up = np.where(chosen, heights, np.nan)
+            history.append(marks.dots(drawn_yet, up, "data", size=6, symbol=symbol, name=name))  # type: ignore[arg-type]
+    handle = Handle(
+        number, take(heights, index), "The sample", lambda x, _: {"sample": np.rint(x)}, main=True
+    )
+    trace = Panel(
+        "Its estimate, and those before it",
+        "Each sample's estimate, in the order drawn.",
+        Axis("sample", -2, SAMPLES + 3),
+        axis,
+        history,
+        [handle],
+    )
+
+    found = np.cumsum(fits.exists)
+    mean = np.nancumsum(estimates) / found
+    shifted = estimates - estimates[fits.exists.argmax()]  # equal estimates then cancel exactly
+    squares = np.nancumsum(shifted**2) - np.nancumsum(shifted) ** 2 / found
+    spread = np.sqrt(np.maximum(squares, 0) / (found - 1))
+    pairs = zip(estimates, fits.standard_errors(study.name), strict=True)
+    headlines, details = zip(
+        *(_finding(study.parameter.symbol, *each) for each in pairs), strict=True
+    )
+    given = "" if fits.exists.all() else ", given that an MLE exists"
+    cards = [
+        Card(
+            "This sample's estimate",
+            Text("{}", Choice(index, headlines)),
+            Text("{}", Choice(index, details)),
+        ),
+        Card(
+            f"The estimates so far{given}",
+            Text("mean {:.3g}", take(mean, index)),
+            Text(
+                "Their standard deviation is {:.3g}.",
+                take(np.where(found > 1, spread, np.nan), index),
+            ),
+        ),
+        Card(
+            "Samples with no MLE",
+            Text("{:.0f} of {:.0f}", take(numbers - found, index), number),
+            "They are marked × and left out of the mean." if given else "",
+        ),
+    ]
+    return Scene(
+        [
+            Column([data]),
+            Column([trace], 1.1),
+            Column([_pile(study, estimates, axis, drawn_yet)], 0.5),
+        ],
+        [Readout(Text("Sample {:.0f}", number), "probe"), setting(study)],
+        cards,
+        "Press Step to draw the next sample.",
+    )
+
+
+def _finding(symbol: str, estimate: float, error: float) -> tuple[str, str]:
+    if np.isnan(estimate):
+        return "No MLE", "This sample gives no estimate."
+    detail = f"Its standard error is {plain(error, 3)}."
+    return f"{symbol} = {plain(estimate)}", detail if error > 0 else "It has no standard error."
+
+
+def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Any) -> Panel:
+    edges = np.linspace(axis.low, axis.high, 25)
+    bins = np.digitize(estimates, edges) - 1
+    inside = (bins >= 0) & (bins < len(edges) - 1)
+    rank = np.tril(bins == bins[:, None]).sum(axis=1)
+    bins = np.where(inside, bins, 0)
+    left = np.where(inside, rank - 1.0, np.nan) + 0 * drawn_yet
+    bricks = marks.bars(left, edges[bins], rank, edges[bins + 1], "maximum", opacity=0.4, width=0.6)
+    return Panel(
+        "Piled up",
+        "A histogram of the estimates so far, with a brick for each.",
+        Axis("samples", 0, 1.05 * rank[inside].max(initial=5)),
+        Axis("", axis.low, axis.high, {}),
+        [*target_marks(study, upright=False, named=False), bricks],
+    )
+
+
+def _values_panel(
+    experiment: Experiment, rows: Array, index: Any, theta: list[Any], exists: Any
+) -> Panel:
+    source, model = experiment.source, experiment.model
+    assert isinstance(source, ScalarModel) and isinstance(model, ScalarModel)
+    least, low, high, most = source.quantile(np.array([0.002, 0.1, 0.9, 0.998]), experiment.truth)
+    reach = 1.5 * (high - low) or np.inf
+    axis = padded("x", [max(least, low - reach), min(most, high + reach)], 0.12)
+    x, style = np.linspace(axis.low, axis.high, 161), marks.line
+    if source.discrete:
+        x, style = np.unique(np.round(x)), marks.dots
+        ticks = {value: f"{value:.0f}" for value in x.tolist()} if len(x) < 9 else None
+        axis = Axis("x", x[0] - 0.5, x[-1] + 0.5, ticks)
+    true = np.exp(source.log_density(x, experiment.truth))
+    top = min(1.7 * true.max(), 1.1) if source.discrete else 1.9 * np.quantile(true, 0.97)
+    fitted = np.exp(model.log_density(x, theta))
+    drawn: list[Mark] = [
+        style(x, true, "truth", dash="dash", symbol="diamond-open", name="truth"),
+        style(x, fitted, "maximum", width=2.5, when=exists, name="best fit"),
+    ]
+    if source.discrete:
+        shares = take((rows[:, :, None] == x).mean(axis=1), index)
+        drawn.insert(0, marks.bars(x - 0.4, 0, x + 0.4, shares, "data", opacity=0.16, name="data"))
+    else:
+        lanes = top * (-0.02 - 0.07 * (np.arange(rows.shape[1]) % 4) / 3)
+        shown = take(np.clip(rows, axis.at(0.01), axis.at(0.99)), index)
+        drawn.append(marks.dots(shown, lanes, "data", size=6, opacity=0.75, name="data"))
+    if experiment.cut is not None:
+        drawn.insert(
+            0,
+            marks.bars(
+                -np.inf, -np.inf, experiment.cut, np.inf, "guide", opacity=0.12, name="counted"
+            ),
+        )
+    height = Axis("probability", 0, top) if source.discrete else Axis("density", -0.12 * top, top)
+    return Panel("", "One sample, under the true curve and the fitted one.", axis, height, drawn)
+
+
+def _pairs_panel(
+    experiment: Experiment, rows: Array, index: Any, theta: list[Any], exists: Any
+) -> Panel:
+    radius = np.sqrt(-2 * np.log(0.05))
+    x, y = ellipse(experiment.truth[:2], experiment.truth[2:], radius)
+    drawn = [
+        marks.line(x, y, "truth", dash="dash", name="truth"),
+        marks.line(*ellipse(theta[:2], theta[2:], radius), "maximum", when=exists, name="best fit"),
+        marks.dots(take(rows[..., 0], index), take(rows[..., 1], index), "data", size=5),
+    ]
+    description = "One sample of pairs, inside the true 95% ellipse and the fitted one."
+    return Panel("", description, padded("x₁", x, 0.25), padded("x₂", y, 0.25), drawn)

@@ -1,0 +1,269 @@
+"""Two samples side by side: one typed, one dragged, and the likelihood of each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from mle_core.figures import landscape, marks
+from mle_core.figures.live import highest, join, probe, switch
+from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.overlays import padded
+from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.formatting import plain
+from mle_core.lessons.common.drawing import ANSWER_SHOWN
+from mle_core.lessons.sufficiency.twins import (
+    SameSum,
+    Window,
+    wayward_estimate,
+    window_maximisers,
+)
+from mle_core.sample import Array
+
+_A, _B = "A, as typed", "B, as dragged"
+_DEPTH = 10.0
+
+
+def _samples_panel(
+    axis: Axis,
+    typed: Array,
+    dragged: Sequence[Any],
+    behind: list[Mark],
+    moves: Callable[[int, Any, Any], dict[str, Any]],
+    backwards: Any = False,
+) -> Panel:
+    """A row for each observation: its value in A, and the handle that is its value in B."""
+    count = len(typed)
+    rows = -np.arange(1.0, count + 1)
+    own_rows = [np.where(backwards, -1 - count - row, row) for row in rows]
+    subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+    names = {row: f"x{-row:.0f}".translate(subscripts) for row in rows}
+    drawn = [
+        *behind,
+        # A ring, so that it still shows where B has the same value.
+        marks.dots(typed, rows, "first", symbol="circle-open", size=21, width=2.5, name=_A),
+        marks.dots(join(*dragged), join(*own_rows), "probe", size=9, name=_B),
+    ]
+    handles = [
+        Handle(at, row, f"Value {index + 1} of sample B", partial(moves, index))
+        for index, (at, row) in enumerate(zip(dragged, own_rows, strict=True))
+    ]
+    description = "Each observation on its own row, with its value in sample A and in sample B."
+    return Panel(
+        "Two samples", description, axis, Axis("", -count - 0.6, -0.2, names), drawn, handles
+    )
+
+
+def _parameter_axis(example: SameSum) -> Axis:
+    mean, count, symbol = example.values.mean(), len(example.values), example.model.symbol
+    if not example.sufficient:
+        return Axis(symbol, *example.limits)
+    reach = 3.6 / np.sqrt(count * example.model.information(mean or 1.0))
+    if example.whole or example.model.positive:
+        return Axis(symbol, max(0, mean - reach), mean + 1.4 * reach)
+    return Axis(symbol, mean - reach, mean + reach)
+
+
+def _summit(example: SameSum, values: Sequence[Any], loglik: Callable[[Any], Any]) -> Any:
+    """Where ℓ is highest."""
+    if example.sufficient:
+        return sum(values) / len(values)
+    # ℓ curves up wherever all the values are over 1 away, so each peak is near one.
+    counts = map(len, np.array_split(np.arange(512), len(values)))
+    points = join(*(x + np.linspace(-1, 1, n) for x, n in zip(values, counts, strict=True)))
+    closer = highest(points, loglik(points), 512) + np.linspace(-0.05, 0.05, 128)
+    return highest(closer, loglik(closer), 128)
+
+
+def sum_scene(example: SameSum) -> Scene:
+    model, typed, (low, high) = example.model, example.values, example.limits
+    count, axis, held = len(typed), _parameter_axis(example), switch("hold", "Hold the sum", True)
+    grips = [probe(f"x{i + 1}", start, low, high) for i, start in enumerate(example.twin)]
+    dragged = [np.rint(each) for each in grips] if example.whole else grips
+
+    def moves(index: int, to: Any, _: Any) -> dict[str, Any]:
+        partner = (index + 1) % count
+        others = [each for i, each in enumerate(dragged) if i not in (index, partner)]
+        moved, restoring = example.traded(others, to)
+        return {
+            f"x{index + 1}": np.where(held, moved, to),
+            f"x{partner + 1}": np.where(held, restoring, grips[partner]),
+        }
+
+    def loglik_of(values: Any) -> Callable[[Any], Any]:
+        return lambda theta: sum(model.log_density(x, theta) for x in values)
+
+    of_a, of_b = loglik_of(typed), loglik_of(dragged)
+    peak_a, peak_b = _summit(example, list(typed), of_a), _summit(example, dragged, of_b)
+    top_a, top_b, total = of_a(peak_a), of_b(peak_b), sum(dragged)
+    knots = np.linspace(axis.at(1e-3), axis.high, 121 if example.sufficient else 201)
+    curve_a, curve_b = of_a(knots), of_b(knots)
+    at = probe("theta", landscape.round_within(axis.at(0.68), axis), knots[0], axis.high)
+    height_a, height_b = of_a(at), of_b(at)
+    same_sum = abs(total - typed.sum()) < 1e-6 * (high - low)
+    gaps = np.abs((curve_b - top_b) - (curve_a - top_a)) / (1 + top_a - curve_a)
+    same_shape = np.sum(gaps) < 1e-5 * len(knots)
+
+    means = [
+        marks.vertical(typed.mean(), "first", width=4, opacity=0.5),
+        marks.vertical(total / count, "probe", dash="dash", width=2),
+        marks.label(total / count, -0.45, "mean", "probe", "right"),
+    ]
+    samples = _samples_panel(padded("x", [low, high], 0.05), typed, dragged, means, moves)
+    # A count's handle moves freely, or a small step would be rounded away.
+    samples.handles = [replace(own, x=at) for own, at in zip(samples.handles, grips, strict=True)]
+
+    def both(shift_a: Any, shift_b: Any) -> list[Mark]:
+        return [
+            marks.line(knots, curve_a - shift_a, "likelihood", width=6, opacity=0.55, name="A"),
+            marks.line(
+                knots,
+                curve_b - shift_b,
+                "probe",
+                width=2.5,
+                dash="dash",
+                name="B",
+                when=ANSWER_SHOWN,
+            ),
+        ]
+
+    ceiling = max(top_a, loglik_of([typed.mean()] * count)(typed.mean()))
+    floor = min(top_a, np.max(loglik_of(example.twin)(knots))) - 1.4 * _DEPTH
+    gap, caption = height_b - height_a, floor + 0.13 * (ceiling - floor)
+    raw = Panel(
+        "Log-likelihoods",
+        "The log-likelihood of each sample, with the gap between them at the probe.",
+        axis,
+        Axis("ℓ", floor, ceiling + 0.08 * (ceiling - floor)),
+        [
+            *both(0, 0),
+            marks.segments(at, height_a, at, height_b, "data", width=2.5),
+            marks.segments(at, caption, at, np.minimum(height_a, height_b), "guide", dash="dot"),
+            marks.label(at, caption, Text("gap {:.2f}", gap), "data", "below"),
+        ],
+        [Handle(at, height_a, f"The probe's {model.symbol}", main=True)],
+    )
+    shapes = Panel(
+        "Each lifted to peak at 0",
+        "The two log-likelihoods, each with its own maximum subtracted.",
+        axis,
+        Axis("ℓ − ℓmax", -_DEPTH, 1),
+        [
+            *both(top_a, top_b),
+            marks.dots(join(peak_a, peak_b), 0, "maximum", symbol="diamond", size=10, name="MLE"),
+        ],
+    )
+    sums = ".0f" if example.whole else landscape.number_format(axis)
+    sign, digits = ("=", landscape.number_format(axis)) if example.sufficient else ("≈", ".2f")
+    verdicts = (
+        ("Different sums, different shapes", "Switch “Hold the sum” on and drag again."),
+        ("Same sum, different shapes", "The sum is not sufficient: it has lost something."),
+        ("Different sums, but the same shape", "To within what can be drawn."),
+        ("Same sum, same shape", "The two curves differ only by a constant."),
+    )
+    words = (Choice(same_sum + 2 * same_shape, each) for each in zip(*verdicts, strict=True))
+    headline, detail = (Text("{}", each) for each in words)
+    cards = [
+        Card("Verdict", headline, detail, share=1.3),
+        Card(
+            "T, the sum of the values",
+            Text(f"A: {{:{sums}}}, B: {{:{sums}}}", typed.sum(), total),
+            "The mean is T divided by the count.",
+        ),
+        Card(
+            f"MLE of {model.symbol}",
+            Text(f"A {sign} {{:{digits}}}, B {sign} {{:{digits}}}", peak_a, peak_b),
+            "The mean, so a function of T."
+            if example.sufficient
+            else "The highest peak, or one of several that tie.",
+        ),
+    ]
+    readouts = [
+        landscape.position_readout([model.symbol], [at], [axis]),
+        Readout(Text("ℓ for A = {:.3f}", height_a), "likelihood"),
+        Readout(Text("ℓ for B = {:.3f}", height_b), "probe"),
+        Readout(Text("gap = {:.3f}", gap)),
+    ]
+    hint = "Drag a value of B. While the sum is held, another makes up for it. Then drag along ℓ."
+    return Scene([Column([each]) for each in (samples, raw, shapes)], readouts, cards, hint)
+
+
+def _plateau(low: Any, high: Any, axis: Axis) -> tuple[Any, Any]:
+    """The outline of L, which is 1 from `low` to `high` and otherwise 0."""
+    height = np.where(low <= high + 1e-12, 1.0, 0.0)
+    return join(axis.low, low, low, high, high, axis.high), join(0, 0, height, height, 0, 0)
+
+
+def window_scene(example: Window) -> Scene:
+    typed = example.values
+    least, most = typed.min(), typed.max()
+    held, backwards = switch("hold", "Hold min and max", True), switch("reverse", "Reverse B", True)
+    axis = Axis("x", (least + most) / 2 - 0.8, (least + most) / 2 + 0.8)
+    dragged = [probe(f"x{i + 1}", x, axis.low, axis.high) for i, x in enumerate(typed)]
+    pinned = {int(typed.argmax()): most, int(typed.argmin()): least}
+
+    def moves(index: int, to: Any, _: Any) -> dict[str, Any]:
+        wanted = [to if i == index else each for i, each in enumerate(dragged)]
+        return {
+            f"x{i + 1}": np.where(held, pinned.get(i, np.clip(each, least, most)), each)
+            for i, each in enumerate(wanted)
+        }
+
+    at = probe("theta", round(axis.at(0.47), 2), axis.at(0.1), axis.at(0.9))
+    ends_a, ends_b = window_maximisers(typed), window_maximisers(dragged)
+    possible = ends_b[0] <= ends_b[1] + 1e-12
+    wayward_a = wayward_estimate(typed, typed[0])
+    wayward_b = wayward_estimate(dragged, np.where(backwards, dragged[-1], dragged[0]))
+    middle_a, middle_b = sum(ends_a) / 2, sum(ends_b) / 2
+    likelihood_a, likelihood_b = (
+        (abs(at - (a + b) / 2) <= (b - a) / 2 + 1e-12) * 1.0 for a, b in (ends_a, ends_b)
+    )
+    window = marks.bars(at - 0.5, -np.inf, at + 0.5, np.inf, "guide", opacity=0.15, name="θ ± ½")
+    curves = Panel(
+        "Likelihoods",
+        "Each likelihood is 1 on an interval and 0 outside it. Two MLEs are marked for each "
+        "sample.",
+        Axis("θ", axis.at(0.1), axis.at(0.9)),
+        Axis("L", -0.08, 1.3, {0: "0", 1: "1"}),
+        [
+            marks.line(*_plateau(*ends_a, axis), "likelihood", width=6, opacity=0.55, name="A"),
+            marks.line(*_plateau(*ends_b, axis), "probe", width=2.5, dash="dash", name="B"),
+            marks.dots(middle_a, 0.68, "likelihood", symbol="diamond", size=14),
+            marks.dots(middle_b, 0.68, "probe", symbol="diamond", size=8, when=possible),
+            marks.label(middle_a, 0.69, "midrange", "data"),
+            marks.dots(wayward_a, 0.3, "likelihood", size=14),
+            marks.dots(wayward_b, 0.3, "probe", size=9, when=possible),
+            marks.label(middle_a, 0.31, "cos² rule", "data"),
+        ],
+        [Handle(at, likelihood_a, "The probe's θ", main=True)],
+    )
+
+    def pair(of_a: float, of_b: Any) -> Text:
+        return Text("A: {:.3f}, B: {:.3f}", of_a, np.where(possible, of_b, np.nan))
+
+    first, last = (plain(round(end, 12), 10) for end in ends_a)
+    verdict = Card("Verdict for A", "A single MLE", f"Only θ = {first} covers the data.", "good")
+    if first != last:
+        verdict = Card("Verdict for A", "Many maxima", f"Every θ in [{first}, {last}].", "caution")
+    cards = [
+        verdict,
+        Card("One MLE: the midrange", pair(middle_a, middle_b), "A function of T = (min, max)."),
+        Card(
+            "Another: go cos²x₁ of the way along the interval",
+            pair(wayward_a, wayward_b),
+            "It uses the first value, which T has forgotten.",
+            share=1.3,
+        ),
+    ]
+    extremes = (reduce(pick, dragged) for pick in (np.minimum, np.maximum))
+    readouts = [
+        Readout(Text("θ = {:.3f}", at), "probe"),
+        Readout(Text("L for A = {:.0f}", likelihood_a), "likelihood"),
+        Readout(Text("L for B = {:.0f}", likelihood_b), "probe"),
+        Readout(Text("T for B = ({:.3f}, {:.3f})", *extremes)),
+    ]
+    samples = _samples_panel(axis, typed, dragged, [window], moves, backwards)
+    hint = "Drag θ until its window loses a value. Then move a middle value of B, or reverse B."
+    return Scene([Column([samples]), Column([curves], 1.2)], readouts, cards, hint)

@@ -1,0 +1,66 @@
+"""What the server does once, so that its first visitor waits no longer than its tenth."""
+
+import asyncio
+import gc
+import pkgutil
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from streamlit import net_util
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime import Runtime, SessionClient
+
+import mle_core
+from mle_core import workers
+from mle_core.course import LESSONS
+from pages.parts.host import assets
+
+_SECONDS_A_LESSON = 300
+
+
+class _Rehearsal(SessionClient):
+    """A visitor within the server, for whom imports load, SymPy derives and caches fill."""
+
+    def __init__(self) -> None:
+        self._finished = asyncio.Event()
+
+    def write_forward_msg(self, msg: ForwardMsg) -> None:
+        if msg.WhichOneof("type") == "script_finished":
+            self._finished.set()
+
+    async def visit_every_lesson(self) -> None:
+        runtime = Runtime.instance()
+        session = runtime.connect_session(self, {})
+        for lesson in LESSONS:
+            request = BackMsg()
+            request.rerun_script.page_name = lesson.path
+            self._finished.clear()
+            runtime.handle_backmsg(session, request)
+            await asyncio.wait_for(self._finished.wait(), _SECONDS_A_LESSON)
+        runtime.close_session(session)
+
+
+def _core_modules() -> list[str]:
+    found = (module.name for module in pkgutil.walk_packages(mle_core.__path__, "mle_core."))
+    return [name for name in found if name != "mle_core.launcher"]
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    # On meeting a strange origin, Streamlit would ask a public service for our address.
+    for look_up in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, look_up, lambda: None)
+    # The thread that sends messages gives up the interpreter after each one. At the default 5 ms
+    # a turn, running pages would keep it waiting for most of a busy second.
+    sys.setswitchinterval(0.0005)
+    try:
+        workers.start(preload=_core_modules())
+        assets.compressed()
+        await _Rehearsal().visit_every_lesson()
+        # What is loaded by now lives for good, so no later collection need walk it.
+        gc.freeze()
+        yield
+    finally:
+        workers.stop()
