@@ -117,11 +117,54 @@ def test_a_plus_marks_a_censored_lifetime():
         ("11:58 PM\n12:02\n12:05\u202fAM", ["11:58 PM", "12:02 AM", "12:05 AM"]),
         ("12:55 1:05", ["12:55", "13:05"]),
         ("9:00;17:00:30", ["09:00", "17:00:30"]),
+        ("06:10, 12:40", ["06:10", "12:40"]),
+        ("10:05, 12:10, 13:15", ["10:05", "12:10", "13:15"]),
+        ("08:00, 10:30, 14:00, 22:00", ["08:00", "10:30", "14:00", "22:00"]),
+        ("11:50, 1:05", ["11:50", "13:05"]),
+        ("6:00, 9:30", ["06:00", "09:30"]),
+        ("05:15, 05:21 PM", ["5:15 PM", "5:21 PM"]),
+        ("06:10, 12:40 PM", ["6:10 AM", "12:40 PM"]),
+        ("17:15, 5:21 AM", ["5:15 PM", "5:21 AM"]),
     ],
 )
 def test_clock_times_come_back_as_typed(text, expected):
     minutes, twelve_hour = read_clock_times(text)
     assert [format_clock(time, twelve_hour) for time in minutes] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "entry"),
+    [
+        ("17:15, 5:21, 17:14", "5:21"),
+        ("23:55, 12:05", "12:05"),
+        ("9:00, 5:00 PM", "9:00"),
+        ("9:00 AM, 4:00", "4:00"),
+        ("5:21 AM, 5:15, 5:25 PM", "5:15"),
+        ("01:05, 12:55", "12:55"),
+    ],
+)
+def test_a_time_with_two_sound_readings_is_named_and_can_be_put_right(text, entry):
+    with pytest.raises(DataError, match=f"“{entry}” could be {entry} AM or {entry} PM"):
+        read_clock_times(text)
+    for half in ("AM", "PM"):
+        minutes, _ = read_clock_times(text.replace(entry, f"{entry} {half}"))
+        assert f"{entry} {half}" in [format_clock(time, twelve_hour=True) for time in minutes]
+
+
+def test_far_apart_times_with_no_sign_of_their_clock_are_not_reordered_unasked():
+    with pytest.raises(DataError, match="“3:30” could be"):
+        read_clock_times("11:00, 3:30")
+
+
+@given(st.integers(0, 1439), st.lists(st.integers(0, 180), min_size=1, max_size=6))
+def test_close_times_keep_their_gaps_on_any_one_clock(start, offsets):
+    twelve = [format_clock(start + offset, twelve_hour=True) for offset in offsets]
+    bare = [time[:-3] for time in twelve]
+    padded = [format_clock(start + offset) for offset in offsets]
+    unpadded = [time.removeprefix("0") for time in padded]
+    for times in (twelve, bare, [*bare[:-1], twelve[-1]], padded, unpadded):
+        minutes, _ = read_clock_times(", ".join(times))
+        assert list(minutes - minutes[0]) == [offset - offsets[0] for offset in offsets]
 
 
 def test_times_run_on_past_midnight():
