@@ -54,11 +54,13 @@ def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> Ca
     return sp.lambdify(arguments, ready, ["scipy", "numpy"], printer, cse=True, docstring_limit=0)
 
 
-def anonymous(formula: Any, names: Sequence[str]) -> sp.Expr:
+def _anonymous(formula: sp.Expr | float, names: Sequence[str]) -> sp.Expr:
     """The formula in X and t0, t1…, so that a name someone typed never reaches generated code."""
-    formula = sp.S.One * formula
-    ours = dict(zip(names, _arguments(len(names)), strict=True))
-    return formula.xreplace({s: ours.get(s.name, X) for s in formula.free_symbols})
+    expression = sp.S.One * formula
+    ours = {X.name: X} | dict(zip(names, _arguments(len(names)), strict=True))
+    if unknown := sorted(s.name for s in expression.free_symbols if s.name not in ours):
+        raise ValueError(f"The formula's symbol {unknown[0]!r} is not one of {', '.join(ours)}.")
+    return expression.xreplace({s: ours[s.name] for s in expression.free_symbols})
 
 
 def _arguments(count: int) -> list[sp.Symbol]:
@@ -71,8 +73,8 @@ class Compiled:
     A "jet" is the list: value, first derivatives, upper triangle of second derivatives.
     """
 
-    def __init__(self, formula: Any, names: Sequence[str]) -> None:
-        self._formula = anonymous(formula, names)
+    def __init__(self, formula: sp.Expr | float, names: Sequence[str]) -> None:
+        self._formula = _anonymous(formula, names)
         self._theta = _arguments(len(names))
 
     @cached_property

@@ -17,8 +17,9 @@ from mle_core.models.censoring import (
     censored_jet_by_differences,
     censored_loglik,
 )
-from mle_core.models.compiled import Compiled, as_columns, as_numbers, stack, unpack
+from mle_core.models.compiled import Compiled, X, as_columns, as_numbers, stack, unpack
 from mle_core.models.distribution import expectation_nodes, invert_cdf
+from mle_core.models.latex import latex
 from mle_core.models.scan import scan_for_starts
 from mle_core.models.spelling import Spelling
 from mle_core.sample import Array, Sample
@@ -30,8 +31,8 @@ _CODE = ("_density", "_regrouped", "_end_code", "_tails")
 class ScalarModel(Model):
     """Subclasses set `name`, `title`, `parameters` and `formula`; everything else is optional.
 
-    In each SymPy expression a symbol with a parameter's name is that parameter, and any other is
-    the observation. Code is derived on first use, once a process.
+    In each SymPy expression a symbol with a parameter's name is that parameter, and `X` is the
+    observation. Code is derived on first use, once a process.
     """
 
     formula: sp.Expr  # the log-density inside the support
@@ -57,14 +58,8 @@ class ScalarModel(Model):
 
     @cached_property
     def latex(self) -> str:
-        return self.typeset(self.expression)
-
-    def typeset(self, expression: sp.Expr) -> str:
-        """LaTeX for an expression in this model's parameters."""
-        latex = {p.name: f"{{{p.latex}}}" if "^" in p.latex else p.latex for p in self.parameters}
-        names = {s: latex[s.name] for s in expression.free_symbols if s.name in latex}
-        text = sp.latex(expression, symbol_names=names, ln_notation=True)
-        return text.replace(r"\operatorname{loggamma}", r"\ln\Gamma")
+        own = {p.name: f"{{{p.latex}}}" if "^" in p.latex else p.latex for p in self.parameters}
+        return latex(self.expression, {s: own[s.name] for s in self.expression.free_symbols - {X}})
 
     def support(self, theta: Theta) -> tuple[Any, Any]:
         if self.constant_support:

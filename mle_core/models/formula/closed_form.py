@@ -10,7 +10,7 @@ from mle_core.models.formula.edges import end_parameters
 from mle_core.models.formula.escapes import precise_mean
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import exact, is_small, separate, symbol
-from mle_core.models.formula.typesetting import latex
+from mle_core.models.latex import latex
 from mle_core.models.summaries import quantiles
 from mle_core.sample import Sample
 
@@ -40,11 +40,11 @@ def closed_form(model: FormulaModel, sample: Sample, theta: Sequence[float]) -> 
     }
     hats = {symbol(p.name): rf"\hat{{{p.latex}}}" for p in model.parameters}
     names = hats | _SUMMARIES
-    names |= {bar: rf"\overline{{{latex(model, s, hats)}}}" for s, bar in averages.items()}
+    names |= {bar: rf"\overline{{{latex(s, hats)}}}" for s, bar in averages.items()}
     for root in _roots(mean_loglik, unknown):
         formulas = known | root
         if all(s in formulas and _agrees(formulas[s], values, values[s]) for s in hats):
-            return [f"{hat} = {latex(model, formulas[s], names)}" for s, hat in hats.items()]
+            return [f"{hat} = {latex(formulas[s], names)}" for s, hat in hats.items()]
     return []
 
 

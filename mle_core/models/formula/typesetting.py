@@ -8,6 +8,7 @@ import sympy as sp
 from mle_core.models.compiled import X, upper_triangle
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import exact, symbol
+from mle_core.models.latex import latex
 from mle_core.models.parameter import Parameter
 
 _LONGEST_LATEX = 2000
@@ -50,23 +51,14 @@ def typeset(model: FormulaModel) -> Typeset:
     )
 
 
-def latex(model: FormulaModel, expression: sp.Expr, names: dict[sp.Symbol, str]) -> str:
-    def psi(order: int, z: sp.Expr) -> sp.Expr:
-        return sp.Function(r"\psi" + "'" * int(order))(z)
-
-    expression = expression.replace(sp.polygamma, psi).replace(
-        sp.loggamma,
-        lambda z: sp.log(sp.factorial(X) if z == X + 1 else sp.gamma(z), evaluate=False),
-    )
-    own = {symbol(p.name): p.latex for p in model.parameters}
-    expression = expression.xreplace({f: sp.Float(f, 6) for f in expression.atoms(sp.Float)})
-    return sp.latex(expression, symbol_names=own | names, ln_notation=True)
+def _latex(model: FormulaModel, expression: sp.Expr, names: dict[sp.Symbol, str]) -> str:
+    return latex(expression, {symbol(p.name): p.latex for p in model.parameters} | names)
 
 
 def _density(model: FormulaModel) -> str:
-    low, high = (latex(model, end, {}) for end in model.ends)
+    low, high = (_latex(model, end, {}) for end in model.ends)
     if model.discrete:
-        first = [low, latex(model, model.ends[0] + 1, {})] if model.ends[0].is_finite else []
+        first = [low, _latex(model, model.ends[0] + 1, {})] if model.ends[0].is_finite else []
         dots = [] if model.ends[1] - model.ends[0] == 1 else [r"\ldots"]
         last = [high] if dots and model.ends[1].is_finite else []
         support = "x = " + ", ".join(
@@ -76,13 +68,13 @@ def _density(model: FormulaModel) -> str:
         below, above = (r"\le" if end.is_finite else "<" for end in model.ends)
         support = f"{low} {below} x {above} {high}"
     ranges = [_range(model, parameter) for parameter in model.parameters]
-    formula = latex(model, model.density.typed, {})
+    formula = _latex(model, model.density.typed, {})
     conditions = r",\quad ".join([support, *ranges])
     return rf"\begin{{gathered}} f(x) = {formula} \\ {conditions} \end{{gathered}}"
 
 
 def _range(model: FormulaModel, p: Parameter) -> str:
-    low, high = (latex(model, exact(end), {}) for end in (p.lower, p.upper))
+    low, high = (_latex(model, exact(end), {}) for end in (p.lower, p.upper))
     below, above = (r"\le" if closed else "<" for closed in (p.includes_lower, p.includes_upper))
     return f"{low} {below} {p.latex} {above} {high}"
 
@@ -115,5 +107,5 @@ def _sum_over_data(model: FormulaModel, left: str, terms: Sequence[sp.Expr], siz
 
 
 def _factor(model: FormulaModel, expression: sp.Expr, names: dict[sp.Symbol, str]) -> str:
-    text = latex(model, expression, names)
+    text = _latex(model, expression, names)
     return rf"\left({text}\right)" if expression.is_Add else text
