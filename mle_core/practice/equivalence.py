@@ -9,6 +9,7 @@ import sympy
 
 from mle_core.draws import Draws
 from mle_core.errors import DataError
+from mle_core.models.latex import latex
 from mle_core.reading.formula import read_formula
 from mle_core.reading.formula_words import FUNCTIONS
 
@@ -26,7 +27,7 @@ def value_of(text: str) -> float:
     except DataError as error:
         if re.search(r"\d", text):
             raise
-        raise DataError("Give a number, such as 0.35, or a calculation, such as 7/20.") from error
+        raise DataError("Give a number (0.35), a calculation (7/20) or “no MLE”.") from error
 
 
 def first_equivalent(
@@ -46,8 +47,8 @@ def first_equivalent(
             for pair in zip(values, _known_values(candidate, ranges), strict=True)
         )
     )
-    latex = sympy.latex(typed, ln_notation=True)
-    return next(equal, None), latex if len(latex) <= _MAX_LATEX else ""
+    shown = latex(typed)
+    return next(equal, None), shown if len(shown) <= _MAX_LATEX else ""
 
 
 def _read(text: str, symbols: Collection[str]) -> sympy.Expr:

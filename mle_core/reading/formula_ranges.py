@@ -11,7 +11,7 @@ from mle_core.errors import DataError
 from mle_core.reading.formula import Symbols, read_formula, require_short
 
 _COMPARISON = re.compile(r"\s*(<=|>=|[<>≤≥⩽⩾])\s*")
-_INFINITY = re.compile(r"\s*([-−+]?)\s*(∞|oo|inf|infinity|\\infty)\s*", re.IGNORECASE)
+INFINITY = re.compile(r"\s*([-−+]?)\s*(∞|oo|inf|infinity|\\infty)\s*", re.IGNORECASE)
 _DOTS = re.compile(r"\.{2,}|…|⋯")
 _ANY_REAL = re.compile(r"^(all|any)\s+(real\s+)?|\s+(real|in R)$|\s*∈\s*[Rℝ]$")
 
@@ -37,7 +37,7 @@ class Support(NamedTuple):
 def read_end(end: str | float, symbols: Symbols = ()) -> sympy.Expr:
     """One end of a range: a number, an infinity or a formula in `symbols`."""
     text = str(end)
-    if infinity := _INFINITY.fullmatch(text):
+    if infinity := INFINITY.fullmatch(text):
         return -sympy.oo if infinity[1] in ("-", "−") else sympy.oo
     return read_formula(text, symbols)
 
@@ -62,9 +62,7 @@ def read_parameters(text: str) -> list[Range]:
 
 def _parameter(text: str) -> Range:
     parts = _COMPARISON.split(_ANY_REAL.sub("", text))
-    reversed_pair = len(parts) == 3 and (
-        not parts[0][:1].isalpha() or _INFINITY.fullmatch(parts[0])
-    )
+    reversed_pair = len(parts) == 3 and (not parts[0][:1].isalpha() or INFINITY.fullmatch(parts[0]))
     place = 2 if len(parts) == 5 or reversed_pair else 0
     (lower, includes_lower), (upper, includes_upper) = _bounds(parts, place, text)
     low, high = float(read_end(lower)), float(read_end(upper))

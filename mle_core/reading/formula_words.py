@@ -97,7 +97,7 @@ def tokens(text: str, symbols: Collection[str]) -> Iterator[Token]:
     """The grammar's tokens, with the multiplication signs that a textbook leaves out put in."""
     previous, spaced = Token("START", ""), False
     bars_open = [0]  # one count for each level of brackets
-    for token in _pieces(_plain_characters(text), symbols):
+    for token in _pieces(plain_characters(text), symbols):
         if token.type == "SPACE":
             spaced = True
             continue
@@ -117,7 +117,7 @@ def tokens(text: str, symbols: Collection[str]) -> Iterator[Token]:
         previous, spaced = token, False
 
 
-def _plain_characters(text: str) -> str:
+def plain_characters(text: str) -> str:
     """x² as x^(2), ½ as (1/2), and the italic letters of a PDF as ordinary ones."""
     text = re.sub(f"[{_RAISED}]+", r"^(\g<0>)", text)
     if mixed := re.search("[0-9][¼-¾⅐-⅞]", text):

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from mle_core import DataError, workers
@@ -35,6 +37,47 @@ def test_fractions_and_percentages(answer):
     assert outcome(SHARE, answer) is Outcome.RIGHT
 
 
+@pytest.mark.parametrize(
+    "answer",
+    ["11.3/3 hours", "11.3/3h", "(2.3 + 3 x 3)/3 hrs.", "β = 11,3/3 (hours)", "3.77e0 Hours",
+     "226 minutes", "678/3 min", "3 h 46 min", "3h46m", "3 hours, 46 minutes", "0.157 days"],
+)  # fmt: skip
+def test_a_unit_may_follow_any_expression(answer):
+    assert outcome(Number(11.3 / 3, [], unit="hours"), answer) is Outcome.RIGHT
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["-6.01x10^-3", "-6.01 X 10^(-3)", "−6,01×10⁻³", "-6.01*10**-3", "-6.01·10^{-3}", "-6.01E-03",
+     "-6.01 e -3", "-6.01EE-3", "-6.01 10^-3", r"-6.01 \times 10^{-3}", "-6.01(10^-3)", "-.601%",
+     "-601/100 x 10^-3", "-6.01 x 10 ^ − 3", "-6.0x10^-3", "-0.0601e-1"],
+)  # fmt: skip
+def test_every_spelling_of_a_power_of_ten(answer):
+    assert outcome(Number(-0.006012, []), answer) is Outcome.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("key", "answer"),
+    [
+        *((MEAN, answer) for answer in (
+            "3.27 minutes", "3.27 per hour", "3 h 27 min", "3.27 h 3.27 h", "3.27x10^1", "3.27x",
+            "3.27 x 10", "3.27e", "3.27%", "β >= 3.27", "β != 3.27", "β = 2 or β = 3.27", "hours",
+            "3.27 hours^2", "no maximum",
+        )),
+        *((NO_ESTIMATE, answer) for answer in (
+            "no", "no idea", "no minimum", "no unique MLE", "not none", "the MLE exists", "maximum",
+            "no maximum, so the MLE is 0", "no MLE or 0", "no MLE except 0", "it is not the MLE",
+            "there is no local maximum", "the MLE is 0 because there is no maximum", "0 = no",
+        )),
+        (SHARE, "0.35 hours"),
+        (Number(2 / 13, []), "3/20"),
+    ],
+)  # fmt: skip
+def test_a_wrong_answer_is_never_right(key, answer):
+    with suppress(DataError):
+        assert outcome(key, answer) is not Outcome.RIGHT
+
+
 def test_two_decimals_from_a_table_are_enough():
     assert outcome(Number(0.5244, []), "0.52") is Outcome.RIGHT
     assert outcome(Number(0.5244, []), "0.520") is Outcome.CLOSE
@@ -60,7 +103,14 @@ def test_a_rounded_slip_is_named():
     assert mark(MEAN, "0,31", here).slip.name == "Rate for mean"
 
 
-@pytest.mark.parametrize("answer", ["There is no MLE", "no mle.", "None", "DNE", "doesn’t exist"])
+@pytest.mark.parametrize(
+    "answer",
+    ["There is no MLE", "no mle.", "None", "DNE", "doesn’t exist", "no maximum", "No max!",
+     "The maximum-likelihood estimate does not exist.", "there's no finite estimate", "undefined",
+     "ℓ has no maximum", "the likelihood doesnt have a maximum", "there isn't an MLE", "β̂ = DNE",
+     "mu hat is not defined", "no MLE exists, because ℓ → ∞ as the width → 0", "no solution",
+     "ℓ keeps rising, so no maximum", "the maximum is never attained", "MLE: none"],
+)  # fmt: skip
 def test_ways_to_say_that_there_is_no_mle(answer):
     assert outcome(NO_ESTIMATE, answer) is Outcome.RIGHT
 
