@@ -1,6 +1,12 @@
-"""The shipped nginx configuration, with two processes on loopback."""
+"""The shipped nginx configuration, on loopback."""
 
 import contextlib
+import hashlib
+import http.client
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -9,27 +15,111 @@ from harness.servers import LAUNCHER, ROOT, free_port, running
 
 pytestmark = pytest.mark.outside
 
+TYPED = "data=31415926"
 
-@pytest.fixture
-def course(tmp_path):
-    """The proxy's address, and the processes behind it."""
-    first, second, front = free_port(), free_port(), free_port()
+
+@contextlib.contextmanager
+def nginx(folder, first, second):
+    """The address of a proxy to two ports, on a host that logs all it can to `folder`."""
+    front = free_port()
     shipped = (ROOT / "deploy" / "nginx.conf").read_text()
     for old, new in (
         (":8501;", f":{first};"),
         (":8502;", f":{second};"),
-        (" 8080;", f" 127.0.0.1:{front};"),
+        ("listen 8080", f"listen 127.0.0.1:{front}"),
     ):
+        assert old in shipped
         shipped = shipped.replace(old, new)
+    spill = folder / "spill"
     folders = " ".join(
-        f"{kind}_temp_path {tmp_path};"
+        f"{kind}_temp_path {spill};"
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
-    config = tmp_path / "nginx.conf"
+    config = folder / "nginx.conf"
     config.write_text(
-        f"daemon off; pid {tmp_path}/pid; error_log {tmp_path}/errors warn; events {{}}"
-        f"http {{ access_log off; {folders}\n{shipped} }}"
+        f"daemon off; pid {folder}/pid; error_log {folder}/errors info; events {{}}"
+        f"http {{ access_log {folder}/access; {folders}\n{shipped} }}"
     )
+    command = ["nginx", "-e", str(folder / "errors"), "-c", str(config)]
+    with running(command, f"http://127.0.0.1:{front}/lab") as proxy:
+        spill.rmdir()  # so that any request which needs the disk fails
+        yield proxy.address
+
+
+class Stream(BaseHTTPRequestHandler):
+    """Answers a POST with the digest of its body, and with a second line only when told to."""
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+        self.wfile.write(hashlib.sha256(body).hexdigest().encode() + b"\n")
+        self.server.go_on.wait()
+        self.wfile.write(b"done\n")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def upstream():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Stream) as server:
+        server.go_on = threading.Event()
+        threading.Thread(target=server.serve_forever).start()
+        yield server
+        server.go_on.set()
+        server.shutdown()
+
+
+def status(address, request):
+    with socket.create_connection(("127.0.0.1", urlsplit(address).port), 60) as connection:
+        connection.sendall(
+            f"{request}\r\nHost: lab\r\nReferer: {address}/fit?{TYPED}\r\n\r\n".encode()
+        )
+        return int(connection.makefile("rb").readline().split()[1])
+
+
+def test_no_link_reaches_a_log(upstream, tmp_path):
+    answers = {
+        f"GET /lab/fit?{TYPED} HTTP/1.1": 200,
+        f"GET /lab?{TYPED} HTTP/1.1": 308,
+        f"GET /fit?{TYPED} HTTP/1.1": 404,
+        "GET /favicon.ico HTTP/1.1": 404,
+        f"GET /lab/fit?{TYPED} 2 3 HTTP/1.1": 400,
+        f"GET /lab/fit?{TYPED}{'+1' * 20_000} HTTP/1.1": 414,
+        f"POST /lab/fit?{TYPED} HTTP/1.1\r\nContent-Length: {10**9}": 413,
+    }
+    with nginx(tmp_path, upstream.server_port, free_port()) as address:
+        assert [status(address, request) for request in answers] == list(answers.values())
+        upstream.shutdown()
+        upstream.server_close()
+        assert status(address, f"GET /lab/fit?{TYPED} HTTP/1.1") == 502
+    assert (tmp_path / "access").read_text() == ""
+    assert TYPED not in (tmp_path / "errors").read_text()
+
+
+def test_a_large_post_needs_no_disk_and_its_progress_is_not_held_back(upstream, tmp_path):
+    body = b"3.14159\n" * (20 * 2**20 // 8)
+    with (
+        nginx(tmp_path, upstream.server_port, free_port()) as address,
+        contextlib.closing(
+            http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)
+        ) as connection,
+    ):
+        connection.request("POST", "/lab/job", body)
+        response = connection.getresponse()
+        assert response.readline().decode().strip() == hashlib.sha256(body).hexdigest()
+        upstream.go_on.set()
+        assert response.read() == b"done\n"
+
+
+@pytest.fixture
+def course(tmp_path):
+    """The proxy's address, and the processes behind it."""
+    ports = free_port(), free_port()
     with contextlib.ExitStack() as stack:
         servers = [
             stack.enter_context(
@@ -38,12 +128,9 @@ def course(tmp_path):
                     f"http://127.0.0.1:{port}/lab",
                 )
             )
-            for port in (first, second)
+            for port in ports
         ]
-        proxy = stack.enter_context(
-            running(["nginx", "-c", str(config)], f"http://127.0.0.1:{front}/lab")
-        )
-        yield proxy.address, [server.process for server in servers]
+        yield stack.enter_context(nginx(tmp_path, *ports)), [server.process for server in servers]
 
 
 def test_uploads_downloads_and_a_killed_process(course, visitor, tmp_path):
@@ -61,7 +148,6 @@ def test_uploads_downloads_and_a_killed_process(course, visitor, tmp_path):
             visit.page.get_by_test_id("stDownloadButton").first.locator("button:visible").click()
         assert "mean" in download.value.path().read_text("utf-8")
         visit.open("threshold?m=3&at.mu=0.9")
-    assert "temporary file" not in (tmp_path / "errors").read_text()
 
     processes[0].kill()
     processes[0].wait()
@@ -70,3 +156,4 @@ def test_uploads_downloads_and_a_killed_process(course, visitor, tmp_path):
         expect(visit.readout).to_contain_text("μ = 0.90")
         expect(visit.findings).to_contain_text("1.036")
         visit.errors.clear()  # the lost connection, logged before the reload
+    assert "mu=0.9" not in (tmp_path / "errors").read_text() + (tmp_path / "access").read_text()
