@@ -58,12 +58,10 @@ def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, na
 
     def upright(theta: Theta) -> tuple[Any, Any]:
         """The curve with a vertical wall at each end of its support."""
-        low, high = (np.clip(end, axis.at(-0.1), axis.at(1.1)) for end in model.support(theta))
+        ends = model.support(per_point(theta))
+        low, high = (np.clip(end, axis.at(-0.1), axis.at(1.1)) for end in ends)
         inside = np.clip(x, low + 1e-9 * axis.span, high - 1e-9 * axis.span)
-        ends = [
-            np.where(abs(end - axis.at(0.5)) < 0.55 * axis.span, end, np.nan) for end in (low, high)
-        ]
-        return join(ends[0], inside, ends[1]), join(0.0, density(inside)(theta), 0.0)
+        return join(low, inside, high), join(0.0, density(inside)(theta), 0.0)
 
     if model.constant_support or model.discrete:
         drawn = overlays.lines(x, density(x))

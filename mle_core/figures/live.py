@@ -115,10 +115,12 @@ def switch(name: str, label: str, on: bool = False) -> Any:
 
 
 def join(*parts: Any) -> Any:
-    """Scalars and arrays, live or not, end to end as one array."""
+    """Scalars and arrays, live or not, end to end along the last axis."""
     if any(isinstance(part, Live) for part in parts):
         return Live("join", *parts)
-    return np.hstack(parts)
+    rows = [np.atleast_1d(part) for part in parts]
+    grid = np.broadcast_shapes(*(row.shape[:-1] for row in rows))
+    return np.concatenate([np.broadcast_to(row, (*grid, row.shape[-1])) for row in rows], axis=-1)
 
 
 def take(frames: ArrayLike, index: Any) -> Any:
