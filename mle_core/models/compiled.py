@@ -36,6 +36,14 @@ def _polygamma(order: sp.Expr, z: sp.Expr) -> sp.Expr:
 
 
 class _Printer(SciPyPrinter):
+    def _print(self, expr: object, **options: bool) -> str:
+        """Constants as real floats, since NumPy takes no integer beyond 64 bits."""
+        if isinstance(expr, sp.Expr) and expr.is_number and expr.is_extended_real is False:
+            return self._print(sp.nan)
+        if isinstance(expr, sp.Expr) and expr.is_number and largest_integer(expr) > 2**53:
+            return super()._print(expr.evalf(17))
+        return super()._print(expr, **options)
+
     def _print_Pow(self, expr: sp.Pow, rational: bool = False) -> str:
         """Small whole powers as squares and products: NumPy's general power is 50 times slower."""
         if not (expr.exp.is_Integer and -8 <= expr.exp <= 8):
@@ -44,6 +52,10 @@ class _Printer(SciPyPrinter):
         for bit in f"{abs(int(expr.exp)):b}"[1:]:
             code = f"({code}**2{f'*{base}' if bit == '1' else ''})"
         return code if expr.exp > 0 else f"(1/{code})"
+
+
+def largest_integer(expression: sp.Basic) -> int:
+    return max((max(abs(r.p), r.q) for r in expression.atoms(sp.Rational)), default=0)
 
 
 def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> Callable[..., Any]:

@@ -79,7 +79,8 @@ def _bounds(parts: list[str], place: int, text: str) -> list[tuple[str, bool]]:
             is_upper = (sign[0] in "<≤⩽") == (step == 1)
             bounds[is_upper] = parts[place + 2 * step], sign not in "<>"
     if 2 * len(bounds) + 1 != len(parts):
-        raise DataError(f"“{text}” is not a range. Write it like 0 < {parts[place]} < 1.")
+        name = parts[place] if parts[place].isalnum() else "p"
+        raise DataError(f"“{text}” is not a range. Write it like 0 < {name} < 1.")
     return [bounds.get(False, ("-inf", False)), bounds.get(True, ("inf", False))]
 
 

@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.report import Report, report_on
 from mle_core.models.formula import from_formula
@@ -42,8 +44,13 @@ def solve(problem: TypedProblem) -> tuple[FormulaModel, FitResult]:
 
 
 def closed_form_of(problem: TypedProblem) -> list[str]:
+    """LaTeX for the estimates, if algebra gives them and agrees with the fit on these data."""
     model, result = solve(problem)
-    return closed_form(model, result.sample, result.theta) if result.theta else []
+    form = closed_form(model)
+    if form is None or result.theta is None or (theta := form.on(result.sample)) is None:
+        return []
+    floor = 1e-12 * result.sample.spread
+    return form.equations() if np.allclose(theta, result.theta, rtol=1e-6, atol=floor) else []
 
 
 def report_of(problem: TypedProblem, level: float) -> Report:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -13,7 +13,7 @@ from mle_core.formatting import plain
 from mle_core.models.compiled import Compiled
 from mle_core.models.formula.logarithm import logarithm, pair_exponentials, pair_gammas, signs
 from mle_core.models.formula.removable import cancel_zeros
-from mle_core.models.formula.total import TOLERANCE, Total, ladder, quantile, total
+from mle_core.models.formula.total import TOLERANCE, Integrand, Total, ladder
 from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.sample import Array
@@ -22,6 +22,7 @@ Point = tuple[float, ...]
 
 _ORDINARY = np.array([1.9, 0.7, 4.3])
 _EXTREME = np.array([1e-3, 0.08, 40, 1e4])
+_COUNTS = " For counts, write the support as x = 0, 1, 2, ..."
 
 
 class Density:
@@ -36,14 +37,19 @@ class Density:
     def __init__(self, typed: sp.Expr, model: ScalarModel, whole_parameter: bool) -> None:
         self.typed, self._model, self._whole_parameter = typed, model, whole_parameter
         self._constants = sorted({float(n) for n in typed.atoms(sp.Number)}, key=abs)[-2:]
-        self._plain = Compiled(typed, model.names)
+        self._plain, self._signs = Compiled(typed, model.names), Compiled(signs(typed), model.names)
         ordinary = self._points(_ORDINARY)
         everywhere = ordinary + self._points(_EXTREME)
+        if not everywhere:
+            raise DataError(
+                f"The support is empty or undefined at every {'whole ' * whole_parameter}value "
+                f"tried for {' and '.join(model.names)}: check its ends and the parameters' ranges."
+            )
         faults = {theta: self._negative_at(theta, ()) for theta in everywhere}
         self.negative = next(filter(None, faults.values()), None)
         self._sound = self._where_positive([theta for theta in everywhere if not faults[theta]])
-        terms = pair_exponentials(logarithm(cancel_zeros(typed), self._sign_of, model.discrete))
-        self.logarithm = pair_gammas(terms, self._sign_of)
+        terms = pair_exponentials(logarithm(cancel_zeros(typed), self.sign_of, model.discrete))
+        self.logarithm = pair_gammas(terms, self.sign_of)
         self._log = Compiled(self.logarithm, model.names)
         trials = [theta for theta in ordinary or everywhere if not faults[theta]]
         self.constant = self._constant(trials)
@@ -54,7 +60,7 @@ class Density:
         """Raise DataError unless the formula is a density at `theta`."""
         if fault := self._negative_at(theta, marks):
             raise DataError(fault)
-        found = self._total(theta, marks)
+        found = self._integrand(theta, marks).total()
         if found.differs_from(self.constant):
             raise self._wrong_total([(theta, found)])
 
@@ -64,7 +70,7 @@ class Density:
         ends = [float(end) for end in self._model.ends if end.is_number]
         x = x[np.isin(x, [*ends, 0.0] if self._model.constant_support else ends)]
         for theta in self._sound[1:, :: 1 + self._sound.shape[1] // 50].T:
-            x = x[~np.isfinite(np.broadcast_to(self._log.value(x, *theta)[0], x.shape))]
+            x = x[~np.isfinite(_at(self._log, x, theta))]
         return float(x[0]) if len(x) else None
 
     def _points(self, steps: Array) -> list[Point]:
@@ -83,63 +89,62 @@ class Density:
 
     def _negative_at(self, theta: Point, marks: Sequence[float]) -> str | None:
         x = self._ladder(theta, marks)
-        heights = np.broadcast_to(self._plain.value(x, *np.array(theta))[0], x.shape)
-        heights = np.nan_to_num(heights, posinf=0, neginf=0)
-        negative = x[heights < -1e-9 * heights.max(initial=0.0)]
+        density, sign = (_at(code, x, theta) for code in (self._plain, self._signs))
+        finite = np.isfinite(density)
+        peak = 1 if self._model.discrete else density.max(initial=0.0, where=finite)
+        negative = x[np.where(finite, density < -1e-9 * peak, sign < 0)]
         if not len(negative):
             return None
         plainest = min(negative, key=lambda value: abs(math.log(abs(value) or 1.0)))
         return (
             f"The formula is negative at x = {plain(plainest)} when {self._where(theta)}, and a "
             "probability cannot be. Check it, its support and the parameters' ranges."
-            + " For counts, write the support as x = 0, 1, 2, ..."
+            + _COUNTS
             * (not self._model.discrete)
         )
 
     def _where_positive(self, points: list[Point]) -> Array:
         """Rows x, θ₁, θ₂… of places at which the formula is positive."""
-        columns = [np.broadcast_arrays(self._ladder(theta, ())[::3], *theta) for theta in points]
+        step = 1 if self._model.discrete else 3
+        columns = [np.broadcast_arrays(self._ladder(t, ())[::step], *t) for t in points]
         places = np.hstack([np.empty((1 + len(self._model.names), 0)), *columns])
-        sign = Compiled(signs(self.typed), self._model.names).value(*places)[0]
-        places = places[:, np.broadcast_to(sign, places[0].shape) > 0]
+        places = places[:, _at(self._signs, places[0], places[1:]) > 0]
         if not places.size:
             raise DataError(
                 self.negative
-                or "The formula is not a positive number anywhere on its support: check both."
+                or f"The formula is zero or undefined all over its support when "
+                f"{self._where(points[0])}, and at every other value tried: check both."
             )
         return places
 
     def _is_positive_somewhere(self, theta: Point) -> bool:
         return bool(np.equal(self._sound[1:].T, theta).all(axis=1).any())
 
-    def _sign_of(self, factor: sp.Expr) -> int:
+    @np.errstate(all="ignore")
+    def sign_of(self, factor: sp.Expr) -> int:
+        """+1 if `factor` was never negative where the density is positive, −1 if never positive."""
         values = np.asarray(Compiled(factor, self._model.names).value(*self._sound)[0])
         return 1 if not (values < 0).any() else -1 if not (values > 0).any() else 0
 
     def quantile(self, u: Array, theta: Point) -> Array:
-        return quantile(u, *self._integrand(theta, ()))
+        return self._integrand(theta, ()).quantile(u)
 
-    def _total(self, theta: Point, marks: Sequence[float]) -> Total:
-        return total(*self._integrand(theta, marks))
-
-    def _integrand(self, theta: Point, marks: Sequence[float]) -> tuple[Any, ...]:
-        def log_density(x: Array) -> Array:
-            return np.broadcast_to(self._log.value(x, *np.array(theta))[0], x.shape)
-
+    def _integrand(self, theta: Point, marks: Sequence[float]) -> Integrand:
+        log_density = partial(_at, self._log, theta=theta)
         marks = [*theta, *marks, *self._constants]
-        return log_density, *self._model.support(theta), marks, self._model.discrete
+        return Integrand(log_density, *self._model.support(theta), marks, self._model.discrete)
 
     def _constant(self, points: list[Point]) -> float:
-        totals = [(theta, self._total(theta, ())) for theta in points[:: 1 + len(points) // 12]]
+        totals = [(t, self._integrand(t, ()).total()) for t in points[:: 1 + len(points) // 12]]
         totals = [(theta, found) for theta, found in totals if found.value > 0]
         if not any(found.differs_from(1) for _, found in totals):
             return 1.0
-        surest = min(totals, key=lambda pair: pair[1].doubt / pair[1].value)
+        surest = min(totals, key=lambda pair: pair[1].error / pair[1].value)
         if diverging := [pair for pair in totals if pair[1].diverges]:
             raise self._wrong_total(diverging[:1])
         if others := [pair for pair in totals if pair[1].differs_from(surest[1].value)]:
             raise self._wrong_total([surest, others[0]])
-        if len(totals) < 2 or surest[1].doubt > TOLERANCE * surest[1].value:
+        if len(totals) < 2 or surest[1].error > TOLERANCE * surest[1].value:
             raise self._wrong_total([surest])
         return surest[1].value
 
@@ -153,13 +158,17 @@ class Density:
         return DataError(
             f"The formula does not {verb} to one: it adds up {amounts}. An estimate from it would "
             "be wrong. Look for a missing factor, and check the support and the parameters' ranges."
-            + " For counts, write the support as x = 0, 1, 2, ..."
+            + _COUNTS
             * (not self._model.discrete)
         )
 
     def _where(self, theta: Point) -> str:
         pairs = zip(self._model.parameters, theta, strict=True)
         return ", ".join(f"{parameter.symbol} = {plain(value)}" for parameter, value in pairs)
+
+
+def _at(formula: Compiled, x: Array, theta: Point | Array) -> Array:
+    return np.broadcast_to(formula.value(x, *np.asarray(theta))[0], x.shape)
 
 
 def _values(parameter: Parameter, steps: Array, whole: bool) -> list[float]:

@@ -1,16 +1,15 @@
 """Ways in which a typed likelihood can have a higher point than a search will report."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations, product
-from typing import Any
 
 import mpmath
 import numpy as np
 import sympy as sp
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Maximiser
+from mle_core.models.base import Fixed, Maximiser, Theta
 from mle_core.models.compiled import X
 from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.formula.proofs import symbol
@@ -22,23 +21,6 @@ _EXTREMES = {0.0: np.array([1e-110, 1e-120, 1e-130]), math.inf: np.array([1e110,
 _GROWING = np.array([1e2, 1e3, 1e4])
 _FARTHER = 10.0 ** np.array([0, 0.5, 2, 5, 9])
 _MOST_PRECISE_ROWS = 2000
-
-
-def precise_mean(
-    model: ScalarModel, expression: sp.Expr, sample: Sample
-) -> Callable[[Sequence[Any]], Any]:
-    """θ -> the mean of `expression` over the data, to 60 digits, and more where θ is extreme."""
-    arguments = [X, *map(symbol, model.names)]
-    code = sp.lambdify(arguments, expression, "mpmath", dummify=True, docstring_limit=0)
-
-    def mean(theta: Sequence[Any]) -> Any:
-        size = max((abs(math.log10(abs(t))) for t in map(float, theta) if t), default=0)
-        with mpmath.workdps(60 + 2 * int(min(size, 100))):
-            point = [mpmath.mpf(value) for value in theta]
-            terms = [w * code(mpmath.mpf(x), *point) for x, w in zip(*sample.tally, strict=True)]
-            return mpmath.fsum(terms) / sample.size
-
-    return mean
 
 
 @np.errstate(all="ignore")
@@ -116,9 +98,10 @@ def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Finding) ->
             points = [model.with_fixed(top.theta, {parameter.name: at}) for at in path if at != end]
             if len(points) < 2 or not model.loglik(points[1], sample) > top.height - 0.01:
                 continue
-            score = model.expression.diff(symbol(parameter.name))
-            mean = precise_mean(model, score, sample.thinned(_MOST_PRECISE_ROWS))
-            if all(_has_sign(mean, point, end - value) for point in points):
+            outwards = math.copysign(1, end - value)
+            scores = _precise_scores(model, parameter.name, sample, points)
+            # Far out, even these digits may round a score such as 1 − eᵗ/(1 + eᵗ) to zero.
+            if outwards * next(scores) > 0 and all(outwards * score >= 0 for score in scores):
                 reason = (
                     "The search found no maximum: the likelihood keeps rising as "
                     f"{parameter.name} heads for {plain(end)}."
@@ -136,9 +119,18 @@ def _is_idle(model: ScalarModel, sample: Sample, top: Finding, name: str) -> boo
     return bool(np.all(heights > top.height - 1e-8))
 
 
-def _has_sign(mean: Callable[[Sequence[Any]], Any], theta: Sequence[float], sign: float) -> bool:
-    try:
-        slope = mean(theta)
-    except (ArithmeticError, ValueError):  # mpmath's way of meeting a pole
-        return False
-    return bool(slope.imag == 0 and slope.real * math.copysign(1, sign) > 0)
+def _precise_scores(
+    model: ScalarModel, name: str, sample: Sample, points: Sequence[Theta]
+) -> Iterator[mpmath.mpf]:
+    """The score in `name` at each point, to 60 digits, and more where θ is extreme."""
+    arguments, score = [X, *map(symbol, model.names)], model.expression.diff(symbol(name))
+    code = sp.lambdify(arguments, score, "mpmath", dummify=True, docstring_limit=0)
+    rows = list(zip(*sample.thinned(_MOST_PRECISE_ROWS).tally, strict=True))
+    for theta in points:
+        size = max((abs(math.log10(abs(t))) for t in theta if t), default=0)
+        with mpmath.workdps(60 + 2 * int(min(size, 100))):
+            try:
+                total = mpmath.fsum(w * code(*map(mpmath.mpf, (x, *theta))) for x, w in rows)
+            except (ArithmeticError, ValueError):  # mpmath's way of meeting a pole
+                total = mpmath.nan
+        yield mpmath.nan if total.imag else total.real

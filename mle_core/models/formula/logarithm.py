@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import reduce
 from itertools import permutations
-from typing import Any
 
-import numpy as np
 import sympy as sp
-from scipy.special import gammaln
+from sympy.printing.printer import Printer
 
 from mle_core.models.compiled import X
-from mle_core.models.special import digamma_gap, expit, log1p, log_add_exp, log_beta, xlogy
+from mle_core.models.formula.stable import expm1, log1p_of_power, log1p_power, log_rising, power_m1
+from mle_core.models.special import log1p, log_add_exp, xlogy
 from mle_core.models.tails import log1mexp
 
 SignOf = Callable[[sp.Expr], int]  # +1 or -1 if that is its sign wherever the density is positive
@@ -25,84 +24,16 @@ class real(sp.Function):
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return sp.S.One
 
-    def _latex(self, printer: Any) -> str:
-        return printer._print(self.args[0])
+    def _latex(self, printer: Printer, exp: str = "") -> str:
+        inside = printer._print(self.args[0])
+        return rf"\left({inside}\right)^{{{exp}}}" if exp else inside
 
-    def _rcode(self, printer: Any) -> str:
+    def _rcode(self, printer: Printer) -> str:
         return f"({printer._print(self.args[0])})"
 
 
 def with_real_bars(value: sp.Expr) -> sp.Expr:
     return value.replace(sp.Abs, lambda inside: sp.Abs(inside if inside.is_real else real(inside)))
-
-
-class log_rising(sp.Function):
-    """ln Γ(a + d) − ln Γ(a) for d ≥ 0, which a plain difference loses when a is large."""
-
-    @staticmethod
-    def _imp_(a: Any, d: Any) -> Any:
-        return gammaln(d + 1) - log_beta(a, d + 1) - np.log(a + d)
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return digamma_gap(*self.args) if argindex == 1 else sp.polygamma(0, sum(self.args))
-
-    def textbook(self) -> sp.Expr:
-        return sp.loggamma(sum(self.args)) - sp.loggamma(self.args[0])
-
-
-class log1p_power(sp.Function):
-    """(1 + u)^p, which a plain power loses when u is tiny and p is huge."""
-
-    @staticmethod
-    def _imp_(u: Any, p: Any) -> Any:
-        return np.exp(p * np.log1p(u))
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        u, p = self.args
-        return self * (p / (1 + u) if argindex == 1 else log1p(u))
-
-    def textbook(self) -> sp.Expr:
-        return (1 + self.args[0]) ** self.args[1]
-
-
-class log1p_of_power(sp.Function):
-    """ln(1 + b^p), which is of modest size long after b^p has overflowed."""
-
-    @staticmethod
-    def _imp_(b: Any, p: Any) -> Any:
-        return np.logaddexp(0.0, p * np.log(b))
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        b, p = self.args
-        return expit(p * sp.log(b)) * (p / b if argindex == 1 else sp.log(b))
-
-    def textbook(self) -> sp.Expr:
-        return sp.log(1 + self.args[0] ** self.args[1])
-
-
-class expm1(sp.Function):
-    _imp_ = staticmethod(np.expm1)
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return sp.exp(self.args[0])
-
-    def textbook(self) -> sp.Expr:
-        return sp.exp(self.args[0]) - 1
-
-
-class power_m1(sp.Function):
-    """b^p − 1 for a constant b, which a plain difference loses when p is tiny."""
-
-    @staticmethod
-    def _imp_(b: Any, p: Any) -> Any:
-        return np.expm1(p * np.log(b))
-
-    def fdiff(self, argindex: int = 2) -> sp.Expr:
-        b, p = self.args
-        return b**p * sp.log(b)
-
-    def textbook(self) -> sp.Expr:
-        return self.args[0] ** self.args[1] - 1
 
 
 def logarithm(value: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Collection, Sequence
-from fractions import Fraction
 from functools import cache
 
 import sympy as sp
 
-from mle_core.models.compiled import X
+from mle_core.models.compiled import X, largest_integer
 from mle_core.models.scalar import ScalarModel
 
 EXPONENTIAL_FAMILY = (
@@ -26,6 +25,13 @@ def is_small(expression: sp.Expr) -> bool:
     return expression.count_ops() <= _MOST_OPERATIONS and _degree(expression) <= 12
 
 
+def factored(expression: sp.Expr) -> sp.Expr:
+    """Left alone if it has long numbers or high powers: to SymPy e^(900t) is of degree 900."""
+    exponents = sp.Tuple(*(power.exp for power in expression.atoms(sp.Pow, sp.exp)))
+    cheap = largest_integer(expression) < 1e15 and largest_integer(exponents) < 100
+    return sp.factor(expression) if cheap else expression
+
+
 def _degree(expression: sp.Expr) -> float:
     if expression.is_Pow:
         power = max([1, *map(abs, expression.exp.atoms(sp.Number))])
@@ -35,7 +41,7 @@ def _degree(expression: sp.Expr) -> float:
     return sum(parts) if expression.is_Mul else max(parts)
 
 
-def separate(model: ScalarModel, moving: Collection[sp.Symbol]) -> dict[sp.Expr, sp.Expr] | None:
+def _separate(model: ScalarModel, moving: Collection[sp.Symbol]) -> dict[sp.Expr, sp.Expr] | None:
     """The log-density as Σ coefficient(θ) · statistic(x), keyed by statistic, if it has that form.
 
     Terms with none of the `moving` parameters are left out.
@@ -86,7 +92,7 @@ class Proofs:
             return None
         if any(kink.has(*moving) for kink in self._model.expression.atoms(sp.Abs)):
             return CONCAVE if len(moving) == 1 and self._is_concave(*moving) else None
-        terms = separate(self._model, moving) or {}
+        terms = _separate(self._model, moving) or {}
         natural = [coefficient for statistic, coefficient in terms.items() if statistic != 1]
         # ℓ is concave in the natural parameters, and the Jacobian carries a root over to them.
         if len(natural) == len(moving) and self._sign(
@@ -96,10 +102,12 @@ class Proofs:
         return CONCAVE if len(moving) == 1 and self._is_concave(*moving) else None
 
     def _is_concave(self, theta: sp.Symbol) -> bool:
-        bend = self._model.expression.diff(theta, 2)
-        bend = bend.replace(sp.DiracDelta, lambda *_: sp.Dummy(positive=True))
-        signed = self._over_the_space(bend)
-        return bool(signed.is_nonpositive and signed.is_finite)
+        second_derivative = self._model.expression.diff(theta, 2)
+        kinks = {delta: sp.Dummy(positive=True) for delta in second_derivative.atoms(sp.DiracDelta)}
+        return self.is_nonnegative(-second_derivative.xreplace(kinks))
+
+    def is_nonnegative(self, expression: sp.Expr) -> bool:
+        return bool(self._over_the_space(expression).is_nonnegative)
 
     def _sign(self, expression: sp.Expr) -> int | None:
         signed = self._over_the_space(expression)
@@ -121,15 +129,11 @@ class Proofs:
             width = sp.Dummy(positive=True)
             expression = expression.subs(high - low, width).subs(low - high, -width)
         anywhere = expression.xreplace({X: _between(low, high)}).xreplace(values)
-        return anywhere if anywhere.is_positive or anywhere.is_negative else sp.factor(anywhere)
+        return anywhere if anywhere.is_positive or anywhere.is_negative else factored(anywhere)
 
 
 def exact(end: float) -> sp.Expr:
-    return (
-        sp.Rational(*Fraction(repr(end)).as_integer_ratio())
-        if math.isfinite(end)
-        else sp.oo * int(math.copysign(1, end))
-    )
+    return sp.Rational(repr(end)) if math.isfinite(end) else sp.Float(end)
 
 
 def _between(low: sp.Expr, high: sp.Expr) -> sp.Expr:

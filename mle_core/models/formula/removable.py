@@ -1,50 +1,11 @@
 """Quotients such as (eᵗ − 1)/t, which are 0/0 at a parameter value where the density is smooth."""
 
 from itertools import permutations, product
-from typing import Any
 
-import numpy as np
 import sympy as sp
-from numpy.polynomial.polynomial import polyder, polyval
 
 from mle_core.models.compiled import X
-
-_NEAR = 0.2  # within this of zero, the series is exact to rounding and the plain forms are not
-_SLOPE = np.array([0.5, *(sp.bernoulli(k) / sp.factorial(k) for k in range(2, 13))], dtype=float)
-_BEND = polyder(_SLOPE)
-
-
-class log_exprel(sp.Function):
-    """ln((eᵘ − 1)/u)."""
-
-    @staticmethod
-    def _imp_(u: Any) -> Any:
-        fall = -np.maximum(np.abs(u), 1e-300)
-        return np.maximum(u, 0) + np.log(np.expm1(fall) / fall)
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return log_exprel_slope(self.args[0])
-
-    def textbook(self) -> sp.Expr:
-        (u,) = self.args
-        rise = sp.exp(u) - 1
-        return sp.log(-rise / -u if u.could_extract_minus_sign() else rise / u)
-
-
-class log_exprel_slope(sp.Function):
-    @staticmethod
-    def _imp_(u: Any) -> Any:
-        return np.where(np.abs(u) < _NEAR, polyval(u, _SLOPE), -1 / np.expm1(-u) - 1 / u)[()]
-
-    def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return log_exprel_bend(self.args[0])
-
-
-class log_exprel_bend(sp.Function):
-    @staticmethod
-    def _imp_(u: Any) -> Any:
-        plain = 1 / u**2 - 0.25 / np.sinh(u / 2) ** 2
-        return np.where(np.abs(u) < _NEAR, polyval(u, _BEND), plain)[()]
+from mle_core.models.formula.stable import log_exprel
 
 
 def cancel_zeros(density: sp.Expr) -> sp.Expr:

@@ -20,14 +20,14 @@ class Total(NamedTuple):
     """An integral or a sum, and how far out it could be."""
 
     value: float
-    doubt: float
+    error: float
 
     def differs_from(self, other: float) -> bool:
-        return self.diverges or abs(self.value - other) > TOLERANCE * other + self.doubt
+        return self.diverges or abs(self.value - other) > TOLERANCE * other + self.error
 
     @property
     def diverges(self) -> bool:
-        return self.value == math.inf or (self.value > 2 and self.doubt > self.value / 100)
+        return self.value == math.inf or (self.value > 2 and self.error > self.value / 100)
 
 
 def ladder(low: float, high: float, marks: Sequence[float], whole: bool) -> Array:
@@ -41,60 +41,54 @@ def ladder(low: float, high: float, marks: Sequence[float], whole: bool) -> Arra
     return points[(points >= low) & (points <= high)]
 
 
-@np.errstate(all="ignore")
-def total(
-    log_density: Curve, low: float, high: float, marks: Sequence[float], whole: bool
-) -> Total:
-    """The integral or sum over the support. `marks` are where a peak or a kink may be."""
-    mode = _mode(log_density, ladder(low, high, marks, whole), whole)
-    cuts = ladder(low, high, [*marks, mode], whole)
+class Integrand:
+    """A density on its support. `marks` are where a peak or a kink may be."""
 
-    def density(x: Array) -> Array:
-        return _exponential(log_density(x))
+    @np.errstate(all="ignore")
+    def __init__(
+        self, log_density: Curve, low: float, high: float, marks: Sequence[float], whole: bool
+    ) -> None:
+        self._log_density, self._low, self._high, self._whole = log_density, low, high, whole
+        # The logarithm shows the way to a peak too narrow for any fixed set of points to land on.
+        x = ladder(low, high, marks, whole)
+        for _ in range(10):
+            best = int(np.argmax(np.nan_to_num(log_density(x), nan=-np.inf, posinf=-np.inf)))
+            mode, x = x[best], np.linspace(x[max(best - 1, 0)], x[min(best + 1, len(x) - 1)], 65)
+            x = np.unique(np.round(x)) if whole else x
+        self._mode, self._cuts = float(mode), ladder(low, high, [*marks, mode], whole)
 
-    if not whole:
-        before, top, after = log_density(mode + np.spacing(abs(mode)) * np.array([-1e4, 0, 1e4]))
-        if mode and np.fmax(before, after) < top - 0.1 and abs(top) < 700:
-            return Total(0.0, math.inf)  # the peak is only a few floating-point numbers wide
-        return _integral(density, cuts, (low == -math.inf, high == math.inf))
-    first, last = max(low, mode - _TERMS), min(high, mode + _TERMS)
-    below = _integral(
-        density, np.append(cuts[cuts < first], first - 0.5), (low == -math.inf, False)
-    )
-    above = _integral(density, np.append(last + 0.5, cuts[cuts > last]), (False, high == math.inf))
-    counted = density(np.arange(first, last + 1)).sum()
-    return Total(float(below.value + counted + above.value), below.doubt + above.doubt)
+    def _density(self, x: Array) -> Array:
+        """Single points at which it is infinite or undefined are left out."""
+        logarithms = self._log_density(x)
+        return np.exp(np.where(logarithms < np.inf, logarithms, -np.inf))
 
+    @np.errstate(all="ignore")
+    def total(self) -> Total:
+        mode, cuts, density = self._mode, self._cuts, self._density
+        down, up = self._low == -math.inf, self._high == math.inf
+        if not self._whole:
+            steps = np.spacing(abs(mode)) * np.array([-1e4, 0, 1e4])
+            before, top, after = self._log_density(mode + steps)
+            if mode and np.fmax(before, after) < top - 0.1 and abs(top) < 700:
+                return Total(0.0, math.inf)  # the peak is only a few floating-point numbers wide
+            return _integral(density, cuts, (down, up))
+        first, last = max(self._low, mode - _TERMS), min(self._high, mode + _TERMS)
+        below = _integral(density, np.append(cuts[cuts < first], first - 0.5), (down, False))
+        above = _integral(density, np.append(last + 0.5, cuts[cuts > last]), (False, up))
+        counted = density(np.arange(first, last + 1)).sum()
+        return Total(float(below.value + counted + above.value), below.error + above.error)
 
-@np.errstate(all="ignore")
-def quantile(
-    u: Array, log_density: Curve, low: float, high: float, marks: Sequence[float], whole: bool
-) -> Array:
-    """Read off a fine table of the distribution function: good to about four figures."""
-    mode = _mode(log_density, ladder(low, high, marks, whole), whole)
-    cuts = ladder(low, high, [*marks, mode], whole)
-    edges = np.linspace(cuts[:-1], cuts[1:], 400).ravel()
-    if whole:
-        near = np.clip(mode + np.arange(-_TERMS, _TERMS), low, high)
-        edges = np.concatenate([np.round(edges), near, [cuts[-1] + 1]]) - 0.5
-    edges = np.unique(edges)
-    masses = np.diff(edges) * _exponential(log_density((edges[:-1] + edges[1:]) / 2))
-    x = np.interp(u, np.append(0, masses.cumsum()) / masses.sum(), edges)
-    return np.round(x) if whole else x
-
-
-def _exponential(logarithms: Array) -> Array:
-    """The density, with the single points at which it is infinite or undefined left out."""
-    return np.exp(np.where(logarithms < np.inf, logarithms, -np.inf))
-
-
-def _mode(log_density: Curve, x: Array, whole: bool) -> float:
-    """The logarithm shows the way to a peak too narrow for any fixed set of points to land on."""
-    for _ in range(10):
-        best = int(np.argmax(np.nan_to_num(log_density(x), nan=-np.inf, posinf=-np.inf)))
-        mode, x = x[best], np.linspace(x[max(best - 1, 0)], x[min(best + 1, len(x) - 1)], 65)
-        x = np.unique(np.round(x)) if whole else x
-    return float(mode)
+    @np.errstate(all="ignore")
+    def quantile(self, u: Array) -> Array:
+        """Read off a fine table of the distribution function: good to about four figures."""
+        edges = np.linspace(self._cuts[:-1], self._cuts[1:], 400).ravel()
+        if self._whole:
+            near = np.clip(self._mode + np.arange(-_TERMS, _TERMS), self._low, self._high)
+            edges = np.concatenate([np.round(edges), near, [self._cuts[-1] + 1]]) - 0.5
+        edges = np.unique(edges)
+        masses = np.diff(edges) * self._density((edges[:-1] + edges[1:]) / 2)
+        x = np.interp(u, np.append(0, masses.cumsum()) / masses.sum(), edges)
+        return np.round(x) if self._whole else x
 
 
 def _integral(density: Curve, cuts: Array, endless: tuple[bool, bool]) -> Total:

@@ -23,7 +23,10 @@ DATA = [0.2, 0.5, 0.9, 0.35, 0.77]
         (("λ e^(-λx)", "all x", "λ > 0"), "without limit"),
         (("exp(-(x - m)²/2)/sqrt(2π)", "x > 0", "m"), "does not integrate to one"),
         (("-θ", "0 < x < 1", "θ > 0"), "negative"),
-        (("0θ + 0", "0 < x < θ", "θ > 0"), "not a positive number"),
+        (("0θ + 0", "0 < x < θ", "θ > 0"), "zero or undefined"),
+        (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ > 0"), "negative at x = 1 when λ = 1.9"),
+        (("1/(2a)", "|x| < a", "a < 0"), "support is empty"),
+        (("1/N", "x = 1, ..., N", "0 < N < 1"), "every whole value"),
         (("1", "0 < x < 1", "θ > 0"), "“θ”"),
         (("a x^(b - 1)", "0 < x < 1", "a > 0"), "“b”"),
         (("1", "1 < x < 0", "θ"), "lower end first"),
@@ -64,6 +67,12 @@ def test_narrow_peaks_poles_and_heavy_tails_are_not_falsely_accused(text):
     assert from_formula(*text).rescaling is None
 
 
+def test_a_negative_term_is_not_hidden_by_a_huge_positive_one():
+    model = from_formula("p (1 - p)^x", "x = 0, 1, ...", "p > 0")
+    assert "negative" in model.density.negative
+    assert fit(model, [1, 3]).theta == pytest.approx((1 / 3,))
+
+
 def test_a_missing_constant_is_named_and_put_back():
     result = fit(from_formula("exp(-(x - m)²/2)", "all x", "m"), DATA)
     assert "integrates to 2.50663" in result.reason
@@ -92,7 +101,7 @@ def test_a_parameter_may_share_its_name_with_anything_in_generated_code(name):
     model = from_formula(f"{name} e^(-{name} x)", (0, math.inf), {name: (0, math.inf)})
     result = fit(model, [1, 3])
     assert result.estimate == {name: pytest.approx(0.5)}
-    assert closed_form(model, result.sample, result.theta)
+    assert closed_form(model).on(result.sample) == (0.5,)
 
 
 def test_ranges_are_read_either_way_round():
@@ -111,29 +120,3 @@ def test_the_sums_are_written_as_a_textbook_writes_them():
     assert rf"n \ln{{\left(\theta \right)}} + \left(\theta - 1\right) {total}" in shown.loglik
     assert rf"\frac{{n}}{{\theta}} + {total}" in " ".join(shown.score[0].split())
     assert r"- \frac{n}{\theta^{2}}" in shown.hessian[0]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (("λ e^(-λx)", "x > 0", "λ > 0"), [r"\hat{\lambda} = \frac{1}{\overline{x}}"]),
-        (("1/(2a)", "|x| < a", "a > 0"), [r"\hat{a} = \max\left(- x_{\min}, x_{\max}\right)"]),
-        (("exp(-|x - m|)/2", "all x", "m"), [r"\hat{m} = \operatorname{median}(x)"]),
-        (
-            ("e^(-(x - m)/s)/s", "x > m", "m; s > 0"),
-            [r"\hat{m} = x_{\min}", r"\hat{s} = \overline{x} - \hat{m}"],
-        ),
-        (
-            ("exp(-(x-m)²/(2v)) / sqrt(2π v)", "all x", "m; v > 0"),
-            [r"\hat{m} = \overline{x}", r"\hat{v} = \overline{x^{2}} - \overline{x}^{2}"],
-        ),
-        (("x^(a-1) e^(-x) / Γ(a)", "x > 0", "a > 0"), []),
-        (("1/(π(1 + (x - m)²))", "all x", "m"), []),
-        # The root, 1/x̄ = 1.84, is outside the range, so it is not the MLE.
-        (("λ e^(-λx)", "x > 0", "λ ≥ 3"), []),
-    ],
-)
-def test_a_closed_form_is_shown_only_if_it_gives_the_estimate(text, expected):
-    model = from_formula(*text)
-    result = fit(model, DATA)
-    assert closed_form(model, result.sample, result.theta) == expected

@@ -1,0 +1,47 @@
+"""Whatever is typed, the page's work ends in a result or in a DataError."""
+
+import math
+from collections import Counter
+
+import pytest
+from scipy import optimize, special
+
+from mle_core import DataError
+from mle_core.lessons.formula.typed_problem import TypedProblem, closed_form_of
+from tests.support.typed_problems import random_problem, work_through
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (("1/3^a", "0 < x < 3^a", "a > 0", "2 5 7"), math.log(7, 3)),
+        (
+            ("1/a!", "0 < x < a!", "a > 1", "2 5 7"),
+            optimize.brentq(lambda a: special.gamma(a + 1) - 7, 3, 4),
+        ),
+        (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ < 0", "2 5 8"), -5),
+        (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ", "2 5 8"), -5),
+        (("C(250, x) p^x (1-p)^(250-x)", "x = 0, ..., 250", "0 < p < 1", "40 60"), 0.2),
+        (("1e30 a e^(-1e30 a x)", "x > 0", "a > 0", "1e-30 3e-30"), 0.5),
+        (("exp(-|ln(x) - m|²/2)/(x sqrt(2π))", "x > 0", "m", "2 8"), math.log(4)),
+    ],
+)
+def test_awkward_formulas_give_their_estimate(text, expected):
+    assert work_through(TypedProblem(*text)).theta == pytest.approx((expected,), rel=1e-7)
+
+
+def test_a_root_outside_the_range_is_shown_moved_to_its_end():
+    problem = TypedProblem("θ^x (1-θ)^(1-x)", "x = 0, 1", "0 ≤ θ ≤ 1/2", "")
+    for data in ("0 0 1", "0 1 1"):
+        (equation,) = closed_form_of(problem._replace(data=data))
+        assert equation.endswith(r"\min\left(\frac{1}{2}, \overline{x}\right)")
+
+
+def test_nothing_but_a_refusal_escapes():
+    verdicts = Counter()
+    for seed in range(90):
+        try:
+            verdicts[work_through(random_problem(seed)).status] += 1
+        except DataError:
+            verdicts["refused"] += 1
+    assert min(verdicts[kind] for kind in ("interior", "boundary", "no_maximum", "refused")) >= 3
