@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mle_core.errors import DataError
+from mle_core.numerics.arrays import Array
 
-Array = NDArray[np.float64]
 T = TypeVar("T")
 
 LARGEST_VALUE = 1e100  # squares and their sums must stay finite
@@ -160,6 +160,11 @@ class Sample:
         order = np.lexsort((self.upper, self.lower))
         chosen, counts = _thin(self.censored_weights[order], rows)
         return self._of(x[kept], w, self.lower[order[chosen]], self.upper[order[chosen]], counts)
+
+
+def count_sample(limit: float, below: float, size: float) -> Sample:
+    """`size` values, of which all that is known is how many are at or below `limit`."""
+    return Sample.from_intervals([-np.inf, limit], [limit, np.inf], [below, size - below])
 
 
 def once_a_sample(summarise: Callable[[Sample], T]) -> Callable[[Sample], T]:

@@ -29,7 +29,7 @@ with controls.row():
             r"One trial succeeds. Its chance $p$ has $\ln\frac{p}{1-p} = -a^2 - b^2(1+a)^3$."
         )
     zoomed = key == "cauchy" and controls.toggle("zoom", "Zoom to the MLE")
-survey, scene = remembered("Finding every root…", surveyed, key, text, zoomed)
+survey, scene = remembered("Verdict every root…", surveyed, key, text, zoomed)
 explorer(scene)
 
 lesson.what_if(

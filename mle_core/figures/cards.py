@@ -24,7 +24,7 @@ def verdict_card(result: FitResult, reason: str = "") -> Card:
 
 
 def symbols(result: FitResult) -> dict[str, str]:
-    return {each.name: each.symbol for each in result.model.parameters}
+    return {each.name: each.symbol for each in result.likelihood.parameters}
 
 
 def digits_for(value: float, error: float | None) -> int:

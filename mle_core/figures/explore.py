@@ -16,7 +16,7 @@ from mle_core.figures.scene import Axis, Column, Panel, Scene
 from mle_core.figures.surface import Surface
 from mle_core.fitting.result import FitResult
 from mle_core.inference.surfaces import Mode, section
-from mle_core.models.base import Theta
+from mle_core.search.parameter import Theta
 
 DRAG_HINT = "Drag the orange probe, or focus it and use the arrow keys."
 

@@ -9,7 +9,7 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis
-from mle_core.models.base import Theta
+from mle_core.search.parameter import Theta
 
 #: Turns a function of the model's parameters into its live value at the probe.
 AtProbe = Callable[[Callable[[Theta], Any]], Any]

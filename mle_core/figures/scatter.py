@@ -9,7 +9,7 @@ from mle_core.figures import marks
 from mle_core.figures.overlays import Overlays, padded, per_point
 from mle_core.figures.scene import Panel
 from mle_core.fitting.result import FitResult
-from mle_core.models.base import Theta
+from mle_core.search.parameter import Theta
 
 
 def ellipse(centre: Sequence[Any], sigma: Sequence[Any], radius: Any) -> tuple[Any, Any]:

@@ -9,12 +9,14 @@ from mle_core.errors import DataError
 from mle_core.fitting.result import FitResult
 from mle_core.models import Model, get_model
 from mle_core.sample import LARGEST_VALUE, Sample
+from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import IMPOSSIBLE, locate
+from mle_core.search.parameter import ParameterSpace
 
 
 def fit(
-    model: str | Model,
-    data: ArrayLike | Sample,
+    model: str | Model | Likelihood,
+    data: ArrayLike | Sample | None = None,
     *,
     censored: ArrayLike | None = None,
     weights: ArrayLike | None = None,
@@ -23,30 +25,44 @@ def fit(
     """Say what kind of maximum the likelihood has, and find it.
 
     A `censored` flag of 1 means that the true value is greater than the one given. `weights` are
-    frequencies. `fixed` holds parameters at known values.
+    frequencies. `fixed` holds parameters at known values. A `Likelihood` holds its own data.
 
     >>> result = fit("exponential", [2, 3, 7], censored=[0, 0, 1])
     >>> str(result.status), result.estimate
     ('interior', {'mean': 6.0})
     """
-    if not isinstance(data, Sample):
-        sample = Sample(data, censored, weights)
-    elif censored is None and weights is None:
-        sample = data
+    if not isinstance(model, Likelihood):
+        likelihood = _on_sample(model, _as_sample(data, censored, weights), fixed or {})
+    elif data is None and censored is None and weights is None:
+        likelihood = model.holding(_checked(model, "This likelihood", fixed or {}))
     else:
-        raise DataError("A Sample carries its own censoring and weights: give them to Sample.")
-    if isinstance(model, str):
-        model = get_model(model, dimension=math.prod(sample.values.shape[1:]))
-    held = _checked(model, fixed or {})
-    model.check(sample)
-    _require_workable_units(sample)
-    finding = model.review(locate(model, sample, held), sample, held)
-    result = FitResult(model, sample, held, finding)
+        raise DataError("A Likelihood carries its own data: give none beside it.")
+    verdict = likelihood.theory.review(locate(likelihood), likelihood.data, likelihood.fixed)
+    result = FitResult.of(likelihood, verdict)
     if result.supremum == -math.inf:
         raise DataError(result.reason)
     if result.loglik == -math.inf:
         raise DataError(IMPOSSIBLE)
     return result
+
+
+def _as_sample(
+    data: ArrayLike | Sample | None, censored: ArrayLike | None, weights: ArrayLike | None
+) -> Sample:
+    if not isinstance(data, Sample):
+        return Sample([] if data is None else data, censored, weights)
+    if censored is not None or weights is not None:
+        raise DataError("A Sample carries its own censoring and weights: give them to Sample.")
+    return data
+
+
+def _on_sample(model: str | Model, sample: Sample, fixed: Mapping[str, float]) -> Likelihood:
+    if isinstance(model, str):
+        model = get_model(model, dimension=math.prod(sample.values.shape[1:]))
+    held = _checked(model, f"The {model.title} model", fixed)
+    model.check(sample)
+    _require_workable_units(sample)
+    return model.likelihood(sample, held)
 
 
 def _require_workable_units(sample: Sample) -> None:
@@ -60,15 +76,14 @@ def _require_workable_units(sample: Sample) -> None:
         )
 
 
-def _checked(model: Model, fixed: Mapping[str, float]) -> dict[str, float]:
+def _checked(space: ParameterSpace, who: str, fixed: Mapping[str, float]) -> dict[str, float]:
     held = {}
     for name, value in fixed.items():
-        if name not in model.names:
+        if name not in space.names:
             raise DataError(
-                f"The {model.title} model has no parameter {name!r}: "
-                f"choose from {', '.join(model.names)}."
+                f"{who} has no parameter {name!r}: choose from {', '.join(space.names)}."
             )
-        parameter = model.parameter(name)
+        parameter = space.parameter(name)
         try:
             held[name] = float(value)
         except (TypeError, ValueError, OverflowError):

@@ -1,73 +1,119 @@
 """The result of a fit: a verdict first, then only the numbers that the verdict supports."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mle_core.errors import DataError
-from mle_core.fitting.curvature import covariance_from, eigensystem, oriented, root_of
 from mle_core.fitting.levels import z_for
-from mle_core.models import Finding, Model, Status
-from mle_core.sample import Array, Sample
-from mle_core.search.intervals import Region
-from mle_core.search.newton import restrict
-from mle_core.search.peaks import best_start
+from mle_core.models.base import Model, SampleLikelihood
+from mle_core.numerics.arrays import Array
+from mle_core.numerics.matrices import covariance_from, eigensystem, oriented, root_of
+from mle_core.sample import Sample
+from mle_core.search.intervals import ConfidenceRegion
+from mle_core.search.likelihood import Likelihood, restrict
+from mle_core.search.verdict import Status, Verdict
 
 
+@dataclass(frozen=True, eq=False)
 class FitResult:
-    """What `fit` found.
+    """What `fit` found. Results are shared between visitors, so nothing in one can be changed.
 
     `estimate` and `theta` hold every parameter, fixed ones too. `score`, `hessian`, `covariance`
     and `standard_errors` cover the `free` ones, in that order. With no maximum they are all None,
     and `supremum` and `limit` say what ℓ tends to, and where.
     """
 
-    def __init__(
-        self, model: Model, sample: Sample, fixed: dict[str, float], finding: Finding
-    ) -> None:
-        self.model, self.sample, self.fixed, self._finding = model, sample, fixed, finding
-        self.free = tuple(name for name in model.names if name not in fixed)
-        self.status: Status = finding.status
-        self.reason: str = finding.reason
-        self.proved_global: bool = finding.proved
-        self.peaks = finding.peaks  # (ℓ, θ) at each local maximum met, if there were several
-        self.theta: tuple[float, ...] | None = None
-        self.estimate: dict[str, float] | None = None
-        self.loglik: float | None = None
-        self.supremum: float | None = None
-        self.limit: dict[str, float] | None = None
-        self.score: Array | None = None
-        self.hessian: Array | None = None
-        if finding.theta is not None:
-            self.theta = tuple(map(float, finding.theta))
-            self.estimate = dict(zip(model.names, self.theta, strict=True))
-            found = model.derivatives(self.theta, sample)
-            height, score, hessian = restrict(found, model.free_indices(fixed))
-            self.loglik = float(height)
-            if not finding.kink and math.isfinite(hessian.sum()):
-                self.score, self.hessian = score, hessian
-        elif finding.status == Status.NO_MAXIMUM:
-            known = {**(finding.limit or {}), **fixed}
-            self.supremum = finding.height
-            self.limit = {name: float(known[name]) for name in model.names if name in known}
+    likelihood: Likelihood
+    verdict: Verdict
+    theta: tuple[float, ...] | None = None
+    loglik: float | None = None
+    score: Array | None = None
+    hessian: Array | None = None
+
+    @classmethod
+    def of(cls, likelihood: Likelihood, verdict: Verdict) -> "FitResult":
+        if verdict.theta is None:
+            return cls(likelihood, verdict)
+        theta = tuple(map(float, verdict.theta))
+        loglik, score, hessian = restrict(likelihood.derivatives(theta), likelihood.free)
+        if verdict.kink or not math.isfinite(hessian.sum()):
+            return cls(likelihood, verdict, theta, float(loglik))
+        return cls(likelihood, verdict, theta, float(loglik), _locked(score), _locked(hessian))
 
     def __repr__(self) -> str:
-        return f"<{self.model.name} fit, {self.status}: {self.estimate or self.reason}>"
+        name = self.model.name if hasattr(self, "model") else type(self.likelihood).__name__
+        return f"<{name} fit, {self.status}: {self.estimate or self.reason}>"
+
+    @property
+    def _on_sample(self) -> SampleLikelihood:
+        if not isinstance(self.likelihood, SampleLikelihood):
+            raise AttributeError("Only the fit of a model to a sample has a model and a sample.")
+        return self.likelihood
+
+    @property
+    def model(self) -> Model:
+        return self._on_sample.model
+
+    @property
+    def sample(self) -> Sample:
+        return self._on_sample.sample
+
+    @property
+    def fixed(self) -> dict[str, float]:
+        return {name: float(value) for name, value in self.likelihood.fixed.items()}
+
+    @property
+    def free(self) -> tuple[str, ...]:
+        return tuple([self.likelihood.names[index] for index in self.likelihood.free])
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    @property
+    def reason(self) -> str:
+        return self.verdict.reason
+
+    @property
+    def proved_global(self) -> bool:
+        return self.verdict.proved
+
+    @property
+    def peaks(self) -> tuple[tuple[float, tuple[float, ...]], ...]:
+        return self.verdict.peaks
+
+    @property
+    def estimate(self) -> dict[str, float] | None:
+        names = self.likelihood.names
+        return None if self.theta is None else dict(zip(names, self.theta, strict=True))
+
+    @property
+    def supremum(self) -> float | None:
+        return self.verdict.loglik if self.status == Status.NO_MAXIMUM else None
+
+    @property
+    def limit(self) -> dict[str, float] | None:
+        if self.status != Status.NO_MAXIMUM:
+            return None
+        known = {**(self.verdict.limit or {}), **self.fixed}
+        return {name: float(known[name]) for name in self.likelihood.names if name in known}
 
     @cached_property
     def _root(self) -> Array | None:
-        regular = self._finding.regular and self.status in (Status.INTERIOR, Status.LOCAL_ONLY)
+        regular = self.verdict.regular and self.status in (Status.INTERIOR, Status.LOCAL_ONLY)
         if not regular or self.theta is None or self.hessian is None:
             return None
-        exact = self.model.hessian_root(self.theta, self.sample, self.fixed)
+        likelihood = self.likelihood
+        exact = likelihood.theory.hessian_root(self.theta, likelihood.data, likelihood.fixed)
         return root_of(self.hessian) if exact is None else exact
 
     @cached_property
     def covariance(self) -> Array | None:
         """The inverse of the observed information, where the Wald theory holds."""
-        return None if self._root is None else covariance_from(self._root)
+        return None if self._root is None else _locked(covariance_from(self._root))
 
     @property
     def standard_errors(self) -> dict[str, float] | None:
@@ -76,21 +122,18 @@ class FitResult:
         return dict(zip(self.free, np.sqrt(self.covariance.diagonal()).tolist(), strict=True))
 
     @cached_property
-    def _eigensystem(self) -> tuple[Array, Array] | tuple[None, None]:
-        if self.hessian is None:
-            return None, None
-        return eigensystem(self.hessian, self._root)
+    def _eigensystem(self) -> tuple[Array, Array] | None:
+        return None if self.hessian is None else eigensystem(self.hessian, self._root)
 
     @property
     def eigenvalues(self) -> Array | None:
         """Of ℓ's Hessian, ascending."""
-        return self._eigensystem[0]
+        return None if self._eigensystem is None else _locked(self._eigensystem[0])
 
     @property
     def eigenvectors(self) -> Array | None:
         """A column for each eigenvalue."""
-        vectors = self._eigensystem[1]
-        return None if vectors is None else oriented(vectors)
+        return None if self._eigensystem is None else oriented(self._eigensystem[1])
 
     @property
     def aic(self) -> float | None:
@@ -100,12 +143,12 @@ class FitResult:
     def bic(self) -> float | None:
         if self.loglik is None:
             return None
-        return len(self.free) * math.log(self.sample.size) - 2 * self.loglik
+        return len(self.free) * math.log(self.likelihood.size) - 2 * self.loglik
 
     @cached_property
     def anchor(self) -> tuple[float, ...]:
         """A finite point to centre a picture on: the estimate, or failing that a fair guess."""
-        return self.theta or tuple(best_start(self.model, self.sample, self.fixed).tolist())
+        return self.theta or tuple(self.likelihood.best_start().tolist())
 
     def wald_interval(self, name: str, level: float = 0.95) -> tuple[float, float] | None:
         """The estimate ± z standard errors, or None where there are no standard errors."""
@@ -129,10 +172,10 @@ class FitResult:
         z = self._z(name, level)
         if not self.has_intervals:
             raise DataError(f"There is no interval for {name}. {self.reason}")
-        top = self._finding if self.loglik is None else replace(self._finding, height=self.loglik)
-        region = Region(self.model, self.sample, self.fixed, top, self.anchor, z)
+        top = self.verdict if self.loglik is None else replace(self.verdict, loglik=self.loglik)
+        region = ConfidenceRegion(self.likelihood, top, self.anchor, z)
         low, high = region.interval(name, self.covariance)
-        if self.model.whole_parameter:
+        if self.likelihood.whole_parameter:
             return float(np.ceil(low)), float(np.floor(high))
         return low, high
 
@@ -140,3 +183,8 @@ class FitResult:
         if name not in self.free:
             raise DataError(f"{name!r} was not estimated: choose from {', '.join(self.free)}.")
         return z_for(level)
+
+
+def _locked(array: Array) -> Array:
+    array.setflags(write=False)
+    return array

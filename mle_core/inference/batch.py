@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from mle_core.fitting import FitResult, Status
 from mle_core.models import Model, ScalarModel
-from mle_core.models.base import ONE_PEAK, Fixed
-from mle_core.models.compiled import stack
 from mle_core.models.families.heavy_tailed import HeavyTailed
+from mle_core.numerics.arrays import Indices, stack
+from mle_core.numerics.matrices import inverse, scaled_eigensystem
 from mle_core.sample import Array, Sample
+from mle_core.search.likelihood import Derivatives
 from mle_core.search.maximise import maximise
-from mle_core.search.newton import climb
-from mle_core.search.peaks import start_points
-from mle_core.search.terrain import inverse, scaled_eigensystem
+from mle_core.search.newton import ascend
+from mle_core.search.parameter import Fixed
+from mle_core.search.verdict import has_one_peak
 
 _STATUS = f"U{max(map(len, Status))}"
 _STEPS = 25
@@ -27,13 +28,13 @@ _CLEARLY_CURVED = 1e-6  # a flatter peak may be a ridge, which only the model's 
 class Fits:
     """A row for each sample, and in `theta` and `errors` a column for each of `names`.
 
-    `height` is ℓ's maximum or supremum. NaN marks an estimate or error that does not exist.
+    `loglik` is ℓ's maximum or supremum. NaN marks an estimate or error that does not exist.
     """
 
     names: tuple[str, ...]
     status: NDArray[np.str_]
     theta: Array
-    height: Array
+    loglik: Array
     errors: Array
 
     @classmethod
@@ -75,15 +76,16 @@ class Fits:
 
 
 def fit_each(model: Model, samples: Sequence[Sample], fixed: Fixed) -> Fits:
-    """One sample after another. Data that the fixed values rule out have a height of −∞."""
+    """One sample after another. Data that the fixed values rule out have an ℓ of −∞."""
     fits, free = Fits.blank(model, len(samples)), model.free_indices(fixed)
     for row, sample in enumerate(samples):
-        found = maximise(model, sample, fixed)
-        fits.status[row], fits.height[row] = found.status, found.height
+        likelihood = model.likelihood(sample, fixed)
+        found = maximise(likelihood)
+        fits.status[row], fits.loglik[row] = found.status, found.loglik
         if found.theta is not None:
             fits.theta[row] = found.theta
         if found.status in (Status.INTERIOR, Status.LOCAL_ONLY) and free:
-            covariance = FitResult(model, sample, dict(fixed), found).covariance
+            covariance = FitResult.of(likelihood, found).covariance
             if covariance is not None:
                 fits.errors[row, free] = np.sqrt(covariance.diagonal())
     return fits
@@ -94,7 +96,7 @@ def climbs_together(model: Model, sample: Sample, fixed: Fixed) -> bool:
     return (
         isinstance(model, ScalarModel)
         and model.is_smooth(fixed)
-        and model.global_argument(sample, fixed) == ONE_PEAK
+        and has_one_peak(model.theory.global_argument(sample, fixed))
     )
 
 
@@ -109,11 +111,11 @@ def fit_rows(model: Model, rows: Array, fixed: Fixed) -> Fits:
     fits = Fits.blank(model, len(rows))
     if isinstance(model, ScalarModel) and not model.free_indices(fixed):
         theta = [fixed[name] for name in model.names]
-        fits.theta[:], fits.height[:] = theta, model.log_density(rows, theta).sum(axis=1)
-        possible = fits.height > -np.inf
+        fits.theta[:], fits.loglik[:] = theta, model.log_density(rows, theta).sum(axis=1)
+        possible = fits.loglik > -np.inf
         fits.status[possible] = Status.INTERIOR
     elif climbs_together(model, pooled, fixed):
-        start = start_points(model, Sample(pooled.values[:1000]), fixed)[0]
+        start = model.likelihood(Sample(pooled.values[:1000]), fixed).start_points()[0]
         _climb_rows(model, rows, fixed, np.tile(start, (len(rows), 1)), fits)
     elif isinstance(model, HeavyTailed) and model.only_loc_is_free(fixed):
         middles = [np.median(rows, axis=1)] * len(model.names)
@@ -130,9 +132,13 @@ def fit_rows(model: Model, rows: Array, fixed: Fixed) -> Fits:
 def _climb_rows(model: Model, rows: Array, fixed: Fixed, starts: Array, fits: Fits) -> None:
     assert isinstance(model, ScalarModel)
     free = model.free_indices(fixed)
-    theta, height, converged = climb(model, rows, starts, free, _STEPS)
+
+    def derivatives(theta: Array, which: Indices) -> Derivatives:
+        return model.row_derivatives(theta.T, rows[which])
+
+    theta, loglik, converged = ascend(derivatives, starts, model.parameters, free, _STEPS)
     information = -model.row_derivatives(theta.T, rows)[2][:, free][:, :, free]
     clear = np.flatnonzero(converged & (scaled_eigensystem(information)[0][:, 0] > _CLEARLY_CURVED))
     fits.status[clear], fits.theta[clear] = Status.INTERIOR, theta[clear]
-    fits.height[clear] = height[clear]
+    fits.loglik[clear] = loglik[clear]
     fits.errors[clear[:, None], free] = np.sqrt(inverse(information[clear]).diagonal(0, 1, 2))

@@ -14,10 +14,10 @@ from mle_core.fitting import fit
 from mle_core.formatting import plain
 from mle_core.inference.batch import Fits, fit_each, fit_rows
 from mle_core.models import FAMILIES, Model, Parameter, ScalarModel
-from mle_core.models.base import Fixed
 from mle_core.models.distribution import expectation_nodes
-from mle_core.sample import Array, Sample
-from mle_core.search.terrain import Terrain, count_sample, inverse
+from mle_core.numerics.matrices import inverse
+from mle_core.sample import Array, Sample, count_sample
+from mle_core.search.parameter import Fixed
 
 CHUNK = 2**15  # simulated values held at one time
 
@@ -114,9 +114,9 @@ class Experiment:
             settled = np.isclose(near, far, rtol=0.01, atol=1e-6)
             return np.where(settled & settled[0].all(), np.round(far, 11), np.nan)
         one = self.record(next(self.samples(1, 1, seed=0))[0])
-        terrain = Terrain(self.source, one, self.fixed)
-        truth = np.array(self.truth, dtype=float)[terrain.free]
-        information = terrain.information(truth[None])
+        likelihood = self.source.likelihood(one, self.fixed)
+        truth = np.array(self.truth, dtype=float)[likelihood.free]
+        information = likelihood.information_at(truth[None])
         bound = truth * np.nan if information is None else inverse(information[0]).diagonal()
         return np.array([truth, bound, bound])
 

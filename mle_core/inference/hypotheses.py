@@ -11,10 +11,10 @@ from mle_core.errors import DataError
 from mle_core.fitting import FitResult
 from mle_core.fitting.levels import cut_off, z_for
 from mle_core.inference.scales import SAME, Scale
+from mle_core.numerics.matrices import inverse
 from mle_core.sample import Array
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.profile import profile
-from mle_core.search.terrain import Terrain, inverse
 
 Interval = tuple[float, float]
 
@@ -64,17 +64,15 @@ def null_tests(result: FitResult, name: str, nulls: ArrayLike) -> NullTests:
     """Test that `name` equals each of `nulls`. The score test uses the expected information."""
     index, top = _index(result, name), require_top(result)
     values = np.array(nulls, dtype=float, ndmin=1)
-    heights, columns = profile(
-        result.model, result.sample, {name: values}, result.fixed, result.anchor
-    )
-    terrain, theta = Terrain(result.model, result.sample, result.fixed), np.column_stack(columns)
+    logliks, columns = profile(result.likelihood, {name: values}, result.anchor)
+    likelihood, theta = result.likelihood, np.column_stack(columns)
     slope, variance = np.full((2, len(values)), np.nan)
-    if (possible := heights > -np.inf).any():
-        points = theta[possible][:, terrain.free]
-        slope[possible] = terrain.derivatives(points)[1][:, index]
-        if (information := terrain.information(points)) is not None:
+    if (possible := logliks > -np.inf).any():
+        points = theta[possible][:, likelihood.free]
+        slope[possible] = likelihood.derivatives_at(points)[1][:, index]
+        if (information := likelihood.information_at(points)) is not None:
             variance[possible] = inverse(information)[:, index, index]
-    drop = np.maximum(top - heights, 0)
+    drop = np.maximum(top - logliks, 0)
     return NullTests(theta, drop, slope, wald_statistic(result, name, values), slope**2 * variance)
 
 
@@ -111,8 +109,8 @@ def score_interval(result: FitResult, name: str, level: float) -> Interval | Non
     An end is the end of the parameter's range if the test never rejects on that side.
     """
     cut = cut_off(level)
-    parameter = result.model.parameter(name)
-    space, origin = Coordinates([parameter]), result.anchor[result.model.names.index(name)]
+    parameter = result.likelihood.parameter(name)
+    space, origin = Coordinates([parameter]), result.anchor[result.likelihood.names.index(name)]
     if origin in parameter.closed_ends:
         origin += 1e-9 if origin == parameter.lower else -1e-9
     (stretch,), _ = space.slopes(np.array([origin]))

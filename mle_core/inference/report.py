@@ -56,7 +56,7 @@ def report_on(
         on_progress(done / len(result.free))
         rows.append(
             Uncertainty(
-                result.model.parameter(name),
+                result.likelihood.parameter(name),
                 estimate.get(name),
                 errors.get(name),
                 result.wald_interval(name, level),

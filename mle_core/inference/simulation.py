@@ -86,8 +86,8 @@ def analyse(experiment: Experiment, rows: Array, cover: str | None = None) -> Si
     wald, ratio = np.full((2, len(rows)), np.nan)
     for name, target in _at_target(experiment, cover).items():
         wald = ((fits.estimates(name) - target) / fits.standard_errors(name)) ** 2
-        top = np.where(np.isfinite(fits.height), fits.height, np.nan)
-        ratio = np.maximum(2 * (top - experiment.fit(rows, {name: target}).height), 0)
+        top = np.where(np.isfinite(fits.loglik), fits.loglik, np.nan)
+        ratio = np.maximum(2 * (top - experiment.fit(rows, {name: target}).loglik), 0)
     return Simulation(fits, wald, ratio)
 
 
@@ -107,7 +107,7 @@ def _is_quick(experiment: Experiment, held: dict[str, float]) -> bool:
     return experiment.cut is not None or all(
         not model.free_indices(fixed)
         or climbs_together(model, sample, fixed)
-        or model.closed_form(sample, fixed) is not None
+        or model.theory.closed_form(sample, fixed) is not None
         or not model.is_smooth(fixed)
         for fixed in (experiment.fixed, {**experiment.fixed, **held})
     )

@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from mle_core.fitting.curvature import covariance_from, eigensystem, root_of
 from mle_core.fitting.levels import cut_off
 from mle_core.fitting.result import FitResult, Status
 from mle_core.inference.grids import Window
 from mle_core.models import Parameter
+from mle_core.numerics.matrices import covariance_from, eigensystem, root_of, scaled_eigensystem
+from mle_core.numerics.tolerances import SINGULAR
 from mle_core.sample import Array
 from mle_core.search.profile import profile
 
@@ -173,25 +174,25 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
 
     A slice holds the other parameters at their estimates; a profile maximises over them.
     """
-    model, sample, anchor = result.model, result.sample, result.anchor
+    likelihood, anchor = result.likelihood, result.anchor
     chosen = list(names or result.free[:2])
     has_others = len(chosen) < len(result.free)
     profiled = has_others and mode == "profile"
 
     def held(*point: Any) -> tuple[Any, ...]:
-        return model.with_fixed(anchor, dict(zip(chosen, point, strict=True)))
+        return likelihood.with_fixed(anchor, dict(zip(chosen, point, strict=True)))
 
     def best(*point: Any) -> Any:
-        return profile(model, sample, dict(zip(chosen, point, strict=True)), result.fixed, anchor)
+        return profile(likelihood, dict(zip(chosen, point, strict=True)), anchor)
 
-    parameters = tuple(map(model.parameter, chosen))
-    smooth, extremes = model.is_smooth({}), sample.thinned(8)
+    parameters = tuple(map(likelihood.parameter, chosen))
+    rough = likelihood.thinned(8)
 
     def allows(*point: Any) -> Any:
-        if not smooth:
-            return model.loglik(held(*point), extremes) > -np.inf
+        if likelihood.nonsmooth:
+            return rough.loglik(held(*point)) > -np.inf
         if not profiled:
-            return model.contains(held(*point))
+            return likelihood.contains(held(*point))
         inside = (each.contains(at) for each, at in zip(parameters, point, strict=True))
         return np.logical_and.reduce(np.broadcast_arrays(*inside))
 
@@ -205,15 +206,15 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
         parameters,
         (lambda *point: best(*point).loglik)
         if profiled
-        else (lambda *point: model.loglik(held(*point), sample)),
-        centre=tuple(anchor[model.names.index(name)] for name in chosen),
+        else (lambda *point: likelihood.loglik(held(*point))),
+        centre=tuple(anchor[likelihood.names.index(name)] for name in chosen),
         top=top,
         has_peak=result.theta is not None,
         rises=result.status is Status.NO_MAXIMUM,
         unique=result.status is not Status.NOT_UNIQUE,
         hessian=hessian,
         regular=result.covariance is not None and hessian is not None,
-        cost=_terms(result) * (_PROFILE_COST if profiled else 1) + profiled * 3000,
+        cost=likelihood.cost * (_PROFILE_COST if profiled else 1) + profiled * 3000,
         allows=allows,
         mode=mode if has_others else None,
         theta=(lambda *point: best(*point).theta) if profiled else held,
@@ -222,17 +223,7 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
 
 def _is_knife_edge(hessian: Array) -> bool:
     """Whether a peak is so long and thin that rounding has lost its Hessian's small eigenvalue."""
-    scale = np.sqrt(np.abs(hessian.diagonal()))
-    return bool(np.linalg.eigvalsh(hessian / scale / scale[:, None])[-1] > -1e-12)
-
-
-def _terms(result: FitResult) -> int:
-    sample = result.sample
-    if sample.values.ndim > 1:
-        return sample.values.shape[1] ** 3
-    exact = sample.tally[0] if result.model.discrete else sample.values
-    censored = sum(len(group.weights) for group in sample.censored_groups)
-    return max(1, len(exact) + censored)
+    return bool(scaled_eigensystem(hessian)[0][-1] > -SINGULAR)
 
 
 def _hessian(result: FitResult, indices: list[int], profiled: bool) -> Array | None:

@@ -4,14 +4,13 @@ from mle_core.errors import DataError
 from mle_core.models import families
 from mle_core.models.base import Model
 from mle_core.models.family import FAMILIES
-from mle_core.models.finding import Finding, Status
 from mle_core.models.multivariate_normal import multivariate_normal
-from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
+from mle_core.search.parameter import Parameter
+from mle_core.search.verdict import Status
 
 __all__ = [
     "FAMILIES",
-    "Finding",
     "Model",
     "Parameter",
     "ScalarModel",

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from mle_core.models.base import Theta
 from mle_core.models.compiled import (
     Compiled,
     as_columns,
     blocks,
-    stack,
     upper_triangle,
     weighted_sum,
 )
 from mle_core.models.condensing import condensed
+from mle_core.numerics.arrays import stack
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Theta
 
 # Central differences of order six.
 _OFFSETS = np.arange(-3.0, 4.0)

@@ -12,9 +12,11 @@ import sympy as sp
 from scipy import special
 from sympy.printing.numpy import SciPyPrinter
 
-from mle_core.models.base import Derivatives, Theta
 from mle_core.models.special import hurwitz
+from mle_core.numerics.arrays import stack
 from mle_core.sample import Array
+from mle_core.search.likelihood import Derivatives
+from mle_core.search.parameter import Theta
 
 X = sp.Symbol("x", real=True)
 BLOCK = 2**14  # numbers in one working array: bounds memory, and stays in the processor's cache
@@ -201,18 +203,6 @@ def _hessian_places(count: int) -> Any:
     for place, (i, j) in enumerate(upper_triangle(count), start=1 + count):
         places[i, j] = places[j, i] = place
     return places
-
-
-def stack(entries: Theta) -> Array:
-    """Entries that broadcast together, side by side along a new last axis."""
-    if np.ndarray not in map(type, entries):
-        return np.array(entries, dtype=float)
-    shapes = {entry.shape for entry in entries if isinstance(entry, np.ndarray)}
-    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-    stacked = np.empty((*shape, len(entries)))
-    for index, entry in enumerate(entries):
-        stacked[..., index] = entry
-    return stacked
 
 
 def symmetric(*upper: Any) -> Array:

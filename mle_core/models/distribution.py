@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize.elementwise import bracket_root, find_root
 from scipy.special import expit
 
-from mle_core.models.base import Theta
 from mle_core.sample import Array
+from mle_core.search.parameter import Theta
 
 Curve = Callable[[Any, Theta], Any]
 

@@ -7,11 +7,13 @@ import numpy as np
 from scipy.special import xlogy
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Maximiser, Theta, at_end
-from mle_core.models.finding import Finding, Status, no_maximum
+from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.models.scalar import ScalarModel
-from mle_core.models.summaries import moments
+from mle_core.numerics.summaries import moments
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Fixed, Theta
+from mle_core.search.theory import Theory
+from mle_core.search.verdict import Status, Verdict, at_end, no_maximum
 
 FAMILIES: dict[str, "Family"] = {}
 SPREADS_OUT = (
@@ -20,17 +22,19 @@ SPREADS_OUT = (
 )
 
 
-class Family(ScalarModel):
+class Family(ScalarModel, Theory[Sample]):
     """A built-in family. Defining a subclass with a `name` enters it in FAMILIES."""
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
+            if cls.name in (*FAMILIES, MultivariateNormal.name):
+                raise ValueError(f"There is already a family called {cls.name!r}: rename this one.")
             FAMILIES[cls.name] = cls()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _family, (self.name,)  # another process keeps the code it has already derived
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """If every observation is open towards one end, the model escapes to that end."""
         if not sample.is_censored:
             return None
@@ -38,37 +42,43 @@ class Family(ScalarModel):
         lower, upper = self.clip_to_support(sample)
         at_floor = not sample.exact_size or (self.discrete and sample.extremes[1] == low)
         if not sample.exact_size and (upper == high).all():
-            side, known = 1, "above"
+            side = 1
         elif at_floor and (lower == low - self.discrete).all():
-            side, known = -1, "below"
+            side = -1
         else:
             return None
         for parameter in reversed(self.parameters):  # a scale before a shape
-            if parameter.pushes and parameter.name not in fixed:
-                end = parameter.upper if parameter.pushes == side else parameter.lower
+            if parameter.shifts and parameter.name not in fixed:
+                end = parameter.upper if parameter.shifts == side else parameter.lower
                 if end in parameter.closed_ends:
                     theta = self.with_fixed([end], fixed)
-                    return Finding(Status.BOUNDARY, at_end(parameter, end), theta, proved=True)
-                reason = (
-                    f"Every value is known only to lie {known} some limit, so the likelihood keeps "
-                    f"rising as {parameter.name} heads for {plain(end)} and has no maximum."
-                )
-                return no_maximum(reason, 0.0, {parameter.name: end})
+                    return Verdict(Status.BOUNDARY, at_end(parameter, end), theta, proved=True)
+                return no_maximum(all_beyond(side, parameter.name, end), 0.0, {parameter.name: end})
         return None
 
-    def spans(self, sample: Sample) -> "Spans":
+    def censored_intervals(self, sample: Sample) -> "CensoredIntervals":
         low, high = self._widest_support
         lower, upper = self.clip_to_support(sample)
         keep = (lower > low) | (upper < high)
         lower, upper = lower[keep], upper[keep]
-        return Spans(lower, upper, sample.censored_weights[keep], lower == low, upper == high)
+        return CensoredIntervals(
+            lower, upper, sample.censored_weights[keep], lower == low, upper == high
+        )
+
+
+def all_beyond(side: int, name: str, end: float) -> str:
+    where = {1: "above", -1: "below", 0: "beyond"}[side]
+    return (
+        f"Every value is known only to lie {where} some limit, so the likelihood keeps rising as "
+        f"{name} heads for {plain(end)} and has no maximum."
+    )
 
 
 def _family(name: str) -> Family:
     return FAMILIES[name]
 
 
-class Spans(NamedTuple):
+class CensoredIntervals(NamedTuple):
     """Censored observations that say something, with an end of the support counted as open."""
 
     lower: Array
@@ -87,7 +97,7 @@ class Spans(NamedTuple):
         return self.counts[0] / self.weights.sum()
 
     @property
-    def split_height(self) -> float:
+    def split_loglik(self) -> float:
         """The best ℓ if every limit has the same chance of a value below it."""
         return xlogy(self.counts, np.divide(self.counts, self.weights.sum())).sum()
 
@@ -136,25 +146,25 @@ class Flexible(Family):
         mean, variance = moments(y, weights)
         return mean, variance or (1.0 if self.open_support else sample.spread**2)
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        if finding := super().existence(sample, fixed):
-            return finding
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        if verdict := super().existence(sample, fixed):
+            return verdict
         if not self._can_stretch(fixed):
             return None
         least, most = sample.extremes
         if sample.exact_size and least < most:
             return None
-        spans = self.spans(sample)
+        intervals = self.censored_intervals(sample)
         # Every observation, exact or not, reaches each point from `start` to `end`.
-        start, end = spans.lower.max(initial=most), spans.upper.min(initial=least)
+        start, end = intervals.lower.max(initial=most), intervals.upper.min(initial=least)
         if self.centre in fixed:
             point = self.centre_point(fixed[str(self.centre)])
             start, end = max(start, point), min(end, point)
         if start <= end:
-            return self._closing_in(sample, fixed, spans, float(start + end) / 2)
+            return self._closing_in(sample, fixed, intervals, float(start + end) / 2)
         return self._spreading_out(sample, fixed) if self.concave else None
 
-    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+    def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         spread = self._spreading_out(sample, fixed)
         return [spread] if spread else []
 
@@ -172,7 +182,9 @@ class Flexible(Family):
             share = math.exp(self.log_cdf(point, self._guess(sample, fixed)))
         return share, xlogy(below, share) + xlogy(above, 1 - share)
 
-    def _closing_in(self, sample: Sample, fixed: Fixed, spans: Spans, x: float) -> Finding:
+    def _closing_in(
+        self, sample: Sample, fixed: Fixed, intervals: CensoredIntervals, x: float
+    ) -> Verdict:
         limit, where = self.point_limit(x), plain(x, 10)
         if sample.exact_size:
             which = "exact value is" if sample.is_censored else "value is"
@@ -182,8 +194,8 @@ class Flexible(Family):
                 "distribution closes in on it."
             )
             return no_maximum(reason, math.inf, limit)
-        below, above = spans.upper == x, spans.lower == x
-        if ((below & spans.open_below) | (above & spans.open_above)).all():
+        below, above = intervals.upper == x, intervals.lower == x
+        if ((below & intervals.open_below) | (above & intervals.open_above)).all():
             reason = (
                 f"The data say only how many values fall on each side of {where}, so every "
                 "choice of parameters that gives the same chance of each side fits equally well."
@@ -193,31 +205,31 @@ class Flexible(Family):
             if self.centre:
                 guess = zip(self.names, self._guess(sample, fixed), strict=True)
                 hold = {name: float(t) for name, t in guess if name != self.centre} | hold
-            return Finding(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
-        counts = spans.weights[below].sum(), spans.weights[above].sum()
+            return Verdict(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
+        counts = intervals.weights[below].sum(), intervals.weights[above].sum()
         reason = (
             f"Every interval reaches {where}, so the likelihood keeps rising as the distribution "
             "closes in on that point and has no maximum."
         )
         return no_maximum(reason, self._split(sample, fixed, *counts)[1], limit)
 
-    def far_limits(self, sample: Sample, fixed: Fixed) -> list[Finding]:
+    def far_limits(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         """If each value is known only to be below or above a limit, any width gives it a chance."""
         if sample.exact_size or not self._can_stretch(fixed):
             return []
-        spans = self.spans(sample)
-        if spans.limits is None:
+        intervals = self.censored_intervals(sample)
+        if intervals.limits is None:
             return []
-        height = self._split(sample, fixed, *spans.counts)[1]
-        return [no_maximum(SPREADS_OUT, height, {self.width: 0.0 if self.narrows_at else math.inf})]
+        loglik = self._split(sample, fixed, *intervals.counts)[1]
+        return [no_maximum(SPREADS_OUT, loglik, {self.width: 0.0 if self.narrows_at else math.inf})]
 
-    def _spreading_out(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def _spreading_out(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """The limit of infinite width, if narrowing from there does not help at all."""
         for widest in self.far_limits(sample, fixed):
-            spans = self.spans(sample)
-            y = self.axis(spans.limits)
+            intervals = self.censored_intervals(sample)
+            y = self.axis(intervals.limits)
             held = self.centre in fixed
             y -= self.axis(self.centre_point(fixed[str(self.centre)])) if held else y[0]
-            if not spans.favour_narrowing(y, self._split(sample, fixed, *spans.counts)[0]):
+            if not intervals.favour_narrowing(y, self._split(sample, fixed, *intervals.counts)[0]):
                 return widest
         return None

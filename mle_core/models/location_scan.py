@@ -21,7 +21,7 @@ def promising_locations(x: Array, weights: Array, scale: float, df: float) -> Ar
     z, weights = (x - x[0]) / unit, weights / weights.mean()
     most_cells = None if len(x) <= EXHAUSTIVE_ROWS else max(4, 400_000 // len(x))
 
-    def height(centres: Array, slack: float) -> Array:
+    def loglik(centres: Array, slack: float) -> Array:
         """ℓ, up to constants, if every value were `slack` nearer than it is."""
         total = np.zeros(len(centres))
         for block in blocks([centres], len(z)):
@@ -30,21 +30,21 @@ def promising_locations(x: Array, weights: Array, scale: float, df: float) -> Ar
         return total
 
     centres, half = z[-1:] / 2, z[-1] / 2
-    heights = height(centres, 0)
+    logliks = loglik(centres, 0)
     while half > max(_FINEST_CELL / np.sqrt(df), 1e-15 * z[-1]):
         half /= 4
         centres = (centres[:, None] + half * np.array([-3, -1, 1, 3])).ravel()
-        heights = height(centres, 0)
+        logliks = loglik(centres, 0)
         # ℓ″ ≥ −2n, so a peak inside a cell is at most n·half² above the cell's centre.
-        bounds = heights + weights.sum() * half**2
+        bounds = logliks + weights.sum() * half**2
         if half > 0.25:
-            bounds = np.minimum(bounds, height(centres, half))
-        alive = np.flatnonzero(bounds >= heights.max() - 1e-9 * (1 + abs(heights.max())))
-        alive = np.sort(alive[np.argsort(-heights[alive])[:most_cells]])
-        centres, heights = centres[alive], heights[alive]
+            bounds = np.minimum(bounds, loglik(centres, half))
+        alive = np.flatnonzero(bounds >= logliks.max() - 1e-9 * (1 + abs(logliks.max())))
+        alive = np.sort(alive[np.argsort(-logliks[alive])[:most_cells]])
+        centres, logliks = centres[alive], logliks[alive]
     apart = np.diff(centres) > 3 * half
-    rising = np.append(True, apart | (np.diff(heights) >= 0))
-    falling = np.append(apart | (np.diff(heights) <= 0), True)
+    rising = np.append(True, apart | (np.diff(logliks) >= 0))
+    falling = np.append(apart | (np.diff(logliks) <= 0), True)
     return x[0] + unit * centres[rising & falling]
 
 

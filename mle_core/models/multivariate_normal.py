@@ -11,19 +11,28 @@ from scipy.special import ndtri
 
 from mle_core.draws import Draws
 from mle_core.errors import DataError
-from mle_core.models.base import Derivatives, Fixed, Model, Theta
-from mle_core.models.compiled import as_numbers, stack, upper_triangle
-from mle_core.models.finding import Finding, Status, no_maximum
-from mle_core.models.parameter import Parameter
+from mle_core.models.base import Model, SampleLikelihood
+from mle_core.models.compiled import as_numbers, upper_triangle
 from mle_core.models.scatter import about, dependent_columns, scatter_of
-from mle_core.models.summaries import positive_or
+from mle_core.numerics.arrays import stack
+from mle_core.numerics.summaries import positive_or
 from mle_core.sample import Array, Sample
+from mle_core.search.likelihood import Derivatives
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.theory import Theory
+from mle_core.search.verdict import Status, Verdict, no_maximum
 
 MOST_COLUMNS = 40  # the Hessian of p columns has about p⁴/4 entries
 _SUBSCRIPTS = str.maketrans("0123456789_", "₀₁₂₃₄₅₆₇₈₉,")
 
 
-class MultivariateNormal(Model):
+class _ScatterLikelihood(SampleLikelihood):
+    @property
+    def cost(self) -> int:
+        return len(scatter_of(self.sample).mean) ** 3
+
+
+class MultivariateNormal(Model, Theory[Sample]):
     """Parameters: the means, then the covariance matrix's upper triangle, row by row."""
 
     name, title = "multivariate_normal", "multivariate normal"
@@ -41,6 +50,9 @@ class MultivariateNormal(Model):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return multivariate_normal, (self.dimension,)
+
+    def likelihood(self, sample: Sample, fixed: Fixed) -> SampleLikelihood:
+        return _ScatterLikelihood(self, sample, fixed=fixed)
 
     def split(self, theta: Theta) -> tuple[Array, Array]:
         """The mean vector (..., p) and the covariance matrix (..., p, p)."""
@@ -100,8 +112,8 @@ class MultivariateNormal(Model):
         cross = -share * (
             precision[..., i] * pull[..., None, j] + precision[..., j] * pull[..., None, i]
         )
-        bend = self._paired(precision, precision - spread) - self._paired(spread, precision)
-        hessian = np.block([[-precision, cross], [cross.mT, bend]])
+        in_sigma = self._paired(precision, precision - spread) - self._paired(spread, precision)
+        hessian = np.block([[-precision, cross], [cross.mT, in_sigma]])
         return value, sample.size * score, sample.size * hessian
 
     @cached_property
@@ -160,20 +172,20 @@ class MultivariateNormal(Model):
         slopes = block_diag(white, np.sqrt(share)[:, None] * spread * share)
         return math.sqrt(sample.size) * qr(slopes, mode="r")[0]
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         return self._collapse(
             sample, fixed, tied={i for pair in self._held(fixed)[1] for i in pair}
         )
 
-    def review(self, finding: Finding, sample: Sample, fixed: Fixed) -> Finding:
+    def review(self, verdict: Verdict, sample: Sample, fixed: Fixed) -> Verdict:
         """With σ's fixed, only the search can tell whether Σ is still able to collapse."""
-        if finding.status == Status.INTERIOR or finding.height == -math.inf:
-            return finding
-        return self._collapse(sample, fixed) or finding
+        if verdict.status == Status.INTERIOR or verdict.loglik == -math.inf:
+            return verdict
+        return self._collapse(sample, fixed) or verdict
 
     def _collapse(
         self, sample: Sample, fixed: Fixed, tied: Set[int] = frozenset()
-    ) -> Finding | None:
+    ) -> Verdict | None:
         """ℓ is unbounded if a column that is not `tied` down has no spread left of its own."""
         scatter = scatter_of(sample)
         means, entries = self._held(fixed)
@@ -185,7 +197,7 @@ class MultivariateNormal(Model):
                 "A maximum exists, but the fixed means lie so far from the data that its Σ is "
                 "singular to a computer's precision."
             )
-            return Finding(Status.NOT_CONVERGED, reason)
+            return Verdict(Status.NOT_CONVERGED, reason)
         if len(sample.values) <= self.dimension:
             cause = f"There are too few rows to spread out in all {self.dimension} directions"
         elif not root.any(axis=0).all():

@@ -1,6 +1,7 @@
 """A model for one number, built from a log-density that is stated once, in SymPy."""
 
 import math
+from collections.abc import Set
 from functools import cached_property
 from typing import Any
 
@@ -10,19 +11,23 @@ import sympy as sp
 from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.formatting import plain
-from mle_core.models.base import Derivatives, Fixed, Model, Theta
+from mle_core.models.base import Model
 from mle_core.models.censoring import (
     Tail,
     censored_jet,
     censored_jet_by_differences,
     censored_loglik,
 )
-from mle_core.models.compiled import Compiled, X, as_columns, as_numbers, stack, unpack
+from mle_core.models.compiled import Compiled, X, as_columns, as_numbers, unpack
 from mle_core.models.distribution import expectation_nodes, invert_cdf
 from mle_core.models.latex import latex
+from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.scan import scan_for_starts
 from mle_core.models.spelling import Spelling
+from mle_core.numerics.arrays import stack
 from mle_core.sample import Array, Sample
+from mle_core.search.likelihood import Derivatives
+from mle_core.search.parameter import Fixed, Theta
 
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
 _CODE = ("_density", "_regrouped", "_end_code", "_tails")
@@ -159,8 +164,8 @@ class ScalarModel(Model):
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return scan_for_starts(self, sample, fixed)
 
-    def is_smooth(self, fixed: Fixed) -> bool:
-        return all(name in fixed for name in self._sharp_names)
+    def likelihood(self, sample: Sample, fixed: Fixed) -> ScalarLikelihood:
+        return ScalarLikelihood(self, sample, fixed=fixed)
 
     def check(self, sample: Sample) -> None:
         who = f"The {self.title} model"
@@ -246,7 +251,7 @@ class ScalarModel(Model):
         return low, high
 
     @cached_property
-    def _sharp_names(self) -> set[str]:
+    def nonsmooth(self) -> Set[str]:  # type: ignore[override]
         """The parameters that move an end of the support or a kink in the density."""
         parts = [*self.ends, *self.formula.atoms(*_KINKS)]
         return {s.name for part in parts for s in getattr(part, "free_symbols", ())} & {*self.names}

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.ndimage import maximum_filter
 
-from mle_core.models.base import Fixed, Model, Theta
-from mle_core.models.parameter import Parameter
-from mle_core.models.summaries import moments, quantiles
+from mle_core.models.base import Model
+from mle_core.numerics.summaries import moments, quantiles
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
 
 _MOST_STARTS = 12
 
@@ -20,11 +20,11 @@ def scan_for_starts(model: Model, sample: Sample, fixed: Fixed) -> list[Theta]:
         np.array([held[p.name]], dtype=float) if p.name in held else _within(p, guesses)
         for p in model.parameters
     ]
-    heights = np.broadcast_to(model.loglik(np.ix_(*axes), rough), [len(axis) for axis in axes])
-    tops = np.argwhere((heights == maximum_filter(heights, size=3)) & (heights > -np.inf))
+    logliks = np.broadcast_to(model.loglik(np.ix_(*axes), rough), [len(axis) for axis in axes])
+    tops = np.argwhere((logliks == maximum_filter(logliks, size=3)) & (logliks > -np.inf))
     if not len(tops):
         tops = np.array([[len(axis) // 2 for axis in axes]])
-    best = tops[np.argsort(-heights[tuple(tops.T)], kind="stable")[:_MOST_STARTS]]
+    best = tops[np.argsort(-logliks[tuple(tops.T)], kind="stable")[:_MOST_STARTS]]
     return [tuple(axis[i] for axis, i in zip(axes, top, strict=True)) for top in best]
 
 

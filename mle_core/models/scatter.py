@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mle_core.models.summaries import mean_of, positive_or
+from mle_core.numerics.summaries import mean_of, positive_or
 from mle_core.sample import Array, Sample, once_a_sample
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.stirling import SERIES_FROM, log1p_shortfall, stirling_gap, stirling_slopes
+from mle_core.numerics.stirling import SERIES_FROM, log1p_shortfall, stirling_gap, stirling_slopes
 
 _PLAIN_BETA_BELOW = 1000
 

@@ -163,7 +163,7 @@ def _paths_to_limit(result: FitResult) -> Iterator[Array]:
         path = ends + shares[:, None] * (result.anchor - ends)
     yield path
     for name, values in escaping.items():
-        best = profile(model, result.sample, {name: values}, result.fixed, result.anchor).theta
+        best = profile(result.likelihood, {name: values}, result.anchor).theta
         yield np.column_stack(np.broadcast_arrays(*best))
 
 

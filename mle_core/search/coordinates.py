@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mle_core.models import Parameter
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
+from mle_core.search.parameter import Parameter
 
 
 class Coordinates:
@@ -41,8 +41,8 @@ class Coordinates:
         self, theta: Array, score: Array, hessian: Array
     ) -> tuple[Array, Array]:
         """ℓ's gradient and minus its Hessian in these coordinates."""
-        slope, bend = self.slopes(theta)
+        slope, second_over_first = self.slopes(theta)
         gradient = score * slope
         curvature = hessian * slope[..., :, None] * -slope[..., None, :]
-        np.einsum("...ii->...i", curvature)[...] -= gradient * bend
+        np.einsum("...ii->...i", curvature)[...] -= gradient * second_over_first
         return gradient, curvature

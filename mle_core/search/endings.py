@@ -1,16 +1,19 @@
 """What kind of place an optimiser stopped at, judged from ℓ and not from what it reported."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mle_core.models import Status
-from mle_core.sample import Array
-from mle_core.search.terrain import Terrain, scaled_eigensystem
+from mle_core.numerics.arrays import Array, Mask
+from mle_core.numerics.matrices import scaled_eigensystem
+from mle_core.search.likelihood import Likelihood
+from mle_core.search.maximise import maximise
+from mle_core.search.verdict import Status
 
 ARRIVED = 1e-3  # a shortfall in ℓ this small is under a twentieth of a standard error
 _NUDGE = 0.03  # standard errors
+_maximum = lru_cache(maxsize=8)(maximise)  # a race judges many runs on one likelihood
 
 
 class Ending(StrEnum):
@@ -50,29 +53,29 @@ _REASONS = {
 
 @np.errstate(all="ignore")
 def judge(
-    terrain: Terrain,
+    likelihood: Likelihood,
     starts: Array,
     ends: Array,
-    unfinished: NDArray[np.bool_],
-    stepless: NDArray[np.bool_],
+    unfinished: Mask,
+    stepless: Mask,
 ) -> list[Ending]:
     """The ending of each run, given which ran out of steps and which had none to take."""
-    first, top = terrain.height(starts), terrain.top
-    height, score, hessian = terrain.derivatives(ends)
+    first, top = likelihood.loglik_at(starts), _maximum(likelihood)
+    loglik, score, hessian = likelihood.derivatives_at(ends)
     values, directions = scaled_eigensystem(hessian)
     standard_errors = directions / np.sqrt(np.abs(values))[..., None, :]
     level = np.square(np.vecmat(score, standard_errors)).sum(axis=-1) < 2 * ARRIVED
-    root = level & _bends_as_promised(terrain, ends, height, values, standard_errors)
+    root = level & _curves_as_promised(likelihood, ends, loglik, values, standard_errors)
     peak = root & (values < 0).all(axis=-1)
-    at_top = (np.abs(height - top.height) < ARRIVED) & (top.theta is not None)
-    unbounded = top.status == Status.LOCAL_ONLY and height > top.height
+    at_top = (np.abs(loglik - top.loglik) < ARRIVED) & (top.theta is not None)
+    unbounded = top.status == Status.LOCAL_ONLY and loglik > top.loglik
     tests = {
         Ending.CANNOT_START: first == -np.inf,
         Ending.HIGHEST: at_top & (peak | ~root),
-        Ending.LOWER_PEAK: peak & (height < top.height),
+        Ending.LOWER_PEAK: peak & (loglik < top.loglik),
         Ending.MINIMUM: root & (values > 0).all(axis=-1),
         Ending.SADDLE: root & ~peak,
-        Ending.LOST: ~(height >= first),
+        Ending.LOST: ~(loglik >= first),
         Ending.NO_MAXIMUM: np.logical_or(top.status == Status.NO_MAXIMUM, unbounded),
         Ending.NO_STEP: stepless,
         Ending.PLATEAU: level,
@@ -83,11 +86,11 @@ def judge(
     return [kinds[i] for i in np.argmax(np.broadcast_arrays(*tests.values()), axis=0)]
 
 
-def _bends_as_promised(
-    terrain: Terrain, points: Array, height: Array, values: Array, standard_errors: Array
-) -> NDArray[np.bool_]:
+def _curves_as_promised(
+    likelihood: Likelihood, points: Array, loglik: Array, values: Array, standard_errors: Array
+) -> Mask:
     """On a plateau the score and the curvature both vanish, and only ℓ itself gives that away."""
     moves = _NUDGE * standard_errors.mT
-    either_side = sum(terrain.height(points[:, None] + side * moves) for side in (-1, 1))
-    bends = (either_side - 2 * height[:, None]) / _NUDGE**2
-    return np.abs(bends - np.sign(values)).max(axis=-1) < 0.5
+    either_side = sum(likelihood.loglik_at(points[:, None] + side * moves) for side in (-1, 1))
+    second_derivatives = (either_side - 2 * loglik[:, None]) / _NUDGE**2
+    return np.abs(second_derivatives - np.sign(values)).max(axis=-1) < 0.5

@@ -5,14 +5,14 @@ import math
 import numpy as np
 from scipy.optimize import brentq
 
-from mle_core.models import Model
-from mle_core.sample import Array, Sample
-from mle_core.search.newton import climb, restrict
+from mle_core.numerics.arrays import Array
+from mle_core.search.likelihood import Likelihood, restrict
+from mle_core.search.newton import climb
 
 _DROP = 1e-6  # in ℓ: well above rounding, and still on the top
 
 
-def flattest_point(model: Model, sample: Sample, free: list[int], theta: Array) -> Array:
+def flattest_point(likelihood: Likelihood, free: list[int], theta: Array) -> Array:
     """The point near `theta` at which the curvature is least.
 
     The score has a triple root there and the curvature a double one, so rounding hides two thirds
@@ -20,7 +20,7 @@ def flattest_point(model: Model, sample: Sample, free: list[int], theta: Array) 
     """
 
     def curvature(point: Array) -> Array:
-        return -restrict(model.derivatives(point, sample), free)[2]
+        return -restrict(likelihood.derivatives(point), free)[2]
 
     index = free[int(np.argmax(np.abs(np.linalg.eigh(curvature(theta))[1][:, 0])))]
     others = [other for other in free if other != index]
@@ -28,11 +28,11 @@ def flattest_point(model: Model, sample: Sample, free: list[int], theta: Array) 
     def along(values: Array) -> tuple[Array, Array]:
         points = np.tile(theta, (len(values), 1))
         points[:, index] = values
-        return climb(model, sample, points, others)[:2]
+        return climb(likelihood, points, others)[:2]
 
-    reaches = (abs(theta[index]) + sample.spread) * 2.0 ** np.arange(-52, 1)
-    heights = along(theta[index] + reaches)[1]
-    reach = reaches[np.argmax(heights < heights[0] - _DROP)]
+    reaches = (abs(theta[index]) + likelihood.step_scales[index]) * 2.0 ** np.arange(-52, 1)
+    logliks = along(theta[index] + reaches)[1]
+    reach = reaches[np.argmax(logliks < logliks[0] - _DROP)]
 
     def tilt(value: float) -> float:
         before, after = along(value + reach * np.array([-1e-3, 1e-3]))[0]

@@ -8,40 +8,39 @@ from functools import cache
 import numpy as np
 from scipy.optimize import brentq
 
-from mle_core.models import Finding, Model, Parameter, Status
-from mle_core.models.base import ONE_PEAK, Fixed
-from mle_core.models.bisection import last_true
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.numerics.bisection import last_true
+from mle_core.numerics.tolerances import SEARCH_ERROR
 from mle_core.search.coordinates import Coordinates
+from mle_core.search.likelihood import Likelihood, restrict
 from mle_core.search.maximise import maximise
-from mle_core.search.newton import climb, restrict
-from mle_core.search.peaks import best_start
+from mle_core.search.newton import climb
+from mle_core.search.parameter import Parameter
+from mle_core.search.verdict import Status, Verdict, has_one_peak
 
 _FURTHEST = 150.0  # in a logarithm: an end further out than this is reported as the range's end
 _FURTHEST_INSIDE = 400.0
 
 
 @dataclass(frozen=True)
-class Region:
+class ConfidenceRegion:
     """The parameter values at which ℓ is within z²/2 of the `top`."""
 
-    model: Model
-    sample: Sample
-    fixed: Fixed
-    top: Finding
+    likelihood: Likelihood
+    top: Verdict
     anchor: tuple[float, ...]
     z: float
 
     @property
     def cut(self) -> float:
-        return self.top.height - self.z**2 / 2
+        return self.top.loglik - self.z**2 / 2
 
     @np.errstate(all="ignore")
     def interval(self, name: str, covariance: Array | None) -> tuple[float, float]:
         """The least and greatest values of one parameter in the region."""
-        index, free = self.model.names.index(name), self.model.free_indices(self.fixed)
+        index, free = self.likelihood.names.index(name), self.likelihood.free
         excess = self._excess(index)
-        inside = [theta[index] for height, theta in self.top.peaks if height > self.cut]
+        inside = [theta[index] for loglik, theta in self.top.peaks if loglik > self.cut]
         low = high = math.nan
         step = None
         if covariance is not None:
@@ -49,19 +48,19 @@ class Region:
             step = self.z * math.sqrt(column[free.index(index)])
             if len(inside) <= 1:
                 low, high = self._newton_ends(free, index, column * self.z**2 / step)
-            argument = self.model.global_argument(
-                self.sample, {**self.fixed, name: self.anchor[index]}
-            )
-            if len(free) > 1 and argument != ONE_PEAK:
+            held = self.likelihood.holding({name: self.anchor[index]})
+            if held.free and not has_one_peak(held.proof()):
                 # The other parameters may have a higher peak than the one that was followed.
-                low, high = (e if e == e and excess(e) < 1e-6 else math.nan for e in (low, high))
+                low, high = (
+                    e if e == e and excess(e) < SEARCH_ERROR else math.nan for e in (low, high)
+                )
         reached = self._limits_inside(name)
-        parameter = self.model.parameters[index]
+        parameter = self.likelihood.parameters[index]
         low = float(parameter.lower) if parameter.lower in reached else low
         high = float(parameter.upper) if parameter.upper in reached else high
         if not math.isnan(low + high):
             return low, high
-        spread = self.sample.spread / math.sqrt(self.sample.size)
+        spread = self.likelihood.step_scales[index] / math.sqrt(self.likelihood.size)
         # A followed peak is lost in rounding sooner than one that is searched for afresh.
         level = 3e-3 if self.top.status == Status.LOCAL_ONLY else 1e-9
         walk = _Walk(parameter, excess, step, spread, level)
@@ -78,17 +77,17 @@ class Region:
         """The parameter's limit at each edge where ℓ is known to end above the cut-off."""
         if self.top.status == Status.LOCAL_ONLY:
             return []
-        edges = [self.top, *self.model.far_limits(self.sample, self.fixed)]
-        if self.top.reason != ONE_PEAK and not self.model.settle(self.sample, self.fixed):
-            edges += self.model.rivals(self.sample, self.fixed, maximise)
-        return [e.limit[name] for e in edges if e.limit and name in e.limit and e.height > self.cut]
+        edges = [self.top, *self.likelihood.far_limits()]
+        if not has_one_peak(self.likelihood.proof()) and not self.likelihood.settled():
+            edges += self.likelihood.edge_verdicts()
+        return [e.limit[name] for e in edges if e.limit and name in e.limit and e.loglik > self.cut]
 
     def _newton_ends(self, free: list[int], index: int, reach: Array) -> list[float]:
         """Both ends at once, by Newton's method on the end and the other parameters together.
 
         It starts from the Wald interval's ends. NaN marks an end that it did not reach.
         """
-        space = Coordinates([self.model.parameters[i] for i in free])
+        space = Coordinates([self.likelihood.parameters[i] for i in free])
         own, sides = free.index(index), np.array([-1.0, 1.0])
         others = [i for i in range(len(free)) if i != own]
         theta = np.array([self.anchor, self.anchor])
@@ -96,7 +95,7 @@ class Region:
         for _ in range(12):
             step /= (np.abs(step) * space.bounded / 2).max(axis=1, keepdims=True, initial=1.0)
             theta[:, free] = point = space.move(theta[:, free], step)
-            height, score, hessian = restrict(self.model.derivatives(theta.T, self.sample), free)
+            loglik, score, hessian = restrict(self.likelihood.derivatives(theta.T), free)
             gradient, curvature = space.gradient_and_curvature(point, score, hessian)
             pulls = np.stack([gradient[:, others], curvature[:, others, own]], axis=-1)
             try:
@@ -106,7 +105,7 @@ class Region:
             gain, lean = np.vecmat(solved[..., 0], pulls).T
             slope = gradient[:, own] - lean
             root = np.sqrt(
-                2 * (self.top.height - height) - gain
+                2 * (self.top.loglik - loglik) - gain
             )  # nearly straight in the parameter
             step[:, own] = (root - self.z) * root / slope
             step[:, others] = solved[..., 0] - solved[..., 1] * step[:, [own]]
@@ -119,12 +118,12 @@ class Region:
 
     def _excess(self, index: int) -> Callable[[float], float]:
         """The profile's height above the cut-off; NaN where it could not be found."""
-        name, visited = self.model.names[index], [self.anchor]
-        others = self.model.free_indices({**self.fixed, name: 0})
+        name, visited = self.likelihood.names[index], [self.anchor]
+        others = [other for other in self.likelihood.free if other != index]
 
         def globally(value: float) -> float:
-            found = maximise(self.model, self.sample, {**self.fixed, name: value})
-            return math.nan if found.status == Status.NOT_CONVERGED else found.height - self.cut
+            found = maximise(self.likelihood.holding({name: value}))
+            return math.nan if found.status == Status.NOT_CONVERGED else found.loglik - self.cut
 
         def locally(value: float) -> float:
             """Follow the one peak, from the nearest point on it: elsewhere ℓ is unbounded."""
@@ -134,14 +133,14 @@ class Region:
                 share = (value - near[0, index]) / (near[0, index] - near[1, index])
                 guesses = np.array([near[0], near[0] + share * (near[0] - near[1])])
             guesses[:, index] = value
-            start = guesses[[np.argmax(self.model.loglik(guesses.T, self.sample))]]
-            if others and self.model.loglik(start[0], self.sample) == -math.inf:
+            start = guesses[[np.argmax(self.likelihood.loglik(guesses.T))]]
+            if others and self.likelihood.loglik(start[0]) == -math.inf:
                 # The move has carried an end of the support past the data.
-                start[0] = best_start(self.model, self.sample, {**self.fixed, name: value})
-            end = climb(self.model, self.sample, start, others, steps=60)
+                start[0] = self.likelihood.holding({name: value}).best_start()
+            end = climb(self.likelihood, start, others, steps=60)
             if end.converged[0]:
                 visited.append(tuple(end.theta[0]))
-            elif end.loglik[0] > self.top.height:
+            elif end.loglik[0] > self.top.loglik:
                 return math.inf  # it has slid into a spike
             return float(end.loglik[0]) - self.cut
 
@@ -219,7 +218,9 @@ class _Walk:
         tolerance = 1e-13 * min(sizes)
         end = brentq(finite_excess, inside, outside, xtol=tolerance, maxiter=300, disp=False)
         doubt = math.copysign(2 * tolerance + 16 * math.ulp(end), outside - inside)
-        if self.excess(end) > 1e-6 and self.excess(end + doubt) == -math.inf:  # a cliff, no root
+        if (
+            self.excess(end) > SEARCH_ERROR and self.excess(end + doubt) == -math.inf
+        ):  # a cliff, no root
             return last_true(lambda value: self.excess(value) > -math.inf, end, end + doubt)
         return end
 

@@ -7,13 +7,13 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from mle_core.errors import DataError
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array, Mask
+from mle_core.numerics.matrices import inverse, scaled_eigensystem
 from mle_core.search.endings import Ending, judge
-from mle_core.search.terrain import Terrain, inverse, scaled_eigensystem
+from mle_core.search.likelihood import Likelihood
 
 STEPS = 100
 _HALVINGS = 50
@@ -31,7 +31,7 @@ class Optimiser(StrEnum):
 _IN_SCIPY = {Optimiser.BFGS: "BFGS", Optimiser.NELDER_MEAD: "Nelder-Mead"}
 
 
-class Run(NamedTuple):
+class Iterates(NamedTuple):
     """The points visited, a row each beginning with the start, and why the optimiser stopped."""
 
     points: Array
@@ -60,77 +60,81 @@ class Path:
 
 @np.errstate(all="ignore")
 def follow(
-    terrain: Terrain, optimiser: Optimiser, start: Sequence[float], steps: int = STEPS
+    likelihood: Likelihood, optimiser: Optimiser, start: Sequence[float], steps: int = STEPS
 ) -> Path:
     """Run one optimiser from `start`, which has a value for each free parameter."""
     starts = np.array([start], dtype=float)
-    if starts.shape != (1, len(terrain.free)) or not np.isfinite(starts).all():
-        raise DataError(f"Give {len(terrain.free)} finite numbers as the start, not {start}.")
-    (run,), (ending,) = run_from(terrain, optimiser, starts, steps)
-    height, score, hessian = terrain.derivatives(run.points)
-    usable = np.isfinite(height + hessian.sum(axis=(1, 2)))
+    if starts.shape != (1, len(likelihood.free)) or not np.isfinite(starts).all():
+        raise DataError(f"Give {len(likelihood.free)} finite numbers as the start, not {start}.")
+    (run,), (ending,) = run_from(likelihood, optimiser, starts, steps)
+    loglik, score, hessian = likelihood.derivatives_at(run.points)
+    usable = np.isfinite(loglik + hessian.sum(axis=(1, 2)))
     eigenvalues = np.full(score.shape, np.nan)
     eigenvalues[usable] = np.linalg.eigvalsh(hessian[usable])
     eigenvalues[np.abs(eigenvalues) < 1e-14 * np.abs(eigenvalues).max(axis=1, keepdims=True)] = 0
     sizes = np.where(usable, np.linalg.norm(score, axis=1), np.nan)
-    return Path(optimiser, run.points, height, sizes, eigenvalues, ending, run.claims_success)
+    return Path(optimiser, run.points, loglik, sizes, eigenvalues, ending, run.claims_success)
 
 
 @np.errstate(all="ignore")
 def run_from(
-    terrain: Terrain, optimiser: Optimiser, starts: Array, steps: int = STEPS
-) -> tuple[list[Run], list[Ending]]:
+    likelihood: Likelihood, optimiser: Optimiser, starts: Array, steps: int = STEPS
+) -> tuple[list[Iterates], list[Ending]]:
     """A run from each row of `starts`, and its ending."""
     if optimiser in _IN_SCIPY:
-        runs = [_scipy_run(terrain, _IN_SCIPY[optimiser], start, steps) for start in starts]
+        runs = [_scipy_run(likelihood, _IN_SCIPY[optimiser], start, steps) for start in starts]
     else:
-        runs = _step_together(terrain, optimiser, starts, steps)
+        runs = _step_together(likelihood, optimiser, starts, steps)
     ends = np.array([run.points[-1] for run in runs])
     unfinished, stepless = np.array([(run.unfinished, run.stepless) for run in runs]).T
-    return runs, judge(terrain, starts, ends, unfinished, stepless)
+    return runs, judge(likelihood, starts, ends, unfinished, stepless)
 
 
-def _scipy_run(terrain: Terrain, method: str, start: Array, steps: int) -> Run:
-    if terrain.height(start) == -np.inf:
-        return Run(start[None])
+def _scipy_run(likelihood: Likelihood, method: str, start: Array, steps: int) -> Iterates:
+    if likelihood.loglik_at(start) == -np.inf:
+        return Iterates(start[None])
 
     def with_gradient(point: Array) -> tuple[float, Array]:
-        height, score, _ = terrain.derivatives(point)
-        return -height, -score
+        loglik, score, _ = likelihood.derivatives_at(point)
+        return -float(loglik), -score
 
     points = [start]
     with warnings.catch_warnings(action="ignore"):  # a failed line search shows in the ending
         found = minimize(
-            with_gradient if method == "BFGS" else lambda point: -terrain.height(point),
+            with_gradient if method == "BFGS" else lambda point: -likelihood.loglik_at(point),
             start,
             method=method,
             jac=method == "BFGS",
             callback=lambda point: points.append(point.copy()),
             options={"maxiter": steps + (method != "BFGS")},  # building the simplex counts as one
         )
-    return Run(np.array(points), len(points) > steps, False, bool(found.success))
+    return Iterates(np.array(points), len(points) > steps, False, bool(found.success))
 
 
-def _step_together(terrain: Terrain, optimiser: Optimiser, starts: Array, steps: int) -> list[Run]:
+def _step_together(
+    likelihood: Likelihood, optimiser: Optimiser, starts: Array, steps: int
+) -> list[Iterates]:
     trail = [starts]
     taken, stepless = np.zeros(len(starts), dtype=int), np.zeros(len(starts), dtype=bool)
-    rates = np.full(len(starts), 1 / terrain.sample.size)
-    rows = np.flatnonzero(terrain.height(starts) > -np.inf)
+    rates = np.full(len(starts), 1 / likelihood.size)
+    rows = np.flatnonzero(likelihood.loglik_at(starts) > -np.inf)
     while len(rows) and len(trail) <= steps:
         points = trail[-1][rows]
-        height, score, hessian = terrain.derivatives(points)
+        loglik, score, hessian = likelihood.derivatives_at(points)
         values, directions = scaled_eigensystem(hessian)
         settled = (np.vecmat(score, directions) ** 2 / np.abs(values)).sum(axis=1) < _SETTLED
         if optimiser == Optimiser.GRADIENT:
             step = rates[rows, None] * score
         else:
-            matrices = -hessian if optimiser == Optimiser.NEWTON else terrain.information(points)
+            matrices = (
+                -hessian if optimiser == Optimiser.NEWTON else likelihood.information_at(points)
+            )
             step = score * np.nan if matrices is None else np.matvec(inverse(matrices), score)
         stepless[rows] = ~settled & ~np.isfinite(step).all(axis=1)
         # Plain Newton takes its step whether ℓ rises or not: that is how it finds saddles.
         promised = -np.inf if optimiser == Optimiser.NEWTON else 0.1 * np.vecdot(score, step)
         wanted = ~settled & ~stepless[rows]
-        shares = _backtrack(terrain, points, step, height, promised + 0 * height, wanted)
+        shares = _backtrack(likelihood, points, step, loglik, promised + 0 * loglik, wanted)
         step *= shares[:, None]
         rates[rows] *= 2 * shares
         moved = wanted & (np.abs(step) > 1e-9 * np.abs(points)).any(axis=1)
@@ -139,23 +143,23 @@ def _step_together(terrain: Terrain, optimiser: Optimiser, starts: Array, steps:
         trail.append(trail[-1].copy())
         trail[-1][rows] += step[moved]
     visited = np.stack(trail, axis=1)
-    return [Run(visited[i, : n + 1], n == steps, stepless[i]) for i, n in enumerate(taken)]
+    return [Iterates(visited[i, : n + 1], n == steps, stepless[i]) for i, n in enumerate(taken)]
 
 
 def _backtrack(
-    terrain: Terrain,
+    likelihood: Likelihood,
     points: Array,
     step: Array,
-    height: Array,
+    loglik: Array,
     promised: Array,
-    wanted: NDArray[np.bool_],
+    wanted: Mask,
 ) -> Array:
     """The first of 1, ½, ¼… of each step at which ℓ gains that share of `promised`; else 0."""
     shares, rows = np.zeros(len(points)), np.flatnonzero(wanted)
     for share in 0.5 ** np.arange(_HALVINGS):
         if not len(rows):
             break
-        gain = terrain.height(points[rows] + share * step[rows]) - height[rows]
+        gain = likelihood.loglik_at(points[rows] + share * step[rows]) - loglik[rows]
         enough = gain > share * promised[rows]
         shares[rows[enough]] = share
         rows = rows[~enough]

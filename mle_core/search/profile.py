@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mle_core.models import Model
-from mle_core.models.base import Fixed, Theta
-from mle_core.models.compiled import stack
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array, stack
+from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb
+from mle_core.search.parameter import Theta
 
 
 class Profile(NamedTuple):
@@ -23,55 +22,42 @@ class Profile(NamedTuple):
 
 @np.errstate(all="ignore")
 def profile(
-    model: Model,
-    sample: Sample,
-    held: Mapping[str, ArrayLike],
-    fixed: Fixed | None = None,
-    anchor: Theta | None = None,
+    likelihood: Likelihood, held: Mapping[str, ArrayLike], anchor: Theta | None = None
 ) -> Profile:
     """Maximise ℓ at every point of the grid that the arrays in `held` broadcast to.
 
-    `anchor`, usually the estimate, is tried as a start beside the model's own guesses. ℓ is -inf
-    where the held values are impossible.
+    `anchor`, usually the estimate, is tried as a start beside the likelihood's own guesses. ℓ is
+    -inf where the held values are impossible.
     """
     grids = np.broadcast_arrays(*(np.asarray(values, dtype=float) for values in held.values()))
-    columns = {name: grid.ravel() for name, grid in zip(held, grids, strict=True)}
-    given = {**(fixed or {}), **columns}
-    free = model.free_indices(given)
-    if not free:
-        theta = stack([given[name] for name in model.names])
-        heights = model.loglik(theta.T, sample)
+    on_grid = likelihood.holding(dict(zip(held, map(np.ravel, grids), strict=True)))
+    if not on_grid.free:
+        theta = stack([on_grid.fixed[name] for name in on_grid.names])
+        logliks = on_grid.loglik(theta.T)
+    elif on_grid.smooth:
+        theta, logliks, _ = climb(on_grid, _best_starts(on_grid, anchor), steps=60)
     else:
-        theta, heights = _best_starts(model, sample, given, anchor)
-        if model.is_smooth(given):
-            theta, heights, _ = climb(model, sample, theta, free, steps=60)
-        else:
-            _solve_each(model, sample, given, theta, heights)
+        theta, logliks = _solve_each(on_grid, _best_starts(on_grid, anchor))
     shape = grids[0].shape
-    return Profile(heights.reshape(shape), tuple(column.reshape(shape) for column in theta.T))
+    return Profile(logliks.reshape(shape), tuple(column.reshape(shape) for column in theta.T))
 
 
-def _best_starts(
-    model: Model, sample: Sample, given: Fixed, anchor: Theta | None
-) -> tuple[Array, Array]:
+def _best_starts(on_grid: Likelihood, anchor: Theta | None) -> Array:
     guesses = [] if anchor is None else [anchor]
-    if anchor is None or not model.has_spikes(given):
-        guesses += model.starts(sample, given)
-    points = np.array([stack(model.with_fixed(guess, given)) for guess in guesses])
-    heights = np.array([model.loglik(point.T, sample.thinned(500)) for point in points])
-    best = heights.argmax(axis=0), np.arange(points.shape[1])
-    return points[best], heights[best]
+    if anchor is None or not on_grid.theory.has_spikes(on_grid.fixed):
+        guesses += on_grid.starts()
+    points = np.array([stack(on_grid.with_fixed(guess, on_grid.fixed)) for guess in guesses])
+    rough = on_grid.thinned(500)
+    best = np.argmax([rough.loglik(point.T) for point in points], axis=0)
+    return points[best, np.arange(points.shape[1])]
 
 
-def _solve_each(model: Model, sample: Sample, given: Fixed, theta: Array, heights: Array) -> None:
+def _solve_each(on_grid: Likelihood, theta: Array) -> tuple[Array, Array]:
     """A likelihood with corners needs its own argument or search at each point."""
+    logliks = np.full(len(theta), -np.inf)
     for row, point in enumerate(theta):
-        pairs = [
-            (p, float(v)) for p, v in zip(model.parameters, point, strict=True) if p.name in given
-        ]
-        if not all(parameter.contains(value) for parameter, value in pairs):
-            heights[row] = -np.inf
-            continue
-        found = maximise(model, sample, {parameter.name: value for parameter, value in pairs})
-        heights[row] = -np.inf if np.isnan(found.height) else found.height
-        theta[row] = found.theta or point
+        held = {name: float(point[on_grid.names.index(name)]) for name in on_grid.fixed}
+        if all(on_grid.parameter(name).contains(value) for name, value in held.items()):
+            found = maximise(on_grid.holding(held))
+            logliks[row], theta[row] = np.fmax(found.loglik, -np.inf), found.theta or point
+    return theta, logliks

@@ -26,7 +26,7 @@ def _problem(result: FitResult) -> Hashable:
 def search_step(result: FitResult) -> Step:
     """For a `result` that has an estimate."""
     assert result.estimate is not None and result.loglik is not None
-    found = search_numerically(result.model, result.sample, result.fixed)
+    found = search_numerically(result.likelihood)
     compared = [
         (each.latex, result.estimate[each.name], found.estimate[each.name])
         for each in result.model.parameters

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 
 from mle_core import Sample, fit
 from mle_core.models import FAMILIES
-from mle_core.search.newton import climb
+from mle_core.search.newton import ascend
 from mle_core.search.numerical import search_numerically
 from tests.support.references import TRUTH, close_to, scipy_log_density, simulated, top
 
@@ -144,7 +144,7 @@ def test_scaling_every_frequency_moves_no_estimate(name, frequency):
 def test_scipys_search_agrees(name, seed):
     x = simulated(name, 201, seed)
     result = fit(name, x)
-    search = search_numerically(result.model, result.sample)
+    search = search_numerically(result.likelihood)
     assert search.converged and search.theta != pytest.approx(tuple(search.path[0]))
     assert_allclose(search.theta, result.theta, rtol=1e-5, atol=1e-6)
 
@@ -152,7 +152,14 @@ def test_scipys_search_agrees(name, seed):
 @pytest.mark.parametrize("name", ["weibull", "gamma", "beta", "logistic", "cauchy"])
 def test_a_batch_of_samples_climbs_to_each_ones_own_fit(name):
     rows = simulated(name, (40, 15), seed=5)
-    ends = climb(FAMILIES[name], rows, np.tile(TRUTH[name], (40, 1)), free=[0, 1])
+    model, starts = FAMILIES[name], np.tile(np.float64(TRUTH[name]), (40, 1))
+    ends = ascend(
+        lambda theta, i: model.row_derivatives(theta.T, rows[i]),
+        starts,
+        model.parameters,
+        [0, 1],
+        200,
+    )
     assert ends.converged.all()
     assert_allclose(ends.theta, [fit(name, row).theta for row in rows], rtol=1e-7)
 

@@ -29,7 +29,7 @@ def test_bus_maximum_is_a_corner():
     assert result.score == approx([8 / 15, -8 / 15])
     assert list(result.eigenvalues) == [0, approx(16 / 225)]
     assert result.standard_errors is result.wald_interval("upper") is None
-    assert search_numerically(result.model, result.sample).theta == approx((14, 29), abs=1e-7)
+    assert search_numerically(result.likelihood).theta == approx((14, 29), abs=1e-7)
 
 
 def test_threshold():
@@ -40,7 +40,7 @@ def test_threshold():
     )
     assert (result.loglik, result.hessian[0, 0]) == approx((-12.217286, -11.513348), abs=5e-7)
     assert result.interval("mu") == approx((-0.0413827, 1.1180076), abs=5e-8)
-    search = search_numerically(result.model, result.sample, result.fixed)
+    search = search_numerically(result.likelihood)
     assert search.theta == approx(result.theta, abs=1e-7)
 
 
@@ -82,7 +82,7 @@ def test_three_levels_of_knowledge(sample, mean, loglik, curvature, error):
     assert found == approx((mean, curvature, error), abs=5e-8)
     assert result.loglik == approx(loglik, abs=5e-7)
     assert result.model.closed_form(sample, {}) == result.theta
-    assert search_numerically(result.model, sample).theta == approx(result.theta, rel=1e-7)
+    assert search_numerically(result.likelihood).theta == approx(result.theta, rel=1e-7)
 
 
 def test_count_only_lifetimes():

@@ -15,7 +15,7 @@ from mle_core.inference.hypotheses import (
     wald_statistic,
 )
 from mle_core.lessons.common.examples import EXAMPLES
-from mle_core.search.terrain import count_sample
+from mle_core.sample import count_sample
 
 MINUTES = np.array([15, 21, 14, 23, 29, 17, 15, 18.0])
 Z = stats.norm.ppf(0.975)

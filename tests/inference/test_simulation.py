@@ -30,7 +30,7 @@ def assert_equal_to_single_fits(experiment, size, count):
         assert fits.status[row] == single.status, values
         np.testing.assert_allclose(fits.theta[row], single.theta or blank, rtol=1e-6, atol=1e-8)
         np.testing.assert_allclose(fits.errors[row], errors, rtol=1e-5)
-        np.testing.assert_allclose(fits.height[row], height, rtol=1e-9, atol=1e-9)
+        np.testing.assert_allclose(fits.loglik[row], height, rtol=1e-9, atol=1e-9)
     return set(fits.status)
 
 
@@ -229,7 +229,7 @@ def test_locations_fitted_together_are_never_on_a_lower_peak(name, df, size):
     fits = fit_rows(FAMILIES[name], rows, fixed)
     places = (rows[..., None] + np.linspace(-1, 1, 21)).reshape(len(rows), -1, 1)
     scanned = stats.t.logpdf(rows[:, None], df, places, 0.7).sum(axis=-1).max(axis=-1)
-    assert (fits.height >= scanned - 1e-9).all()
+    assert (fits.loglik >= scanned - 1e-9).all()
     if size == 2:  # two values have twin peaks exactly when they are far enough apart
         twins = np.ptp(rows, axis=1) > 2 * 0.7 * df**0.5
         assert ((fits.status == "not_unique") == twins).all()

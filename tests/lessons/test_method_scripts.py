@@ -92,11 +92,11 @@ def usual_start(problem):
 def test_the_climbs_end_where_they_do_on_the_page(printed, problem, start):
     scripts = optimiser_scripts(problem, start := start or usual_start(problem))
     assert INSTEAD not in scripts.python
-    terrain, count = Course(problem).terrain, len(start)
+    likelihood, count = Course(problem).likelihood, len(start)
     rows = np.reshape(printed(scripts), (-1, 2 * count + 2))
     for row in rows:  # the point, ℓ, |score|, then the eigenvalues
-        assert row[count] == approx(terrain.height(row[:count]), rel=1e-4)
-    newton = follow(terrain, Optimiser.NEWTON, start)
+        assert row[count] == approx(likelihood.loglik_at(row[:count]), rel=1e-4)
+    newton = follow(likelihood, Optimiser.NEWTON, start)
     assert len(rows) == 2 + (newton.ending in AT_A_ROOT)
     if newton.ending in AT_A_ROOT:
         assert rows[0, :count] == approx(

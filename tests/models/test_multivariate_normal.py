@@ -40,7 +40,7 @@ def test_the_lessons_numbers():
     means = {name: result.estimate[name] for name in ("mu1", "mu2")}
     eigenvalues = fit(NAME, ROWS, fixed=means).eigenvalues
     assert eigenvalues == approx([-200.394888, -37.782253, -14.199206], abs=5e-7)
-    assert search_numerically(result.model, result.sample).theta == approx(result.theta, rel=1e-7)
+    assert search_numerically(result.likelihood).theta == approx(result.theta, rel=1e-7)
     assert minus_two_loglik(SIGMA, ROWS) == approx(1330.040313, abs=5e-7)
     assert minus_two_loglik(np.eye(2), ROWS) == approx(1518.690439, abs=5e-7)
 

@@ -81,7 +81,7 @@ def test_interval_refusals():
 
 def test_the_normal_means_profile_and_its_variances():
     result, mu = fit("normal", BUS), np.linspace(-50, 90, 15)
-    found = profile(result.model, result.sample, {"mu": mu})
+    found = profile(result.likelihood, {"mu": mu})
     variance = 22.75 + (mu - 19) ** 2
     assert_allclose(found.theta[1], variance)
     assert_allclose(found.loglik, -4 * (np.log(2 * np.pi * variance) + 1))
@@ -94,7 +94,7 @@ def test_a_profile_grid_equals_refits(name):
     names = result.free[1:]
     axes = [np.linspace(*result.interval(key, 0.999), 3) for key in names]
     held = dict(zip(names, np.meshgrid(*axes), strict=True))
-    found = profile(result.model, result.sample, held, anchor=result.anchor)
+    found = profile(result.likelihood, held, anchor=result.anchor)
     for place in np.ndindex(found.loglik.shape):
         refit = fit(name, x, fixed={key: grid[place] for key, grid in held.items()})
         assert found.loglik[place] == approx(top(refit), abs=1e-6)
@@ -104,9 +104,7 @@ def test_a_covariance_profile_reaches_the_whole_cone():
     rows = np.column_stack([simulated("normal", 30, 1), simulated("normal", 30, 2)])
     result = fit("multivariate_normal", rows)
     s11, s12 = np.array([[-1], [0.5], [9]]), np.array([-12, 0, 7])
-    found = profile(
-        result.model, result.sample, {"sigma11": s11, "sigma12": s12}, anchor=result.theta
-    )
+    found = profile(result.likelihood, {"sigma11": s11, "sigma12": s12}, anchor=result.theta)
     assert (found.loglik[0] == -np.inf).all()
     # The second column's variance is its regression's share plus the residuals' mean square.
     first, second = (rows - rows.mean(axis=0)).T

@@ -14,8 +14,7 @@ from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.models import get_model
 from mle_core.reading import read_lifetimes
-from mle_core.sample import Array, Sample
-from mle_core.search.terrain import count_sample
+from mle_core.sample import Array, Sample, count_sample
 
 Level = Literal["count", "up to M", "every time"]
 

@@ -11,8 +11,7 @@ from mle_core.lessons.common.textbook import BUS_MINUTES, CREDIT
 from mle_core.lessons.common.two_means import TWO_MEANS
 from mle_core.models import FAMILIES, Parameter, get_model
 from mle_core.reading.short_list import read_short_list
-from mle_core.sample import Sample
-from mle_core.search.terrain import count_sample
+from mle_core.sample import Sample, count_sample
 
 MOST_VALUES = 1000
 

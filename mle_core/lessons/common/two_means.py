@@ -7,13 +7,12 @@ import sympy as sp
 from scipy.special import ndtri, roots_hermitenorm
 
 from mle_core.draws import Draws
-from mle_core.models.base import Fixed, Theta
 from mle_core.models.compiled import X, as_columns, as_numbers
-from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.special import log_add_exp
-from mle_core.models.summaries import quantiles
+from mle_core.numerics.summaries import quantiles
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
 
 a, b = sp.symbols("a b", real=True)
 _NODES, _WEIGHTS = roots_hermitenorm(100)

@@ -100,7 +100,7 @@ class Cloud:
 
         def per_row(sigma: Array) -> tuple[float, Array]:
             height, score, _ = _MODEL.derivatives((*self.mean, *sigma), self.sample)
-            return -2 * height / self.size, -2 * score[2:] / self.size
+            return -2 * float(height) / self.size, -2 * score[2:] / self.size
 
         return cone.descend(per_row, start, log_cholesky)
 

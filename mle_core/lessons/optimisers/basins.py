@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from mle_core import workers
 from mle_core.sample import Array
 from mle_core.search.endings import Ending
+from mle_core.search.likelihood import Likelihood
 from mle_core.search.optimisers import Optimiser, run_from
-from mle_core.search.terrain import Terrain
 
 _ROOTS = (Ending.HIGHEST, Ending.LOWER_PEAK, Ending.SADDLE, Ending.MINIMUM)
 _SAME_PLACE = 0.03  # of the spread of the starts
@@ -33,18 +33,18 @@ class Basins:
     leads_to: dict[Optimiser, NDArray[np.intp]]
 
 
-def map_basins(terrain: Terrain, optimisers: list[Optimiser], starts: Array) -> Basins:
+def map_basins(likelihood: Likelihood, optimisers: list[Optimiser], starts: Array) -> Basins:
     """Run each optimiser from every row of `starts`."""
     ends: list[Array] = []
     endings: list[Ending] = []
     for optimiser in optimisers:
         for first in range(0, len(starts), _BATCH):
-            runs, judged = run_from(terrain, optimiser, starts[first : first + _BATCH])
+            runs, judged = run_from(likelihood, optimiser, starts[first : first + _BATCH])
             ends += [run.points[-1] for run in runs]
             endings += judged
             workers.report_progress(len(ends) / (len(starts) * len(optimisers)))
     points, kinds = np.array(ends), np.array(endings)
-    heights, spread = terrain.height(points), np.ptp(starts, axis=0)
+    heights, spread = likelihood.loglik_at(points), np.ptp(starts, axis=0)
     near = np.where(spread > 0, _SAME_PLACE * spread, np.inf)
     destinations: list[Destination] = []
     labels = np.full(len(points), -1)

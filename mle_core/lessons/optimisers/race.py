@@ -43,7 +43,7 @@ def start_map(problem: ExampleData, optimisers: tuple[Optimiser, ...]) -> Basins
     # SciPy takes its starts one at a time, and scoring takes an expectation at every step.
     quick = optimisers[0] in (Optimiser.GRADIENT, Optimiser.NEWTON)
     count = 180 if len(course.axes) == 1 else 81 if quick else 37
-    return map_basins(course.terrain, list(optimisers), course.starts(course.cells(count)))
+    return map_basins(course.likelihood, list(optimisers), course.starts(course.cells(count)))
 
 
 @np.errstate(all="ignore")
@@ -61,7 +61,7 @@ def race(
         for at, default, axis in zip(dragged, usual, course.axes, strict=True)
     ]
     origin = course.starts(np.array([start]))[0]
-    paths = [follow(course.terrain, optimiser, origin) for optimiser in optimisers]
+    paths = [follow(course.likelihood, optimiser, origin) for optimiser in optimisers]
     last = max(1, *(path.steps for path in paths))
     step = slider("step", "Step", last, 0, last, 1, play=True)
     panel, picture = _ground(course, usual, mapped=basins is not None)
@@ -122,13 +122,13 @@ def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Cu
                 m for m in panel.marks if m.role != "likelihood" or m.kind not in shading
             ]
             panel.title, panel.equal_scales = "Where each start leads", False
-        for height, theta in course.terrain.top.peaks[1:]:
+        for height, theta in course.peaks[1:]:
             if np.isclose(height, picture.top):
-                twin = np.array(theta)[course.terrain.free]
+                twin = np.array(theta)[course.likelihood.free]
                 panel.marks.append(
                     marks.dots(twin[0], twin[1], "maximum", symbol="diamond", size=11)
                 )
-        if len(course.terrain.free) > 2:
+        if len(course.likelihood.free) > 2:
             panel.title = panel.title.partition(":")[0] + ", with the paths' shadows"
     panel.marks = [
         replace(m, name="") if mapped and m.role == "maximum" else m for m in panel.marks

@@ -7,7 +7,6 @@ from mle_core.figures.scene import Axis
 from mle_core.inference.surfaces import section
 from mle_core.lessons.common.examples import ExampleData
 from mle_core.sample import Array
-from mle_core.search.terrain import Terrain
 
 
 class Course:
@@ -18,9 +17,9 @@ class Course:
 
     def __init__(self, problem: ExampleData) -> None:
         result = problem.fit()
-        self.terrain = Terrain(result.model, result.sample, result.fixed)
+        self.likelihood, self.peaks = result.likelihood, result.peaks
         self.section = section(result)
-        self._anchor = np.array(result.anchor)[self.terrain.free]
+        self._anchor = np.array(result.anchor)[self.likelihood.free]
         self.axes = []
         views = zip(
             self.section.parameters,
@@ -48,7 +47,7 @@ class Course:
     def usual_start(self) -> list[float]:
         """A point well down the hill, and off the lines through its top."""
         cells = self.cells(31)
-        heights = self.terrain.height(self.starts(cells))
+        heights = self.likelihood.loglik_at(self.starts(cells))
         offsets = np.abs(cells - self.section.centre) / [axis.span for axis in self.axes]
         drop = heights.max() - heights
         inner = np.abs(cells - [a.at(0.5) for a in self.axes]) < [0.42 * a.span for a in self.axes]

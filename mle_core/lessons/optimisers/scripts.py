@@ -9,7 +9,6 @@ from mle_core.models import ScalarModel
 from mle_core.scripts.writing import Scripts, as_stand_in, listed, literal
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser, follow
-from mle_core.search.terrain import Terrain
 
 _AT_A_ROOT = Ending.HIGHEST, Ending.LOWER_PEAK, Ending.SADDLE, Ending.MINIMUM
 _NO_ROOT = "# Newton finds no root of the score from this start, so it is left out.\n"
@@ -52,10 +51,10 @@ ends <- list(Newton = t)"""
 def optimiser_scripts(problem: ExampleData, start: tuple[float, ...]) -> Scripts:
     """Newton by hand and two library optimisers from `start`, with each ending put to the test."""
     result = problem.fit()
-    terrain, densities = Terrain(result.model, result.sample, result.fixed), _log_densities(result)
-    newton = follow(terrain, Optimiser.NEWTON, start)
+    likelihood, densities = result.likelihood, _log_densities(result)
+    newton = follow(likelihood, Optimiser.NEWTON, start)
     peaked = result.status in (Status.INTERIOR, Status.NOT_UNIQUE)
-    bends = terrain.derivatives(np.array(result.anchor)[terrain.free])[2].diagonal()
+    bends = likelihood.derivatives_at(np.array(result.anchor)[likelihood.free])[2].diagonal()
     if not (densities and peaked and (bends < 0).all()) or newton.ending is Ending.CANNOT_START:
         return as_stand_in(optimiser_scripts(ExampleData("weibull"), _OPENING_START))
     by_hand = (f"{_NO_ROOT}ends = {{}}", f"{_NO_ROOT}ends <- list()")

@@ -12,8 +12,7 @@ from mle_core.draws import Draws
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.surfaces import Section
 from mle_core.models import Parameter, get_model
-from mle_core.sample import Array
-from mle_core.search.terrain import count_sample
+from mle_core.sample import Array, count_sample
 
 TRUE_MEAN = 0.5
 _SIGMA = Parameter("sigma", "σ", r"\sigma", 0)

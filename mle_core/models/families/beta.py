@@ -7,24 +7,23 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X, as_numbers, symmetric
 from mle_core.models.family import Flexible
-from mle_core.models.finding import Finding, Status
-from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, hurwitz, log1p, trigamma_gap
 from mle_core.models.spelling import spell
-from mle_core.models.stirling import log1p_shortfall, log_beta_kernel, stirling_slopes
-from mle_core.models.summaries import mean_of, moments, positive_or
 from mle_core.models.tails import log_beta_below
+from mle_core.numerics.stirling import log1p_shortfall, log_beta_kernel, stirling_slopes
+from mle_core.numerics.summaries import mean_of, moments, positive_or
 from mle_core.sample import Array, Sample, once_a_sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict
 
 a, b = sp.symbols("a b", real=True)
 
 
 class Beta(Flexible):
     name, title = "beta", "beta"
-    parameters = (Parameter("a", "a", "a", 0, pushes=1), Parameter("b", "b", "b", 0, pushes=-1))
+    parameters = (Parameter("a", "a", "a", 0, shifts=1), Parameter("b", "b", "b", 0, shifts=-1))
     width, narrows_at, concave = "a", math.inf, False
     ends, open_support = (0, 1), True
     formula = (a - 1) * sp.log(X) + (b - 1) * log1p(-X) - betaln(a, b)
@@ -63,10 +62,9 @@ class Beta(Flexible):
             total = fixed["a"] / mean if "a" in fixed else fixed["b"] / rest
         return [(mean * total, rest * total)]
 
-    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        finding = super().settle(sample, fixed)
-        if finding or fixed or sample.is_censored or not _is_tight(sample):
-            return finding
+    def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        if fixed or sample.is_censored or not _is_tight(sample):
+            return None
         # The ridge is too narrow to climb, but the score equations are nearly straight in
         # 1/(a + b), and say how far a/(a + b) and b/(a + b) are from the two means.
         means, gaps = _means_and_gaps(sample)
@@ -75,7 +73,9 @@ class Beta(Flexible):
             shifts = stirling_slopes(shares * total)[0] - stirling_slopes(total)[0] - gaps
             total /= 1 - 2 * total * (means @ np.expm1(shifts))
             shares = means * np.exp(shifts)
-        return Finding(Status.INTERIOR, ONE_PEAK, tuple((shares * total).tolist()), proved=True)
+        return Verdict(
+            Status.INTERIOR, ONE_PEAK.sentence, tuple((shares * total).tolist()), proved=True
+        )
 
     @np.errstate(all="ignore")
     def log_density(self, x: Any, theta: Theta) -> Any:
@@ -102,7 +102,7 @@ class Beta(Flexible):
         root = np.array([[first, -trigammas[2]], [0, math.sqrt(determinant)]])
         return root * math.sqrt(sample.size / first)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return None if sample.is_censored else ONE_PEAK
 
 

@@ -8,17 +8,17 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
 from mle_core.models.compiled import Compiled, X, symmetric
 from mle_core.models.family import FAMILIES, Family
-from mle_core.models.finding import Finding, Status, no_maximum
-from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
 from mle_core.models.spelling import spell
-from mle_core.models.stirling import log1p_shortfall, log_shortfall, stirling_gap
-from mle_core.models.summaries import mean_of, moments, positive_or
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
+from mle_core.numerics.stirling import log1p_shortfall, log_shortfall, stirling_gap
+from mle_core.numerics.summaries import mean_of, moments, positive_or
 from mle_core.sample import Array, Sample
+from mle_core.search.maximise import maximise
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, no_maximum
 
 p, mean, size = sp.symbols("p mean size", real=True)
 _HUGE_COUNT = 10_000  # from here on, the terms of a log-probability cancel badly
@@ -44,14 +44,14 @@ class OneParameterCount(Family):
             return None
         return self.with_fixed([self.other_form(_average(sample))], fixed)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK
 
 
 class Bernoulli(OneParameterCount):
     name, title = "bernoulli", "Bernoulli"
     parameters = (
-        Parameter("p", "p", "p", 0, 1, includes_lower=True, includes_upper=True, pushes=1),
+        Parameter("p", "p", "p", 0, 1, includes_lower=True, includes_upper=True, shifts=1),
     )
     ends = (0, 1)
     formula = xlogy(X, p) + xlog1py(1 - X, -p)
@@ -73,7 +73,7 @@ class Geometric(OneParameterCount):
     """The number of trials up to and including the first success."""
 
     name, title = "geometric", "geometric"
-    parameters = (Parameter("p", "p", "p", 0, 1, includes_upper=True, pushes=-1),)
+    parameters = (Parameter("p", "p", "p", 0, 1, includes_upper=True, shifts=-1),)
     ends, lifetime = (1, sp.oo), True
     formula = sp.log(p) + xlog1py(X - 1, -p)
     log_cdf_formula = log1mexp(-X * log1p(-p))
@@ -96,7 +96,7 @@ class Geometric(OneParameterCount):
 
 class Poisson(OneParameterCount):
     name, title = "poisson", "Poisson"
-    parameters = (Parameter("mean", "λ", r"\lambda", 0, includes_lower=True, pushes=1),)
+    parameters = (Parameter("mean", "λ", r"\lambda", 0, includes_lower=True, shifts=1),)
     ends = (0, sp.oo)
     formula = xlogy(X, mean) - mean - sp.loggamma(X + 1)
     log_cdf_formula = log_gamma_above(X + 1, mean)
@@ -142,7 +142,7 @@ class NegativeBinomial(Family):
     name, title = "negative_binomial", "negative binomial"
     parameters = (
         Parameter("size", "r", "r", 0),
-        Parameter("mean", "μ", r"\mu", 0, includes_lower=True, pushes=1),
+        Parameter("mean", "μ", r"\mu", 0, includes_lower=True, shifts=1),
     )
     ends, discrete = (0, sp.oo), True
     formula = (
@@ -189,15 +189,15 @@ class NegativeBinomial(Family):
             return None
         return self.with_fixed((0.0, _average(sample)), fixed)
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         only_zeros = sample.extremes[1] <= 0 and (sample.lower < 0).all()
         if only_zeros and not fixed.get("mean"):
             theta = self.with_fixed((1.0, 0.0), fixed)
             if "size" in fixed:
                 reason = "No count is above 0, so the best mean is 0, the end of its range."
-                return Finding(Status.BOUNDARY, reason, theta, proved=True)
+                return Verdict(Status.BOUNDARY, reason, theta, proved=True)
             reason = "No count is above 0, so a mean of 0 fits perfectly whatever the size is."
-            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+            return Verdict(Status.NOT_UNIQUE, reason, theta, proved=True)
         if only_zeros:
             reason = "No count is above 0, so the likelihood keeps rising as the size shrinks to 0."
             return no_maximum(reason, 0.0, {"size": 0.0})
@@ -213,11 +213,11 @@ class NegativeBinomial(Family):
         supremum = FAMILIES["poisson"].loglik([average], sample)
         return no_maximum(reason, supremum, {"size": math.inf, "mean": float(average)})
 
-    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+    def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         if "size" in fixed or self.global_argument(sample, fixed):
             return []
         split = [] if fixed else self._none_or_countless(sample)
-        poisson = maximise(FAMILIES["poisson"], sample, fixed)
+        poisson = maximise(FAMILIES["poisson"].likelihood(sample, fixed))
         if poisson.theta is None:
             return split
         reason = (
@@ -225,9 +225,9 @@ class NegativeBinomial(Family):
             "rising as the size grows and has no maximum."
         )
         limit = {"size": math.inf, "mean": poisson.theta[0]}
-        return [*split, no_maximum(reason, poisson.height, limit)]
+        return [*split, no_maximum(reason, poisson.loglik, limit)]
 
-    def _none_or_countless(self, sample: Sample) -> list[Finding]:
+    def _none_or_countless(self, sample: Sample) -> list[Verdict]:
         """As the size shrinks and the mean grows, every count becomes either 0 or enormous."""
         low, high = sample.lower < 0, sample.upper == math.inf
         if sample.extremes[1] > 0 or not (low | high).all():
@@ -238,8 +238,8 @@ class NegativeBinomial(Family):
             "Every count could be 0 or could be enormous, so the likelihood keeps rising as the "
             "size shrinks and the mean grows, and has no maximum."
         )
-        height = special.xlogy(counts, counts / counts.sum()).sum()
-        return [no_maximum(reason, height, {"size": 0.0, "mean": math.inf})]
+        loglik = special.xlogy(counts, counts / counts.sum()).sum()
+        return [no_maximum(reason, loglik, {"size": 0.0, "mean": math.inf})]
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return None if fixed or sample.is_censored else ONE_PEAK

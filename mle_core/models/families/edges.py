@@ -1,24 +1,22 @@
 """Families whose support ends at a parameter, so that the maximum sits on a cliff edge."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from mle_core.formatting import plain
-from mle_core.models.base import ONE_PEAK, Fixed, Theta
-from mle_core.models.bisection import last_true
 from mle_core.models.compiled import X
 from mle_core.models.families.lifetimes import only_right_censored
-from mle_core.models.family import SPREADS_OUT, Family
-from mle_core.models.finding import Finding, Status, impossible, no_maximum
-from mle_core.models.parameter import Parameter
+from mle_core.models.family import SPREADS_OUT, Family, all_beyond
 from mle_core.models.spelling import Spelling, spell
-from mle_core.models.summaries import mean_of, positive_or
 from mle_core.models.tails import log1mexp
+from mle_core.numerics.bisection import last_true
+from mle_core.numerics.summaries import mean_of, positive_or
 from mle_core.sample import Sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, impossible, no_maximum
 
 lower, upper, shape, minimum = sp.symbols("lower upper shape minimum", real=True)
 
@@ -29,16 +27,16 @@ def _reach(sample: Sample) -> tuple[float, float]:
     return float(sample.upper.min(initial=least)), float(sample.lower.max(initial=most))
 
 
-def _ruled_out(name: str, value: float, observation: float) -> Finding:
+def _ruled_out(name: str, value: float, observation: float) -> Verdict:
     return impossible(
         f"With {name} fixed at {plain(value, 10)}, the observation at {plain(observation, 10)} "
         "could not have happened: change the fixed value or free it."
     )
 
 
-def _certain(theta: tuple[float, ...]) -> Finding:
+def _certain(theta: tuple[float, ...]) -> Verdict:
     reason = "Many choices of the parameters make every censored observation certain."
-    return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+    return Verdict(Status.NOT_UNIQUE, reason, theta, proved=True)
 
 
 class Uniform(Family):
@@ -69,7 +67,7 @@ class Uniform(Family):
         fits = low <= least and most <= high and low < high
         return (low, high) if fits and not sample.is_censored else None
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         first, last = _reach(sample)
         low, high = self.with_fixed((first, last), fixed)
         if low > first or ("lower" in fixed and (sample.upper == low).any()):
@@ -90,14 +88,12 @@ class Uniform(Family):
             "The shortest interval that covers every value is best, so the maximum is on an edge "
             "where the score is not zero and the usual standard errors do not apply."
         )
-        return Finding(Status.BOUNDARY, reason, (low, high), proved=True)
+        return Verdict(Status.BOUNDARY, reason, (low, high), proved=True)
 
-    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        finding = super().settle(sample, fixed)
-        return finding or (self._best_other_end(sample, fixed) if fixed else None)
-
-    def _best_other_end(self, sample: Sample, fixed: Fixed) -> Finding:
+    def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """With one end held, ℓ's slope in the other changes sign once, often at a corner."""
+        if not fixed:
+            return None
         first, last = _reach(sample)
         if "lower" in fixed:
             side, held, least, near, far = 1, fixed["lower"], last, sample.lower, sample.upper
@@ -116,7 +112,7 @@ class Uniform(Family):
                 "on an edge and the usual standard errors do not apply."
             )
             theta = self.with_fixed([side * least] * 2, fixed)
-            return Finding(Status.BOUNDARY, reason, theta, proved=True)
+            return Verdict(Status.BOUNDARY, reason, theta, proved=True)
         reach = max(least - held, sample.spread)
         while not falls(least + reach) and reach < math.inf:
             reach *= 4
@@ -127,10 +123,10 @@ class Uniform(Family):
                 "The likelihood peaks in a sharp point, where the interval ends with a censored "
                 "row, so it has no curvature to give standard errors."
             )
-            return Finding(Status.INTERIOR, reason, theta, proved=True, regular=False, kink=True)
-        return Finding(Status.INTERIOR, ONE_PEAK, theta, proved=True)
+            return Verdict(Status.INTERIOR, reason, theta, proved=True, regular=False, kink=True)
+        return Verdict(Status.INTERIOR, ONE_PEAK.sentence, theta, proved=True)
 
-    def _without_exact_values(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def _without_exact_values(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         first, last = _reach(sample)
         start, end = fixed.get("lower", last), fixed.get("upper", first)
         if last <= start < end <= first:  # some interval fits inside every observation
@@ -139,40 +135,38 @@ class Uniform(Family):
             return _certain((start, min(end, start + width)))
         if fixed and (last == -math.inf if "upper" in fixed else first == math.inf):
             name, end = ("lower", -math.inf) if "upper" in fixed else ("upper", math.inf)
-            reason = (
-                "Every value is known only to lie beyond some limit, so the likelihood keeps "
-                f"rising as {name} heads for {plain(end)} and has no maximum."
-            )
-            return no_maximum(reason, 0.0, {name: end})
+            return no_maximum(all_beyond(0, name, end), 0.0, {name: end})
         return None if fixed else self._with_no_single_peak(sample)
 
-    def _with_no_single_peak(self, sample: Sample) -> Finding | None:
+    def _with_no_single_peak(self, sample: Sample) -> Verdict | None:
         """ℓ is concave in (lower, 1) / width, so these are the only two ways to lack one."""
         first, last = _reach(sample)
-        spans = self.spans(sample)
+        intervals = self.censored_intervals(sample)
         if first == last:
-            below, above = spans.upper == first, spans.lower == first
-            share = spans.weights[below].sum() / spans.weights[below | above].sum()
-            room = np.abs(np.append(spans.lower[~above], spans.upper[~below]) - first)
+            below, above = intervals.upper == first, intervals.lower == first
+            share = intervals.weights[below].sum() / intervals.weights[below | above].sum()
+            room = np.abs(np.append(intervals.lower[~above], intervals.upper[~below]) - first)
             width = room.min(initial=sample.spread)
             reason = (
                 f"Every interval reaches {plain(first, 10)}, so every short enough support with "
                 "the right share on each side of that point fits equally well."
             )
             theta = first - share * width, first + (1 - share) * width
-            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
-        if spans.limits is None:
+            return Verdict(Status.NOT_UNIQUE, reason, theta, proved=True)
+        if intervals.limits is None:
             return None
-        if spans.favour_narrowing(spans.limits - spans.limits[0], spans.share_below):
+        if intervals.favour_narrowing(
+            intervals.limits - intervals.limits[0], intervals.share_below
+        ):
             return None
         limit = {"lower": -math.inf, "upper": math.inf}
-        return no_maximum(SPREADS_OUT, spans.split_height, limit)
+        return no_maximum(SPREADS_OUT, intervals.split_loglik, limit)
 
 
 class Pareto(Family):
     name, title = "pareto", "Pareto"
     parameters = (
-        Parameter("shape", "α", r"\alpha", 0, pushes=-1),
+        Parameter("shape", "α", r"\alpha", 0, shifts=-1),
         Parameter("minimum", "xₘ", "x_m", 0),
     )
     ends, lifetime = (minimum, sp.oo), True
@@ -205,7 +199,7 @@ class Pareto(Family):
             return fixed["shape"], edge
         return (sample.exact_size / exposure, edge) if exposure else None
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         first, last = _reach(sample)
         edge = fixed.get("minimum", first)
         if edge > first or ("minimum" in fixed and (sample.upper == edge).any()):
@@ -225,29 +219,24 @@ class Pareto(Family):
             return super().existence(sample, fixed)
         for widest in self.far_limits(sample, fixed):
             # On a log axis this is a shifted exponential, whose ℓ is concave as Flexible's are.
-            spans = self.spans(sample)
-            y = np.log(np.asarray(spans.limits))
-            if np.ptp(y) and not spans.favour_narrowing(y - y[0], spans.share_below):
+            intervals = self.censored_intervals(sample)
+            y = np.log(np.asarray(intervals.limits))
+            if np.ptp(y) and not intervals.favour_narrowing(y - y[0], intervals.share_below):
                 return widest
-        return None
-
-    def far_limits(self, sample: Sample, fixed: Fixed) -> list[Finding]:
-        if fixed or sample.exact_size:
-            return []
-        spans = self.spans(sample)
-        if spans.limits is None or not all(spans.counts):
-            return []
-        return [no_maximum(SPREADS_OUT, spans.split_height, {"shape": 0.0, "minimum": 0.0})]
-
-    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        finding = super().settle(sample, fixed)
-        if finding is None or finding.status != Status.INTERIOR or "minimum" in fixed:
-            return finding
         reason = (
             "The likelihood rises until the minimum meets the smallest value and then drops to "
             "zero, so the maximum is on an edge and the usual standard errors do not apply."
         )
-        return replace(finding, status=Status.BOUNDARY, reason=reason)
+        theta = self.closed_form(sample, fixed)
+        return Verdict(Status.BOUNDARY, reason, theta, proved=True) if theta else None
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def far_limits(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
+        if fixed or sample.exact_size:
+            return []
+        intervals = self.censored_intervals(sample)
+        if intervals.limits is None or not all(intervals.counts):
+            return []
+        return [no_maximum(SPREADS_OUT, intervals.split_loglik, {"shape": 0.0, "minimum": 0.0})]
+
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK if "minimum" in fixed else None

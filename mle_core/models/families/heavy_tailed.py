@@ -10,20 +10,24 @@ from scipy import special
 from scipy.ndimage import maximum_filter1d
 
 from mle_core.formatting import plain
-from mle_core.models.base import ONE_PEAK, Fixed, Maximiser, Theta
 from mle_core.models.compiled import symmetric
 from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
 from mle_core.models.family import FAMILIES
-from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.location_scan import EXHAUSTIVE_ROWS, clearly_highest, promising_locations
-from mle_core.models.parameter import Parameter
 from mle_core.models.special import betaln, log1p, trigamma_gap
 from mle_core.models.spelling import Spelling, spell
-from mle_core.models.summaries import quantiles
 from mle_core.models.tails import arccot, log_t_cdf
+from mle_core.numerics.summaries import quantiles
 from mle_core.sample import Array, Sample
+from mle_core.search.maximise import maximise
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import ONE_PEAK, Proof, ProofKind, Status, Verdict, no_maximum
 
 df = sp.Symbol("df", real=True)
+_EXHAUSTIVE = Proof(
+    ProofKind.BEST_PEAK,
+    "Every stretch of the line was either searched or shown to lie below this peak.",
+)
 
 
 class HeavyTailed(Symmetric):
@@ -59,9 +63,9 @@ class HeavyTailed(Symmetric):
 
     def _hilltops(self, places: Array, sample: Sample, width: float, df: float) -> Array:
         """Censored climbs are costly: keep the best few places, and any above both neighbours."""
-        heights = self.loglik((df, places, width)[-len(self.names) :], sample)
-        kept = heights == maximum_filter1d(heights, 3)
-        kept[np.argsort(-heights)[:3]] = True
+        logliks = self.loglik((df, places, width)[-len(self.names) :], sample)
+        kept = logliks == maximum_filter1d(logliks, 3)
+        kept[np.argsort(-logliks)[:3]] = True
         return places[kept]
 
     def only_loc_is_free(self, fixed: Fixed) -> bool:
@@ -72,10 +76,10 @@ class HeavyTailed(Symmetric):
         unit = fixed["scale"] * math.sqrt(self.heaviest_df(fixed))
         return clearly_highest((rows - locs[:, None]) / unit)
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        finding = super().existence(sample, fixed)
-        if finding or "scale" in fixed or not sample.exact_size:
-            return finding
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        verdict = super().existence(sample, fixed)
+        if verdict or "scale" in fixed or not sample.exact_size:
+            return verdict
         point, tied, others = self._heaviest_tie(sample, fixed)
         if tied > others * self.heaviest_df(fixed) * (1 + 1e-13):
             reason = (
@@ -93,7 +97,7 @@ class HeavyTailed(Symmetric):
                 "them fits equally well, so its top is given."
             )
             theta = (1.0, float(x.mean()), float(np.ptp(x)) / 2)[-len(self.names) :]
-            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+            return Verdict(Status.NOT_UNIQUE, reason, theta, proved=True)
         if sample.is_censored or tied < others * self.heaviest_df(fixed) * (1 - 1e-13):
             return None
         return self._balanced_tie(sample, fixed)
@@ -116,7 +120,7 @@ class HeavyTailed(Symmetric):
         limit = {"df": self.heaviest_df(fixed), "loc": point, "scale": 0.0}
         return {name: limit[name] for name in self.names}
 
-    def _balanced_tie(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def _balanced_tie(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """If a spike gains on the tie just what it loses on the rest, ℓ has a finite limit."""
         point, tied, others = self._heaviest_tie(sample, fixed)
         if not tied or not math.isclose(tied, others * self.heaviest_df(fixed), rel_tol=1e-13):
@@ -130,14 +134,14 @@ class HeavyTailed(Symmetric):
         )
         return no_maximum(reason, self.loglik(list(nearly.values()), sample), limit)
 
-    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+    def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         if "scale" in fixed or not sample.exact_size or not sample.is_censored:
-            return super().rivals(sample, fixed, maximise)
+            return super().edge_verdicts(sample, fixed)
         if not (tie := self._balanced_tie(sample, fixed)):
             return []
-        return [replace(tie, height=tie.height + self._gain_off_centre(sample, fixed, maximise))]
+        return [replace(tie, loglik=tie.loglik + self._gain_off_centre(sample, fixed))]
 
-    def _gain_off_centre(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> float:
+    def _gain_off_centre(self, sample: Sample, fixed: Fixed) -> float:
         """A spike does better a little to one side of the tie if censored rows end on it."""
         point, tied, _ = self._heaviest_tie(sample, fixed)
         ends = sample.upper == point, sample.lower == point
@@ -147,16 +151,19 @@ class HeavyTailed(Symmetric):
         close_up = Sample.from_intervals([0, -math.inf, 0], [0, 0, math.inf], [tied, *counts])
         centred = {**self._spike(0.0, fixed), "scale": 1.0}
         held = {name: value for name, value in centred.items() if name != "loc"}
-        return maximise(self, close_up, held).height - maximise(self, close_up, centred).height
+        return (
+            maximise(self.likelihood(close_up, held)).loglik
+            - maximise(self.likelihood(close_up, centred)).loglik
+        )
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         if sample.is_censored:
             return None
         if "scale" not in fixed:  # Copas (1975); Kent and Tyler (1991)
             return ONE_PEAK
         if len(sample.tally[0]) > EXHAUSTIVE_ROWS:
             return None
-        return "Every stretch of the line was either searched or shown to lie below this peak."
+        return _EXHAUSTIVE
 
 
 class Cauchy(HeavyTailed):
@@ -216,21 +223,21 @@ class StudentT(HeavyTailed):
         tried = (4.0,) if len(sample.values) > 200 and "scale" not in fixed else (1.5, 6.0)
         return [(nu, *guess) for nu in tried for guess in self.place(sample, fixed, nu)]
 
-    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+    def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         if "df" in fixed:
-            return super().rivals(sample, fixed, maximise)
+            return super().edge_verdicts(sample, fixed)
         held = {"mu": fixed["loc"]} if "loc" in fixed else {}
         if "scale" in fixed:
             held["sigma2"] = np.square(fixed["scale"])
-        normal = maximise(FAMILIES["normal"], sample, held)
+        normal = maximise(FAMILIES["normal"].likelihood(sample, held))
         if normal.theta is None:
-            return super().rivals(sample, fixed, maximise)
+            return super().edge_verdicts(sample, fixed)
         reason = (
             "The data's tails are no heavier than the normal model's, so the likelihood keeps "
             "rising as df grows and has no maximum."
         )
         limit = {"df": math.inf, "loc": normal.theta[0], "scale": math.sqrt(normal.theta[1])}
-        return [no_maximum(reason, normal.height, limit)]
+        return [no_maximum(reason, normal.loglik, limit)]
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return super().global_argument(sample, fixed) if "df" in fixed else None

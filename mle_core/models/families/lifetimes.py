@@ -7,17 +7,16 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X, as_numbers, symmetric
 from mle_core.models.family import Family, Flexible
-from mle_core.models.finding import Finding, Status, no_maximum
-from mle_core.models.parameter import Parameter
 from mle_core.models.special import hurwitz
 from mle_core.models.spelling import spell
-from mle_core.models.stirling import log_shortfall, stirling_gap, stirling_slopes
-from mle_core.models.summaries import mean_of, positive_or
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
+from mle_core.numerics.stirling import log_shortfall, stirling_gap, stirling_slopes
+from mle_core.numerics.summaries import mean_of, positive_or
 from mle_core.sample import Array, Sample, once_a_sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, no_maximum
 
 mean, shape, scale = sp.symbols("mean shape scale", real=True)
 
@@ -37,7 +36,7 @@ def only_right_censored(sample: Sample) -> bool:
 
 class Exponential(Family):
     name, title = "exponential", "exponential"
-    parameters = (Parameter("mean", "β", r"\beta", 0, pushes=1),)
+    parameters = (Parameter("mean", "β", r"\beta", 0, shifts=1),)
     ends, lifetime = (0, sp.oo), True
     formula = -sp.log(mean) - X / mean
     log_cdf_formula = log1mexp(X / mean)
@@ -53,7 +52,7 @@ class Exponential(Family):
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return [(positive_or(_time_per_failure(sample)),)]
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         if sample.extremes[1] == 0 and (sample.lower <= 0).all():
             reason = (
                 "No time is above zero, so the likelihood grows without bound as the mean "
@@ -76,15 +75,15 @@ class Exponential(Family):
         share = sample.censored_weights[ended].sum() / sample.size
         return self.with_fixed([float(-limits[0] / math.log1p(-share))], fixed)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK
 
 
 class Gamma(Flexible):
     name, title = "gamma", "gamma"
     parameters = (
-        Parameter("shape", "k", "k", 0, pushes=1),
-        Parameter("scale", "θ", r"\theta", 0, pushes=1),
+        Parameter("shape", "k", "k", 0, shifts=1),
+        Parameter("scale", "θ", r"\theta", 0, shifts=1),
     )
     width, narrows_at, concave = "shape", math.inf, False
     ends, open_support, lifetime = (0, sp.oo), True, True
@@ -123,17 +122,16 @@ class Gamma(Flexible):
             return None
         return self.with_fixed((0.0, _time_per_failure(sample) / fixed["shape"]), fixed)
 
-    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        finding = super().settle(sample, fixed)
-        if finding or fixed or sample.is_censored:
-            return finding
+    def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        if fixed or sample.is_censored:
+            return None
         # Close values make a ridge too narrow for a search in two parameters, but not in one.
         average, gap = _mean_and_gap(sample)
         k = (3 - gap + math.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
         for _ in range(4):  # Newton's method on ln k − ψ(k) = gap, which is nearly straight in 1/k
             value, slope = stirling_slopes(k)
             k /= 1 - (value - gap) / slope
-        return Finding(Status.INTERIOR, ONE_PEAK, (k, average / k), proved=True)
+        return Verdict(Status.INTERIOR, ONE_PEAK.sentence, (k, average / k), proved=True)
 
     @np.errstate(all="ignore")
     def log_density(self, x: Any, theta: Theta) -> Any:
@@ -159,7 +157,7 @@ class Gamma(Flexible):
         root = np.array([[trigamma, 1 / s], [0, math.sqrt(excess) / s]])
         return root * math.sqrt(sample.size / trigamma)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK if "shape" in fixed or not sample.is_censored else None
 
 
@@ -184,7 +182,7 @@ class Weibull(Flexible):
     name, title = "weibull", "Weibull"
     parameters = (
         Parameter("shape", "α", r"\alpha", 0),
-        Parameter("scale", "β", r"\beta", 0, pushes=1),
+        Parameter("scale", "β", r"\beta", 0, shifts=1),
     )
     centre, width, narrows_at = "scale", "shape", math.inf
     ends, open_support, lifetime = (0, sp.oo), True, True
@@ -228,5 +226,5 @@ class Weibull(Flexible):
             return None
         return self.with_fixed((0.0, float(self._best_scale(sample, fixed["shape"]))), fixed)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK

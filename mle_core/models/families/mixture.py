@@ -8,19 +8,19 @@ import numpy as np
 import sympy as sp
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Maximiser, Theta
 from mle_core.models.compiled import X
 from mle_core.models.families.normal import normal_log_density
-from mle_core.models.family import FAMILIES, Family
-from mle_core.models.finding import Finding, Status, impossible, no_maximum
-from mle_core.models.parameter import Parameter
+from mle_core.models.family import FAMILIES, Family, all_beyond
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.special import log1p, log_add_exp
 from mle_core.models.spelling import Spelling
-from mle_core.models.summaries import moments
 from mle_core.models.tails import log_ndtr
 from mle_core.models.turnbull import highest_loglik, innermost_intervals
+from mle_core.numerics.summaries import moments
 from mle_core.sample import Array, Sample
+from mle_core.search.maximise import maximise
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import Status, Verdict, impossible, no_maximum, unbounded
 
 weight, mu1, mu2, sigma2_1, sigma2_2 = sp.symbols("weight mu1 mu2 sigma2_1 sigma2_2", real=True)
 
@@ -80,8 +80,8 @@ class NormalMixture(Family):
         ends = np.sort(np.concatenate(edges, axis=-1))[..., None]
         halves, flat = np.diff(ends, axis=-2) / 2, (*share.shape[:-1], -1)
         x = (ends[..., :-1, :] + halves * (1 + _NODES)).reshape(flat)
-        height, score, _ = self.row_derivatives((share, *means, *variances), x[..., None])
-        chances = np.exp(height) * (halves * _WEIGHTS).reshape(flat)
+        loglik, score, _ = self.row_derivatives((share, *means, *variances), x[..., None])
+        chances = np.exp(loglik) * (halves * _WEIGHTS).reshape(flat)
         return score.mT @ (chances[..., None] * score)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -109,7 +109,7 @@ class NormalMixture(Family):
     def has_spikes(self, fixed: Fixed) -> bool:
         return "sigma2_1" not in fixed or "sigma2_2" not in fixed
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         if fixed.get("mu1", -math.inf) > fixed.get("mu2", math.inf):
             return impossible("mu1 is fixed above mu2: number the components so that mu1 ≤ mu2.")
         if len(sample.tally[0]) == 1 and not sample.is_censored:
@@ -117,7 +117,7 @@ class NormalMixture(Family):
         if sample.exact_size:
             return None
         single = FAMILIES["normal"].existence(sample, {"sigma2": 1.0} if fixed else {})
-        if not single or single.height != 0 or not single.limit:
+        if not single or single.loglik != 0 or not single.limit:
             return None if fixed else _on_few_cells(sample)
         # One normal can make the data certain, so the mixture can if its weight can all go there.
         target = single.limit["mu"]
@@ -125,33 +125,39 @@ class NormalMixture(Family):
         if leader in fixed or (other in fixed and "weight" in fixed):
             return None
         follower = {"weight": share} if other in fixed else {other: target}
-        reason = single.reason.replace(" mu ", f" {leader} ")
+        reason = (
+            all_beyond(1 if target > 0 else -1, leader, target)
+            if math.isinf(target)
+            else single.reason
+        )
         return no_maximum(reason, 0.0, {leader: target, **follower})
 
-    def _spike(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def _spike(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         x, weights = sample.tally
         ordered = (x >= fixed.get("mu1", -math.inf)) & (x <= fixed.get("mu2", math.inf))
         for mean, variance in (("mu1", "sigma2_1"), ("mu2", "sigma2_2")):
             reachable = x == fixed[mean] if mean in fixed else ordered
             if variance not in fixed and reachable.any():
                 point = float(x[np.argmax(weights * reachable)])
-                reason = (
+                cause = (
                     "The likelihood grows without bound as one component closes in on a single "
-                    f"value such as {plain(point, 10)}."
+                    f"value such as {plain(point, 10)}"
                 )
-                return no_maximum(reason, math.inf, {mean: point, variance: 0.0})
+                return unbounded(cause, {mean: point, variance: 0.0})
         return None
 
-    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+    def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         if spike := self._spike(sample, fixed):
             return [spike]
         if not fixed and not sample.exact_size:
-            return _as_one_normal(sample, maximise)
+            return _as_one_normal(sample)
         means = [fixed[name] for name in ("mu1", "mu2") if name in fixed]
         if len(means) == 2 or not fixed:
             return []
         held = {name: value for name, value in fixed.items() if name != "mu2"}
-        tied = maximise(_EQUAL_MEANS, sample, {**held, **({"mu1": means[0]} if means else {})})
+        tied = maximise(
+            _EQUAL_MEANS.likelihood(sample, {**held, **({"mu1": means[0]} if means else {})})
+        )
         if tied.theta is None:
             return [tied] if tied.status == Status.NO_MAXIMUM else []
         reason = "The likelihood is highest where the two means meet, on the edge mu1 = mu2."
@@ -164,18 +170,18 @@ class NormalMixture(Family):
 
     def choose_peaks(self, peaks: Array, sample: Sample, fixed: Fixed) -> dict[int, Array]:
         chosen = {}
-        unbounded = self._spike(sample, fixed) is not None
+        spiked = self._spike(sample, fixed) is not None
         size = max(sample.size, len(sample.values))
         for row, peak in enumerate(peaks):
             ordered = _swapped(peak) if peak[1] > peak[2] else peak
             theta = np.array(self.with_fixed(ordered, fixed))
             same = np.allclose(theta, ordered, rtol=1e-15, atol=0)
-            if same and not (unbounded and _is_spurious(theta, size)):
+            if same and not (spiked and _is_spurious(theta, size)):
                 chosen[row] = theta
         return chosen
 
 
-def _on_few_cells(sample: Sample) -> Finding | None:
+def _on_few_cells(sample: Sample) -> Verdict | None:
     """Censored data so coarse that a mixture can match the best of all distributions.
 
     A component that closes in on a point fills one cell, or two that meet there.
@@ -201,18 +207,18 @@ def _on_few_cells(sample: Sample) -> Finding | None:
     return no_maximum(reason, highest_loglik(sample, lower, upper), limit)
 
 
-def _as_one_normal(sample: Sample, maximise: Maximiser) -> list[Finding]:
+def _as_one_normal(sample: Sample) -> list[Verdict]:
     """With at most three cells, a single normal may already do as well as anything can."""
     cells = innermost_intervals(sample)
     if len(cells[0]) > 3:
         return []
-    single = maximise(FAMILIES["normal"], sample, {})
-    if single.theta is None or single.height < highest_loglik(sample, *cells) - 1e-9 * sample.size:
+    single = maximise(FAMILIES["normal"].likelihood(sample, {}))
+    if single.theta is None or single.loglik < highest_loglik(sample, *cells) - 1e-9 * sample.size:
         return []
     mean, variance = single.theta
     reason = "The data are so coarse that one normal fits them as well as many mixtures do."
     theta = (0.5, mean, mean, variance, variance)
-    return [Finding(Status.NOT_UNIQUE, reason, theta, height=single.height, proved=True)]
+    return [Verdict(Status.NOT_UNIQUE, reason, theta, loglik=single.loglik, proved=True)]
 
 
 def _swapped(theta: Array) -> Array:

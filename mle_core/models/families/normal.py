@@ -7,14 +7,14 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Flexible
-from mle_core.models.parameter import Parameter
 from mle_core.models.spelling import spell
-from mle_core.models.summaries import moments
 from mle_core.models.tails import log_ndtr
+from mle_core.numerics.summaries import moments
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import ONE_PEAK, Proof
 
 mu, sigma2 = sp.symbols("mu sigma2", real=True)
 
@@ -25,7 +25,7 @@ def normal_log_density(y: sp.Expr, mean: sp.Expr, variance: sp.Expr) -> sp.Expr:
 
 class Normal(Flexible):
     name, title = "normal", "normal"
-    parameters = (Parameter("mu", "μ", r"\mu", pushes=1), Parameter("sigma2", "σ²", r"\sigma^2", 0))
+    parameters = (Parameter("mu", "μ", r"\mu", shifts=1), Parameter("sigma2", "σ²", r"\sigma^2", 0))
     centre, width = "mu", "sigma2"
     formula = normal_log_density(X, mu, sigma2)
     log_cdf_formula = log_ndtr((X - mu) / sp.sqrt(sigma2))
@@ -51,7 +51,7 @@ class Normal(Flexible):
         theta = self.with_fixed((float(mean), float(variance)), fixed)
         return theta if theta[1] > 0 else None
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK
 
 

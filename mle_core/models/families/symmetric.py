@@ -8,19 +8,18 @@ import sympy as sp
 from scipy import special
 
 from mle_core.formatting import plain
-from mle_core.models.base import ONE_PEAK, Fixed, Theta
 from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Flexible
-from mle_core.models.finding import Finding, Status
-from mle_core.models.parameter import Parameter
 from mle_core.models.special import log_expit, log_logistic_density
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log_laplace_cdf
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict
 
 loc, scale = sp.symbols("loc scale", real=True)
 Z = (X - loc) / scale
-LOC, SCALE = Parameter("loc", "μ", r"\mu", pushes=1), Parameter("scale", "s", "s", 0)
+LOC, SCALE = Parameter("loc", "μ", r"\mu", shifts=1), Parameter("scale", "s", "s", 0)
 
 
 class Symmetric(Flexible):
@@ -52,7 +51,7 @@ class Logistic(Symmetric):
             return [(sum(_medians(sample)) / 2, guess[1]), guess]
         return [guess]
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK
 
 
@@ -84,10 +83,10 @@ class Laplace(Symmetric):
         theta = self.with_fixed((middle, deviation), fixed)
         return theta if theta[1] > 0 else None
 
-    def existence(self, sample: Sample, fixed: Fixed) -> Finding | None:
-        finding = super().existence(sample, fixed)
-        if finding or sample.is_censored or "loc" in fixed:
-            return finding
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        verdict = super().existence(sample, fixed)
+        if verdict or sample.is_censored or "loc" in fixed:
+            return verdict
         low, high = _medians(sample)
         theta = self.closed_form(sample, fixed)
         if low < high:
@@ -95,14 +94,14 @@ class Laplace(Symmetric):
                 f"Every loc from {plain(low, 10)} to {plain(high, 10)} is a median and fits "
                 "equally well, so the midpoint is given."
             )
-            return Finding(Status.NOT_UNIQUE, reason, theta, proved=True)
+            return Verdict(Status.NOT_UNIQUE, reason, theta, proved=True)
         reason = (
             "The likelihood peaks in a sharp point at the median, where it has no curvature "
             "from which to work out standard errors."
         )
-        return Finding(Status.INTERIOR, reason, theta, proved=True, regular=False, kink=True)
+        return Verdict(Status.INTERIOR, reason, theta, proved=True, regular=False, kink=True)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         return ONE_PEAK
 
 

@@ -17,9 +17,9 @@ from mle_core.models.compiled import Compiled, X
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import exact, factored, is_small, symbol
 from mle_core.models.latex import latex, mean
-from mle_core.models.parameter import Parameter
-from mle_core.models.summaries import quantiles
+from mle_core.numerics.summaries import quantiles
 from mle_core.sample import Sample
+from mle_core.search.parameter import Parameter
 
 _LEAST, _GREATEST, _MEDIAN = sp.Dummy(real=True), sp.Dummy(real=True), sp.Dummy(real=True)
 _SUMMARIES = {_LEAST: r"x_{\min}", _GREATEST: r"x_{\max}", _MEDIAN: r"\operatorname{median}(x)"}

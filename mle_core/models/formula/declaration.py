@@ -12,10 +12,10 @@ from mle_core.models.compiled import X
 from mle_core.models.formula.logarithm import with_real_bars
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import symbol
-from mle_core.models.parameter import Parameter
 from mle_core.reading.formula import read_formula
 from mle_core.reading.formula_ranges import Range, Support, read_end, read_parameters, read_support
 from mle_core.reading.formula_words import FUNCTIONS, GREEK, spell
+from mle_core.search.parameter import Parameter
 
 MAX_PARAMETERS = 3
 _NAME = re.compile(r"([A-Za-z]{1,12})([0-9]{0,2})")

@@ -14,9 +14,9 @@ from mle_core.models.compiled import Compiled
 from mle_core.models.formula.logarithm import logarithm, pair_exponentials, pair_gammas, signs
 from mle_core.models.formula.removable import cancel_zeros
 from mle_core.models.formula.total import TOLERANCE, Integrand, Total, ladder
-from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.sample import Array
+from mle_core.search.parameter import Parameter
 
 Point = tuple[float, ...]
 

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed
-from mle_core.models.bisection import last_true
-from mle_core.models.finding import Finding, Status, impossible, no_maximum
 from mle_core.models.formula.proofs import Proofs
-from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
+from mle_core.numerics.bisection import last_true
 from mle_core.sample import Sample
+from mle_core.search.parameter import Fixed, Parameter
+from mle_core.search.verdict import Status, Verdict, impossible, no_maximum
 
 _LARGEST = 1e150
 _FARTHEST_WHOLE = 1e9
@@ -53,7 +52,7 @@ def covering_range(
 
 def settle_on_edges(
     model: ScalarModel, proofs: Proofs, sample: Sample, fixed: Fixed
-) -> Finding | None:
+) -> Verdict | None:
     """Where ℓ only rises or only falls in each parameter of the support, push each to its edge."""
     hold, level = {}, []
     for parameter in end_parameters(model, fixed):
@@ -85,15 +84,15 @@ def settle_on_edges(
         return no_maximum(reason, math.inf, hold)
     if level:
         reason = f"Every {' and '.join(level)} fits equally well, so the midpoint is given."
-        return Finding(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
+        return Verdict(Status.NOT_UNIQUE, reason, proved=True, hold=hold)
     reason = (
         f"The likelihood rises all the way to the last {' and '.join(hold)} allowed by the data "
         "and the parameter's range, so the maximum is on an edge and has no standard errors."
     )
-    return Finding(Status.BOUNDARY, reason, proved=True, hold=hold)
+    return Verdict(Status.BOUNDARY, reason, proved=True, hold=hold)
 
 
-def best_whole_number(model: ScalarModel, sample: Sample) -> Finding:
+def best_whole_number(model: ScalarModel, sample: Sample) -> Verdict:
     """The verdict for one parameter that sets a count's range, and so is a whole number itself."""
     name, centres = model.names[0], np.array([0.0, *sample.extremes])
 
@@ -125,4 +124,4 @@ def best_whole_number(model: ScalarModel, sample: Sample) -> Finding:
     elif heights_at(top + np.array([-1.0, 1.0])).min() == -math.inf:
         status = Status.BOUNDARY
         reason = f"The best whole number for {name} is the last at which the data are possible."
-    return Finding(status, reason, (top,), regular=False, kink=True)
+    return Verdict(status, reason, (top,), regular=False, kink=True)

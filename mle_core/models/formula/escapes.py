@@ -9,13 +9,14 @@ import numpy as np
 import sympy as sp
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Maximiser, Theta
 from mle_core.models.compiled import X
-from mle_core.models.finding import Finding, Status, no_maximum
 from mle_core.models.formula.proofs import symbol
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scan import scan_for_starts, scan_values
 from mle_core.sample import Sample
+from mle_core.search.maximise import maximise
+from mle_core.search.parameter import Fixed, Theta
+from mle_core.search.verdict import Status, Verdict, no_maximum, unbounded
 
 _EXTREMES = {0.0: np.array([1e-110, 1e-120, 1e-130]), math.inf: np.array([1e110, 1e120, 1e130])}
 _GROWING = np.array([1e2, 1e3, 1e4])
@@ -24,7 +25,7 @@ _MOST_PRECISE_ROWS = 2000
 
 
 @np.errstate(all="ignore")
-def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Finding | None:
+def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Verdict | None:
     """ℓ is unbounded if it climbs steadily as the density piles up on one observation."""
     x, weights = sample.tally
     values = np.unique([x[0], x[-1], x[np.argmax(weights)]]).tolist()
@@ -43,16 +44,14 @@ def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Finding | None:
         rises = np.diff(np.broadcast_to(heights, (len(path), len(x))) @ weights)
         if np.max(heights) > 100 and rises[0] > 1 and math.isclose(*rises, rel_tol=1e-3):
             where = "".join(f" with {name} at {plain(at, 10)}" for name, at in centred.items())
-            reason = (
-                f"The likelihood grows without bound as {width.name} heads for {plain(end)}{where}."
+            cause = (
+                f"The likelihood grows without bound as {width.name} heads for {plain(end)}{where}"
             )
-            return no_maximum(reason, math.inf, {**centred, width.name: end})
+            return unbounded(cause, {**centred, width.name: end})
     return None
 
 
-def closing_in(
-    model: ScalarModel, sample: Sample, fixed: Fixed, maximise: Maximiser
-) -> Finding | None:
+def closing_in(model: ScalarModel, sample: Sample, fixed: Fixed) -> Verdict | None:
     """Two parameters may pile the density on a lone value only by moving together, as a beta's do.
 
     Then the profile in either of them climbs by equal steps as it is multiplied again and again.
@@ -60,12 +59,15 @@ def closing_in(
     free = [model.parameters[index] for index in model.free_indices(fixed)]
     x = sample.extremes[0]
     for parameter in free if len(free) == 2 and model.is_smooth(fixed) else ():
-        if not parameter.contains(_GROWING).all():
+        if not np.all(parameter.contains(_GROWING)):
             continue
-        tops = [maximise(model, sample, {**fixed, parameter.name: value}) for value in _GROWING]
-        rises = np.diff([top.height if top.theta else math.nan for top in tops]) / sample.size
+        tops = [
+            maximise(model.likelihood(sample, {**fixed, parameter.name: value}))
+            for value in _GROWING
+        ]
+        rises = np.diff([top.loglik if top.theta else math.nan for top in tops]) / sample.size
         # A rate also climbs so while it is too small for the data, but leaves the density wide.
-        narrow = x == 0 or tops[-1].height / sample.size + math.log(abs(x)) > 2
+        narrow = x == 0 or tops[-1].loglik / sample.size + math.log(abs(x)) > 2
         if narrow and rises[0] > 0.5 and math.isclose(*rises, rel_tol=0.02):
             limit = {}
             for p, (_, near, far) in zip(
@@ -73,16 +75,16 @@ def closing_in(
             ):
                 growth = abs(far / near) if near else 1.0
                 limit[p.name] = far * (math.inf if growth > 2 else growth > 0.5)
-            reason = (
+            cause = (
                 f"Every value is {plain(x, 10)}, so the likelihood grows without "
-                "bound as the distribution closes in on it."
+                "bound as the distribution closes in on it"
             )
-            return no_maximum(reason, math.inf, limit)
+            return unbounded(cause, limit)
     return None
 
 
 @np.errstate(all="ignore")
-def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Finding) -> Finding | None:
+def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Verdict) -> Verdict | None:
     """Where ℓ levels off, rounding fakes a peak or a plateau. The exact score tells them apart."""
     assert top.theta is not None
     for index in model.free_indices(fixed):
@@ -96,7 +98,7 @@ def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Finding) ->
             else:
                 path = end + (value - end) / _FARTHER
             points = [model.with_fixed(top.theta, {parameter.name: at}) for at in path if at != end]
-            if len(points) < 2 or not model.loglik(points[1], sample) > top.height - 0.01:
+            if len(points) < 2 or not model.loglik(points[1], sample) > top.loglik - 0.01:
                 continue
             outwards = math.copysign(1, end - value)
             scores = _precise_scores(model, parameter.name, sample, points)
@@ -107,16 +109,16 @@ def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Finding) ->
                     f"{parameter.name} heads for {plain(end)}."
                 )
                 limit = dict(zip(model.names, top.theta, strict=True)) | {parameter.name: end}
-                return no_maximum(reason, top.height, limit)
+                return no_maximum(reason, top.loglik, limit)
     return None
 
 
-def _is_idle(model: ScalarModel, sample: Sample, top: Finding, name: str) -> bool:
+def _is_idle(model: ScalarModel, sample: Sample, top: Verdict, name: str) -> bool:
     """Whether ℓ is level over all of a parameter's range, as in the weight of equal components."""
     assert top.theta is not None
     values = scan_values(model.parameter(name), sample)
     heights = model.loglik(model.with_fixed(top.theta, {name: values}), sample)
-    return bool(np.all(heights > top.height - 1e-8))
+    return bool(np.all(heights > top.loglik - 1e-8))
 
 
 def _precise_scores(

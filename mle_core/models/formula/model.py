@@ -11,8 +11,6 @@ from scipy.ndimage import maximum_filter1d
 
 from mle_core.errors import DataError
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Maximiser, Theta
-from mle_core.models.finding import Finding, Status, infinite_density
 from mle_core.models.formula.density import Density
 from mle_core.models.formula.edges import (
     best_whole_number,
@@ -24,18 +22,20 @@ from mle_core.models.formula.escapes import closing_in, slow_rise, spike
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.formula.ridges import entangled, ridge, sensitivities
 from mle_core.models.formula.thresholds import Thresholds
-from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
-from mle_core.models.summaries import quantiles
+from mle_core.numerics.summaries import quantiles
 from mle_core.reading.formula_ranges import Support
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.theory import Theory
+from mle_core.search.verdict import Proof, ProofKind, Status, Verdict, infinite_density
 
 _MOST_SCANNED, _MOST_HILLTOPS = 1000, 12
 _CLEARANCES = np.array([0.002, 0.05, 0.5])  # from an edge to the data, over their range
 _ANY_SIZE = np.outer([-1, 1], 4.0 ** np.arange(-50, 51)).ravel()
 
 
-class FormulaModel(ScalarModel):
+class FormulaModel(ScalarModel, Theory[Sample]):
     """`density.typed` is the formula as given; it is divided by `density.constant`, its total."""
 
     name, title = "formula", "typed"
@@ -88,16 +88,17 @@ class FormulaModel(ScalarModel):
                 "undefined: correct that value or the formula."
             )
 
-    def settle(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         if self.whole_parameter:
             return best_whole_number(self, sample)
-        if finding := settle_on_edges(self, self.proofs, sample, fixed):
-            return finding
+        if verdict := settle_on_edges(self, self.proofs, sample, fixed):
+            return verdict
         return None if self.discrete or len(sample.tally[0]) > 1 else spike(self, sample, fixed)
 
-    def global_argument(self, sample: Sample, fixed: Fixed) -> str | None:
+    def global_argument(self, sample: Sample, fixed: Fixed) -> Proof | None:
         free = tuple(name for name in self.names if name not in fixed)
-        return self.proofs.one_peak(free) if free and not self.density.negative else None
+        why = self.proofs.one_peak(free) if free and not self.density.negative else None
+        return Proof(ProofKind.BEST_PEAK, why) if why else None
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         """The scan's hilltops, and more of them from just inside each edge of the support."""
@@ -130,14 +131,14 @@ class FormulaModel(ScalarModel):
         best = tops[np.argsort(-heights[tops])[:_MOST_HILLTOPS]]
         return [self.with_fixed([place] * len(self.names), fixed) for place in places[best]]
 
-    def rivals(self, sample: Sample, fixed: Fixed, maximise: Maximiser) -> list[Finding]:
+    def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         lone_value = not self.discrete and len(sample.tally[0]) == 1
-        if lone_value and (unbounded := closing_in(self, sample, fixed, maximise)):
+        if lone_value and (unbounded := closing_in(self, sample, fixed)):
             return [unbounded]
         if self.global_argument(sample, fixed):
             return []
         suspects = self._ridge_suspects(sample, fixed)
-        found = [ridge(self, sample, fixed, suspects, maximise) if suspects else None]
+        found = [ridge(self, sample, fixed, suspects) if suspects else None]
         if not self.discrete:
             found.append(self._thresholds.unbounded(sample, fixed) or spike(self, sample, fixed))
         return list(filter(None, found))
@@ -158,20 +159,20 @@ class FormulaModel(ScalarModel):
     def _sensitivities(self) -> Array:
         return sensitivities(self, self.density.typical)
 
-    def review(self, finding: Finding, sample: Sample, fixed: Fixed) -> Finding:
-        if finding.theta and self.loglik(finding.theta, sample) == math.inf:
-            finding = infinite_density(dict(zip(self.names, finding.theta, strict=True)))
-        peak = finding.status == Status.INTERIOR
-        plateau = finding.status == Status.NOT_UNIQUE and not self._ridge_suspects(sample, fixed)
+    def review(self, verdict: Verdict, sample: Sample, fixed: Fixed) -> Verdict:
+        if verdict.theta and self.loglik(verdict.theta, sample) == math.inf:
+            verdict = infinite_density(dict(zip(self.names, verdict.theta, strict=True)))
+        peak = verdict.status == Status.INTERIOR
+        plateau = verdict.status == Status.NOT_UNIQUE and not self._ridge_suspects(sample, fixed)
         if (peak or plateau) and self.is_smooth(fixed):
-            finding = slow_rise(self, sample, fixed, finding) or finding
-        if finding.theta is not None:
-            self.density.require_at(finding.theta, quantiles(*sample.tally, [0, 0.5, 1]).tolist())
-        elif self.density.negative and finding.height > -math.inf:
+            verdict = slow_rise(self, sample, fixed, verdict) or verdict
+        if verdict.theta is not None:
+            self.density.require_at(verdict.theta, quantiles(*sample.tally, [0, 0.5, 1]).tolist())
+        elif self.density.negative and verdict.loglik > -math.inf:
             raise DataError(self.density.negative)  # the search may have run off that way
-        reason, regular = finding.reason, finding.regular
-        theta = finding.theta if finding.status in (Status.INTERIOR, Status.LOCAL_ONLY) else None
+        reason, regular = verdict.reason, verdict.regular
+        theta = verdict.theta if verdict.status in (Status.INTERIOR, Status.LOCAL_ONLY) else None
         if theta and regular and not self._thresholds.fades_quickly(theta, sample, fixed):
             reason += " The support moves, so the usual standard errors may not hold."
             regular = False
-        return replace(finding, reason=f"{reason} {self.rescaling or ''}".strip(), regular=regular)
+        return replace(verdict, reason=f"{reason} {self.rescaling or ''}".strip(), regular=regular)

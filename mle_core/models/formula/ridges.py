@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mle_core.models.base import Fixed, Maximiser
-from mle_core.models.finding import Finding, Status
 from mle_core.models.formula.proofs import symbol
-from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.sample import Array, Sample
+from mle_core.search.maximise import maximise
+from mle_core.search.parameter import Fixed, Parameter
+from mle_core.search.verdict import Status, Verdict
 
 _SHARES = np.array([0.5, 0.45, 1, 0.9, 0.1, 0.09, 1e-3, 1e-4])
 _SHIFTS = np.array([0, 0.05, -0.05, 0.2, -0.2])
@@ -32,8 +32,8 @@ def entangled(columns: Array) -> list[int]:
 
 
 def ridge(
-    model: ScalarModel, sample: Sample, fixed: Fixed, suspects: list[Parameter], maximise: Maximiser
-) -> Finding | None:
+    model: ScalarModel, sample: Sample, fixed: Fixed, suspects: list[Parameter]
+) -> Verdict | None:
     """There is a ridge if two values of one parameter let the others reach the same height."""
     held = suspects[0]
     value = model.starts(sample, fixed)[0][model.names.index(held.name)]
@@ -41,12 +41,16 @@ def ridge(
         values = held.lower + (value - held.lower) * _SHARES
     else:
         values = value + (np.ptp(sample.extremes) or 1.0) * _SHIFTS
-    tops = [maximise(model, sample, {**fixed, held.name: v}) for v in values if held.contains(v)]
-    highest = max((top.height for top in tops if not math.isnan(top.height)), default=math.nan)
+    tops = [
+        maximise(model.likelihood(sample, {**fixed, held.name: v}))
+        for v in values
+        if held.contains(v)
+    ]
+    highest = max((top.loglik for top in tops if not math.isnan(top.loglik)), default=math.nan)
     level = [
         top
         for top in tops
-        if top.theta and math.isclose(top.height, highest, rel_tol=1e-10, abs_tol=1e-8)
+        if top.theta and math.isclose(top.loglik, highest, rel_tol=1e-10, abs_tol=1e-8)
     ]
     if len(level) < 2:
         return None
@@ -54,4 +58,4 @@ def ridge(
         f"The likelihood is level along a ridge on which {' and '.join(p.name for p in suspects)} "
         "trade off, so the data cannot pick one answer."
     )
-    return Finding(Status.NOT_UNIQUE, reason, level[0].theta, height=highest, kink=level[0].kink)
+    return Verdict(Status.NOT_UNIQUE, reason, level[0].theta, loglik=highest, kink=level[0].kink)

@@ -6,15 +6,14 @@ from itertools import product
 import numpy as np
 
 from mle_core.formatting import plain
-from mle_core.models.base import Fixed, Theta
 from mle_core.models.compiled import Compiled, X
-from mle_core.models.finding import Finding, no_maximum
 from mle_core.models.formula.edges import covering_range, end_parameters
 from mle_core.models.formula.proofs import Proofs
-from mle_core.models.parameter import Parameter
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scan import scan_for_starts
 from mle_core.sample import Array, Sample
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.verdict import Verdict, unbounded
 
 _DEPTHS = np.array([[60.0], [120], [240], [480]])  # −ln of the gap between the end and the data
 
@@ -31,7 +30,7 @@ class Thresholds:
         }
 
     @np.errstate(all="ignore")
-    def unbounded(self, sample: Sample, fixed: Fixed) -> Finding | None:
+    def unbounded(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """Whether ℓ grows without bound as an end closes in on the nearest observation.
 
         A lognormal's does, but only at gaps such as exp(−n ln n), where no search can follow it.
@@ -47,11 +46,11 @@ class Thresholds:
                     guess = scan_for_starts(model, sample, fixed)[0]
                     held = {**fixed, parameter.name: edge}
                     if self._soars(sample, side, model.with_fixed(guess, held), held):
-                        reason = (
+                        cause = (
                             f"The likelihood grows without bound as {parameter.name} brings the "
-                            f"end of the support up to the value {plain(extreme, 10)}."
+                            f"end of the support up to the value {plain(extreme, 10)}"
                         )
-                        return no_maximum(reason, math.inf, {parameter.name: edge})
+                        return unbounded(cause, {parameter.name: edge})
         return None
 
     def _soars(self, sample: Sample, side: int, theta: Theta, held: Fixed) -> bool:
@@ -95,4 +94,4 @@ def _escapes(parameter: Parameter) -> list[Array]:
     """Ways for a parameter to head for an end of its range as the depth grows."""
     paths = [parameter.lower + 1 / _DEPTHS, parameter.upper - 1 / _DEPTHS]
     paths += [max(parameter.lower, 0) + _DEPTHS**power for power in (1, 2)]
-    return [path for path in paths if parameter.contains(path).all()]
+    return [path for path in paths if np.all(parameter.contains(path))]

@@ -9,7 +9,7 @@ from mle_core.models.compiled import X, upper_triangle
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import exact, symbol
 from mle_core.models.latex import latex
-from mle_core.models.parameter import Parameter
+from mle_core.search.parameter import Parameter
 
 _LONGEST_LATEX = 2000
 _LINE = 190  # characters of LaTeX that fill about one line

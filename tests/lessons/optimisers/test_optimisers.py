@@ -9,22 +9,24 @@ from mle_core.lessons.common.examples import EXAMPLES
 from mle_core.lessons.common.two_means import TWO_MEANS
 from mle_core.lessons.optimisers.basins import map_basins
 from mle_core.models import FAMILIES
+from mle_core.sample import count_sample
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser, follow, run_from
-from mle_core.search.terrain import Terrain, count_sample
 
 X = np.array([0.3, 0.8, 1.1, 1.5, 1.9, 2.6, 3.4, 4.7, 6.2, 9.5])
 COUNTS = np.array([1.0, 4, 2, 2, 7, 1, 3, 5])
 LOGS = np.log(X)
 
 
-def terrain(key):
+def likelihood(key):
     example = EXAMPLES[key]
-    return Terrain(example.experiment.model, example.sample(), example.experiment.fixed)
+    return example.experiment.model.likelihood(example.sample(), example.experiment.fixed)
 
 
 def family(name, values, **fixed):
-    return Terrain(FAMILIES[name], values if isinstance(values, Sample) else Sample(values), fixed)
+    return FAMILIES[name].likelihood(
+        values if isinstance(values, Sample) else Sample(values), fixed
+    )
 
 
 CLOSED_FORMS = {
@@ -41,10 +43,10 @@ CLOSED_FORMS = {
     "geometric": (family("geometric", COUNTS), [1 / COUNTS.mean()]),
     "poisson": (family("poisson", COUNTS), [COUNTS.mean()]),
     "negative binomial mean": (family("negative_binomial", COUNTS, size=3), [COUNTS.mean()]),
-    "threshold": (terrain("threshold"), [0.5244005]),
-    "count only": (terrain("censored"), [3.2740700]),
+    "threshold": (likelihood("threshold"), [0.5244005]),
+    "count only": (likelihood("censored"), [3.2740700]),
     "type I": (family("exponential", Sample(np.minimum(X, 3), X > 3)), [3.3666667]),
-    "covariance": (terrain("covariance"), [2.003456658, 1.088759395, 1.914241406]),
+    "covariance": (likelihood("covariance"), [2.003456658, 1.088759395, 1.914241406]),
 }
 NO_EXPECTED_INFORMATION = ("type I",)
 
@@ -73,18 +75,18 @@ def test_each_step_reports_the_height_the_score_and_the_eigenvalues():
 
 
 def test_fisher_scoring_solves_a_covariance_in_one_step():
-    path = follow(terrain("covariance"), Optimiser.SCORING, [6, 0, 23])
+    path = follow(likelihood("covariance"), Optimiser.SCORING, [6, 0, 23])
     assert (path.steps, path.ending) == (1, Ending.HIGHEST)
     assert path.eigenvalues[-1] == pytest.approx([-200.394888, -37.782253, -14.199206])
 
 
 @pytest.mark.parametrize("optimiser", sorted(set(Optimiser) - {Optimiser.NEWTON}))
 def test_only_newton_ever_goes_downhill(optimiser):
-    assert (np.diff(follow(terrain("gamma"), optimiser, [7, 3]).loglik) >= 0).all()
+    assert (np.diff(follow(likelihood("gamma"), optimiser, [7, 3]).loglik) >= 0).all()
 
 
 def test_scipys_methods_are_scipys():
-    problem = terrain("weibull")
+    problem = likelihood("weibull")
     x = problem.sample.values
     theirs = optimize.minimize(
         lambda t: -stats.weibull_min.logpdf(x, t[0], scale=t[1]).sum(), [2, 3], method="Nelder-Mead"
@@ -93,18 +95,18 @@ def test_scipys_methods_are_scipys():
 
 
 def test_newton_is_drawn_to_the_saddle_and_the_climbers_are_not():
-    path = follow(terrain("two_means"), Optimiser.NEWTON, [0.5, 0.3])
+    path = follow(likelihood("two_means"), Optimiser.NEWTON, [0.5, 0.3])
     assert path.ending == Ending.SADDLE
     assert path.loglik[-1] == pytest.approx(-19.513631)
     assert path.eigenvalues[-1] == pytest.approx([-3, 11], abs=1e-4)
-    path = follow(terrain("two_means"), Optimiser.BFGS, [0.5, 0.3])
+    path = follow(likelihood("two_means"), Optimiser.BFGS, [0.5, 0.3])
     assert path.ending == Ending.HIGHEST
     assert path.points[-1] == pytest.approx([1.987221, -1.987221], abs=1e-5)
 
 
 @pytest.mark.parametrize("optimiser", Optimiser)
 def test_the_cauchy_peak_by_the_median_is_called_lower_whatever_scipy_claims(optimiser):
-    path = follow(terrain("cauchy_peaks"), optimiser, [0.2])
+    path = follow(likelihood("cauchy_peaks"), optimiser, [0.2])
     assert path.ending == Ending.LOWER_PEAK
     assert path.points[-1] == pytest.approx(-0.009789, abs=1e-3)
     assert path.claims_success == (optimiser in (Optimiser.BFGS, Optimiser.NELDER_MEAD))
@@ -112,7 +114,7 @@ def test_the_cauchy_peak_by_the_median_is_called_lower_whatever_scipy_claims(opt
 
 @pytest.mark.parametrize("optimiser", Optimiser)
 def test_no_optimiser_starts_outside_the_cone(optimiser):
-    path = follow(terrain("covariance"), optimiser, [-1, 0, 3])
+    path = follow(likelihood("covariance"), optimiser, [-1, 0, 3])
     assert (path.ending, path.steps, path.claims_success) == (Ending.CANNOT_START, 0, False)
     assert np.isnan(path.eigenvalues).all()
 
@@ -141,12 +143,12 @@ def test_no_optimiser_is_credited_with_a_maximum_that_does_not_exist(problem, op
     ],
 )
 def test_each_way_to_end_is_named(key, optimiser, start, ending):
-    assert follow(terrain(key), optimiser, start).ending == ending
+    assert follow(likelihood(key), optimiser, start).ending == ending
 
 
 @pytest.mark.parametrize("optimiser", [Optimiser.GRADIENT, Optimiser.NEWTON, Optimiser.SCORING])
 def test_runs_made_together_equal_runs_made_alone(optimiser):
-    problem, starts = terrain("weibull"), np.array([*itertools.product([-1, 0.6, 2], [1, 4.0])])
+    problem, starts = likelihood("weibull"), np.array([*itertools.product([-1, 0.6, 2], [1, 4.0])])
     for start, run, ending in zip(starts, *run_from(problem, optimiser, starts), strict=True):
         alone = follow(problem, optimiser, start)
         assert alone.ending == ending
@@ -155,7 +157,7 @@ def test_runs_made_together_equal_runs_made_alone(optimiser):
 
 def test_the_map_finds_the_seven_cauchy_roots_in_order_of_height():
     starts = np.linspace(-10, 14, 241)[:, None]
-    basins = map_basins(terrain("cauchy_peaks"), [Optimiser.NEWTON], starts)
+    basins = map_basins(likelihood("cauchy_peaks"), [Optimiser.NEWTON], starts)
     roots = {ending: [] for ending in Ending}
     for place in basins.destinations:
         roots[place.ending] += [] if place.point is None else [place.point[0]]
@@ -168,7 +170,7 @@ def test_the_map_finds_the_seven_cauchy_roots_in_order_of_height():
 
 def test_the_diagonal_divides_the_two_mirror_image_peaks():
     starts = np.array([*itertools.product(np.linspace(-3, 3, 7), repeat=2)])
-    basins = map_basins(terrain("two_means"), [Optimiser.GRADIENT], starts)
+    basins = map_basins(likelihood("two_means"), [Optimiser.GRADIENT], starts)
     ends = np.array([basins.destinations[i].point for i in basins.leads_to[Optimiser.GRADIENT]])
     side = np.sign(starts[:, :1] - starts[:, 1:])
     assert ends == pytest.approx(side * [1.987221, -1.987221], abs=1e-3)
@@ -186,4 +188,4 @@ def test_the_mixtures_information_is_its_scores_variance():
 
 def test_a_start_of_the_wrong_length_is_refused():
     with pytest.raises(DataError, match="Give 2 finite numbers"):
-        follow(terrain("gamma"), Optimiser.NEWTON, [1.0])
+        follow(likelihood("gamma"), Optimiser.NEWTON, [1.0])

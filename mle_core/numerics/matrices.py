@@ -1,9 +1,12 @@
 """A Hessian's inverse and eigenvalues, accurate however different the parameters' units are."""
 
+import math
+
 import numpy as np
 from scipy.linalg import lapack
 
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
+from mle_core.numerics.tolerances import SINGULAR
 
 
 def root_of(hessian: Array) -> Array | None:
@@ -35,3 +38,28 @@ def eigensystem(hessian: Array, root: Array | None) -> tuple[Array, Array]:
 def oriented(vectors: Array) -> Array:
     """Each column with its largest entry positive, so that an arrow does not flip at random."""
     return vectors * np.array([np.sign(max(column, key=abs)) for column in vectors.T])
+
+
+@np.errstate(all="ignore")
+def scaled_eigensystem(matrices: Array) -> tuple[Array, Array]:
+    """Eigenvalues of symmetric matrices scaled to a unit diagonal, and directions to match.
+
+    The signs are the matrix's own, but the sizes are free of the parameters' units. With the
+    directions as columns of D, DᵀAD is diagonal and holds the values. NaN where A is not finite.
+    """
+    unit = np.sqrt(np.abs(matrices.diagonal(0, -2, -1)))[..., None] + 1e-120
+    scaled = matrices / unit / unit.mT
+    if math.isfinite(scaled.sum()):
+        values, vectors = np.linalg.eigh(scaled)
+        return values, vectors / unit
+    usable = np.asarray(np.isfinite(scaled).all(axis=(-2, -1), keepdims=True))
+    values, vectors = np.linalg.eigh(np.where(usable, scaled, 0.0))
+    return np.where(usable[..., 0], values, np.nan), vectors / unit
+
+
+@np.errstate(all="ignore")
+def inverse(matrices: Array) -> Array:
+    """The inverse of each symmetric matrix; NaN for one that is singular to rounding."""
+    values, directions = scaled_eigensystem(matrices)
+    values = np.where(np.abs(values) > SINGULAR, values, np.nan)
+    return (directions / values[..., None, :]) @ directions.mT

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 
 def mean_of(x: Array, weights: Array) -> Any:

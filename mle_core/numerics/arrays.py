@@ -1,0 +1,26 @@
+"""The types of arrays and of numbers that may be whole grids."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+Numbers: TypeAlias = float | Array
+"""One number or a grid of them. Code for these also runs on the explorer's live values."""
+Truths: TypeAlias = bool | np.bool_ | Mask
+
+
+def stack(entries: Sequence[Any] | Array) -> Array:
+    """Entries that broadcast together, side by side along a new last axis."""
+    if np.ndarray not in map(type, entries):
+        return np.array(entries, dtype=float)
+    shapes = {entry.shape for entry in entries if isinstance(entry, np.ndarray)}
+    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+    stacked = np.empty((*shape, len(entries)))
+    for index, entry in enumerate(entries):
+        stacked[..., index] = entry
+    return stacked

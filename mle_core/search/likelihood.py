@@ -1,0 +1,173 @@
+"""A log-likelihood: all that a search, an interval, a surface, a test or an optimiser sees."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from mle_core.numerics.arrays import Array, stack
+from mle_core.search.parameter import Fixed, ParameterSpace, Theta
+from mle_core.search.theory import Theory
+from mle_core.search.verdict import Proof, Status, Verdict, at_end
+
+Derivatives = tuple[Array, Array, Array]  # ℓ (...), score (..., k) and Hessian (..., k, k)
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood(ParameterSpace, ABC):
+    """ℓ as a function of `parameters`, of which those in `fixed` are held.
+
+    A subclass is a frozen dataclass that holds its own data. It gives `parameters` and the abstract
+    methods; the defaults suit a small, smooth likelihood of which theory says nothing.
+    """
+
+    fixed: Fixed = field(default_factory=dict, kw_only=True)
+
+    @abstractmethod
+    def loglik(self, theta: Theta) -> Array:
+        """ℓ at a point or over a grid: -inf outside the parameter space, never NaN."""
+
+    @abstractmethod
+    def derivatives(self, theta: Theta) -> Derivatives:
+        """ℓ, its score and its Hessian in every parameter; on an edge, their limits from inside."""
+
+    @abstractmethod
+    def starts(self) -> list[Theta]:
+        """First guesses, enough to reach the highest peak. Entries for `fixed` are ignored."""
+
+    @property
+    def size(self) -> float:
+        """The number of observations."""
+        return 1.0
+
+    @property
+    def rows(self) -> int:
+        """How many rows of data `thinned` would have to thin."""
+        return 1
+
+    @property
+    def cost(self) -> int:
+        """About how many terms one value of ℓ takes."""
+        return self.rows
+
+    @property
+    def slow_derivatives(self) -> bool:
+        """Whether even a single climb is best begun on a thinned likeness."""
+        return False
+
+    @property
+    def step_scales(self) -> Array:
+        """For each parameter whose range has no end, a step that changes ℓ appreciably."""
+        return np.ones(len(self.parameters))
+
+    @property
+    def bounded(self) -> bool:
+        """Whether the likelihood is a probability, which cannot grow without bound."""
+        return False
+
+    @property
+    def has_cliffs(self) -> bool:
+        """Whether ℓ can drop to -inf within the parameters' own ranges."""
+        return False
+
+    def walls(self) -> Array | None:
+        """If ℓ is smooth up to one cliff in each parameter, the value at which each stands."""
+        return None
+
+    def kinks(self) -> Array:
+        """The values at which a `nonsmooth` parameter may meet a kink."""
+        return np.empty(0)
+
+    def information(self, theta: Theta) -> Array | None:
+        """The expected information in every parameter, where there is such a thing."""
+        return None
+
+    def thinned(self, rows: int) -> Self:
+        """A likeness on about `rows` rows, with the same cliffs, for rough searches."""
+        return self
+
+    def resized(self, size: float) -> Self:
+        """ℓ scaled down as if there were `size` observations, if it can be."""
+        return self
+
+    @property
+    def theory(self) -> Theory:
+        return Theory()
+
+    @property
+    def data(self) -> object:
+        """What `theory` is asked about."""
+        return self
+
+    def settled(self) -> Verdict | None:
+        """The verdict, if it takes no search."""
+        theory, data, fixed = self.theory, self.data, self.fixed
+        if verdict := theory.existence(data, fixed):
+            return verdict
+        if (theta := theory.closed_form(data, fixed)) is None:
+            return theory.settle(data, fixed)
+        for parameter, value in zip(self.parameters, theta, strict=True):
+            if parameter.name not in fixed and value in parameter.closed_ends:
+                return Verdict(Status.BOUNDARY, at_end(parameter, value), theta, proved=True)
+        reason = "The likelihood equation has one solution, and no other point is as high."
+        return Verdict(Status.INTERIOR, reason, theta, proved=True)
+
+    def proof(self) -> Proof | None:
+        return self.theory.global_argument(self.data, self.fixed)
+
+    def edge_verdicts(self) -> list[Verdict]:
+        return self.theory.edge_verdicts(self.data, self.fixed)
+
+    def far_limits(self) -> list[Verdict]:
+        return self.theory.far_limits(self.data, self.fixed)
+
+    def choose_peaks(self, peaks: Array) -> dict[int, Array]:
+        return self.theory.choose_peaks(peaks, self.data, self.fixed)
+
+    def holding(self, values: Fixed) -> Self:
+        """The same likelihood with more parameters held, at numbers or over whole grids."""
+        return replace(self, fixed={**self.fixed, **values})
+
+    @cached_property
+    def free(self) -> list[int]:
+        return self.free_indices(self.fixed)
+
+    @property
+    def smooth(self) -> bool:
+        return self.is_smooth(self.fixed)
+
+    def start_points(self) -> Array:
+        """A row of every parameter for each start."""
+        return np.array([stack(self.with_fixed(start, self.fixed)) for start in self.starts()])
+
+    @np.errstate(all="ignore")
+    def best_start(self) -> Array:
+        guesses = self.start_points()
+        return guesses[np.argmax(self.loglik(guesses.T))]
+
+    def theta_at(self, points: Array) -> Theta:
+        """Every parameter, from `points` that have a last axis for the free ones."""
+        columns = iter(np.moveaxis(points, -1, 0))
+        return [self.fixed[name] if name in self.fixed else next(columns) for name in self.names]
+
+    def loglik_at(self, points: Array) -> Array:
+        return self.loglik(self.theta_at(points))
+
+    def derivatives_at(self, points: Array) -> Derivatives:
+        return restrict(self.derivatives(self.theta_at(points)), self.free)
+
+    @np.errstate(all="ignore")
+    def information_at(self, points: Array) -> Array | None:
+        if (information := self.information(self.theta_at(points))) is None:
+            return None
+        return information.take(self.free, -1).take(self.free, -2) * np.ones((len(points), 1, 1))
+
+
+def restrict(derivatives: Derivatives, free: list[int]) -> Derivatives:
+    """The derivatives in the parameters numbered `free` alone."""
+    loglik, score, hessian = derivatives
+    if len(free) == score.shape[-1]:
+        return derivatives
+    return loglik, score.take(free, -1), hessian.take(free, -1).take(free, -2)
