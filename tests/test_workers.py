@@ -72,9 +72,9 @@ def killed(log, times):
 
 @pytest.fixture
 def visitors(monkeypatch):
-    """Threads to wait in, and three workers of which long jobs may hold two."""
+    """Threads to wait in, and four workers of which long jobs may hold two."""
     workers.stop()
-    for name, value in {"WORKERS": 3, "MAX_LONG_JOBS": 2, "MAX_WAIT_SECONDS": 600}.items():
+    for name, value in {"WORKERS": 4, "MAX_LONG_JOBS": 2, "MAX_WAIT_SECONDS": 600}.items():
         monkeypatch.setattr(workers, name, value)
     with ThreadPoolExecutor(16) as threads:
         yield threads
@@ -144,7 +144,7 @@ def test_killing_an_idle_worker_disturbs_no_job(visitors, tmp_path):
 def test_quick_jobs_finish_while_long_ones_run_and_wait(visitors, tmp_path):
     gate, logs = tmp_path / "gate", [tmp_path / f"log{n}" for n in range(6)]
     long = [visitors.submit(workers.run, held, log, gate, timeout=600) for log in logs]
-    until(lambda: sum(bool(starts(log)) for log in logs) >= workers.WORKERS)
+    until(lambda: sum(bool(starts(log)) for log in logs) > workers.MAX_LONG_JOBS)
     assert workers.run(abs, -1, timeout=600) == 1
     until(lambda: all(starts(log) for log in logs))
     # The same function and limit as the long ones: only running it shows that it is quick.
@@ -188,7 +188,7 @@ class Desk:
 @pytest.fixture
 def crowd():
     """One long job running, a second being tried, and a full queue of more."""
-    scheduler = Scheduler([Desk(), Desk()], max_long=1, max_waiting=50)
+    scheduler = Scheduler([Desk(), Desk(), Desk()], max_long=1, max_waiting=50)
     first, second, *waiting = jobs = [Job("simulate") for _ in range(52)]
     for job in jobs:
         scheduler.add(job)
@@ -204,12 +204,19 @@ def test_a_newcomer_is_tried_next_however_full_the_queue(crowd):
     assert [job.worker for job in crowd.waiting if job.called.is_set()] == [None]
 
 
-def test_later_jobs_like_the_long_ones_do_not_overtake_another_kind(crowd):
+def test_a_different_kind_of_job_starts_at_once(crowd):
     crowd.scheduler.add(marking := Job("mark"))
+    assert marking.worker
+
+
+def test_later_jobs_like_the_long_ones_do_not_overtake_another_kind(crowd):
+    for marking in (markings := [Job("mark"), Job("mark")]):
+        crowd.scheduler.add(marking)
     for _ in range(100):
         crowd.scheduler.add(Job("simulate"))
     crowd.scheduler.requeue_as_long(crowd.second)
-    assert marking.worker
+    crowd.scheduler.remove(markings[0])
+    assert markings[1].worker
 
 
 def test_newcomers_do_not_starve_a_long_job(crowd):

@@ -18,7 +18,11 @@ class Job:
     long: bool = False
     worker: Worker | None = None
     called: threading.Event = field(default_factory=threading.Event)
-    """Set when its wait is over: it has a worker, or the queue had no room for it."""
+
+    def call(self, worker: Worker | None) -> None:
+        """End its wait, with no worker if the queue has no room for it."""
+        self.worker = worker
+        self.called.set()
 
 
 class Scheduler:
@@ -65,10 +69,16 @@ class Scheduler:
 
         taken = {job.worker for job in self._jobs}
         free = [worker for worker in self.workers if worker not in taken]
-        for worker in sorted(free, key=lambda worker: worker.started_at):  # warmest caches first
-            if queue := long if long and self._has_room_for_long() else untried:
-                job = queue.pop(0)
-                job.worker = worker
-                job.called.set()
+        free.sort(key=lambda worker: worker.started_at)  # warmest caches first
+        while free and long and self._has_room_for_long():
+            long.pop(0).call(free.pop(0))
+        while len(free) > 1 and untried:
+            untried.pop(0).call(free.pop(0))
+        # The last worker is kept for a different kind of job, which then need not wait at all.
+        at_work = {job.function for job in self._jobs if job.worker or job.long}
+        different = next((job for job in untried if job.function not in at_work), None)
+        if free and different:
+            untried.remove(different)
+            different.call(free.pop())
         for job in long[self._max_waiting :] + untried[self._max_waiting :]:
-            job.called.set()
+            job.call(None)
