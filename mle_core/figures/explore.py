@@ -1,10 +1,7 @@
 """The explorer for any fit: data beside parameter space."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
-
-import numpy as np
 
 from mle_core.figures.cards import fit_cards
 from mle_core.figures.curve import Curve
@@ -16,6 +13,8 @@ from mle_core.figures.scene import Axis, Column, Panel, Scene
 from mle_core.figures.surface import Surface
 from mle_core.fitting.result import FitResult
 from mle_core.inference.surfaces import Mode, section
+from mle_core.models.base import SampleLikelihood
+from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.search.parameter import Theta
 
 DRAG_HINT = "Drag the orange probe, or focus it and use the arrow keys."
@@ -47,7 +46,7 @@ class Explorer:
             self.picture = Surface(chosen, axes, start)
         self.probes = self.picture.probes
         self.overlays = Overlays(self.at_probe, result.theta, truth)
-        places = map(result.model.names.index, chosen.names)
+        places = map(result.likelihood.names.index, chosen.names)
         self.truth = None if truth is None else [float(truth[place]) for place in places]
         self._profiled: list[Any] = []
 
@@ -62,17 +61,18 @@ class Explorer:
         return self._profiled
 
     def data_panel(self, columns: Sequence[str] = ()) -> Panel:
-        """`columns` names the data, for the axes."""
-        values = self.result.sample.values
-        if values.ndim == 1:
-            return data_panel(self.result, self.overlays, columns[0] if columns else "x")
-        names = columns or [f"column {i + 1}" for i in range(values.shape[1])]
-        digit = r"\d+" if values.shape[1] > 9 else r"\d"
-        used = [int(i) - 1 for name in self.section.names for i in re.findall(digit, name)]
-        first, second = np.sort(list(dict.fromkeys([*used, 0, 1]))[:2])
-        return scatter_panel(self.result, self.overlays, names, (first, second))
+        """The panel for this kind of model. `columns` names the data, for the axes."""
+        model = self.result.model
+        if isinstance(model, MultivariateNormal):
+            names = columns or [f"column {i + 1}" for i in range(model.dimension)]
+            used = [column for name in self.section.names for column in model.columns_of(name)]
+            first, second = sorted(list(dict.fromkeys([*used, 0, 1]))[:2])
+            return scatter_panel(self.result, self.overlays, names, (first, second))
+        return data_panel(self.result, self.overlays, columns[0] if columns else "x")
 
     def scene(self, data: Panel | None = None, reason: str = "", hint: str = DRAG_HINT) -> Scene:
         """The whole scene, with a lesson's own `data` panel and `reason` if it has them."""
-        columns = [Column([data or self.data_panel()]), *self.picture.columns(self.truth)]
+        if data is None and isinstance(self.result.likelihood, SampleLikelihood):
+            data = self.data_panel()
+        columns = [*([Column([data])] if data else []), *self.picture.columns(self.truth)]
         return Scene(columns, self.picture.readouts(), fit_cards(self.result, reason), hint)

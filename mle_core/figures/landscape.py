@@ -17,13 +17,6 @@ MOST_TRACED = 150
 FLOOR = -10.0
 #: The probe starts about this far below the maximum, so that there is something to climb.
 STARTING_DROP = 2.4
-_QUANTITIES = {
-    **{name: f", the {name}" for name in ("shape", "scale", "mean", "size", "weight", "minimum")},
-    "loc": ", the location",
-    "df": ", the degrees of freedom",
-    "lower": ", the lower end",
-    "upper": ", the upper end",
-}
 
 
 def height_name(section: Section, top: float) -> str:
@@ -48,7 +41,7 @@ def title(section: Section) -> str:
 
 
 def axes_for(section: Section) -> list[Axis]:
-    titles = (each.symbol + _QUANTITIES.get(each.name, "") for each in section.parameters)
+    titles = (each.label for each in section.parameters)
     return [Axis(name, *window) for name, window in zip(titles, section.windows(), strict=True)]
 
 

@@ -9,6 +9,7 @@ from mle_core.figures import marks
 from mle_core.figures.overlays import Overlays, padded, per_point
 from mle_core.figures.scene import Panel
 from mle_core.fitting.result import FitResult
+from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.search.parameter import Theta
 
 
@@ -25,10 +26,10 @@ def scatter_panel(
     result: FitResult, overlays: Overlays, names: Sequence[str], columns: tuple[int, int] = (0, 1)
 ) -> Panel:
     """Two columns of multivariate data, inside the ellipse that holds 95% of the model."""
-    rows = result.sample.values[:, columns]
-    size = result.sample.values.shape[1]
+    model, rows = result.model, result.sample.values[:, columns]
+    assert isinstance(model, MultivariateNormal)
     i, j = columns
-    places = [size + sum(range(size, size - a, -1)) + b - a for a, b in ((i, i), (i, j), (j, j))]
+    places = model.places[[i, i, j], [i, j, j]]
     radius = np.sqrt(-2 * np.log(0.05))
 
     def ring(theta: Theta) -> tuple[Any, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mle_core.errors import DataError
+from mle_core.errors import DataError, UnsuitableError
 from mle_core.fitting import Status, fit
 from mle_core.models import FAMILIES
 from mle_core.sample import Sample
@@ -42,7 +42,9 @@ def compare_families(
         try:
             result = fit(family, sample)
         except DataError as refusal:
-            unranked[family.title] = str(refusal).partition(": ")[0].removesuffix(".") + "."
+            unranked[family.title] = (
+                f"{refusal.cause}." if isinstance(refusal, UnsuitableError) else str(refusal)
+            )
             continue
         if result.loglik is None or result.aic is None or result.bic is None:
             unranked[family.title] = result.reason

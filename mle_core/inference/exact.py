@@ -10,6 +10,7 @@ from mle_core.fitting.levels import cut_off
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.simulation import analyse
 from mle_core.models import ScalarModel
+from mle_core.models.family import Family
 
 
 class Exact(NamedTuple):
@@ -26,20 +27,13 @@ def exact(experiment: Experiment, name: str, size: int, level: float = 0.95) -> 
     source, truth = experiment.source, experiment.truth
     if experiment.fitted is not None:
         return Exact()
-    if experiment.cut is not None or source.name == "bernoulli":
+    binary = isinstance(source, ScalarModel) and source.discrete and source.ends == (0, 1)
+    if experiment.cut is not None or binary:
         return _over_every_count(experiment, name, size, cut_off(level))
-    if experiment.fixed:
+    if experiment.fixed or not isinstance(source, Family):
         return Exact()
-    if source.name in ("normal", "lognormal"):
-        return Exact(bias=-truth[1] / size if name == "sigma2" else 0.0)
-    if source.name in ("exponential", "poisson"):
-        return Exact(bias=0.0)
-    if source.name == "uniform":
-        gap = (truth[1] - truth[0]) / (size + 1)
-        # Twice the drop at the true end is n/(n − 1) times a χ² on two degrees of freedom.
-        covers = -math.expm1(-cut_off(level) * (size - 1) / (2 * size))
-        return Exact(bias=gap if name == "lower" else -gap, profile_coverage=covers)
-    return Exact()
+    covers = source.exact_coverage(name, size, cut_off(level))
+    return Exact(source.exact_bias(truth, name, size), profile_coverage=covers)
 
 
 def _over_every_count(experiment: Experiment, name: str, size: int, cut: float) -> Exact:

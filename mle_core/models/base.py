@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from mle_core.draws import Draws
+from mle_core.models.spelling import Spelling
 from mle_core.numerics.arrays import Array, Truths
 from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, Likelihood
@@ -21,6 +22,7 @@ class Model(ParameterSpace, ABC):
     title: str
     parameters: tuple[Parameter, ...]
     discrete = False
+    spelling: Spelling | None = None
 
     @abstractmethod
     def loglik(self, theta: Theta, sample: Sample) -> Array: ...

@@ -22,8 +22,19 @@ SPREADS_OUT = (
 )
 
 
+class Demonstration(NamedTuple):
+    """A family's example: samples of `size` at `truth`, chiefly `about` one parameter."""
+
+    truth: tuple[float, ...]
+    size: int
+    about: str
+    known: tuple[str, ...] = ()  # held at their true values
+
+
 class Family(ScalarModel, Theory[Sample]):
     """A built-in family. Defining a subclass with a `name` enters it in FAMILIES."""
+
+    example: Demonstration | None = None  # for the lessons on intervals, sampling and optimisers
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -33,6 +44,14 @@ class Family(ScalarModel, Theory[Sample]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _family, (self.name,)  # another process keeps the code it has already derived
+
+    def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
+        """Of one parameter's MLE, from `size` exact values with nothing held. NaN if unknown."""
+        return math.nan
+
+    def exact_coverage(self, name: str, size: int, cut_off: float) -> float:
+        """The same for the chance that twice the profile's drop at the truth is below `cut_off`."""
+        return math.nan
 
     def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """If every observation is open towards one end, the model escapes to that end."""

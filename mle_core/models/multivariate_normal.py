@@ -14,7 +14,7 @@ from mle_core.errors import DataError
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import as_numbers, upper_triangle
 from mle_core.models.scatter import about, dependent_columns, scatter_of
-from mle_core.numerics.arrays import stack
+from mle_core.numerics.arrays import Indices, stack
 from mle_core.numerics.summaries import positive_or
 from mle_core.sample import Array, Sample
 from mle_core.search.likelihood import Derivatives
@@ -57,13 +57,19 @@ class MultivariateNormal(Model, Theory[Sample]):
     def split(self, theta: Theta) -> tuple[Array, Array]:
         """The mean vector (..., p) and the covariance matrix (..., p, p)."""
         values = stack(as_numbers(theta))
-        return values[..., : self.dimension], values[..., self._places]
+        return values[..., : self.dimension], values[..., self.places]
+
+    def columns_of(self, name: str) -> tuple[int, ...]:
+        """The data's columns that one parameter describes."""
+        index = self.names.index(name)
+        return (index,) if index < self.dimension else self.pairs[index - self.dimension]
 
     def join(self, mean: Array, sigma: Array) -> tuple[float, ...]:
         return (*mean.tolist(), *(float(sigma[pair]) for pair in self.pairs))
 
     @cached_property
-    def _places(self) -> Any:
+    def places(self) -> Indices:
+        """Where each entry of Σ stands among the parameters."""
         places = np.empty((self.dimension,) * 2, dtype=int)
         for place, (i, j) in enumerate(self.pairs, start=self.dimension):
             places[i, j] = places[j, i] = place
@@ -74,8 +80,8 @@ class MultivariateNormal(Model, Theory[Sample]):
         factor: list[list[Any]] = []
         definite: Any = True
         for i in range(self.dimension):
-            row = _forward(factor, [theta[place] for place in self._places[i, :i]])
-            pivot = theta[self._places[i, i]] - sum(entry * entry for entry in row)
+            row = _forward(factor, [theta[place] for place in self.places[i, :i]])
+            pivot = theta[self.places[i, i]] - sum(entry * entry for entry in row)
             definite = (pivot > 0) & definite
             factor.append([*row, np.sqrt(pivot)])
         return factor, definite

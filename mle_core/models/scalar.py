@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 
 from mle_core.draws import Draws
-from mle_core.errors import DataError
+from mle_core.errors import DataError, UnsuitableError
 from mle_core.formatting import plain
 from mle_core.models.base import Model
 from mle_core.models.censoring import (
@@ -23,7 +23,6 @@ from mle_core.models.distribution import expectation_nodes, invert_cdf
 from mle_core.models.latex import latex
 from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.scan import scan_for_starts
-from mle_core.models.spelling import Spelling
 from mle_core.numerics.arrays import stack
 from mle_core.sample import Array, Sample
 from mle_core.search.likelihood import Derivatives
@@ -46,7 +45,6 @@ class ScalarModel(Model):
     log_cdf_formula: sp.Expr | None = None  # censoring needs both tails
     log_survival_formula: sp.Expr | None = None
     lifetime = False  # True if the family is a usual model for right-censored times
-    spelling: Spelling | None = None
 
     def difference_steps(self, theta: Theta) -> Theta | None:
         """For tails that SymPy cannot differentiate: how far each parameter moves them a lot."""
@@ -176,32 +174,34 @@ class ScalarModel(Model):
         is_open = self.open_support or (isinstance(self.ends[0], sp.Symbol) and not self.discrete)
         for value in sample.extremes if sample.exact_size else ():
             if not (low < value < high if is_open else low <= value <= high):
-                raise DataError(
+                raise UnsuitableError(
                     f"{who} needs values {_range_words(low, high, is_open)}, but the "
-                    f"data include {value:.15g}: correct that value or choose another model."
+                    f"data include {value:.15g}",
+                    "correct that value or choose another model",
                 )
         if self.discrete and len(broken := (x := sample.tally[0])[x != np.floor(x)]):
-            raise DataError(
-                f"{who} is for whole numbers, but the data include {broken[0]:.15g}: "
-                "correct that value or choose a continuous model."
+            raise UnsuitableError(
+                f"{who} is for whole numbers, but the data include {broken[0]:.15g}",
+                "correct that value or choose a continuous model",
             )
         if sample.is_censored:
             self._check_censored(sample, who)
 
     def _check_censored(self, sample: Sample, who: str) -> None:
         if self.log_cdf_formula is None:
-            raise DataError(f"{who} cannot use censored values: give exact ones.")
+            raise UnsuitableError(f"{who} cannot use censored values", "give exact ones")
         lower, upper = self.clip_to_support(sample)
         if (empty := lower >= upper).any():
-            raise DataError(
+            raise UnsuitableError(
                 f"{who} can give no value above {plain(sample.lower[empty][0], 15)} and up to "
-                f"{plain(sample.upper[empty][0], 15)}: correct that row or choose another model."
+                f"{plain(sample.upper[empty][0], 15)}",
+                "correct that row or choose another model",
             )
         low, high = self._widest_support
         if not sample.exact_size and not ((lower > low - self.discrete) | (upper < high)).any():
-            raise DataError(
-                "Every censored row covers all possible values, so the data say nothing: "
-                "add an exact value or a narrower interval."
+            raise UnsuitableError(
+                "Every censored row covers all possible values, so the data say nothing",
+                "add an exact value or a narrower interval",
             )
 
     def clip_to_support(self, sample: Sample) -> tuple[Array, Array]:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from mle_core.fitting import FitResult
-from mle_core.models import ScalarModel
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.sample import Array, Sample
 from mle_core.scripts.templates import PYTHON, Language, R
@@ -71,14 +70,16 @@ class _Writer:
         model, language = self.result.model, self.language
         if isinstance(model, MultivariateNormal):
             p = model.dimension
-            places = model.split(np.arange(len(model.names), dtype=float))[1].astype(int)
-            rows = (language.row.format(", ".join(model.names[at] for at in row)) for row in places)
+            rows = (
+                language.row.format(", ".join(model.names[at] for at in row))
+                for row in model.places
+            )
             return language.multivariate.format(
                 x=", ".join(f"x{place + 1}" for place in range(p)) if p > 1 else "x",
                 mean=", ".join(model.names[:p]),
                 sigma=", ".join(rows),
             )
-        assert isinstance(model, ScalarModel) and model.spelling
+        assert model.spelling
         spelling = model.spelling
         if language is PYTHON:
             density, survival = spelling.python_log_density, spelling.python_log_survival

@@ -32,6 +32,7 @@ class Parameter:
     includes_lower: bool = False
     includes_upper: bool = False
     shifts: int = 0
+    meaning: str = ""  # such as "degrees of freedom"
 
     def contains(self, value: Numbers) -> Truths:
         above = value >= self.lower if self.includes_lower else value > self.lower
@@ -42,6 +43,11 @@ class Parameter:
     def closed_ends(self) -> tuple[float, ...]:
         low, high = float(self.lower), float(self.upper)
         return (low,) * self.includes_lower + (high,) * self.includes_upper
+
+    @property
+    def label(self) -> str:
+        """For an axis."""
+        return f"{self.symbol}, the {self.meaning}" if self.meaning else self.symbol
 
     @property
     def range_text(self) -> str:

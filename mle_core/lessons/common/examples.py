@@ -10,6 +10,7 @@ from mle_core.inference.experiment import Experiment
 from mle_core.lessons.common.textbook import BUS_MINUTES, CREDIT
 from mle_core.lessons.common.two_means import TWO_MEANS
 from mle_core.models import FAMILIES, Parameter, get_model
+from mle_core.models.family import Demonstration, Family
 from mle_core.reading.short_list import read_short_list
 from mle_core.sample import Sample, count_sample
 
@@ -58,8 +59,9 @@ class Example:
         return fit(self.experiment.model, self.sample(seed, size), fixed=self.experiment.fixed)
 
 
-def _family(name: str, truth: tuple[float, ...], size: int, about: str, **held: float) -> Example:
-    model = FAMILIES[name]
+def _of_family(model: Family, example: Demonstration) -> Example:
+    truth, size, about, known = example
+    held = {name: truth[model.names.index(name)] for name in known}
     title = model.title[0].upper() + model.title[1:]
     for parameter in model.parameters:
         if parameter.name in held:
@@ -106,21 +108,7 @@ EXAMPLES = {
         window={"sigma11": (-1.5, 5.0), "sigma12": (-1.0, 2.5)},
         credit=load("covariance_sample").credit,
     ),
-    "normal": _family("normal", (0.0, 1.0), 10, "sigma2"),
-    "lognormal": _family("lognormal", (0.5, 0.5), 20, "mu"),
-    "exponential": _family("exponential", (3.0,), 10, "mean"),
-    "gamma": _family("gamma", (4.0, 1.5), 25, "shape"),
-    "weibull": _family("weibull", (1.5, 2.0), 30, "shape"),
-    "beta": _family("beta", (2.0, 5.0), 30, "a"),
-    "pareto": _family("pareto", (3.0, 1.0), 20, "shape"),
-    "bernoulli": _family("bernoulli", (0.2,), 20, "p"),
-    "geometric": _family("geometric", (0.3,), 20, "p"),
-    "poisson": _family("poisson", (2.0,), 10, "mean"),
-    "negative_binomial": _family("negative_binomial", (2.0, 4.0), 40, "size"),
-    "logistic": _family("logistic", (0.0, 1.0), 20, "loc"),
-    "laplace": _family("laplace", (0.0, 1.0), 21, "scale"),
-    "cauchy": _family("cauchy", (0.0, 1.0), 20, "loc"),
-    "student_t": _family("student_t", (4.0, 0.0, 1.0), 30, "loc", df=4.0),
+    **{name: _of_family(each, each.example) for name, each in FAMILIES.items() if each.example},
     "cauchy_peaks": Example(
         "Cauchy, s = 1 (many peaks)",
         Experiment(FAMILIES["cauchy"], (0.0, 1.0), {"scale": 1.0}),

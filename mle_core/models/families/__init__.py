@@ -1,15 +1,9 @@
-"""The built-in scalar families. Importing a module here enters its families in FAMILIES."""
+"""The built-in scalar families. Every module here is imported, which enters its own in FAMILIES."""
 
-# isort: off
-from mle_core.models.families import (
-    normal,
-    lifetimes,
-    beta,
-    edges,
-    counts,
-    symmetric,
-    heavy_tailed,
-    mixture,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = ["beta", "counts", "edges", "heavy_tailed", "lifetimes", "mixture", "normal", "symmetric"]
+_FIRST_IN_MENUS = "normal lifetimes beta edges counts symmetric heavy_tailed mixture"
+
+for _name in (*_FIRST_IN_MENUS.split(), *(module.name for module in iter_modules(__path__))):
+    import_module(f"{__name__}.{_name}")

@@ -8,7 +8,7 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.compiled import X, as_numbers, symmetric
-from mle_core.models.family import Flexible
+from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.special import betaln, hurwitz, log1p, trigamma_gap
 from mle_core.models.spelling import spell
 from mle_core.models.tails import log_beta_below
@@ -23,6 +23,7 @@ a, b = sp.symbols("a b", real=True)
 
 class Beta(Flexible):
     name, title = "beta", "beta"
+    example = Demonstration((2.0, 5.0), 30, "a")
     parameters = (Parameter("a", "a", "a", 0, shifts=1), Parameter("b", "b", "b", 0, shifts=-1))
     width, narrows_at, concave = "a", math.inf, False
     ends, open_support = (0, 1), True

@@ -9,9 +9,9 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.compiled import Compiled, X, symmetric
-from mle_core.models.family import FAMILIES, Family
+from mle_core.models.family import FAMILIES, Demonstration, Family
 from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
-from mle_core.models.spelling import spell
+from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
 from mle_core.numerics.stirling import log1p_shortfall, log_shortfall, stirling_gap
 from mle_core.numerics.summaries import mean_of, moments, positive_or
@@ -50,6 +50,7 @@ class OneParameterCount(Family):
 
 class Bernoulli(OneParameterCount):
     name, title = "bernoulli", "Bernoulli"
+    example = Demonstration((0.2,), 20, "p")
     parameters = (
         Parameter("p", "p", "p", 0, 1, includes_lower=True, includes_upper=True, shifts=1),
     )
@@ -57,7 +58,18 @@ class Bernoulli(OneParameterCount):
     formula = xlogy(X, p) + xlog1py(1 - X, -p)
     log_cdf_formula = log1p(-p)
     log_survival_formula = sp.log(p)
-    spelling = spell("bernoulli(p)", "binom(x, 1, p)", discrete=True)
+    spelling = spell(
+        "bernoulli(p)",
+        "binom(x, 1, p)",
+        discrete=True,
+        draw=("rng.binomial(1, {0}, n)", "rbinom(n, 1, {0})"),
+        estimator=Estimator(
+            "p",
+            "t * (1 - t)",
+            SAMPLE_MEAN,
+            ("stats.bernoulli.logpmf(x, t)", "dbinom(x, 1, t, log = TRUE)"),
+        ),
+    )
 
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / (theta[0] * (1 - theta[0])))
@@ -73,6 +85,7 @@ class Geometric(OneParameterCount):
     """The number of trials up to and including the first success."""
 
     name, title = "geometric", "geometric"
+    example = Demonstration((0.3,), 20, "p")
     parameters = (Parameter("p", "p", "p", 0, 1, includes_upper=True, shifts=-1),)
     ends, lifetime = (1, sp.oo), True
     formula = sp.log(p) + xlog1py(X - 1, -p)
@@ -96,12 +109,26 @@ class Geometric(OneParameterCount):
 
 class Poisson(OneParameterCount):
     name, title = "poisson", "Poisson"
-    parameters = (Parameter("mean", "λ", r"\lambda", 0, includes_lower=True, shifts=1),)
+    example = Demonstration((2.0,), 10, "mean")
+    parameters = (
+        Parameter("mean", "λ", r"\lambda", 0, includes_lower=True, shifts=1, meaning="mean"),
+    )
     ends = (0, sp.oo)
     formula = xlogy(X, mean) - mean - sp.loggamma(X + 1)
     log_cdf_formula = log_gamma_above(X + 1, mean)
     log_survival_formula = log_gamma_below(X + 1, mean)
-    spelling = spell("poisson(mean)", "pois(x, mean)", discrete=True)
+    spelling = spell(
+        "poisson(mean)",
+        "pois(x, mean)",
+        discrete=True,
+        draw=("rng.poisson({0}, n)", "rpois(n, {0})"),
+        estimator=Estimator(
+            "mean", "t", SAMPLE_MEAN, ("stats.poisson.logpmf(x, t)", "dpois(x, t, log = TRUE)")
+        ),
+    )
+
+    def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
+        return 0.0
 
     def difference_steps(self, theta: Theta) -> Theta:
         return (theta[0] / np.sqrt(1 + theta[0]),)
@@ -140,9 +167,10 @@ class NegativeBinomial(Family):
     """Counts with variance mean + mean²/size."""
 
     name, title = "negative_binomial", "negative binomial"
+    example = Demonstration((2.0, 4.0), 40, "size")
     parameters = (
-        Parameter("size", "r", "r", 0),
-        Parameter("mean", "μ", r"\mu", 0, includes_lower=True, shifts=1),
+        Parameter("size", "r", "r", 0, meaning="size"),
+        Parameter("mean", "μ", r"\mu", 0, includes_lower=True, shifts=1, meaning="mean"),
     )
     ends, discrete = (0, sp.oo), True
     formula = (
@@ -154,7 +182,13 @@ class NegativeBinomial(Family):
     log_cdf_formula = log_beta_below(size, X + 1, size / (size + mean), mean / (size + mean))
     log_survival_formula = log_beta_below(X + 1, size, mean / (size + mean), size / (size + mean))
     spelling = spell(
-        "nbinom(size, size / (size + mean))", "nbinom(x, size, mu = mean)", discrete=True
+        "nbinom(size, size / (size + mean))",
+        "nbinom(x, size, mu = mean)",
+        discrete=True,
+        draw=(
+            "rng.negative_binomial({0}, {0} / ({0} + {1}), n)",
+            "rnbinom(n, size = {0}, mu = {1})",
+        ),
     )
 
     def _density_for(self, sample: Sample) -> Compiled:

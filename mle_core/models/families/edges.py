@@ -9,7 +9,7 @@ import sympy as sp
 from mle_core.formatting import plain
 from mle_core.models.compiled import X
 from mle_core.models.families.lifetimes import only_right_censored
-from mle_core.models.family import SPREADS_OUT, Family, all_beyond
+from mle_core.models.family import SPREADS_OUT, Demonstration, Family, all_beyond
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log1mexp
 from mle_core.numerics.bisection import last_true
@@ -41,12 +41,22 @@ def _certain(theta: tuple[float, ...]) -> Verdict:
 
 class Uniform(Family):
     name, title = "uniform", "uniform"
-    parameters = (Parameter("lower", "θ₁", r"\theta_1"), Parameter("upper", "θ₂", r"\theta_2"))
+    parameters = (
+        Parameter("lower", "θ₁", r"\theta_1", meaning="lower end"),
+        Parameter("upper", "θ₂", r"\theta_2", meaning="upper end"),
+    )
     ends = (lower, upper)
     formula = -sp.log(upper - lower)
     log_cdf_formula = sp.log((X - lower) / (upper - lower))
     log_survival_formula = sp.log((upper - X) / (upper - lower))
     spelling = spell("uniform(lower, upper - lower)", "unif(x, lower, upper)")
+
+    def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
+        return (truth[1] - truth[0]) / (size + 1) * (1 if name == "lower" else -1)
+
+    def exact_coverage(self, name: str, size: int, cut_off: float) -> float:
+        """Twice the drop at the true end is n/(n − 1) times a χ² on two degrees of freedom."""
+        return -math.expm1(-cut_off * (size - 1) / (2 * size))
 
     def contains(self, theta: Theta) -> Any:
         return super().contains(theta) & (theta[0] < theta[1])
@@ -165,9 +175,10 @@ class Uniform(Family):
 
 class Pareto(Family):
     name, title = "pareto", "Pareto"
+    example = Demonstration((3.0, 1.0), 20, "shape")
     parameters = (
-        Parameter("shape", "α", r"\alpha", 0, shifts=-1),
-        Parameter("minimum", "xₘ", "x_m", 0),
+        Parameter("shape", "α", r"\alpha", 0, shifts=-1, meaning="shape"),
+        Parameter("minimum", "xₘ", "x_m", 0, meaning="minimum"),
     )
     ends, lifetime = (minimum, sp.oo), True
     formula = sp.log(shape) - shape * sp.log(X / minimum) - sp.log(X)

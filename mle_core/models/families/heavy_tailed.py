@@ -12,7 +12,7 @@ from scipy.ndimage import maximum_filter1d
 from mle_core.formatting import plain
 from mle_core.models.compiled import symmetric
 from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
-from mle_core.models.family import FAMILIES
+from mle_core.models.family import FAMILIES, Demonstration
 from mle_core.models.location_scan import EXHAUSTIVE_ROWS, clearly_highest, promising_locations
 from mle_core.models.special import betaln, log1p, trigamma_gap
 from mle_core.models.spelling import Spelling, spell
@@ -168,6 +168,7 @@ class HeavyTailed(Symmetric):
 
 class Cauchy(HeavyTailed):
     name, title = "cauchy", "Cauchy"
+    example = Demonstration((0.0, 1.0), 20, "loc")
     formula = -sp.log(sp.pi * scale) - log1p(Z**2)
     log_cdf_formula = sp.log(arccot(-Z) / sp.pi)
     log_survival_formula = sp.log(arccot(Z) / sp.pi)
@@ -185,7 +186,12 @@ class Cauchy(HeavyTailed):
 
 class StudentT(HeavyTailed):
     name, title = "student_t", "Student's t"
-    parameters = (Parameter("df", "ν", r"\nu", 1, includes_lower=True), LOC, SCALE)
+    example = Demonstration((4.0, 0.0, 1.0), 30, "loc", known=("df",))
+    parameters = (
+        Parameter("df", "ν", r"\nu", 1, includes_lower=True, meaning="degrees of freedom"),
+        LOC,
+        SCALE,
+    )
     formula = (
         -betaln(df / 2, sp.S.Half)
         - sp.log(df) / 2

@@ -8,9 +8,9 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.compiled import X, as_numbers, symmetric
-from mle_core.models.family import Family, Flexible
+from mle_core.models.family import Demonstration, Family, Flexible
 from mle_core.models.special import hurwitz
-from mle_core.models.spelling import spell
+from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
 from mle_core.numerics.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.numerics.summaries import mean_of, positive_or
@@ -36,12 +36,26 @@ def only_right_censored(sample: Sample) -> bool:
 
 class Exponential(Family):
     name, title = "exponential", "exponential"
-    parameters = (Parameter("mean", "β", r"\beta", 0, shifts=1),)
+    example = Demonstration((3.0,), 10, "mean")
+    parameters = (Parameter("mean", "β", r"\beta", 0, shifts=1, meaning="mean"),)
     ends, lifetime = (0, sp.oo), True
     formula = -sp.log(mean) - X / mean
     log_cdf_formula = log1mexp(X / mean)
     log_survival_formula = -X / mean
-    spelling = spell("expon(scale=mean)", "exp(x, 1 / mean)")
+    spelling = spell(
+        "expon(scale=mean)",
+        "exp(x, 1 / mean)",
+        draw=("rng.exponential({0}, n)", "rexp(n, 1 / {0})"),
+        estimator=Estimator(
+            "mean",
+            "t * t",
+            SAMPLE_MEAN,
+            ("stats.expon.logpdf(x, scale=t)", "dexp(x, 1 / t, log = TRUE)"),
+        ),
+    )
+
+    def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
+        return 0.0
 
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / theta[0] ** 2)
@@ -81,9 +95,10 @@ class Exponential(Family):
 
 class Gamma(Flexible):
     name, title = "gamma", "gamma"
+    example = Demonstration((4.0, 1.5), 25, "shape")
     parameters = (
-        Parameter("shape", "k", "k", 0, shifts=1),
-        Parameter("scale", "θ", r"\theta", 0, shifts=1),
+        Parameter("shape", "k", "k", 0, shifts=1, meaning="shape"),
+        Parameter("scale", "θ", r"\theta", 0, shifts=1, meaning="scale"),
     )
     width, narrows_at, concave = "shape", math.inf, False
     ends, open_support, lifetime = (0, sp.oo), True, True
@@ -180,9 +195,10 @@ _hazard = sp.exp(shape * _log_ratio)
 
 class Weibull(Flexible):
     name, title = "weibull", "Weibull"
+    example = Demonstration((1.5, 2.0), 30, "shape")
     parameters = (
-        Parameter("shape", "α", r"\alpha", 0),
-        Parameter("scale", "β", r"\beta", 0, shifts=1),
+        Parameter("shape", "α", r"\alpha", 0, meaning="shape"),
+        Parameter("scale", "β", r"\beta", 0, shifts=1, meaning="scale"),
     )
     centre, width, narrows_at = "scale", "shape", math.inf
     ends, open_support, lifetime = (0, sp.oo), True, True

@@ -59,7 +59,7 @@ class NormalMixture(Family):
 
     name, title = "normal_mixture", "normal mixture"
     parameters = (
-        Parameter("weight", "w", "w", 0, 1),
+        Parameter("weight", "w", "w", 0, 1, meaning="weight"),
         Parameter("mu1", "μ₁", r"\mu_1"),
         Parameter("mu2", "μ₂", r"\mu_2"),
         Parameter("sigma2_1", "σ₁²", r"\sigma_1^2", 0),

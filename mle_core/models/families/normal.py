@@ -8,8 +8,8 @@ import sympy as sp
 from scipy import special
 
 from mle_core.models.compiled import X, symmetric
-from mle_core.models.family import Flexible
-from mle_core.models.spelling import spell
+from mle_core.models.family import Demonstration, Flexible
+from mle_core.models.spelling import Estimator, spell
 from mle_core.models.tails import log_ndtr
 from mle_core.numerics.summaries import moments
 from mle_core.sample import Array, Sample
@@ -25,12 +25,26 @@ def normal_log_density(y: sp.Expr, mean: sp.Expr, variance: sp.Expr) -> sp.Expr:
 
 class Normal(Flexible):
     name, title = "normal", "normal"
+    example = Demonstration((0.0, 1.0), 10, "sigma2")
     parameters = (Parameter("mu", "μ", r"\mu", shifts=1), Parameter("sigma2", "σ²", r"\sigma^2", 0))
     centre, width = "mu", "sigma2"
     formula = normal_log_density(X, mu, sigma2)
     log_cdf_formula = log_ndtr((X - mu) / sp.sqrt(sigma2))
     log_survival_formula = log_ndtr((mu - X) / sp.sqrt(sigma2))
-    spelling = spell("norm(mu, np.sqrt(sigma2))", "norm(x, mu, sqrt(sigma2))")
+    spelling = spell(
+        "norm(mu, np.sqrt(sigma2))",
+        "norm(x, mu, sqrt(sigma2))",
+        draw=("rng.normal({0}, {1} ** 0.5, n)", "rnorm(n, {0}, sqrt({1}))"),
+        estimator=Estimator(
+            "sigma2",
+            "2 * t * t",
+            ("x.var()", "mean((x - mean(x))^2)"),
+            ("stats.norm.logpdf(x, x.mean(), t**0.5)", "dnorm(x, mean(x), sqrt(t), log = TRUE)"),
+        ),
+    )
+
+    def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
+        return -truth[1] / size if name == "sigma2" else 0.0
 
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / theta[1], 0.0, 0.5 / theta[1] ** 2)
@@ -57,6 +71,7 @@ class Normal(Flexible):
 
 class Lognormal(Normal):
     name, title = "lognormal", "lognormal"
+    example = Demonstration((0.5, 0.5), 20, "mu")
     ends, open_support, lifetime = (0, sp.oo), True, True
     formula = normal_log_density(sp.log(X), mu, sigma2) - sp.log(X)
     log_cdf_formula = log_ndtr((sp.log(X) - mu) / sp.sqrt(sigma2))

@@ -9,7 +9,7 @@ from scipy import special
 
 from mle_core.formatting import plain
 from mle_core.models.compiled import X, symmetric
-from mle_core.models.family import Flexible
+from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.special import log_expit, log_logistic_density
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log_laplace_cdf
@@ -19,7 +19,10 @@ from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict
 
 loc, scale = sp.symbols("loc scale", real=True)
 Z = (X - loc) / scale
-LOC, SCALE = Parameter("loc", "μ", r"\mu", shifts=1), Parameter("scale", "s", "s", 0)
+LOC, SCALE = (
+    Parameter("loc", "μ", r"\mu", shifts=1, meaning="location"),
+    Parameter("scale", "s", "s", 0, meaning="scale"),
+)
 
 
 class Symmetric(Flexible):
@@ -33,6 +36,7 @@ class Symmetric(Flexible):
 
 class Logistic(Symmetric):
     name, title = "logistic", "logistic"
+    example = Demonstration((0.0, 1.0), 20, "loc")
     formula = log_logistic_density(Z) - sp.log(scale)
     log_cdf_formula = log_expit(Z)
     log_survival_formula = log_expit(-Z)
@@ -57,6 +61,7 @@ class Logistic(Symmetric):
 
 class Laplace(Symmetric):
     name, title = "laplace", "Laplace"
+    example = Demonstration((0.0, 1.0), 21, "scale")
     formula = -sp.log(2 * scale) - sp.Abs(X - loc) / scale
     log_cdf_formula = log_laplace_cdf(Z)
     log_survival_formula = log_laplace_cdf(-Z)
