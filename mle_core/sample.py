@@ -9,17 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mle_core.errors import DataError
-from mle_core.numerics.arrays import Array
+from mle_core.numerics.arrays import Array, Indices, Mask
 
 T = TypeVar("T")
 
 LARGEST_VALUE = 1e100  # squares and their sums must stay finite
-_FIELDS = ("values", "weights", "lower", "upper", "censored_weights")
-_EMPTY = np.empty(0)
 
 
-class Censored(NamedTuple):
-    """Censored observations of one kind, with repeats merged."""
+class Rows(NamedTuple):
+    """Observations in (lower, upper], with their frequencies. Equal ends mean an exact value."""
 
     lower: Array
     upper: Array
@@ -29,18 +27,14 @@ class Censored(NamedTuple):
 class Sample:
     """Exact observations (`values`) and censored ones, each known to lie in (`lower`, `upper`].
 
-    A weight is a frequency. `values` has one row an observation for multivariate data.
+    A weight is a frequency. `values` has one row an observation for multivariate data. `rows` holds
+    every row in the order given, and the masks `exact` and `censored` pick out those that count, so
+    a column of covariates can stand beside them.
 
-    >>> Sample([6, 7, 10], censored=[0, 0, 1]).lower  # the third lasted longer than 10
-    array([10.])
+    >>> sample = Sample([6, 7, 10], censored=[0, 1, 0])  # the second lasted longer than 7
+    >>> sample.values, np.array([51, 64, 70])[sample.exact]
+    (array([ 6., 10.]), array([51, 70]))
     """
-
-    values: Array
-    weights: Array
-    lower: Array
-    upper: Array
-    censored_weights: Array
-    size: float
 
     def __init__(
         self, values: ArrayLike, censored: ArrayLike | None = None, weights: ArrayLike | None = None
@@ -53,15 +47,14 @@ class Sample:
         _require(np.abs(x) <= LARGEST_VALUE, x, "value", "use finite numbers below 1e100")
         w = _frequencies(weights, len(x))
         if censored is None:
-            self._store(x, w, _EMPTY, _EMPTY, _EMPTY)
+            self._store(x, x, w)
             return
         flags = _column(censored, "censoring flag", len(x))
         cut = flags == 1
         _require(cut | (flags == 0), flags, "censoring flag", "use 1 for censored and 0 for exact")
         if x.ndim == 2 and cut.any():
             raise DataError("Rows of several values cannot be censored: leave the flags out.")
-        lower = x[cut].ravel()
-        self._store(x[~cut], w[~cut], lower, np.full(len(lower), np.inf), w[cut])
+        self._store(x, np.where(cut, np.inf, x) if cut.any() else x, w)
 
     @classmethod
     def from_intervals(
@@ -78,29 +71,47 @@ class Sample:
         _require(usable, high, "upper end", "use a number below 1e100, or inf")
         _require(low <= high, high, "upper end", "it must not be below its lower end")
         w = _frequencies(weights, len(low))
-        exact = low == high
-        return cls._of(low[exact], w[exact], *_joined(low[~exact], high[~exact]), w[~exact])
+        apart = low < high
+        low[apart], high[apart] = _joined(low[apart], high[apart])
+        return cls._of(low, high, w)
 
     @classmethod
-    def _of(cls, *fields: Array) -> Self:
+    def _of(cls, lower: Array, upper: Array, weights: Array) -> Self:
         sample = cls.__new__(cls)
-        sample._store(*fields)
+        sample._store(lower, upper, weights)
         return sample
 
-    def _store(self, x: Array, w: Array, lower: Array, upper: Array, counts: Array) -> None:
-        if not w.all():
-            x, w = x[w > 0], w[w > 0]
-        if len(counts) and not counts.all():
-            lower, upper, counts = lower[counts > 0], upper[counts > 0], counts[counts > 0]
-        for name, field in zip(_FIELDS, (x, w, lower, upper, counts), strict=True):
-            field.setflags(write=False)  # summaries are cached, so the data must not change
-            setattr(self, name, field)
-        self.exact_size = float(w.sum())
-        self.is_censored = len(counts) > 0
-        self.size = self.exact_size + (float(counts.sum()) if self.is_censored else 0.0)
+    def _store(self, lower: Array, upper: Array, weights: Array) -> None:
+        self.rows, counted = Rows(lower, upper, weights), weights > 0
+        self.censored: Mask = (
+            np.zeros(len(weights), bool) if upper is lower else counted & (lower < upper)
+        )
+        self.exact: Mask = counted & ~self.censored
+        if self.exact.all():  # the usual case takes no copies
+            self.values, self.weights = lower, weights
+            self.lower = self.upper = self.censored_weights = weights[:0]
+        else:
+            self.values, self.weights = lower[self.exact], weights[self.exact]
+            self.lower, self.upper, self.censored_weights = (
+                column[self.censored].ravel() for column in self.rows
+            )
+        for column in (
+            *self.rows,
+            self.values,
+            self.weights,
+            self.lower,
+            self.upper,
+            self.censored_weights,
+        ):
+            column.setflags(write=False)  # summaries are cached, so the data must not change
+        self.exact_size = float(self.weights.sum())
+        self.is_censored = len(self.lower) > 0
+        self.size = self.exact_size + (
+            float(self.censored_weights.sum()) if self.is_censored else 0.0
+        )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, tuple(getattr(self, name) for name in _FIELDS)
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[Array, ...]]:
+        return self._of, tuple(self.rows)
 
     def __repr__(self) -> str:
         return f"Sample({self.exact_size:g} exact, {self.size - self.exact_size:g} censored)"
@@ -123,14 +134,14 @@ class Sample:
         return _tally(self.values, self.weights)
 
     @cached_property
-    def censored_groups(self) -> tuple[Censored, Censored, Censored]:
-        """The left-, right- and interval-censored observations."""
+    def censored_groups(self) -> tuple[Rows, Rows, Rows]:
+        """The left-, right- and interval-censored observations, with repeats merged."""
         # Complex numbers sort by real then imaginary part: a quick way to merge equal pairs.
         pairs = np.column_stack([self.lower, self.upper]).view(np.complex128).ravel()
         pairs, weights = _tally(pairs, self.censored_weights)
         below, above = np.isfinite(pairs.real), np.isfinite(pairs.imag)
         left, right, between = (
-            Censored(pairs.real[kind], pairs.imag[kind], weights[kind])
+            Rows(pairs.real[kind], pairs.imag[kind], weights[kind])
             for kind in (above & ~below, below & ~above, below & above)
         )
         return left, right, between
@@ -148,8 +159,7 @@ class Sample:
         )
 
     def reweighted(self, factor: float) -> "Sample":
-        scaled = factor * self.weights, factor * self.censored_weights
-        return self._of(self.values, scaled[0], self.lower, self.upper, scaled[1])
+        return self._of(self.rows.lower, self.rows.upper, factor * self.rows.weights)
 
     def thinned(self, rows: int) -> "Sample":
         """A likeness with at most `rows` exact and `rows` censored rows, for rough searches."""
@@ -159,7 +169,10 @@ class Sample:
         kept, w = _thin(w, rows)
         order = np.lexsort((self.upper, self.lower))
         chosen, counts = _thin(self.censored_weights[order], rows)
-        return self._of(x[kept], w, self.lower[order[chosen]], self.upper[order[chosen]], counts)
+        lower, upper = (
+            np.append(x[kept], ends[order[chosen]]) for ends in (self.lower, self.upper)
+        )
+        return self._of(lower, upper, np.append(w, counts))
 
 
 def count_sample(limit: float, below: float, size: float) -> Sample:
@@ -195,7 +208,7 @@ def _joined(lower: Array, upper: Array) -> tuple[Array, Array]:
     return np.where(low < high, low, lower), np.where(low < high, high, upper)
 
 
-def _thin(weights: Array, rows: int) -> tuple[NDArray[np.intp], Array]:
+def _thin(weights: Array, rows: int) -> tuple[Indices, Array]:
     """Evenly spaced rows by weight, and both end rows so that the range survives."""
     if len(weights) <= rows:
         return np.arange(len(weights)), weights
@@ -241,7 +254,7 @@ def _frequencies(given: ArrayLike | None, rows: int) -> Array:
     return weights
 
 
-def _require(usable: NDArray[np.bool_], numbers: Array, what: str, advice: str) -> None:
+def _require(usable: Mask, numbers: Array, what: str, advice: str) -> None:
     if not usable.all():
         place = tuple(np.argwhere(~usable)[0])
         raise DataError(f"The {what} in row {place[0] + 1} is {numbers[place]:g}: {advice}.")

@@ -1,6 +1,7 @@
 """What a Sample accepts, and how it refuses the rest."""
 
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -54,3 +55,13 @@ def test_thinning_keeps_the_size_the_range_and_the_shape():
 def test_refusals_name_the_cause(make, named):
     with pytest.raises(DataError, match=named):
         make()
+
+
+@pytest.mark.parametrize("copied", [lambda sample: sample, lambda s: pickle.loads(pickle.dumps(s))])
+def test_a_column_can_stand_beside_the_rows(copied):
+    lower, upper = [9, -inf, 2, 5, 1], [9, 4, 2, inf, 1]
+    sample = copied(Sample.from_intervals(lower, upper, weights=[1, 2, 0, 3, 4]))
+    ages = np.array([10, 20, 30, 40, 50])
+    assert (sample.rows.lower.tolist(), sample.rows.upper.tolist()) == (lower, upper)
+    assert (sample.values.tolist(), ages[sample.exact].tolist()) == ([9, 1], [10, 50])
+    assert (sample.upper.tolist(), ages[sample.censored].tolist()) == ([4, inf], [20, 40])
