@@ -164,6 +164,8 @@ def tabulate(function: Callable[..., Any], *probes: Live, knots: int = 15) -> An
     grids = np.meshgrid(*(np.linspace(span.low, span.high, knots) for span in spans))
     with np.errstate(all="ignore"):
         table = np.nan_to_num(function(*map(np.atleast_2d, grids)), posinf=0, neginf=0)
+    if np.ndim(table) < 2:  # it does not depend on the probes
+        return table
     pairs = zip(probes, spans, strict=True)
     return lookup(table, *((each - span.low) / (span.high - span.low) for each, span in pairs))
 

@@ -46,6 +46,9 @@ class _Printer(SciPyPrinter):
             return super()._print(expr.evalf(17))
         return super()._print(expr, **options)
 
+    def _print_factorial(self, expr: sp.factorial) -> str:
+        return self._print(sp.gamma(expr.args[0] + 1))  # SciPy's own is 0 for any negative number
+
     def _print_Pow(self, expr: sp.Pow, rational: bool = False) -> str:
         """Small whole powers as squares and products: NumPy's general power is 50 times slower."""
         if not (expr.exp.is_Integer and -8 <= expr.exp <= 8):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from mle_core.models.compiled import X
+from mle_core.models.compiled import X, largest_integer
 
 
 class mean(sp.Function):
@@ -20,7 +20,10 @@ class mean(sp.Function):
 def latex(expression: sp.Expr, names: Mapping[sp.Symbol, str] | None = None) -> str:
     """`names` gives the LaTeX for any symbol that has its own."""
     expression = expression.replace(sp.polygamma, _psi).replace(sp.loggamma, _log_gamma)
-    expression = expression.xreplace({f: sp.Float(f, 6) for f in expression.atoms(sp.Float)})
+    short = {r: sp.Float(r, 15) for r in expression.atoms(sp.Rational) if largest_integer(r) > 1e15}
+    expression = expression.xreplace(
+        short | {f: sp.Float(f, 6) for f in expression.atoms(sp.Float)}
+    )
     return _Printer({"symbol_names": names or {}, "ln_notation": True}).doprint(expression)
 
 

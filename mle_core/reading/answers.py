@@ -65,7 +65,7 @@ def in_unit(answer: str, unit: str) -> str:
     ('11.3/3', '(3)*3600/3600 + (46)*60/3600')
     """
     units = [_SECONDS[str(match.lastgroup)] for match in _UNIT.finditer(answer)]
-    *amounts, rest = (amount.strip(" ,") for amount in _UNIT.sub("\0", answer).split("\0"))
+    *amounts, rest = (part.strip(" ,") for part in _UNIT.split(answer)[:: _UNIT.groups + 1])
     if unit not in _SECONDS or rest or not all(amounts) or not units:
         return answer
     if units == [_SECONDS[unit]]:

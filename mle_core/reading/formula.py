@@ -202,9 +202,12 @@ def _call(name: str, arguments: list[sympy.Expr]) -> sympy.Expr:
 
 
 def _checked(value: sympy.Expr) -> sympy.Expr:
+    try:
+        number = complex(value) if value.is_number else 0j
+    except ValueError:  # a pole of Γ, met only after rounding
+        value = sympy.nan
     if value.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo):
         raise DataError("Part of the formula is undefined, as 1/0 and ln(0) are.")
-    number = complex(value) if value.is_number else 0j
     if number.imag or value.has(sympy.I):
         raise DataError("Part of the formula is not a real number, as sqrt(-1) is not.")
     if abs(number.real) > sys.float_info.max or _bits(value) > _MAX_BITS:

@@ -148,6 +148,7 @@ def test_a_formulas_slip_is_named_in_any_form():
         (MEAN, "", "Type an answer"),
         (MEAN, "soon", "Give a number"),
         (MEAN, "1/0", "undefined"),
+        (MEAN, "Gamma(-Phi(99))", "undefined"),
         (MEAN, "1 1/2", "Put a sign"),
         (MEAN, "9^9^9^9", "too large"),
         (MEAN, "1" * 301, "limit is 300"),

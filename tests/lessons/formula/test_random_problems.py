@@ -19,6 +19,7 @@ from tests.support.typed_problems import random_problem, work_through
             ("1/a!", "0 < x < a!", "a > 1", "2 5 7"),
             optimize.brentq(lambda a: special.gamma(a + 1) - 7, 3, 4),
         ),
+        (("a! e^(-a! x)", "x > 0", "-1 < a < 0", str(math.pi**-0.5)), -0.5),
         (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ < 0", "2 5 8"), -5),
         (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ", "2 5 8"), -5),
         (("C(250, x) p^x (1-p)^(250-x)", "x = 0, ..., 250", "0 < p < 1", "40 60"), 0.2),
@@ -28,6 +29,11 @@ from tests.support.typed_problems import random_problem, work_through
 )
 def test_awkward_formulas_give_their_estimate(text, expected):
     assert work_through(TypedProblem(*text)).theta == pytest.approx((expected,), rel=1e-7)
+
+
+def test_a_support_that_stays_put_while_the_drawn_parameter_moves():
+    problem = TypedProblem("e^(-(x - a)/Γ(b))/Γ(b)", "x > a", "a; b > 2", "1 4 16")
+    assert work_through(problem).theta == pytest.approx((1, 4), rel=1e-7)
 
 
 def test_a_root_outside_the_range_is_shown_moved_to_its_end():
