@@ -42,7 +42,7 @@ with controls.row():
         others = {each: free[each] for each in free if each != name}
         extra = [examples.choose_parameter(others, "", "other", "With")]
     elif view == "scale":
-        scales = scales_for(parameter, EXAMPLES[key].true_value(name))
+        scales = scales_for(parameter, [EXAMPLES[key].true_value(name)])
         written = {word: scale.name(parameter) for word, scale in scales.items()}
         extra = [controls.choice("scale", "Rewritten as", written, style="list", width=130)]
     with st.popover("Data and level"):

@@ -1,7 +1,9 @@
 """A fit's verdict, estimate and eigenvalues, as the cards under the explorer."""
 
 import math
+from collections.abc import Sequence
 
+from mle_core.figures.marks import Spoiler
 from mle_core.figures.scene import Card
 from mle_core.fitting.result import FitResult, Status
 from mle_core.formatting import plain
@@ -43,17 +45,34 @@ def estimate_card(result: FitResult) -> Card:
             limit = f"creeps up towards {plain(result.supremum, 6)} and never gets there"
         return Card("Estimate", "None", f"ℓ {limit}.")
     symbol, errors = symbols(result), result.standard_errors or {}
-    values = [
-        f"{symbol[name]}\xa0=\xa0{plain(value, digits_for(value, errors.get(name)))}"
-        for name, value in result.estimate.items()
-        if name in result.free
+    return point_card(
+        [symbol[name] for name in result.free],
+        [result.estimate[name] for name in result.free],
+        result.loglik,
+        list(errors.values()),
+        Spoiler("One of the maximisers", "Estimate")
+        if result.status is Status.NOT_UNIQUE
+        else "Estimate",
+    )
+
+
+def point_card(
+    symbols: Sequence[str],
+    values: Sequence[float],
+    loglik: float,
+    errors: Sequence[float],
+    title: str = "Estimate",
+) -> Card:
+    """An estimate in any parameters. `errors` is empty where there are no standard errors."""
+    stated = [
+        f"{symbol}\xa0=\xa0{plain(value, digits_for(value, error))}"
+        for symbol, value, error in zip(symbols, values, errors or [0.0] * len(values), strict=True)
     ]
-    detail = f"ℓ = {plain(result.loglik, 6)}"
+    detail = f"ℓ = {plain(loglik, 6)}"
     if errors:
-        listed = ", ".join(plain(errors[name], 3) for name in result.free)
-        detail += f" · standard error{'s' * (len(result.free) > 1)} {listed}"
-    title = "One of the maximisers" if result.status is Status.NOT_UNIQUE else "Estimate"
-    return Card(title, ", ".join(values), detail)
+        listed = ", ".join(plain(error, 3) for error in errors)
+        detail += f" · standard error{'s' * (len(errors) > 1)} {listed}"
+    return Card(title, ", ".join(stated), detail)
 
 
 def _meaning(result: FitResult) -> str:

@@ -99,18 +99,33 @@ def _room(start: Array, direction: Array, axes: Sequence[Axis]) -> float:
     )
 
 
-def eigenvector_marks(peak: Array, eigen: tuple[Array, Array], axes: Sequence[Axis]) -> list[Mark]:
-    """An arrow along each eigenvector, to where the quadratic has dropped to the 95% level."""
+def _clearance(tip: Array, avoid: Array, axes: Sequence[Axis]) -> float:
+    """How far `tip` is from the nearest point to avoid; 0 if it leaves no room for a label."""
+    at = _fractions(tip, axes)
+    inside = (np.abs(at - 0.5) < 0.4).all()
+    return float(inside * np.linalg.norm(_fractions(avoid, axes) - at, axis=1).min())
+
+
+def eigenvector_marks(
+    peak: Array, eigen: tuple[Array, Array], axes: Sequence[Axis], avoid: Array | None = None
+) -> list[Mark]:
+    """An arrow along each eigenvector, to where the quadratic has dropped to the 95% level.
+
+    It may point either way, and takes the one that keeps clear of the points in `avoid`.
+    """
     shown = switch("eigenvectors", "Eigenvectors", on=True)
     drawn: list[Mark] = []
     values, vectors = eigen
     for value, vector in zip(values, vectors.T, strict=True):
         direction = max(vector, -vector, key=lambda each: _room(peak, each, axes))
         room = _room(peak, direction, axes)
-        across, up = direction / [axis.span for axis in axes]
+        spans = np.array([axis.span for axis in axes])
         length = np.sqrt(-2 * LEVELS[2] / value) if value < 0 else 0.6 * room
-        length = max(length, _SHORTEST_ARROW / np.hypot(across, up))
-        (x0, y0), (x1, y1) = peak, peak + min(length, room) * direction
+        length = max(length, _SHORTEST_ARROW / np.hypot(*direction / spans))
+        step = min(length, room) * direction
+        if avoid is not None:
+            step = max(step, -step, key=lambda each: _clearance(peak + each, avoid, axes))
+        (x0, y0), (x1, y1), (across, up) = peak, peak + step, step / spans
         sideways: marks.Side = "right" if across > 0 else "left"
         upright: marks.Side = "above" if up > 0 else "below"
         side = sideways if abs(across) > abs(up) else upright

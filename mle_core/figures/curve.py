@@ -1,17 +1,24 @@
 """ℓ in one parameter: the curve, its tangent at the probe and its quadratic approximation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.live import Live, join, lookup, probe, switch
+from mle_core.figures.live import Live, Value, at_rest, exact_at_rest, join, lookup, probe, switch
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout
-from mle_core.figures.tabulation import fitted_spacing, refined, squash, unsquash
+from mle_core.figures.tabulation import (
+    fitted_spacing,
+    interpolation_error,
+    refined,
+    squash,
+    unsquash,
+)
 from mle_core.formatting import plain
-from mle_core.inference.grids import Spacing, possible_interval
+from mle_core.inference.grids import Spacing, Window, possible_interval
 from mle_core.inference.surfaces import CUT_OFF, Section
 
 _POINTS = 241
@@ -21,6 +28,12 @@ def interval_mark(low: float, high: float, peaked: bool) -> Mark:
     """The likelihood-ratio interval, at the height that cuts it off. Its 95% needs a peak."""
     name = "95% interval" if peaked else "the usual cut-off"
     return marks.segments(low, -CUT_OFF, high, -CUT_OFF, "maximum", name=name)
+
+
+def _slope(loglik: Callable[[Value], Any], ends: Window, span: float, at: Value) -> Any:
+    step = 1e-5 * span
+    left, right = np.maximum(at - step, ends[0]), np.minimum(at + step, ends[1])
+    return (loglik(right) - loglik(left)) / (right - left)
 
 
 class Curve:
@@ -61,13 +74,18 @@ class Curve:
         drop = unsquash(lookup(self._table[None, :], self._spacing.fraction(at, low, high)))
         return np.where((at >= low) & (at <= high), self.top - drop, -np.inf)
 
+    @cached_property
+    def stated_loglik(self) -> Any:
+        """ℓ for a number in words, which must be exact once the probe is let go."""
+        if self.exact:
+            return self.loglik
+        return exact_at_rest(self.loglik, self.section.loglik, *self.probes)
+
     @property
     def slope(self) -> Any:
         """dℓ/dθ at the probe, from a step far smaller than a pixel."""
-        height = self.section.loglik if self.exact else self._tabulated
-        at, step = self.probes[0], 1e-5 * self.axis.span
-        left, right = np.maximum(at - step, self.ends[0]), np.minimum(at + step, self.ends[1])
-        return (height(right) - height(left)) / (right - left)
+        loglik = self.section.loglik if self.exact else self._tabulated
+        return _slope(loglik, self.ends, self.axis.span, self.probes[0])
 
     def _curve(self) -> Mark:
         x, values = self._knots, self._values
@@ -125,7 +143,7 @@ class Curve:
             landscape.title(section),
             f"The log-likelihood as a curve in {symbol}.",
             axis,
-            Axis(landscape.height_name(section, self.top), landscape.FLOOR, 1.3),
+            Axis(landscape.loglik_title(section, self.top), landscape.FLOOR, 1.3),
             drawn,
             [Handle(at, height, f"The probe's {symbol}", magnet=magnet, main=True)],
             finding=landscape.finding(section),
@@ -135,13 +153,16 @@ class Curve:
         return [Column([self.panel(truth)])]
 
     def readouts(self) -> list[Readout]:
-        return [
-            landscape.position_readout(self.section.symbols, self.probes, [self.axis]),
-            *landscape.height_readouts(self.loglik, self.section, self.exact),
-            Readout(Text("slope {:.3g}", self._shown_slope()), "guide", np.isfinite(self.loglik)),
-        ]
-
-    def _shown_slope(self) -> Any:
-        """The slope, with the finite difference's rounding noise read as zero."""
-        slope = self.slope
-        return np.where(np.abs(slope) * self.axis.span < 1e-5, 0.0, slope)
+        section, axis, (at,) = self.section, self.axis, self.probes
+        position = landscape.position_readout(section.symbols, self.probes, [axis])
+        if self.exact:
+            values, slope = landscape.loglik_readouts(self.loglik, section), self.slope
+        else:
+            across = self._spacing.fraction(at, *self.ends)
+            error = interpolation_error(self._table[None, :], across)
+            values = landscape.tabulated_readouts(self.loglik, error, section, self.probes)
+            slope = at_rest(partial(_slope, section.loglik, self.ends, axis.span), at)
+        # The finite difference's rounding noise is read as zero.
+        tidied = np.where(np.abs(slope) * axis.span < 1e-5, 0.0, slope)
+        known = np.isfinite(self.loglik) & ~np.isnan(slope)
+        return [position, *values, Readout(Text("slope {:.3g}", tidied), "guide", known)]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mle_core.figures.live import UntraceableError
-from mle_core.figures.marks import Choice, Text
+from mle_core.figures.live import Live, UntraceableError, Value, at_rest
+from mle_core.figures.marks import Choice, Spoiler, Text
 from mle_core.figures.scene import Axis, Readout
 from mle_core.formatting import plain
 from mle_core.inference.surfaces import Section
@@ -17,15 +17,19 @@ MOST_TRACED = 150
 FLOOR = -10.0
 #: The probe starts about this far below the maximum, so that there is something to climb.
 STARTING_DROP = 2.4
+#: The name of a plotted ℓ while the answer is hidden.
+RELATIVE = "relative ℓ"
 
 
-def height_name(section: Section, top: float) -> str:
-    """What the picture's heights are measured from."""
+def loglik_title(section: Section, top: float, template: str = "{}") -> str:
+    """What the picture's ℓ is measured from, which tells whether there is a maximum."""
     if section.has_peak:
-        return "ℓ − ℓmax"
-    if np.isfinite(section.top):
-        return "ℓ − sup ℓ"
-    return f"ℓ {'−' if top > 0 else '+'} {plain(abs(top), 12)}" if top else "ℓ"
+        name = "ℓ − ℓmax"
+    elif np.isfinite(section.top):
+        name = "ℓ − sup ℓ"
+    else:
+        name = f"ℓ {'−' if top > 0 else '+'} {plain(abs(top), 12)}" if top else "ℓ"
+    return Spoiler(template.format(name), template.format(RELATIVE))
 
 
 def finding(section: Section) -> str:
@@ -75,15 +79,37 @@ def position_readout(
     return Readout(Text(template, *values), "probe")
 
 
-def height_readouts(loglik: Any, section: Section, exact: bool) -> list[Readout]:
-    """ℓ at the probe, and how it compares with the maximum."""
-    sign = "=" if exact else "≈"
+def loglik_readouts(loglik: Value, section: Section, when: Value = True) -> list[Readout]:
+    """The exact ℓ at the probe, and how it compares with the maximum."""
     impossible = Choice(loglik == -np.inf, ["", " (the likelihood is 0)"])
     # Three decimals would show ℓ at a supremum of 0, which it never reaches.
     digits = ".4g" if not section.has_peak and section.top == 0 else ".3f"
-    readouts = [Readout(Text(f"ℓ {{}} {{:{digits}}}{{}}", sign, loglik, impossible))]
+    readouts = [Readout(Text(f"ℓ = {{:{digits}}}{{}}", loglik, impossible), when=when)]
     if section.peak is not None:
         gap = loglik - section.top
-        text = Text("ℓ − ℓmax {} {:.3f}, so L / Lmax {} {:.3g}", sign, gap, sign, np.exp(gap))
-        readouts.append(Readout(text, "likelihood", when=np.isfinite(loglik)))
+        text = Text("ℓ − ℓmax = {:.3f}, so L / Lmax = {:.3g}", gap, np.exp(gap))
+        readouts.append(Readout(text, "likelihood", when=np.isfinite(loglik) & when))
+    return readouts
+
+
+def supported(name: str, value: Value, error: Value) -> Text:
+    """An approximate value, with only the digits that an error of that size leaves."""
+    decimals = np.clip(np.floor(-np.log10(2 * error)), -1, 2)
+    rounded = [Text(f"{{}} ≈ {{:.{places}f}}", name, value) for places in range(3)]
+    return Text("{}", Choice(decimals + 1, [f"{name}: shown on release", *rounded]))
+
+
+def tabulated_readouts(
+    loglik: Value, error: Value, section: Section, probes: Sequence[Live]
+) -> list[Readout]:
+    """ℓ from a table during a drag, and exactly once the probe is let go."""
+    exact = at_rest(section.loglik, *probes)
+    dragging = np.isnan(exact)
+    readouts = [
+        *loglik_readouts(exact, section, ~dragging),
+        Readout(supported("ℓ", loglik, error), when=dragging),
+    ]
+    if section.peak is not None:
+        gap = supported("ℓ − ℓmax", loglik - section.top, error)
+        readouts.append(Readout(gap, "likelihood", when=dragging & np.isfinite(loglik)))
     return readouts

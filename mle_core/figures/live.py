@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 _NUMPY = """add subtract multiply divide power negative positive absolute sign sqrt square hypot
@@ -78,6 +78,10 @@ class Live(NDArrayOperatorsMixin):
     def variable(self) -> Variable | None:
         """The variable that this is, or None for a value computed from variables."""
         return self.args[0] if self.op == "variable" else None
+
+
+#: What a lesson's arithmetic takes: a number, a grid of them, or a value that follows the probe.
+Value = float | NDArray[np.float64] | Live
 
 
 def _select(conditions: list[Any], choices: list[Any], default: Any = 0) -> Any:
@@ -179,6 +183,20 @@ def follow(function: Callable[..., Any], *probes: Live) -> Any:
         return tabulate(function, *probes)
 
 
+def at_rest(function: Callable[..., float], *probes: Live) -> Live:
+    """`function(*probes)`, computed in Python on each release. It is NaN during a drag.
+
+    `function` travels with the packed scene, so it must be one that can be pickled.
+    """
+    return Live("at_rest", function, *probes)
+
+
+def exact_at_rest(interpolated: Value, function: Callable[..., float], *probes: Live) -> Any:
+    """`interpolated` during a drag, and `function(*probes)` after it."""
+    exact = at_rest(function, *probes)
+    return np.where(np.isnan(exact), interpolated, exact)
+
+
 def _cubic_weights(fraction: float, knots: int) -> tuple[slice, Any]:
     position = fraction * (knots - 1)
     order = min(4, knots)
@@ -212,7 +230,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def evaluate(value: Any, state: Mapping[str, float] | None = None) -> Any:
+def evaluate(value: Any, state: Mapping[str, float] | None = None, dragging: bool = False) -> Any:
     """What the browser shows for `value` with the variables at `state`, or at their starts."""
     at = state or {}
     known: dict[int, Any] = {}
@@ -225,6 +243,9 @@ def evaluate(value: Any, state: Mapping[str, float] | None = None) -> Any:
         if node.op == "sweep":
             swept, along, points = node.args
             return np.array([evaluate(swept, {**at, along.variable.name: p}) for p in points])
+        if node.op == "at_rest" and id(node) not in known:
+            function, *probes = node.args
+            known[id(node)] = np.float64(np.nan if dragging else function(*map(compute, probes)))
         if id(node) not in known:
             known[id(node)] = _OPERATIONS[node.op](*map(compute, node.args)) * 1.0
         return known[id(node)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, Self, TypedDict, Unpack
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class Choice:
     """One of `options`, picked by a live index; false and true count as 0 and 1."""
 
     index: Any
-    options: Sequence[str]
+    options: Sequence["str | Text"]
 
 
 class Text:
@@ -31,6 +31,17 @@ class Text:
     def __init__(self, template: str, *values: Any) -> None:
         self.template = template
         self.values = values
+
+
+class Spoiler(str):
+    """A title or a hint that gives the answer away. `veiled` stands in while that is hidden."""
+
+    veiled: str
+
+    def __new__(cls, words: str, veiled: str = "") -> Self:
+        spoiler = super().__new__(cls, words)
+        spoiler.veiled = veiled
+        return spoiler
 
 
 class Style(TypedDict, total=False):

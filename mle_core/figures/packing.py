@@ -5,14 +5,14 @@ import hashlib
 import json
 import math
 import string
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from mle_core.figures.live import Live, Variable, switch
-from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.live import Live, Variable, evaluate, switch
+from mle_core.figures.marks import Choice, Mark, Spoiler, Text
 from mle_core.figures.plotly_spec import Spec, panel_spec, solid_spec, tick_characters
 from mle_core.figures.scene import Handle, Panel, Scene, Solid
 from mle_core.figures.theme import ANSWER_ROLES, COLOURS
@@ -25,6 +25,21 @@ class PackedScene:
     json: bytes
     variables: tuple[Variable, ...]
     digest: str
+    on_release: tuple[Live, ...] = field(default=(), compare=False)
+    """The scene's `at_rest` values, which the browser cannot compute."""
+
+    def rest(self, state: Mapping[str, float]) -> dict[str, str]:
+        """Those values at `state`, and where that is, under the names that the graph reads."""
+        found = {}
+        for index, value in enumerate(self.on_release):
+            found[_rest_name(index)] = evaluate(value, state)
+            for probe in value.args[1:]:
+                found[_rest_name(probe.variable.name)] = evaluate(probe, state)
+        return {name: json.dumps(float(number)) for name, number in found.items()}
+
+
+def _rest_name(key: int | str) -> str:
+    return f"at rest {key}"
 
 
 def _encode(values: Any, dtype: str) -> Spec:
@@ -51,6 +66,7 @@ class _Graph:
     def __init__(self) -> None:
         self.nodes: list[list[Any]] = []
         self.variables: dict[str, Variable] = {}
+        self.on_release: list[Live] = []
         self._by_content: dict[tuple[Any, ...], int] = {}
         # Holding the value keeps its id from being reused.
         self._by_identity: dict[int, tuple[int, Any]] = {}
@@ -66,8 +82,10 @@ class _Graph:
 
     def _describe(self, value: Any) -> tuple[Any, ...]:
         if isinstance(value, Live):
-            if value.op == "pointer":
+            if value.op == "input":
                 return ("variable", *value.args)
+            if value.op == "at_rest":
+                return self._describe(self._sent_on_release(value))
             if value.variable:
                 self.variables.setdefault(value.variable.name, value.variable)
                 return "variable", value.variable.name
@@ -77,17 +95,26 @@ class _Graph:
         number = float(value)
         return "number", number if math.isfinite(number) else json.dumps(number)
 
+    def _sent_on_release(self, value: Live) -> Live:
+        sent = Live("input", _rest_name(len(self.on_release)))
+        self.on_release.append(value)
+        for probe in value.args[1:]:
+            unmoved = probe == Live("input", _rest_name(probe.variable.name))
+            sent = Live("where", unmoved, sent, math.nan)
+        return sent
+
     def text(self, text: Any) -> list[Any]:
         """Words as a list of strings, {value, format} and {value, options}."""
         if isinstance(text, str):
             return [text]
         if isinstance(text, Choice):
-            return [{"value": self.add(text.index), "options": list(text.options)}]
+            options = [each if isinstance(each, str) else self.text(each) for each in text.options]
+            return [{"value": self.add(text.index), "options": options}]
         pieces: list[Any] = []
         values = iter(text.values)
-        for words, field, number_format, _ in string.Formatter().parse(text.template):
+        for words, slot, number_format, _ in string.Formatter().parse(text.template):
             pieces.append(words)
-            if field is not None:
+            if slot is not None:
                 value = next(values)
                 if isinstance(value, str | Choice | Text):
                     pieces += self.text(value)
@@ -109,7 +136,7 @@ def _overlay_mark(mark: Mark, graph: _Graph) -> Spec:
 
 
 def _handle(handle: Handle, graph: _Graph) -> Spec:
-    pointer = Live("pointer", "pointer x"), Live("pointer", "pointer y")
+    pointer = Live("input", "pointer x"), Live("input", "pointer y")
     if handle.moves:
         moves = dict(handle.moves(*pointer))
     else:
@@ -144,6 +171,15 @@ def _panel(panel: Panel | Solid, graph: _Graph) -> Spec:
     }
 
 
+def _veils(scene: Scene) -> dict[str, str]:
+    """What stands in for each title or hint that would give the answer away."""
+    words = [scene.hint, *(card.title for card in scene.cards)]
+    for panel in (each for column in scene.columns for each in column.panels):
+        axes = panel.axes if isinstance(panel, Solid) else (panel.x, panel.y)
+        words += [panel.title, panel.description, *(axis.title for axis in axes)]
+    return {each: each.veiled for each in words if isinstance(each, Spoiler)}
+
+
 def pack(scene: Scene) -> PackedScene:
     graph = _Graph()
     columns = [
@@ -164,6 +200,7 @@ def pack(scene: Scene) -> PackedScene:
         "readouts": readouts,
         "cards": cards,
         "hint": scene.hint,
+        "veils": _veils(scene),
         "guessFirst": scene.guess_first,
         "nodes": graph.nodes,
         "variables": [vars(variable) for variable in graph.variables.values()],
@@ -173,7 +210,7 @@ def pack(scene: Scene) -> PackedScene:
     text = json.dumps(content, default=_plotly_array, separators=(",", ":"), allow_nan=False)
     encoded = text.encode()
     digest = hashlib.blake2b(encoded, digest_size=8).hexdigest()
-    return PackedScene(encoded, tuple(graph.variables.values()), digest)
+    return PackedScene(encoded, tuple(graph.variables.values()), digest, tuple(graph.on_release))
 
 
 def build_packed(build: Callable[..., Scene], *args: Any) -> PackedScene:

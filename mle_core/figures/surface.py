@@ -1,20 +1,28 @@
 """ℓ in two parameters: contours, a 3-D view, and the slices through the probe."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mle_core.figures import contours, landscape, marks
 from mle_core.figures.landscape import FLOOR
-from mle_core.figures.live import lookup, probe, sweep, switch
+from mle_core.figures.live import Value, exact_at_rest, lookup, probe, sweep, switch
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Solid
-from mle_core.figures.tabulation import fitted_spacing, refined, squash, unsquash
+from mle_core.figures.tabulation import (
+    fitted_spacing,
+    interpolation_error,
+    refined,
+    squash,
+    unsquash,
+)
 from mle_core.figures.theme import SURFACE_SHADES, paint
 from mle_core.formatting import plain
 from mle_core.inference.grids import Spacing, possible_region
 from mle_core.inference.surfaces import Section
+from mle_core.sample import Array
 
 _KNOTS = 61
 _SMOOTH_ENOUGH = 41
@@ -46,7 +54,8 @@ class Surface:
     """The picture of a two-parameter `Section`.
 
     `probes` are the live parameters and `loglik` the live ℓ there, for a lesson to build on.
-    `floor` is the lowest ℓ − ℓmax that the slices and the 3-D view show.
+    `floor` is the lowest ℓ − ℓmax that the slices and the 3-D view show. The eigenvectors keep
+    clear of the points in `avoid`, a row each.
     """
 
     def __init__(
@@ -56,8 +65,10 @@ class Surface:
         start: Sequence[float] | None = None,
         impossible: str = "impossible: L = 0",
         floor: float = FLOOR,
+        avoid: Array | None = None,
     ) -> None:
         self.section, self._impossible, self.floor = section, impossible, floor
+        self._avoid = avoid
         self.axes = list(axes or landscape.axes_for(section))
         windows = tuple((axis.low, axis.high) for axis in self.axes)
         self.region = possible_region(section.possible, windows, section.centre)
@@ -82,7 +93,6 @@ class Surface:
         exact = landscape.traced(section, self.probes)
         self.exact = exact is not None
         self.loglik = self._tabulated(*self.probes) if exact is None else exact
-        self._title = f"{landscape.title(section)}: {landscape.height_name(section, self.top)}"
         self.in_3d = switch("solid", "3-D")
 
     def _fitted_spacings(self, count: int) -> list[Spacing]:
@@ -106,12 +116,28 @@ class Surface:
         index = np.argmin(misfit + 0.5 * (across < 0))
         return list(map(landscape.round_within, (x.flat[index], y.flat[index]), self.axes))
 
-    def _tabulated(self, x: Any, y: Any) -> Any:
+    def title(self, ending: str = "") -> str:
+        template = f"{landscape.title(self.section)}: {{}}{ending}"
+        return landscape.loglik_title(self.section, self.top, template)
+
+    @cached_property
+    def stated_loglik(self) -> Any:
+        """ℓ for a number in words, which must be exact once the probe is let go."""
+        if self.exact:
+            return self.loglik
+        return exact_at_rest(self.loglik, self.section.loglik, *self.probes)
+
+    def _place(self, x: Value, y: Value) -> tuple[Value, Value, Value]:
+        """Where a point is in the table, across and up, and whether it is in the table at all."""
         region = self.region
         bottom, top = (np.interp(x, region.x, edge) for edge in (region.bottom, region.top))
         across = self._spacings[0].fraction(x, region.x[0], region.x[-1])
         up = self._spacings[1].fraction(y, bottom, top)
         inside = (x >= region.x[0]) & (x <= region.x[-1]) & (y >= bottom) & (y <= top)
+        return across, up, inside
+
+    def _tabulated(self, x: Value, y: Value) -> Any:
+        across, up, inside = self._place(x, y)
         drop = unsquash(lookup(self._table, across, up))
         return np.where(inside, self.top - drop, -np.inf)
 
@@ -126,7 +152,7 @@ class Surface:
         peak = np.array(section.peak)
         drawn = []
         if section.hessian is not None:
-            drawn += contours.eigenvector_marks(peak, section.eigen(), self.axes)
+            drawn += contours.eigenvector_marks(peak, section.eigen(), self.axes, self._avoid)
             if section.regular:
                 drawn.append(contours.quadratic_mark(peak, section.hessian))
         name = "maximum" if section.unique else "one maximum"
@@ -149,7 +175,7 @@ class Surface:
         magnet = (section.peak[0], section.peak[1]) if section.peak else None
         comparable = 1 / _MOST_OBLONG < across.span / up.span < _MOST_OBLONG
         return Panel(
-            self._title,
+            self.title(),
             f"Contours of the log-likelihood in {names}.",
             across,
             up,
@@ -190,13 +216,13 @@ class Surface:
             traces.append({"type": "scatter3d", "meta": "maximum", "marker": marker, **summit})
         height = np.maximum(self.loglik - self.top, self.floor) - 0.01 * self.floor
         return Solid(
-            f"{self._title}, cut off at {plain(self.floor)}. Drag to turn it.",
+            self.title(f", cut off at {plain(self.floor)}. Drag to turn it."),
             f"The log-likelihood as a hill over {' and '.join(section.symbols)}.",
             (
                 self.axes[0],
                 self.axes[1],
                 Axis(
-                    landscape.height_name(section, self.top), 1.01 * self.floor, -0.05 * self.floor
+                    landscape.loglik_title(section, self.top), 1.01 * self.floor, -0.05 * self.floor
                 ),
             ),
             traces,
@@ -215,7 +241,9 @@ class Surface:
         return [Column([flat, self.solid()], 1.1), Column(slices, 0.5)]
 
     def readouts(self) -> list[Readout]:
-        return [
-            landscape.position_readout(self.section.symbols, self.probes, self.axes),
-            *landscape.height_readouts(self.loglik, self.section, self.exact),
-        ]
+        section, probes = self.section, self.probes
+        position = landscape.position_readout(section.symbols, probes, self.axes)
+        if self.exact:
+            return [position, *landscape.loglik_readouts(self.loglik, section)]
+        error = interpolation_error(self._table, *self._place(*probes)[:2])
+        return [position, *landscape.tabulated_readouts(self.loglik, error, section, probes)]

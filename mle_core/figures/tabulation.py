@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.ndimage import zoom
+from scipy.ndimage import maximum_filter, zoom
 
 from mle_core.figures.landscape import FLOOR
+from mle_core.figures.live import Value, take
 from mle_core.inference.grids import Spacing, Window
 from mle_core.sample import Array
 
@@ -29,6 +30,22 @@ def unsquash(squashed: Any) -> Any:
 def refined(table: Array, count: int) -> Array:
     """The drops in ℓ at `count` knots each way, from a squashed table that has fewer."""
     return unsquash(zoom(table, count / len(table), mode="nearest"))
+
+
+def interpolation_error(table: Array, across: Value, up: Value = 0.0) -> Value:
+    """How far out a drop read from a squashed table may be, at `lookup`'s place in it.
+
+    Each knot is predicted from its neighbours, and the worst miss nearby counts.
+    """
+    misses = np.zeros_like(table)
+    for axis in np.flatnonzero(np.array(table.shape) > 4):
+        padding = [(2, 2) if each == axis else (0, 0) for each in range(2)]
+        fourth = np.pad(np.diff(table, 4, axis), padding, "edge")
+        misses += np.abs(fourth) / 6
+    errors = maximum_filter(misses, 3) * _SQUASH * np.cosh(table)
+    rows, columns = table.shape
+    cell = np.rint(up * (rows - 1)) * columns + np.rint(across * (columns - 1))
+    return take(np.nan_to_num(errors, nan=np.inf).ravel(), cell)
 
 
 def _roughness(loglik: Array) -> float:

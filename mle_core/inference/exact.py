@@ -12,6 +12,8 @@ from mle_core.inference.simulation import analyse
 from mle_core.models import ScalarModel
 from mle_core.models.family import Family
 
+_SEARCH_ACCURACY = 1e-7
+
 
 class Exact(NamedTuple):
     """NaN marks what is not known exactly. The bias is conditional on there being an MLE."""
@@ -45,7 +47,11 @@ def _over_every_count(experiment: Experiment, name: str, size: int, cut: float) 
     run = analyse(experiment, np.where(np.arange(size) < counts[:, None], limit, limit + 1), name)
     exists, bias = run.fits.exists, math.nan
     if chances[exists].any():
-        mean = np.average(run.fits.estimates(name)[exists], weights=chances[exists])
-        bias = round(float(mean) - experiment.limit(name).value, 12)
+        estimates = run.fits.estimates(name)[exists]
+        mean = np.average(estimates, weights=chances[exists])
+        bias = float(mean) - experiment.limit(name).value
+        # Errors that cancel on paper leave only what the searches behind them left.
+        spread = np.average(np.abs(estimates - mean), weights=chances[exists])
+        bias = bias if abs(bias) > _SEARCH_ACCURACY * spread else 0.0
     events = ~exists, run.wald <= cut, run.likelihood_ratio <= cut
     return Exact(bias, *(float(chances[event].sum()) for event in events))

@@ -13,8 +13,8 @@ from mle_core.errors import DataError
 from mle_core.fitting import fit
 from mle_core.formatting import plain
 from mle_core.inference.batch import Fits, fit_each, fit_rows
+from mle_core.inference.population import population
 from mle_core.models import FAMILIES, Model, Parameter, ScalarModel
-from mle_core.models.distribution import expectation_nodes
 from mle_core.numerics.matrices import inverse
 from mle_core.sample import Array, Sample, count_sample
 from mle_core.search.parameter import Fixed
@@ -110,9 +110,9 @@ class Experiment:
     def _limits(self) -> Array:
         if self.fitted is not None:
             # If the far tails change the answer, the expectation behind it is infinite.
-            near, far = self._nearest_member(1e-9), self._nearest_member(1e-14)
+            near, far = self._nearest_member(1e15), self._nearest_member(1e30)
             settled = np.isclose(near, far, rtol=0.01, atol=1e-6)
-            return np.where(settled & settled[0].all(), np.round(far, 11), np.nan)
+            return np.where(settled & settled[0].all(), np.round(far, 11) + 0.0, np.nan)
         one = self.record(next(self.samples(1, 1, seed=0))[0])
         likelihood = self.source.likelihood(one, self.fixed)
         truth = np.array(self.truth, dtype=float)[likelihood.free]
@@ -121,26 +121,27 @@ class Experiment:
         return np.array([truth, bound, bound])
 
     @np.errstate(all="ignore")
-    def _nearest_member(self, least_chance: float) -> Array:
+    def _nearest_member(self, reach: float) -> Array:
         """Fit the whole population, as quadrature nodes; then White's sandwich for the variance."""
         source, model = self.source, self.model
         assert isinstance(source, ScalarModel) and isinstance(model, ScalarModel)
-        x, chances = expectation_nodes(
-            source.quantile, source.log_density, self.truth, source.discrete
-        )
-        low, high = source.support(self.truth)
-        keep = (chances > least_chance) & (source.discrete | ((x > low) & (x < high)))
-        x, chances = x[keep], chances[keep]
-        result, free = (
-            fit(model, x, weights=chances, fixed=self.fixed),
-            model.free_indices(self.fixed),
-        )
+        free = model.free_indices(self.fixed)
         limits = np.full((3, len(free)), math.nan)
+        # A parameter that ends the fitted support settles where the true support ends.
+        ends = zip(map(str, model.ends), source.support(self.truth), strict=True)
+        edges = {name: float(end) for name, end in ends if name in self.free}
+        if not all(model.parameter(name).contains(end) for name, end in edges.items()):
+            return limits
+        x, chances = population(source, self.truth, reach)
+        result = fit(model, x, weights=chances, fixed={**self.fixed, **edges})
         if result.theta is not None:
             limits[0] = np.array(result.theta)[free]
-        if result.theta is not None and result.covariance is not None:
+        if result.theta is not None and result.covariance is not None and not edges:
             scores = model.row_derivatives(result.theta, x[:, None])[1][:, free]
-            limits[1:] = result.covariance.diagonal(), chances @ (scores @ result.covariance) ** 2
+            claimed = result.covariance.diagonal()
+            # A correlation that is only rounding would let in another score's infinite variance.
+            real = np.abs(result.covariance) > 1e-12 * np.sqrt(np.outer(claimed, claimed))
+            limits[1:] = claimed, chances @ (scores @ (result.covariance * real)) ** 2
         return limits
 
 

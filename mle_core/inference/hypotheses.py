@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from mle_core.errors import DataError
-from mle_core.fitting import FitResult
+from mle_core.fitting import FitResult, fit
 from mle_core.fitting.levels import cut_off, z_for
 from mle_core.inference.scales import SAME, Scale
 from mle_core.numerics.matrices import inverse
@@ -31,8 +31,14 @@ class NullTests:
     """How far the profile log-likelihood lies below the top."""
     slope: Array
     """The score for the tested parameter, which is the profile's slope."""
+    information: Array
+    """About the tested parameter, allowing for the others."""
     wald: Array
-    score: Array
+
+    @property
+    @np.errstate(all="ignore")
+    def score(self) -> Array:
+        return self.slope**2 / self.information
 
     @property
     def likelihood_ratio(self) -> Array:
@@ -59,6 +65,20 @@ def follows_chi_squared(result: FitResult, name: str) -> bool:
     return result.model.is_smooth(others) or result.model.information(result.anchor) is not None
 
 
+def regular_fit(result: FitResult, name: str) -> FitResult:
+    """The fit in which to test `name`: `result`, unless only another parameter is irregular.
+
+    A Pareto's minimum or a Laplace's centre has the same estimate whatever the other parameter is,
+    and its error does not reach that one's in a large sample. Holding it at its estimate leaves
+    the same profile, now with a smooth peak and an information.
+    """
+    irregular = set(result.free) & set(result.likelihood.nonsmooth)
+    if result.estimate is None or not irregular or name in irregular:
+        return result
+    held = {each: result.estimate[each] for each in irregular}
+    return fit(result.model, result.sample, fixed={**result.fixed, **held})
+
+
 @np.errstate(all="ignore")
 def null_tests(result: FitResult, name: str, nulls: ArrayLike) -> NullTests:
     """Test that `name` equals each of `nulls`. The score test uses the expected information."""
@@ -73,7 +93,7 @@ def null_tests(result: FitResult, name: str, nulls: ArrayLike) -> NullTests:
         if (information := likelihood.information_at(points)) is not None:
             variance[possible] = inverse(information)[:, index, index]
     drop = np.maximum(top - logliks, 0)
-    return NullTests(theta, drop, slope, wald_statistic(result, name, values), slope**2 * variance)
+    return NullTests(theta, drop, slope, 1 / variance, wald_statistic(result, name, values))
 
 
 def _on_scale(result: FitResult, name: str, scale: Scale) -> tuple[float, float]:

@@ -1,13 +1,14 @@
 """Other ways to write a parameter: one-to-one functions of it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import special
 
+from mle_core.formatting import plain
 from mle_core.models import Parameter
 
 Function = Callable[[Any], Any]
@@ -32,6 +33,8 @@ def _one_over(t: Any) -> Any:
 
 
 _POSITIVE = (0, math.inf)
+#: Beyond this size Φ and arctan are level, and exp is too steep to draw.
+_LARGEST_BENT = 5.0
 
 SAME = Scale("{}", np.positive, np.positive, np.ones_like)
 LOG = Scale("ln {}", np.log, np.exp, lambda t: 1 / t)
@@ -53,10 +56,28 @@ ARCTAN = Scale(
 )
 
 
-def scales_for(parameter: Parameter, typical: float) -> dict[str, Scale]:
-    """The other scales that suit a parameter whose values lie near `typical`."""
+def _in_units(scale: Scale, unit: float) -> Scale:
+    """`scale`, applied to the parameter divided by `unit`."""
+    if unit == 1:
+        return scale
+    inner = f"{{}}/{plain(unit)}" if unit > 1 else f"{plain(1 / unit)}{{}}"
+    return Scale(
+        scale.written.replace(" {}", "({})").format(inner),
+        lambda t: scale.forward(t / unit),
+        lambda value: unit * scale.back(value),
+        lambda t: scale.slope(t / unit) / unit,
+        scale.range,
+    )
+
+
+def scales_for(parameter: Parameter, plausible: Sequence[float]) -> dict[str, Scale]:
+    """The other scales that suit a parameter whose `plausible` values span these, all finite."""
     if (parameter.lower, parameter.upper) == (0, 1):
         return {"logit": LOGIT, "log": LOG, "reciprocal": RECIPROCAL}
-    if parameter.lower >= 0 or typical > 5:
+    size = max(map(abs, plausible)) or 1.0
+    if parameter.lower >= 0 or (min(plausible) > 0 and size > _LARGEST_BENT):
         return {"log": LOG, "root": ROOT, "reciprocal": RECIPROCAL}
-    return {"tail": TAIL, "exp": EXP, "arctan": ARCTAN}
+    usual = _LARGEST_BENT / 100 < size <= _LARGEST_BENT
+    unit = 1.0 if usual else 10.0 ** math.ceil(math.log10(size / _LARGEST_BENT))
+    bent = {"tail": TAIL, "exp": EXP, "arctan": ARCTAN}
+    return {key: _in_units(scale, unit) for key, scale in bent.items()}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +15,8 @@ from mle_core.models import Parameter
 from mle_core.numerics.matrices import covariance_from, eigensystem, root_of, scaled_eigensystem
 from mle_core.numerics.tolerances import SINGULAR
 from mle_core.sample import Array
+from mle_core.search.likelihood import Likelihood
+from mle_core.search.parameter import Theta
 from mle_core.search.profile import profile
 
 Mode = Literal["slice", "profile"]
@@ -32,7 +35,8 @@ _PROFILE_COST = 60
 class Section:
     """A function of one or two parameters, with what is known of its top.
 
-    `loglik` takes an argument for each parameter: arrays that broadcast, or live values.
+    `loglik` takes an argument for each parameter: arrays that broadcast, or live values. If it
+    cannot be traced, it must be one that can be pickled.
     """
 
     parameters: tuple[Parameter, ...]
@@ -204,9 +208,7 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
         hessian = None
     return Section(
         parameters,
-        (lambda *point: best(*point).loglik)
-        if profiled
-        else (lambda *point: likelihood.loglik(held(*point))),
+        partial(_profile_loglik if profiled else _slice_loglik, likelihood, anchor, chosen),
         centre=tuple(anchor[likelihood.names.index(name)] for name in chosen),
         top=top,
         has_peak=result.theta is not None,
@@ -219,6 +221,16 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
         mode=mode if has_others else None,
         theta=(lambda *point: best(*point).theta) if profiled else held,
     )
+
+
+def _slice_loglik(likelihood: Likelihood, anchor: Theta, names: Sequence[str], *point: Any) -> Any:
+    return likelihood.loglik(likelihood.with_fixed(anchor, dict(zip(names, point, strict=True))))
+
+
+def _profile_loglik(
+    likelihood: Likelihood, anchor: Theta, names: Sequence[str], *point: Any
+) -> Any:
+    return profile(likelihood, dict(zip(names, point, strict=True)), anchor).loglik
 
 
 def _is_knife_edge(hessian: Array) -> bool:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from mle_core.formatting import plain, tex, tex_matrix
-from mle_core.lessons.covariance.cloud import ONE_ROW, Cloud, matrix, quadratic_form
-from mle_core.lessons.covariance.cone import Trail
+from mle_core.lessons.covariance.cloud import ONE_ROW, Cloud, quadratic_form
+from mle_core.lessons.covariance.cone import Trail, matrix
 from mle_core.sample import Array
 from pages.parts.lesson import Step
 

@@ -65,6 +65,7 @@ def _mount(packed: PackedScene, key: str) -> None:
         "projector": link.get(link.PROJECTOR) == "1",
         "fill": key == _MAIN,
         "state": state,
+        "rest": packed.rest(state),
     }
     # Bytes pass through untouched; a dict would be encoded twice more on the way.
     data = b'{"scene":' + packed.json + b"," + json.dumps(message)[1:].encode()

@@ -5,13 +5,11 @@ import pytest
 from scipy import stats
 
 from mle_core.figures.live import evaluate
-from mle_core.figures.marks import Choice, Text
 from mle_core.figures.packing import pack
-from mle_core.inference.hypotheses import null_tests
-from mle_core.inference.scales import scales_for
+from mle_core.inference.hypotheses import null_tests, wald_interval
 from mle_core.lessons.common.examples import EXAMPLES, ExampleData, SamplingStudy
 from mle_core.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
-from mle_core.lessons.intervals.rescaled import rescaled_scene
+from mle_core.lessons.intervals.rescaled import rescaled_scene, scales_on_offer
 from mle_core.lessons.intervals.three_tests import three_tests_scene
 from mle_core.lessons.optimisers.race import race, start_map
 from mle_core.lessons.sampling.coverage import coverage_scene
@@ -20,18 +18,15 @@ from mle_core.lessons.sampling.growth import growth_scene
 from mle_core.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser
+from tests.support.scenes import shown
 
 IDENTIFIED = [key for key, example in EXAMPLES.items() if example.identified]
 REGULAR = [key for key in IDENTIFIED if key not in ("bus", "pareto", "laplace")]
 NOT_DRAGGED = float("inf")
 
 
-def shown(text, state=None):
-    if isinstance(text, Choice):
-        return text.options[min(round(float(evaluate(text.index, state))), len(text.options) - 1)]
-    if isinstance(text, Text):
-        return text.template.format(*(shown(value, state) for value in text.values))
-    return text if isinstance(text, str) else float(evaluate(text, state))
+def p_value(card, state, dragging=False):
+    return evaluate(card.headline.values[0].options[0].values[0], state, dragging)
 
 
 def findings(scene, **state):
@@ -45,8 +40,9 @@ def test_the_dragged_p_values_are_the_tests_own(key):
     for null in result.interval(name, 0.85):
         tests = null_tests(result, name, null)
         exact = stats.chi2.sf([tests.wald, tests.likelihood_ratio, tests.score], 1).ravel()
-        live = [evaluate(card.headline.values[0], {name: null}) for card in scene.cards]
-        assert live == pytest.approx(exact, rel=5e-3)
+        for dragging, error in ((True, 5e-3), (False, 1e-9)):
+            live = [p_value(card, {name: null}, dragging) for card in scene.cards]
+            assert live == pytest.approx(exact, rel=error)
 
 
 def test_only_wald_changes_with_the_scale():
@@ -121,7 +117,7 @@ def test_the_uniforms_variance_falls_like_one_over_n_squared():
 def test_every_example_can_be_drawn(key, size):
     example, problem = EXAMPLES[key], ExampleData(key, size=size)
     name, study = example.about, SamplingStudy(key, example.about, size or example.size, 20)
-    scale = next(iter(scales_for(example.free[name], example.true_value(name))))
+    scale = next(iter(scales_on_offer(problem, name)))
     scenes = [
         three_tests_scene(problem, name, 0.95),
         rescaled_scene(problem, name, 0.95, scale),
@@ -197,7 +193,7 @@ def test_p_values_are_right_where_the_profile_never_peaks(size):
     score = stats.chi2.sf(null_tests(problem.fit(), "size", size).score[0], 1)
     cards = three_tests_scene(problem, "size", 0.95).cards[1:]
     cards += rescaled_scene(problem, "size", 0.95, "log").cards[2:]
-    live = [evaluate(card.headline.values[0], {"size": size}) for card in cards]
+    live = [p_value(card, {"size": size}, dragging=True) for card in cards]
     assert live == pytest.approx([ratio, score, ratio], rel=0.03)
 
 
@@ -222,3 +218,47 @@ def test_the_running_coverage_stays_in_its_picture():
     tally = coverage_scene(study, 0.95).panels[-1]
     heights = np.hstack([m.coordinates[1] for m in tally.marks if m.kind in ("line", "area")])
     assert tally.y.low < heights.min() and heights.max() <= 100
+
+
+def test_the_regular_parameter_of_an_irregular_family_has_all_three_tests():
+    x = np.array([1.2, 3.4, 1.7, 2.2, 5.9, 4.1])
+    typed, root = " ".join(map(str, x)), np.sqrt(len(x))
+    shape, scale = 1 / np.log(x / x.min()).mean(), np.abs(x - np.median(x)).mean()
+    for key, name, estimate in ("pareto", "shape", shape), ("laplace", "scale", scale):
+        wald, _, score = three_tests_scene(ExampleData(key, typed=typed), name, 0.95).cards
+        z = (estimate - 2) / (estimate / root)
+        assert p_value(wald, {name: 2}) == pytest.approx(2 * stats.norm.sf(abs(z)))
+        z = root * (1 - 2 / estimate if key == "pareto" else estimate / 2 - 1)
+        assert p_value(score, {name: 2}) == pytest.approx(2 * stats.norm.sf(abs(z)))
+    assert (
+        three_tests_scene(ExampleData("pareto"), "minimum", 0.95).cards[0].headline
+        == "No such test"
+    )
+
+
+@pytest.mark.parametrize("factor", [-1e9, -1, -1e-6, 1e-6, 1, 1e9])
+def test_every_new_scale_gives_an_interval_round_the_estimate(factor):
+    x = factor * np.array([10, 11, 9, 12, 10])
+    problem = ExampleData("normal", typed=" ".join(map(str, x)))
+    for scale in scales_on_offer(problem, "mu").values():
+        low, high = wald_interval(problem.fit(), "mu", 0.95, scale)
+        assert x.min() < low < x.mean() < high < x.max()
+
+
+@pytest.mark.parametrize("null", [-40.0, 7.25, 1e6])
+def test_any_null_value_is_on_the_axis_and_tested_exactly(null):
+    x = np.array([1.2, 3.4, 0.7, 2.2, 5.9, 4.1])
+    problem = ExampleData("normal", typed=" ".join(map(str, x)))
+    expected = stats.chi2.sf(len(x) * np.log1p((x.mean() - null) ** 2 / x.var()), 1)
+    for scene, card in [
+        (three_tests_scene(problem, "mu", 0.95, null), lambda cards: cards[1].headline),
+        (rescaled_scene(problem, "mu", 0.95, "arctan", null), lambda cards: cards[2].headline),
+        (
+            slice_or_profile_scene(problem, "mu", 0.95, "sigma2", null),
+            lambda cards: cards[1].detail,
+        ),
+    ]:
+        (variable,) = (each for each in pack(scene).variables if each.name == "mu")
+        assert variable.low < null < variable.high
+        tested = card(scene.cards).values[0].options[0].values[0]
+        assert evaluate(tested, {"mu": null}) == pytest.approx(expected, rel=1e-6)

@@ -9,12 +9,14 @@ from mle_core.figures.live import evaluate
 from mle_core.lessons.bus.arrivals import Arrivals
 from mle_core.lessons.bus.scenes import bus_scene
 from mle_core.lessons.censored import inspection
-from mle_core.lessons.censored.inspection import Inspection
+from mle_core.lessons.censored.inspection import Count, Inspection
 from mle_core.lessons.censored.scenes import levels_scene, timing_scene
 from mle_core.lessons.covariance import cloud as covariance
 from mle_core.lessons.covariance.search_scene import View, covariance_scene
 from mle_core.lessons.invariance.induced import FUNCTIONS, Induced
 from mle_core.lessons.invariance.scenes import invariance_scene
+from mle_core.lessons.normal.peak import peak_scene
+from mle_core.lessons.normal.variants import SPREADS, VARIANTS, NormalFit
 from mle_core.lessons.threshold.scenes import cost_scene, linked_scene, ridge_scene
 from mle_core.lessons.threshold.signs import Signs
 
@@ -111,3 +113,34 @@ def test_eigenvectors_point_away_from_the_search():
         ratios = information @ (tip - peak) / (tip - peak)
         assert ratios[0] == approx(ratios[1])
         assert tip[1] > peak[1]  # The search comes from below.
+
+
+def card_words(scene):
+    return " ".join(f"{card.headline} {card.detail}" for card in scene.cards).replace("\xa0", " ")
+
+
+def test_the_first_screen_holds_all_three_estimates_of_a_mean_life():
+    words = card_words(levels_scene(inspected(3), False))
+    for estimate in -3 / np.log(0.4), (8.2 + 4 * 3) / 6, 32 / 10:
+        assert f"β = {estimate:.4g}" in words
+
+
+def test_a_count_alone_gives_its_estimate_and_no_other():
+    words = card_words(levels_scene(Count(5, 40, 13), False))
+    assert f"β = {-5 / np.log(27 / 40):.4g}" in words and words.count("β =") == 1
+
+
+def test_the_first_screen_holds_the_mean_arrival_and_its_spread():
+    words = card_words(bus_scene(Arrivals.read("5:14 PM, 5:20 PM, 5:30 PM")))
+    assert "5:22" in words and f"{16 / 12**0.5:.4g} minutes" in words
+
+
+@pytest.mark.parametrize(
+    ("spread", "expected"),
+    [("sigma2", "σ² = 9"), ("sigma", "σ = 3"), ("log_sigma", f"ln σ = {np.log(3):.4g}")],
+)
+def test_the_normals_estimate_is_written_as_its_axis_is(spread, expected):
+    scene = peak_scene(NormalFit.read(VARIANTS["normal"], "1 7 1 7 1 7 1 7"), SPREADS[spread])
+    assert f"μ = 4, {expected} " in card_words(scene)
+    error = {"sigma2": 9 / 2, "sigma": 3 / 4, "log_sigma": 1 / 4}[spread]
+    assert scene.cards[1].detail.endswith(f", {error:.3g}")

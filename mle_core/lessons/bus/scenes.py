@@ -66,6 +66,11 @@ def _answer_card(arrivals: Arrivals) -> Card:
     return Card("Estimate", f"θ₁ = {first}, θ₂ = {last}", detail, share=1.4)
 
 
+def _invariance_card(arrivals: Arrivals) -> Card:
+    spread = f"Standard deviation {plain(arrivals.standard_deviation)} minutes."
+    return Card("Mean arrival", arrivals.clock(arrivals.mean), spread, share=0.9)
+
+
 def bus_scene(arrivals: Arrivals) -> Scene:
     result = arrivals.result
     first, last = result.sample.extremes
@@ -97,4 +102,5 @@ def bus_scene(arrivals: Arrivals) -> Scene:
         scene.cards[2] = dataclasses.replace(
             scene.cards[2], title=f"{scene.cards[2].title}, in minutes", share=1.2
         )
+        scene.cards.insert(2, _invariance_card(arrivals))
     return scene

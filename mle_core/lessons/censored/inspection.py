@@ -40,11 +40,38 @@ def censored_efficiency(ratio: Any) -> Any:
 
 
 @dataclass(frozen=True, eq=False)
-class Inspection:
+class Count:
+    """All that one inspection shows: `count` of `size` units had ended by the time `at`."""
+
+    at: float
+    size: int
+    count: int
+
+    @cached_property
+    def fits(self) -> dict[Level, FitResult]:
+        """At each level that is known, the last being the fullest."""
+        return {"count": fit("exponential", self.sample("count"))}
+
+    def sample(self, level: Level) -> Sample:
+        assert level == "count"
+        return count_sample(self.at, self.count, self.size)
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        return self.fits["count"].interval("mean")
+
+    def ridge_scales(self, shapes: Array) -> Array:
+        """For each Weibull shape, the scale whose chance of ending by M is the share seen."""
+        return self.at / (-np.log1p(-self.count / self.size)) ** (1 / shapes)
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection(Count):
+    """A count, with the lifetimes behind it."""
+
     times: Array
     unfinished: NDArray[np.bool_]
     """True where the time typed is only a lower bound."""
-    at: float
 
     @classmethod
     def read(cls, text: str, at: float) -> "Inspection":
@@ -56,15 +83,11 @@ class Inspection:
                 f"{plain(early[0], 15)}+ was last seen before M = {plain(at, 15)}, so nobody knows "
                 "whether it ended by M. Lower M, or use the page that fits your own data."
             )
-        return cls(times, unfinished, at)
+        return cls(at, len(times), int(((times <= at) & ~unfinished).sum()), times, unfinished)
 
     @cached_property
     def ended(self) -> NDArray[np.bool_]:
         return (self.times <= self.at) & ~self.unfinished
-
-    @property
-    def count(self) -> int:
-        return int(self.ended.sum())
 
     @property
     def exposure(self) -> float:
@@ -73,7 +96,7 @@ class Inspection:
 
     def sample(self, level: Level) -> Sample:
         if level == "count":
-            return count_sample(self.at, self.count, len(self.times))
+            return super().sample(level)
         if level == "up to M":
             return Sample(np.minimum(self.times, self.at), censored=~self.ended)
         return Sample(self.times, censored=self.unfinished)
@@ -83,18 +106,10 @@ class Inspection:
         levels: tuple[Level, ...] = ("count", "up to M", "every time")
         return {level: fit("exponential", self.sample(level)) for level in levels}
 
-    @cached_property
-    def interval(self) -> tuple[float, float]:
-        return self.fits["count"].interval("mean")
-
-    def ridge_scales(self, shapes: Array) -> Array:
-        """For each Weibull shape, the scale whose chance of ending by M is the share seen."""
-        return self.at / (-np.log1p(-self.count / len(self.times))) ** (1 / shapes)
-
     @property
     def mean_if_all_failed(self) -> float:
         """The slip of treating a time censored at M as a failure at M."""
-        return self.exposure / len(self.times)
+        return self.exposure / self.size
 
     @property
     def mean_if_dropped(self) -> float:

@@ -1,7 +1,7 @@
 """The censored lesson's scenes: three levels of knowledge, the Weibull, and when to inspect."""
 
 import dataclasses
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from mle_core.figures import marks
 from mle_core.figures.curve import interval_mark
 from mle_core.figures.explore import Explorer
 from mle_core.figures.landscape import round_within
-from mle_core.figures.live import probe, switch
-from mle_core.figures.marks import Mark, Text
+from mle_core.figures.live import Value, probe, switch
+from mle_core.figures.marks import Mark, Spoiler, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.fitting import fit
 from mle_core.formatting import plain
@@ -18,6 +18,7 @@ from mle_core.inference.surfaces import section
 from mle_core.lessons.censored.inspection import (
     BEST_RATIO,
     TRUE_MEAN,
+    Count,
     Inspection,
     Level,
     censored_efficiency,
@@ -27,9 +28,13 @@ from mle_core.lessons.common.drawing import ANSWER_SHOWN
 
 _MOST_LINES = 60
 _LONGEST_RATIO = 5.0
+_WATCHED: list[tuple[Level, str, Literal["dash", "dot"]]] = [
+    ("up to M", "times up to M", "dash"),
+    ("every time", "every time", "dot"),
+]
 
 
-def _timeline(data: Inspection, at: Any, end: float, extra: list[Mark]) -> Panel:
+def _lifetime_marks(data: Inspection, at: Value) -> list[Mark]:
     """A line for each unit, longest lowest, so that their ends trace the survival curve."""
     order = np.argsort(-data.times)
     heights = (np.arange(len(order)) + 0.5) / len(order)
@@ -37,11 +42,28 @@ def _timeline(data: Inspection, at: Any, end: float, extra: list[Mark]) -> Panel
     times, finished, y = data.times[order][every], ~data.unfinished[order][every], heights[every]
     seen, later = (np.where(finished & side, times, np.nan) for side in (times <= at, times > at))
     size = 8 if len(times) < 30 else 5
-    drawn = [
+    return [
         marks.segments(0, y, times, y, "guide", width=1, dash="dot"),
         marks.segments(0, y, np.minimum(times, at), y, "data", width=1.5, opacity=0.6),
         marks.dots(seen, y, "data", size=size, name="ended by M"),
         marks.dots(later, y, "guide", size=size - 1, symbol="circle-open", width=1.5, name="later"),
+    ]
+
+
+def _count_marks(data: Count) -> list[Mark]:
+    """A line for each unit, dotted where it ended at a time that nobody saw."""
+    lines = min(data.size, _MOST_LINES)
+    y = (np.arange(lines) + 0.5) / lines
+    going = y < 1 - data.count / data.size
+    return [
+        marks.segments(0, y[going], data.at, y[going], "data", width=1.5, opacity=0.6),
+        marks.segments(0, y[~going], data.at, y[~going], "guide", dash="dot", name="ended by M"),
+    ]
+
+
+def _timeline(data: Count, at: Value, end: float, extra: list[Mark]) -> Panel:
+    drawn = [
+        *(_lifetime_marks(data, at) if isinstance(data, Inspection) else _count_marks(data)),
         marks.vertical(at, "data", width=1.5),
         marks.label(at, 1.0, Text("M = {:.3g}", at), "data", "right"),
         *extra,
@@ -52,20 +74,23 @@ def _timeline(data: Inspection, at: Any, end: float, extra: list[Mark]) -> Panel
     )
 
 
-def _survival_timeline(data: Inspection, explorer: Explorer) -> Panel:
+def _survival_timeline(data: Count, explorer: Explorer) -> Panel:
     model: Any = explorer.result.model
-    end = 1.08 * max(float(np.quantile(data.times, 0.99, method="higher")), 1.2 * data.at)
+    longest = 2.5 * data.at
+    if isinstance(data, Inspection):
+        longest = float(np.quantile(data.times, 0.99, method="higher"))
+    end = 1.08 * max(longest, 1.2 * data.at)
     x = np.linspace(0, end, 81)
     curves = explorer.overlays.lines(x, lambda theta: np.exp(model.log_survival(x, theta)))
     curves[-1] = dataclasses.replace(curves[-1], name="probe")
-    going = len(data.times) - data.count
-    share, name = going / len(data.times), f"{going} still going"
+    going = data.size - data.count
+    share, name = going / data.size, f"{going} still going"
     target = marks.dots(data.at, share, "data", symbol="diamond-open", size=13, width=2, name=name)
     return _timeline(data, data.at, end, [*curves, target])
 
 
-def _count_reason(data: Inspection) -> str:
-    count, size = data.count, len(data.times)
+def _count_reason(data: Count) -> str:
+    count, size = data.count, data.size
     low, high = map(plain, data.interval)
     if count == 0:
         return (
@@ -78,7 +103,7 @@ def _count_reason(data: Inspection) -> str:
     return f"From the count alone: {count} of {size} ended by M."
 
 
-def _mean_axis(data: Inspection) -> Axis:
+def _mean_axis(data: Count) -> Axis:
     ends = [end for end in data.interval if 0 < end < np.inf]
     peaks = [result.theta[0] for result in data.fits.values() if result.theta]
     low, high = min(ends + peaks), max(ends + peaks)
@@ -87,7 +112,7 @@ def _mean_axis(data: Inspection) -> Axis:
     return Axis("β, the mean life", max(0.2 * low, 2 * low - high), high + 0.6 * (high - low))
 
 
-def levels_scene(data: Inspection, simulated: bool) -> Scene:
+def levels_scene(data: Count, simulated: bool) -> Scene:
     axis = _mean_axis(data)
     truth = [TRUE_MEAN] if simulated else None
     explorer = Explorer(
@@ -95,7 +120,9 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
     )
     hint = "Drag the probe until the orange curve passes through the diamond at M."
     if data.fits["count"].theta is None:
-        hint = "Drag the probe. The orange curve never quite reaches the diamond at M."
+        hint = Spoiler(
+            "Drag the probe. The orange curve never quite reaches the diamond at M.", hint
+        )
     scene = explorer.scene(_survival_timeline(data, explorer), _count_reason(data), hint)
     panel, means = scene.panels[1], np.linspace(axis.low, axis.high, 161)
     # The count's own curve is the panel's only thick line; naming it is all that it needs.
@@ -105,22 +132,28 @@ def levels_scene(data: Inspection, simulated: bool) -> Scene:
         else mark
         for mark in panel.marks
     ]
-    rivals: list[tuple[Level, str, Any]] = [
-        ("up to M", "times up to M", "dash"),
-        ("every time", "every time", "dot"),
-    ]
     shown = switch("levels", "If we had watched", on=True) & ANSWER_SHOWN
-    for level, name, dash in rivals:
+    for level, name, dash in _WATCHED if isinstance(data, Inspection) else ():
         curve = section(data.fits[level])
-        heights = np.maximum(curve.on_grid(means) - curve.top, -1e3)
-        rival = marks.line(means, heights, "data", width=1.4, dash=dash, name=name, when=shown)
-        panel.marks.insert(1, rival)
+        relative = np.maximum(curve.on_grid(means) - curve.top, -1e3)
+        line = marks.line(means, relative, "data", width=1.4, dash=dash, name=name, when=shown)
+        panel.marks.insert(1, line)
     panel.marks.append(interval_mark(*data.interval, peaked=bool(data.fits["count"].theta)))
     scene.columns[1].share = 1.25
+    if isinstance(data, Inspection):
+        scene.cards.insert(2, _watched_card(data))
     return scene
 
 
-def weibull_scene(data: Inspection, level: Level, simulated: bool) -> Scene:
+def _watched_card(data: Inspection) -> Card:
+    censored, complete = (
+        f"β\xa0=\xa0{plain(theta[0])}" if (theta := data.fits[level].theta) else "no MLE"
+        for level, _, _ in _WATCHED
+    )
+    return Card("From the times up to M", censored, f"From every time: {complete}", share=0.9)
+
+
+def weibull_scene(data: Count, level: Level, simulated: bool) -> Scene:
     result = fit("weibull", data.sample(level))
     axes, reason = None, ""
     hint = "A Weibull adds a shape α. At α = 1 it is the exponential."
@@ -133,7 +166,9 @@ def weibull_scene(data: Inspection, level: Level, simulated: bool) -> Scene:
         ]
         if result.theta:
             reason = "One count cannot fix two parameters: all curves through the diamond tie."
-            hint = "Drag along the green ridge: the curve swings about the diamond at M."
+            hint = Spoiler(
+                "Drag along the green ridge: the curve swings about the diamond at M.", hint
+            )
     explorer = Explorer(result, axes=axes, truth=(1.0, TRUE_MEAN) if simulated else None)
     scene = explorer.scene(_survival_timeline(data, explorer), reason, hint)
     if level == "count" and result.theta:
@@ -143,8 +178,9 @@ def weibull_scene(data: Inspection, level: Level, simulated: bool) -> Scene:
     return scene
 
 
-def timing_scene(data: Inspection) -> Scene:
-    mean = data.fits["every time"].anchor[0]
+def timing_scene(data: Count) -> Scene:
+    *_, fullest = data.fits.values()
+    mean = fullest.anchor[0]
     typed = data.at / mean
     axis = Axis("u = M/β, the inspection time in mean lives", 0, max(_LONGEST_RATIO, 1.2 * typed))
     ratio = probe("u", typed, min(0.02, typed), axis.high)
@@ -181,8 +217,9 @@ def timing_scene(data: Inspection) -> Scene:
         Readout(Text("times up to M keep {:.1f}%", timed)),
     ]
     source = "Planning a test needs a guess at its answer."
-    if data.fits["every time"].theta is None:
-        source = "That is a mere guess: none has ended, so β has no estimate."
+    if fullest.theta is None:
+        cause = "only a count is known and all have ended" if data.count else "none has ended"
+        source = f"That is a mere guess: {cause}, so β has no estimate."
     cards = [
         Card(
             "The best time to count",
@@ -191,7 +228,7 @@ def timing_scene(data: Inspection) -> Scene:
             "good",
         ),
         Card(
-            "For these lifetimes",
+            "For these data",
             f"M ≈ {plain(BEST_RATIO * mean, 3)}",
             f"Taking β = {plain(mean)}. {source}",
         ),

@@ -1,10 +1,29 @@
 """The lesson's Python and R. Only numbers go into them, never typed text."""
 
-from mle_core.lessons.censored.inspection import Inspection
+from mle_core.lessons.censored.inspection import Count, Inspection
 from mle_core.scripts.writing import Scripts, listed, literal
 
 
-def inspection_scripts(data: Inspection) -> Scripts:
+def _count_scripts(data: Count) -> Scripts:
+    at, size, k = literal(data.at), data.size, data.count
+    python = f"""\
+import numpy as np
+
+M, n, k = {at}, {size}, {k}
+
+print("count only:", -M / np.log(1 - k / n) if 0 < k < n else "no MLE")"""
+    r = f"""\
+M <- {at}
+n <- {size}
+k <- {k}
+
+cat("count only:", if (0 < k && k < n) -M / log(1 - k / n) else "no MLE", "\\n")"""
+    return Scripts(python, r)
+
+
+def inspection_scripts(data: Count) -> Scripts:
+    if not isinstance(data, Inspection):
+        return _count_scripts(data)
     times, at, k = listed(data.times), literal(data.at), data.count
     ends = int((~data.unfinished).sum())
     python = f"""\

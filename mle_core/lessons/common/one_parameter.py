@@ -1,15 +1,19 @@
-"""Textbook models with one unknown, whose score and curvature can follow the probe."""
+"""Textbook models with one unknown, whose derivatives can follow the probe."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 from mle_core.formatting import plain
 from mle_core.lessons.common.roots import MOST_VALUES, check_values
 from mle_core.models import FAMILIES
+from mle_core.models.compiled import Compiled, X
 from mle_core.reading import read_numbers
 from mle_core.sample import Array, Sample
 
@@ -22,11 +26,8 @@ class OneParameter:
     symbol: str
     latex: str
     family: str
-    slope: Callable[[Any, Any], Any]
-    """Of one observation's log-density, given (t, x); `bend` is its second derivative."""
-    bend: Callable[[Any, Any], Any]
-    information: Callable[[Any], Any]
-    """The expected square of `slope`."""
+    information: Callable[[Value], Value]
+    """The expected square of one observation's score."""
     fixed: Mapping[str, float] = field(default_factory=dict)
     positive: bool = False
     """Whether every value must be above 0."""
@@ -42,11 +43,30 @@ class OneParameter:
     def loglik(self, t: Any, x: Array) -> Any:
         return np.sum(self.log_density(x, np.expand_dims(t, -1)), axis=-1)
 
-    def score(self, t: Any, x: Array) -> Any:
-        return np.sum(self.slope(np.expand_dims(t, -1), x), axis=-1)
+    @cached_property
+    def _code(self) -> Compiled:
+        family, t = FAMILIES[self.family], sp.Symbol("t", real=True)
+        values = dict(zip(family.names, map(sp.nsimplify, self.theta(t)), strict=True))
+        given = {each: values[each.name] for each in family.formula.free_symbols - {X}}
+        return Compiled(family.formula.subs(given), [t.name])
 
-    def curvature(self, t: Any, x: Array) -> Any:
-        return np.sum(self.bend(np.expand_dims(t, -1), x), axis=-1)
+    def formula(self, x: Value, t: Value) -> Value:
+        """The log-density's formula, at any x: the mean of some counts need not be a count."""
+        return self._code.value(x, t)[0]
+
+    @np.errstate(all="ignore")
+    def _derivative(self, order: int, t: Value, x: Array) -> Any:
+        t = np.expand_dims(t, -1)
+        terms = self._code.jet(x, t)[order] + 0 * (x - t)
+        if FAMILIES[self.family].constant_support is None:
+            terms = np.where(self.log_density(x, t) > -np.inf, terms, np.nan)
+        return np.sum(terms, axis=-1)
+
+    def score(self, t: Value, x: Array) -> Any:
+        return self._derivative(1, t, x)
+
+    def second_derivative(self, t: Value, x: Array) -> Any:
+        return self._derivative(2, t, x)
 
     def read(self, text: str, most: int = MOST_VALUES) -> Array:
         values = read_numbers(text)
@@ -59,57 +79,33 @@ class OneParameter:
         return values
 
 
-BERNOULLI = OneParameter(
-    "Bernoulli chance", "p", "p", "bernoulli",
-    lambda t, x: (x - t) / (t * (1 - t)),
-    lambda t, x: -x / t**2 - (1 - x) / (1 - t) ** 2,
-    lambda t: 1 / (t * (1 - t)),
-)  # fmt: skip
-POISSON = OneParameter(
-    "Poisson mean", "λ", r"\lambda", "poisson",
-    lambda t, x: x / t - 1,
-    lambda t, x: -x / t**2,
-    lambda t: 1 / t,
-)  # fmt: skip
+BERNOULLI = OneParameter("Bernoulli chance", "p", "p", "bernoulli", lambda t: 1 / (t * (1 - t)))
+POISSON = OneParameter("Poisson mean", "λ", r"\lambda", "poisson", lambda t: 1 / t)
 NORMAL_MEAN = OneParameter(
-    "Normal mean, σ = 1", "μ", r"\mu", "normal",
-    lambda t, x: x - t,
-    lambda t, x: 0 * (x - t) - 1,
-    lambda t: 0 * t + 1,
-    fixed={"sigma2": 1.0},
-)  # fmt: skip
+    "Normal mean, σ = 1", "μ", r"\mu", "normal", lambda t: 0 * t + 1, {"sigma2": 1.0}
+)
 NORMAL_VARIANCE = OneParameter(
-    "Normal variance", "σ²", r"\sigma^2", "normal",
-    lambda t, x: (x**2 - t) / (2 * t**2),
-    lambda t, x: (t - 2 * x**2) / (2 * t**3),
-    lambda t: 1 / (2 * t**2),
-    fixed={"mu": 0.0},
-)  # fmt: skip
+    "Normal variance", "σ²", r"\sigma^2", "normal", lambda t: 1 / (2 * t**2), {"mu": 0.0}
+)
 EXPONENTIAL_MEAN = OneParameter(
-    "Exponential mean", "β", r"\beta", "exponential",
-    lambda t, x: (x - t) / t**2,
-    lambda t, x: (t - 2 * x) / t**3,
-    lambda t: 1 / t**2,
-    positive=True,
-)  # fmt: skip
-EXPONENTIAL_RATE = OneParameter(
-    "Exponential rate", "λ", r"\lambda", "exponential",
-    lambda t, x: 1 / t - x,
-    lambda t, x: 0 * x - 1 / t**2,
-    lambda t: 1 / t**2,
-    positive=True, convert=lambda t: 1 / t,
-)  # fmt: skip
+    "Exponential mean", "β", r"\beta", "exponential", lambda t: 1 / t**2, positive=True
+)
+EXPONENTIAL_RATE = replace(
+    EXPONENTIAL_MEAN,
+    title="Exponential rate",
+    symbol="λ",
+    latex=r"\lambda",
+    convert=lambda t: 1 / t,
+)
 CAUCHY_LOCATION = OneParameter(
-    "Cauchy location, scale 1", "θ", r"\theta", "cauchy",
-    lambda t, x: 2 * (x - t) / (1 + (x - t) ** 2),
-    lambda t, x: 2 * ((x - t) ** 2 - 1) / (1 + (x - t) ** 2) ** 2,
-    lambda t: 0 * t + 0.5,
-    fixed={"scale": 1.0},
-)  # fmt: skip
+    "Cauchy location, scale 1", "θ", r"\theta", "cauchy", lambda t: 0 * t + 0.5, {"scale": 1.0}
+)
 UNIFORM_END = OneParameter(
-    "Uniform on [0, θ]", "θ", r"\theta", "uniform",
-    lambda t, x: np.where(x <= t, -1 / t, np.nan),
-    lambda t, x: np.where(x <= t, 1 / t**2, np.nan),
+    "Uniform on [0, θ]",
+    "θ",
+    r"\theta",
+    "uniform",
     lambda t: 1 / t**2,
-    fixed={"lower": 0.0}, positive=True,
-)  # fmt: skip
+    {"lower": 0.0},
+    positive=True,
+)

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from mle_core import reading
 from mle_core.datasets import load
@@ -16,10 +17,11 @@ from mle_core.fitting.covariance import minus_two_loglik
 from mle_core.inference.surfaces import Section
 from mle_core.lessons.common.psi import psi
 from mle_core.lessons.covariance import cone
+from mle_core.lessons.covariance.cone import matrix
 from mle_core.models import Parameter
 from mle_core.models.multivariate_normal import multivariate_normal, scatter_of
 from mle_core.reading import Typed, read_numbers
-from mle_core.sample import Array, Sample
+from mle_core.sample import LARGEST_VALUE, Array, Sample
 
 EXAMPLE = load("covariance_sample")
 TRUE_MEAN, TRUE_SIGMA = (1.0, 2.0), (2.0, 1.0, 2.0)
@@ -62,10 +64,6 @@ def read_start(text: str) -> tuple[float, float, float]:
     return float(numbers[0]), float(numbers[1]), float(numbers[2])
 
 
-def matrix(entries: Sequence[float] | Array) -> Array:
-    return np.asarray(entries)[[[0, 1], [1, 2]]]
-
-
 def quadratic_form(sigma: Array, row: Array) -> tuple[Array, float]:
     """Σ⁻¹, and yᵀΣ⁻¹y."""
     inverse = np.linalg.inv(sigma).astype(float)
@@ -98,9 +96,16 @@ class Cloud:
         if self.result.theta is None or not np.isfinite(self.loglik(*start)):
             return None
 
-        def per_row(sigma: Array) -> tuple[float, Array]:
-            height, score, _ = _MODEL.derivatives((*self.mean, *sigma), self.sample)
-            return -2 * float(height) / self.size, -2 * score[2:] / self.size
+        # Two rows with the data's own mean squares and product stand in for them all.
+        own = scatter_of(self.sample)
+        rows = math.sqrt(2) * np.linalg.qr(np.vstack([own.root, own.mean - self.mean])).R
+
+        def per_row(factor: Array, sigma: Array) -> tuple[float, Array]:
+            whitened = solve_triangular(factor, rows.T, lower=True, check_finite=False).T
+            if not np.abs(whitened).max() < LARGEST_VALUE:
+                return np.inf, np.zeros(3)
+            loglik, score, _ = _MODEL.derivatives((0.0, 0.0, *sigma), Sample(whitened))
+            return -float(loglik), -score[2:]
 
         return cone.descend(per_row, start, log_cholesky)
 

@@ -6,14 +6,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
+from scipy.optimize import OptimizeResult, minimize, minimize_scalar
 
 from mle_core.sample import Array
 
-#: (σ₁₁, σ₁₂, σ₂₂) -> the objective, which is inf outside the cone, and its gradient.
-Objective = Callable[[Array], tuple[float, Array]]
+#: (L, Σ's entries) -> −2ℓ/n for the rows L⁻¹y, which is inf outside the cone, and its gradient.
+Objective = Callable[[Array, Array], tuple[float, Array]]
 
-_RESTARTS, _STEPS = 8, 60
+_RESTARTS, _STEPS = 40, 60
+#: The natural logarithm of the largest standard deviation tried, which is beyond any data's.
+_LONGEST_LOG = 110.0
+_IDENTITY = np.array([1.0, 0.0, 1.0])
+
+
+def matrix(entries: Sequence[float] | Array) -> Array:
+    return np.asarray(entries)[[[0, 1], [1, 2]]]
 
 
 def in_cone(sigma: Sequence[float] | Array) -> bool:
@@ -52,58 +59,103 @@ class Trail:
     evaluations: int
 
 
+def _factor(point: Array) -> Array:
+    """L, from its log-Cholesky coordinates."""
+    return np.array([[np.exp(point[0]), 0], [point[1], np.exp(point[2])]])
+
+
+def _composed(outer: Array, inner: Array) -> Array:
+    """The log-Cholesky coordinates of the product of two factors."""
+    below = outer[1] * np.exp(inner[0]) + np.exp(outer[2]) * inner[1]
+    return np.array([outer[0] + inner[0], below, outer[2] + inner[2]])
+
+
+class _Descent:
+    """A search in progress. Its points are held in log-Cholesky form, which no rounding spoils."""
+
+    def __init__(self, objective: Objective, start: Sequence[float], log_cholesky: bool) -> None:
+        self.objective, self.log_cholesky = objective, log_cholesky
+        self.accepted, self.outside = [to_log_cholesky(start)], list[Array]()
+        self.evaluations = 0
+
+    def value(self, point: Array) -> float:
+        self.evaluations += 1
+        return self.objective(_factor(point), _IDENTITY)[0] + 2 * (point[0] + point[2])
+
+    def run_bfgs(self) -> bool:
+        """BFGS from the last point, with steps measured against that Σ. Whether it came to rest."""
+        origin = self.accepted[-1]
+        factor, tried = _factor(origin), list[tuple[float, Array]]()
+
+        def relative(step: Array) -> Array:
+            return np.array(from_log_cholesky(*step)) if self.log_cholesky else _IDENTITY + step
+
+        def with_gradient(step: Array) -> tuple[float, Array]:
+            self.evaluations += 1
+            value, gradient = self.objective(factor, relative(step))
+            if np.isfinite(value) and np.isfinite(gradient).all():
+                tried.append((value, step.copy()))
+                return value, gradient @ log_cholesky_jacobian(
+                    step
+                ) if self.log_cholesky else gradient
+            if not self.log_cholesky and not in_cone(relative(step)):
+                self.outside.append(
+                    (factor @ matrix(relative(step)) @ factor.T)[np.triu_indices(2)]
+                )
+            return np.inf, np.zeros(3)
+
+        def accept(step: Array) -> None:
+            inner = step if self.log_cholesky else to_log_cholesky(relative(step))
+            self.accepted.append(_composed(origin, inner))
+
+        def after_step(intermediate_result: OptimizeResult) -> None:
+            # SciPy's last resort in a line search is a step that it has not tested.
+            if not np.isfinite(intermediate_result.fun):
+                raise StopIteration
+            accept(intermediate_result.x)
+
+        with warnings.catch_warnings(action="ignore"):  # a failed line search leads to a restart
+            options = {"gtol": 1e-7, "maxiter": _STEPS}
+            found = minimize(
+                with_gradient, np.zeros(3), (), "BFGS", True, callback=after_step, options=options
+            )
+        # Beside the wall a line search can fail, though it met lower points on the way.
+        if not found.success and tried:
+            least, step = min(tried, key=lambda each: each[0])
+            if least < found.fun:
+                accept(step)
+        # Far from where it began, a small gradient says only that the measure is out of date.
+        return bool(found.success and np.isfinite(found.fun) and np.abs(found.x).max() < 20)
+
+    def rescale(self) -> None:
+        """Search each variance alone: the way out of a start too wrong for any line search."""
+        point = np.array([_LONGEST_LOG, 0, _LONGEST_LOG])
+
+        def moved(log: float, index: int) -> float:
+            point[index] = log
+            return self.value(point)
+
+        for index in (0, 2):
+            bounds = -_LONGEST_LOG, _LONGEST_LOG
+            point[index] = minimize_scalar(moved, bounds=bounds, args=(index,)).x
+        if self.value(point) < self.value(self.accepted[-1]):
+            self.accepted.append(point)
+
+
 @np.errstate(all="ignore")
 def descend(objective: Objective, start: Sequence[float], log_cholesky: bool) -> Trail:
     """Minimise by SciPy's BFGS from a `start` inside the cone.
 
-    Steps are measured against the current Σ, and BFGS is restarted with a fresh measure until it
-    gains no more, so a start in the wrong units only makes the path longer.
+    BFGS is restarted with a fresh measure of its steps until it comes to rest, so a start in the
+    wrong units only makes the path longer.
     """
-
-    def entries(point: Array) -> Array:
-        return np.array(from_log_cholesky(*point)) if log_cholesky else point
-
-    accepted = [to_log_cholesky(start) if log_cholesky else np.array(start, dtype=float)]
-    outside: list[Array] = []
-    evaluations, best = 0, np.inf
-
-    def scaled(step: Array, origin: Array, units: Array) -> tuple[float, Array]:
-        point = origin + step * units
-        value, gradient = objective(entries(point))
-        if not np.isfinite(value):
-            outside.extend([] if log_cholesky else [point])
-            return np.inf, np.zeros(3)
-        slope = gradient @ log_cholesky_jacobian(point) if log_cholesky else gradient
-        return value, slope * units
-
-    def resized(point: Array) -> Array:
-        """The best multiple of Σ: the way out of a start so large that no line search works."""
-        sigma = entries(point)
-        size = minimize_scalar(lambda log: objective(np.exp(log) * sigma)[0], bounds=(-80, 80))
-        best_sigma = np.exp(size.x) * sigma
-        return to_log_cholesky(best_sigma) if log_cholesky else best_sigma
-
-    for _ in range(_RESTARTS):
-        origin = accepted[-1]
-        s11, _, s22 = entries(origin)
-        raw_units = [s11, np.sqrt(s11) * np.sqrt(s22), s22]
-        units = np.array([1, np.sqrt(s22), 1] if log_cholesky else raw_units)
-        with warnings.catch_warnings(action="ignore"):  # a failed line search leads to a restart
-            found = minimize(
-                scaled,
-                np.zeros(3),
-                (origin, units),
-                method="BFGS",
-                jac=True,
-                callback=lambda step, at=origin, by=units: accepted.append(at + step * by),
-                options={"gtol": 1e-7, "maxiter": _STEPS},
-            )
-        evaluations += found.nfev
-        if not found.nit and not found.success:
-            accepted.append(resized(origin))
-            continue
-        gain, best = best - found.fun, found.fun
-        if gain < 1e-12 or (found.success and np.abs(found.x).max() < 20):
+    search = _Descent(objective, start, log_cholesky)
+    for attempt in range(_RESTARTS):
+        if search.run_bfgs():
             break
-    end = entries(accepted[-1])
-    return Trail(np.array(accepted), np.reshape(outside, (-1, 3)), end, evaluations)
+        if not attempt:
+            search.rescale()
+    points = np.array(search.accepted)
+    entries = np.transpose(from_log_cholesky(*points.T))
+    outside = np.reshape(search.outside, (-1, 3))
+    return Trail(points if log_cholesky else entries, outside, entries[-1], search.evaluations)

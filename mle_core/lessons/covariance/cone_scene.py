@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtri
 
+from mle_core.figures.marks import Spoiler
 from mle_core.figures.scene import Axis, Solid
 from mle_core.figures.theme import COLOURS, Role, paint
 from mle_core.formatting import plain
@@ -85,9 +86,10 @@ def cone_solid(
         traces += [_region(section), *_eigenvectors(section), peak]
     if trail:
         traces.append(_points(trail.accepted, "likelihood", "lines+markers"))
-        traces.append(_points(trail.outside, "data", "markers", 3, "x"))
+        traces.append(_points(trail.outside, "data", "markers", 3, "x") | {"meta": "likelihood"})
     blue = " and ".join(["the 95% region"] * section.regular + ["the search"] * bool(trail))
     title = "Grey: the cone's wall. " * walled + f"Blue: {blue}." * bool(blue) or "The probe"
+    title = Spoiler(title, "Grey: the cone's wall." if walled else "The probe")
     description = "The three parameters as a space, with the 95% region and the search's path."
     return Solid(
         title, description, (axes[0], axes[1], axes[2]), traces, (probes[0], probes[1], probes[2])

@@ -9,7 +9,7 @@ import numpy as np
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import fit_cards
 from mle_core.figures.live import probe
-from mle_core.figures.marks import Mark, Side
+from mle_core.figures.marks import Mark, Spoiler
 from mle_core.figures.overlays import Overlays
 from mle_core.figures.scatter import scatter_panel
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
@@ -19,11 +19,9 @@ from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.covariance.cloud import Cloud
 from mle_core.lessons.covariance.cone import Trail, in_cone, to_log_cholesky
 from mle_core.lessons.covariance.cone_scene import cone_solid
-from mle_core.sample import Array
 
 #: A search is kept in view up to this many times the estimate, beyond which the peak would vanish.
 _FARTHEST = 15
-_FACING: dict[Side, Side] = {"left": "right", "right": "left", "above": "below", "below": "above"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -85,25 +83,6 @@ def _search_marks(trail: Trail | None, start: Sequence[float], view: View) -> li
     return with_answer(drawn)
 
 
-def _turn_arrows_away(panel: Panel, path: Array) -> None:
-    """An eigenvector may point either way, so take the way that keeps clear of the search."""
-    low, span = np.transpose([(axis.low, axis.span) for axis in (panel.x, panel.y)])
-
-    def clearance(tip: Array) -> float:
-        inside = (np.abs((tip - low) / span - 0.5) < 0.4).all()
-        return float(inside * np.linalg.norm((path - tip) / span, axis=1).min())
-
-    for index, mark in enumerate(panel.marks):
-        if (mark.kind, mark.role) == ("arrow", "curvature"):
-            peak, tip = np.reshape(mark.coordinates, (2, 2))
-            if clearance(opposite := 2 * peak - tip) > clearance(tip):
-                label = panel.marks[index + 1]
-                panel.marks[index : index + 2] = (
-                    dataclasses.replace(mark, coordinates=(*peak, *opposite)),
-                    dataclasses.replace(label, coordinates=(*opposite,), side=_FACING[label.side]),
-                )
-
-
 def _search_card(cloud: Cloud, trail: Trail | None, start: Sequence[float]) -> Card:
     title = f"Search from ({', '.join(plain(each, 3) for each in start)})"
     if cloud.result.theta is None:
@@ -115,12 +94,8 @@ def _search_card(cloud: Cloud, trail: Trail | None, start: Sequence[float]) -> C
         )
     steps, outside = len(trail.accepted) - 1, len(trail.outside)
     if not cloud.reached_by(trail):
-        return Card(
-            title,
-            "Stopped short",
-            "The start is too far out. Try the other coordinates.",
-            "caution",
-        )
+        why = "The points are so nearly on a line that rounding hides the last of the slope."
+        return Card(title, "Stopped short", why, "caution")
     detail = f"{outside or 'No'} trial point{'s' * (outside != 1)} left the cone."
     return Card(title, f"Arrived in {steps} step{'s' * (steps != 1)}", detail, "good", 0.95)
 
@@ -154,7 +129,8 @@ def covariance_scene(
     floor = landscape.FLOOR if view.close else min(landscape.FLOOR, -0.4 * cloud.size)
     probes: Sequence[Any]
     if len(axes) == 2:
-        surface = Surface(section, axes, starts, "not positive definite", floor)
+        path = None if trail is None else trail.accepted[:, view.indices]
+        surface = Surface(section, axes, starts, "not positive definite", floor, avoid=path)
         probes, loglik = surface.probes, surface.loglik
         true_point = truth and (to_log_cholesky(truth[2:]) if view.log_cholesky else truth[2:])
         columns = surface.columns(
@@ -164,11 +140,12 @@ def covariance_scene(
         assert isinstance(flat, Panel)
         if cloud.result.theta:
             flat.marks += _search_marks(trail, start, view)
-        if trail:
-            _turn_arrows_away(flat, trail.accepted[:, view.indices])
         (held,) = {0, 1, 2} - set(view.indices)
         other = cloud.section([held], view.log_cholesky)
-        flat.title = f"{flat.title} at {other.symbols[0]} = {plain(other.centre[0], 3)}"
+        flat.title = Spoiler(
+            f"{flat.title} at {other.symbols[0]} = {plain(other.centre[0], 3)}",
+            f"Slice: {landscape.RELATIVE}, with {other.symbols[0]} held",
+        )
         columns[0].share = 1.4
     else:
         probes = [
@@ -189,7 +166,7 @@ def covariance_scene(
     data = scatter_panel(cloud.result, overlays, ("first value", "second value"))
     readouts = [
         landscape.position_readout(section.symbols, probes, axes),
-        *landscape.height_readouts(loglik, section, exact=True),
+        *landscape.loglik_readouts(loglik, section),
         Readout(marks.Text("−2ℓ = {:.3f}", -2 * loglik), when=np.isfinite(loglik)),
     ]
     hint = "Drag the probe to reshape the ellipse. In the grey there is none."

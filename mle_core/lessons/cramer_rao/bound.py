@@ -65,12 +65,19 @@ class Example:
             return rows.var(axis=-1)
         return self.model.convert(rows.mean(axis=-1)) if self.regular else rows.max(axis=-1)
 
+    def information(self, theta: Any, size: Any) -> Any:
+        """I, the whole sample's mean squared score.
+
+        A score that averages zero adds up its squares. The uniform's is the same for every value.
+        """
+        return (size if self.regular else size**2) * self.model.information(theta)
+
     def step(self, theta: Any, x: Array) -> Any:
         """The score divided by the information k(θ)."""
-        return self.model.score(theta, x) / (len(x) * self.model.information(theta))
+        return self.model.score(theta, x) / self.information(theta, len(x))
 
     def bound(self, theta: float, size: Any) -> Any:
-        return 1 / (size * self.model.information(theta))
+        return 1 / self.information(theta, size)
 
     def exact_variance(self, theta: float, size: Any) -> Any:
         if self.efficient:
@@ -108,9 +115,9 @@ EXAMPLES = {
     ),
     "uniform": Example(
         models.UNIFORM_END, "2.1, 0.7, 3.4, 1.8, 2.9", (4.0, 0.01, 1000.0),
-        r"\frac{n}{\theta^2}\,(0 - \theta) \quad\text{for } \theta > \max x_i",
+        r"\frac{n^2}{\theta^2}\left(-\frac{\theta}{n}\right) \quad\text{for } \theta > \max x_i",
         ("The bound does not apply", "The support moves with θ, so the model is not regular."),
-        "the unbiased (n + 1)/n × max", lambda t, n: t**2 / (n * (n + 2)), ", whatever the data",
+        "the unbiased (n + 1)/n × max", lambda t, n: t**2 / (n * (n + 2)),
     ),
     "variance": Example(
         models.NORMAL_VARIANCE, "1.2, 1.9, 2.4, 4.5", (2.0, 0.01, 1000.0),

@@ -6,11 +6,12 @@ import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.live import join, probe
-from mle_core.figures.marks import Mark, Text
+from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter as models
+from mle_core.lessons.common.drawing import ANSWER_SHOWN
 from mle_core.lessons.cramer_rao.bound import Example
 from mle_core.models import FAMILIES
 from mle_core.sample import Array
@@ -42,9 +43,9 @@ def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
         return Card("MLE", headline, "The largest value. The score has no root.")
     if not _is_root(example, first):
         return Card("MLE", headline, "On the edge of the range, so the score has no root.")
-    bend, information = model.curvature(first, x), len(x) * model.information(first)
-    bend *= abs(bend) > 1e-13 * information
-    return Card("MLE", headline, f"There ℓ″ = {plain(bend)} and I = {plain(information)}.")
+    curvature, information = model.second_derivative(first, x), example.information(first, len(x))
+    curvature *= abs(curvature) > 1e-13 * information
+    return Card("MLE", headline, f"There ℓ″ = {plain(curvature)} and I = {plain(information)}.")
 
 
 def score_scene(example: Example, x: Array) -> Scene:
@@ -61,7 +62,15 @@ def score_scene(example: Example, x: Array) -> Scene:
     # Four figures of the axis, however far it is from zero.
     digits = 4 + int(np.log10(max(1, abs(axis.high) / axis.span)))
     landed = Text(f"{{:.{digits}g}}", _tidied(landing, axis))
-    lands = Text("lands at {}", landed)
+    lands = Text("{}", Choice(ANSWER_SHOWN, ["lands here", Text("lands at {}", landed)]))
+    shape = Card("Score ÷ information", "Curved", f"Where the step lands depends on {symbol}.")
+    if straight:
+        target = plain(_tidied(knots[0] + steps[0], axis), digits)
+        detail = f"From any {symbol}, the step lands at {target}{example.catch}."
+        shape = Card(shape.title, "A straight line", detail, share=1.15)
+    elif not example.regular:
+        detail = f"The step is −{symbol}/n whatever the data, so it never lands on an estimate."
+        shape = Card(shape.title, "A line that ignores the data", detail, share=1.15)
 
     def common(curve: Any, name: str) -> list[Mark]:
         drawn = [
@@ -97,23 +106,17 @@ def score_scene(example: Example, x: Array) -> Scene:
             marks.label(at + step / 2, 0, lands, "probe", "below", when=step > 0),
         ],
         [Handle(at, step, f"The probe's {symbol}", main=True)],
-        finding="It is straight." if straight else "It is curved.",
+        finding=f"{shape.headline}.",
     )
-    shape = Card("Score ÷ information", "Curved", f"Where the step lands depends on {symbol}.")
-    if straight:
-        target = plain(_tidied(knots[0] + steps[0], axis), digits)
-        detail = f"From any {symbol}, the step lands at {target}{example.catch}."
-        shape = Card(shape.title, "A straight line", detail, share=1.15)
-    tone: Any = "good" if example.efficient else "caution"
     cards = [
-        Card("Verdict", *example.verdict, tone, 1.2),
+        Card("Verdict", *example.verdict, "good" if example.efficient else "caution", 1.2),
         shape,
         _estimate_card(example, x, estimates),
     ]
     readouts = [
         landscape.position_readout([symbol], [at], [axis]),
         Readout(Text("score = {:.3g}", score)),
-        Readout(Text("information I = {:.3g}", len(x) * model.information(at))),
+        Readout(Text("information I = {:.3g}", example.information(at, len(x)))),
         Readout(Text("{} + score / I = {}", symbol, landed), "likelihood"),
     ]
     hint = (

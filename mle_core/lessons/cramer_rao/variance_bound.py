@@ -7,7 +7,7 @@ from scipy import stats
 
 from mle_core.figures import marks
 from mle_core.figures.live import probe, take
-from mle_core.figures.marks import Mark, Text
+from mle_core.figures.marks import Mark, Spoiler, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
@@ -85,10 +85,13 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
         if example.variance:
             curve = scale(example.variance(truth, between), between)
             drawn.append(marks.line(fine, curve, "truth", dash="dash", name="exact" * named))
-        return [
-            *drawn,
+        simulated = [
             marks.segments(places, low, places, high, "data"),
             marks.dots(places, scale(variances, sizes), "data", name="simulated" * named),
+        ]
+        return [
+            *drawn,
+            *with_answer(simulated),
             marks.vertical(np.rint(at), "probe", opacity=0.6),
         ]
 
@@ -103,7 +106,8 @@ def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
     )
     ratios, doubts = variances / bounds, errors / bounds
     shares = padded(
-        f"variance ÷ {bound}", np.r_[0.8, 1.2, ratios - 2 * doubts, ratios + 2 * doubts]
+        Spoiler(f"variance ÷ {bound}", "variance ÷ (1/I)"),
+        np.r_[0.8, 1.2, ratios - 2 * doubts, ratios + 2 * doubts],
     )
     closer = Panel(
         "A closer look, ± 2 simulation errors",

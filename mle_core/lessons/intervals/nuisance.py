@@ -1,10 +1,16 @@
 """Intervals when there is a second parameter: slice against profile, and the joint region."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from mle_core.errors import DataError
 from mle_core.figures import landscape, marks
 from mle_core.figures.explore import Explorer
+from mle_core.figures.live import exact_at_rest
 from mle_core.figures.marks import Choice, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Scene
 from mle_core.figures.surface import Surface
@@ -13,14 +19,16 @@ from mle_core.fitting import FitResult, fit
 from mle_core.fitting.levels import cut_off
 from mle_core.formatting import plain
 from mle_core.inference.hypotheses import NullTests, follows_chi_squared, null_tests
-from mle_core.inference.surfaces import section
-from mle_core.lessons.common.drawing import bare_panel, percent, with_answer
+from mle_core.inference.surfaces import Section, section
+from mle_core.lessons.common.drawing import ANSWER_SHOWN, bare_panel, percent, with_answer
 from mle_core.lessons.common.examples import ExampleData
 from mle_core.lessons.intervals.null_value import (
     HEIGHTS,
     NOT_CHI_SQUARED,
+    holding,
     interval_marks,
     interval_text,
+    stated,
     verdict,
 )
 
@@ -32,29 +40,50 @@ def _fitted(problem: ExampleData) -> tuple[FitResult, dict[str, float]]:
     return result, result.estimate
 
 
-def slice_or_profile_scene(problem: ExampleData, name: str, level: float, other: str) -> Scene:
+def _frame(pair: Section, typed: Sequence[float | None]) -> tuple[list[Axis], list[float] | None]:
+    """Axes that hold the `typed` null values, and the start that the usual axes would give."""
+    usual = landscape.axes_for(pair)
+    axes = list(map(holding, usual, typed))
+    if axes == usual:
+        return axes, None
+    return axes, [each.variable.start for each in Surface(pair, usual).probes]
+
+
+def _refitted(result: FitResult, name: str, other: str, null: float) -> float:
+    tests = null_tests(result, name, null)
+    best = tests.theta[0, result.model.names.index(other)]
+    return float(best) if np.isfinite(tests.drop[0]) else math.nan
+
+
+def slice_or_profile_scene(
+    problem: ExampleData, name: str, level: float, other: str, typed: float | None = None
+) -> Scene:
     result, estimate = _fitted(problem)
-    surface = Surface(section(result, [name, other], "profile"))
+    profiled_pair = section(result, [name, other], "profile")
+    surface = Surface(profiled_pair, *_frame(profiled_pair, [typed, None]))
     axis, null = surface.axes[0], surface.probes[0]
     symbol, second = surface.section.symbols
     held = fit(result.model, result.sample, fixed={**result.fixed, other: estimate[other]})
     # Points just either side of the estimate keep a cliff there upright.
     beside = estimate[name] + axis.span * np.array([-1e-6, 0, 1e-6])
     grid = np.union1d(np.linspace(axis.low, axis.high, 121), beside)
+    if axis != (usual := landscape.axes_for(profiled_pair)[0]):
+        grid = np.union1d(grid, np.linspace(usual.low, usual.high, 121))
     profiled, sliced = (null_tests(each, name, grid) for each in (result, held))
     crest = np.where(
         np.isfinite(profiled.drop), profiled.theta[:, result.model.names.index(other)], np.nan
     )
     on_crest = np.interp(null, grid[~np.isnan(crest)], crest[~np.isnan(crest)])
+    on_crest = exact_at_rest(on_crest, partial(_refitted, result, name, other), null)
 
     contours = bare_panel(surface)
     contours.equal_scales = False
-    contours.marks += [
+    lines = [
         marks.horizontal(estimate[other], "third", width=2.5, name="slice"),
         marks.line(grid, crest, "second", width=2.5, name="profile"),
-        marks.vertical(null, "probe"),
         marks.dots(null, estimate[other], "third", size=9),
     ]
+    contours.marks += [*with_answer(lines), marks.vertical(null, "probe")]
     contours.handles = [Handle(null, on_crest, f"The null value of {symbol}", main=True)]
 
     cut = cut_off(level) / 2
@@ -66,7 +95,7 @@ def slice_or_profile_scene(problem: ExampleData, name: str, level: float, other:
     ]
     for row, (title, role, fitted, table, how) in enumerate(ways):
         interval, drops = fitted.interval(name, level), np.minimum(table.drop, 1e3)
-        drop = np.interp(null, grid, np.sqrt(drops)) ** 2
+        drop = stated(fitted, "drop", np.interp(null, grid, np.sqrt(drops)) ** 2, null)
         drawn += [marks.line(grid, -drops, role, width=3), marks.dots(null, -drop, role, size=9)]
         drawn += interval_marks(interval, 0.6 + 1.2 * row, title.lower(), role, axis)
         tested = verdict(2 * drop, level) if follows_chi_squared(result, name) else NOT_CHI_SQUARED
@@ -81,9 +110,10 @@ def slice_or_profile_scene(problem: ExampleData, name: str, level: float, other:
         [*guides, *with_answer(drawn)],
         [Handle(null, -drop, f"The null value of {symbol}")],
     )
+    best = landscape.position_readout([f"best {second}"], [on_crest], surface.axes[1:])
     return Scene(
         [Column([contours]), Column([curves])],
-        [landscape.position_readout([symbol, f"best {second}"], [null, on_crest], surface.axes)],
+        [landscape.position_readout([symbol], [null], [axis]), replace(best, when=ANSWER_SHOWN)],
         [*cards, _correlation_card(result, name, other, widths[0] / widths[1])],
         f"Drag {symbol}. The profile follows the crest; the slice cuts across it.",
     )
@@ -100,9 +130,16 @@ def _correlation_card(result: FitResult, name: str, other: str, ratio: float) ->
     return Card("Correlation of the two estimates", plain(round(correlation, 3)), detail)
 
 
-def joint_region_scene(problem: ExampleData, name: str, level: float, other: str) -> Scene:
+def joint_region_scene(
+    problem: ExampleData,
+    name: str,
+    level: float,
+    other: str,
+    typed: Sequence[float | None] = (None, None),
+) -> Scene:
     result, _ = _fitted(problem)
-    explorer = Explorer(result, [name, other], "profile")
+    axes, start = _frame(section(result, [name, other], "profile"), typed)
+    explorer = Explorer(result, [name, other], "profile", axes=axes, start=start)
     surface = explorer.picture
     assert isinstance(surface, Surface)
     intervals = [result.interval(each, level) for each in (name, other)]
@@ -112,7 +149,7 @@ def joint_region_scene(problem: ExampleData, name: str, level: float, other: str
     )
     x, y = surface.probes
     in_box = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
-    statistic, cut = 2 * np.maximum(surface.top - surface.loglik, 0), cut_off(level, 2)
+    statistic, cut = 2 * np.maximum(surface.top - surface.stated_loglik, 0), cut_off(level, 2)
 
     panel, (across, up) = bare_panel(surface), surface.contour(cut / 2)
     panel.equal_scales = False

@@ -1,7 +1,9 @@
 """What every view of a tested null value shares: its curve, its verdict and the intervals."""
 
+import math
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import ndtr
@@ -9,6 +11,7 @@ from scipy.special import ndtr
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
+from mle_core.figures.live import Live, Value, exact_at_rest
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.scene import Axis, Panel, Readout
 from mle_core.figures.theme import Role
@@ -17,9 +20,12 @@ from mle_core.fitting.levels import cut_off
 from mle_core.formatting import plain
 from mle_core.inference.hypotheses import (
     Interval,
+    null_tests,
     require_top,
 )
 from mle_core.inference.surfaces import section
+
+Quantity = Literal["drop", "slope", "information"]
 
 HEIGHTS = -6.5, 1.6
 NOT_CHI_SQUARED = "This parameter moves an edge of the data's range, so χ² does not apply."
@@ -38,7 +44,30 @@ def verdict(statistic: Any, level: float, parameters: int = 1) -> Text:
     """The live p-value on one or two degrees of freedom, and the decision."""
     p = 2 * ndtr(-np.sqrt(statistic)) if parameters == 1 else np.exp(-statistic / 2)
     decision = Choice(statistic > cut_off(level, parameters), ["not rejected", "rejected"])
-    return Text("p-value {:.2g}: {}", p, decision)
+    tested = Text("p-value {:.2g}: {}", p, decision)
+    return Text("{}", Choice(np.isnan(statistic), [tested, "Undefined at this null"]))
+
+
+def _at_null(result: FitResult, name: str, quantity: Quantity, null: float) -> float:
+    return float(getattr(null_tests(result, name, null), quantity)[0])
+
+
+def stated(result: FitResult, quantity: Quantity, interpolated: Value, null: Live) -> Any:
+    """One of the tests' ingredients: `interpolated` during a drag, and exact after it."""
+    assert null.variable
+    exact = partial(_at_null, result, null.variable.name, quantity)
+    return exact_at_rest(interpolated, exact, null)
+
+
+def holding(axis: Axis, value: float | None) -> Axis:
+    """`axis`, doubled until it holds `value`: in steps, so that a short drag leaves it alone."""
+    if value is None or axis.low <= value <= axis.high:
+        return axis
+    beyond = max(axis.low - value, value - axis.high) / axis.span
+    growth = axis.span * (2.0 ** math.ceil(math.log2(1.05 * (1 + beyond))) - 1)
+    if value > axis.high:
+        return replace(axis, high=axis.high + growth)
+    return replace(axis, low=axis.low - growth)
 
 
 def interval_marks(
@@ -55,8 +84,10 @@ def interval_marks(
     return [*drawn, marks.label(ends.mean(), height, name, role, "above")]
 
 
-def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -> Curve:
-    """The profile in `name`, in a window that holds the intervals unless they are far wider."""
+def null_curve(
+    result: FitResult, name: str, intervals: list[Interval | None], null: float | None
+) -> Curve:
+    """The profile in `name`, in a window that holds `null`, and any interval not far wider."""
     require_top(result)
     profiled = section(result, [name], "profile")
     low, high = profiled.windows()[0]
@@ -75,7 +106,11 @@ def null_curve(result: FitResult, name: str, intervals: list[Interval | None]) -
     if result.standard_errors:  # on the edge of rejection, where the tests are likeliest to differ
         start = landscape.round_within(profiled.centre[0] + 2 * result.standard_errors[name], axis)
         start = start if start < min(high, profiled.parameters[0].upper) else None
-    return Curve(profiled, axis, start)
+    # The start is found in the usual window, so that it stays put when the axis grows.
+    curve = Curve(profiled, axis, start)
+    if (wider := holding(axis, null)) is axis:
+        return curve
+    return Curve(profiled, wider, curve.probes[0].variable.start)
 
 
 def curve_panel(curve: Curve, level: float) -> Panel:

@@ -1,5 +1,8 @@
 """One log-likelihood on two scales: the Wald interval moves, the likelihood ratio's does not."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 
 from mle_core.figures import marks
@@ -11,6 +14,7 @@ from mle_core.fitting import FitResult
 from mle_core.fitting.levels import cut_off
 from mle_core.inference.hypotheses import (
     follows_chi_squared,
+    regular_fit,
     require_top,
     wald_interval,
     wald_statistic,
@@ -30,14 +34,24 @@ from mle_core.lessons.intervals.null_value import (
 )
 
 
-@np.errstate(all="ignore")
-def rescaled_scene(problem: ExampleData, name: str, level: float, chosen: str) -> Scene:
-    result, parameter = problem.fit(), problem.example.free[name]
+@lru_cache(maxsize=64)
+def scales_on_offer(problem: ExampleData, name: str) -> dict[str, Scale]:
+    """The scales that suit the values which these data make plausible."""
+    result = problem.fit()
     require_top(result)
-    scales = scales_for(parameter, problem.example.true_value(name))
+    values = [result.anchor[result.model.names.index(name)], *result.interval(name)]
+    return scales_for(problem.example.free[name], list(filter(math.isfinite, values)))
+
+
+@np.errstate(all="ignore")
+def rescaled_scene(
+    problem: ExampleData, name: str, level: float, chosen: str, typed: float | None = None
+) -> Scene:
+    result, parameter = regular_fit(problem.fit(), name), problem.example.free[name]
+    scales = scales_on_offer(problem, name)
     walds = {scale: wald_interval(result, name, level, scale) for scale in (SAME, *scales.values())}
     profiled = result.interval(name, level)
-    curve = null_curve(result, name, [profiled, walds[SAME]])
+    curve = null_curve(result, name, [profiled, walds[SAME]], typed)
     null, scale = curve.probes[0], scales[chosen]
 
     own = curve_panel(curve, level)
@@ -66,7 +80,7 @@ def rescaled_scene(problem: ExampleData, name: str, level: float, chosen: str) -
             )
     ratio = Card(
         "Likelihood ratio, on either scale",
-        verdict(2 * np.maximum(curve.top - curve.loglik, 0), level),
+        verdict(2 * np.maximum(curve.top - curve.stated_loglik, 0), level),
         f"{parameter.symbol} from {interval_text(profiled)}",
     )
     if not follows_chi_squared(result, name):

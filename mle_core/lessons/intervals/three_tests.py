@@ -20,6 +20,7 @@ from mle_core.inference.hypotheses import (
     Interval,
     follows_chi_squared,
     null_tests,
+    regular_fit,
     require_top,
     score_interval,
 )
@@ -33,6 +34,7 @@ from mle_core.lessons.intervals.null_value import (
     interval_text,
     null_curve,
     null_readout,
+    stated,
     verdict,
 )
 from mle_core.sample import Array
@@ -53,16 +55,19 @@ class _Test:
         return bool((self.on_grid[(grid > low) & (grid < high)] > 1.001 * cut_off(level)).any())
 
 
-def three_tests_scene(problem: ExampleData, name: str, level: float) -> Scene:
-    result = problem.fit()
+def three_tests_scene(
+    problem: ExampleData, name: str, level: float, typed: float | None = None
+) -> Scene:
+    """`typed` is a null value that the axis must hold."""
+    result = regular_fit(problem.fit(), name)
     require_top(result)
     intervals = [
         result.wald_interval(name, level),
         result.interval(name, level),
         score_interval(result, name, level),
     ]
-    curve = null_curve(result, name, intervals)
-    null, drop = curve.probes[0], np.maximum(curve.top - curve.loglik, 0)
+    curve = null_curve(result, name, intervals, typed)
+    null, drop = curve.probes[0], np.maximum(curve.top - curve.stated_loglik, 0)
     grid = _null_grid(result, name, curve)
     table = null_tests(result, name, grid)
     panel = curve_panel(curve, level)
@@ -88,9 +93,10 @@ def three_tests_scene(problem: ExampleData, name: str, level: float) -> Scene:
     score_working: str | Text = "It needs the Fisher information, and this model has none."
     if (known := np.isfinite(table.score) & (table.slope != 0)).any():
         # The information is smooth where the statistic is not, so it is what gets interpolated.
-        log_information = np.log(table.slope[known] ** 2 / table.score[known])
-        information = np.exp(np.interp(null, grid[known], log_information))
+        information = np.exp(np.interp(null, grid[known], np.log(table.information[known])))
+        information = stated(result, "information", information, null)
         slope = curve.slope if curve.exact else np.interp(null, grid[known], table.slope[known])
+        slope = stated(result, "slope", slope, null)
         score = np.where(np.isfinite(drop), slope**2 / information, np.inf)
         score_working = Text("(slope {:.3g})² ÷ information {:.3g}", slope, information)
         reach = np.minimum(0.16 * curve.axis.span, 1.8 / abs(slope))
@@ -172,10 +178,9 @@ def _statistics_panel(
             bar = replace(bar, width=1, dash="dot")
         drawn += [bar, *rest]
     ticks = {float(value): str(value) for value in range(0, math.ceil(top), 2)}
+    title = f"The statistics, and their {percent(level)} intervals"
     return Panel(
-        f"The statistics, and their {percent(level)} intervals"
-        if calibrated
-        else f"The usual cut-off, which is not {percent(level)} here",
+        title if calibrated else f"The usual cut-off, which is not {percent(level)} here",
         "Each test's statistic at every null value. Its interval is where it is below the cut-off.",
         axis,
         Axis("statistic", -3.4 * row, top, ticks),

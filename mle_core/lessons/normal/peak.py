@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.cards import curvature_card, estimate_card, verdict_card
+from mle_core.figures.cards import curvature_card, point_card, verdict_card
 from mle_core.figures.curve import Curve
 from mle_core.figures.data_panels import data_panel, stacked_dots
 from mle_core.figures.explore import Explorer
 from mle_core.figures.live import switch
-from mle_core.figures.marks import Text
+from mle_core.figures.marks import Spoiler, Text
 from mle_core.figures.overlays import Overlays, padded
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
@@ -22,6 +22,7 @@ from mle_core.lessons.normal.variants import NormalFit, Spread
 
 #: The wide window: σ² from and to these multiples of s², and μ this many s either way.
 WIDE_VARIANCES, _WIDE_REACH = np.array([0.25, 4.0]), 2.0
+_UPHILL = "Drag the probe uphill, and watch its curve settle over the data."
 
 
 class Ground:
@@ -128,7 +129,11 @@ class Ground:
             headline=", ".join(map(plain, np.sort(fitted.peak_hessian(self.spread).diagonal()))),
         )
         verdict = verdict_card(fitted.result, "No other point is as high: see the ψ proof.")
-        return [dataclasses.replace(verdict, share=0.85), estimate_card(fitted.result), curvature]
+        return [dataclasses.replace(verdict, share=0.85), self._estimate_card(), curvature]
+
+    def _estimate_card(self) -> Card:
+        section = self.picture.section
+        return point_card(section.symbols, section.centre, section.top, section.errors().tolist())
 
     def eigenvalue_text(self) -> Text:
         return Text(", ".join(["{:.3g}"] * len(self.eigenvalues)), *self.eigenvalues)
@@ -142,7 +147,7 @@ def peak_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) -> Sc
         [ground.data_column(), *ground.picture.columns(ground.true_point)],
         [*ground.picture.readouts(), here],
         ground.cards(),
-        "Drag the probe uphill, and watch its curve settle over the data.",
+        _UPHILL,
     )
 
 
@@ -160,4 +165,5 @@ def spike_scene(fitted: NormalFit) -> Scene:
     panel.marks = [mark for mark in panel.marks if mark.role != "data"]
     panel.marks.append(stacked_dots(bell.sample, 0.03 * top))
     reason = "The curve can sit on every value at once. The narrower it is, the higher ℓ goes."
-    return explorer.scene(panel, reason, "Drag σ² down towards 0, with the curve on the dots.")
+    hint = Spoiler("Drag σ² down towards 0, with the curve on the dots.", _UPHILL)
+    return explorer.scene(panel, reason, hint)

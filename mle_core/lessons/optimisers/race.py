@@ -8,7 +8,7 @@ import numpy as np
 from mle_core.figures import landscape, marks
 from mle_core.figures.curve import Curve
 from mle_core.figures.live import slider, take
-from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.marks import Choice, Mark, Spoiler, Text
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
@@ -197,7 +197,7 @@ def _shortfalls(
         "Still to climb",
         "The gap between the top and each optimiser's ℓ, step by step, on logarithmic axes.",
         _step_axis(last),
-        Axis(f"{goal} − ℓ", -8.5, 4.0, ticks),
+        Axis(Spoiler(f"{goal} − ℓ", "the top − ℓ"), -8.5, 4.0, ticks),
         drawn,
     )
 

@@ -95,7 +95,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     places = np.array([root.theta[0] for root in survey.roots] or [x.max()])
     knots, symbol = _knots(axis, x, places), model.symbol
     at = probe("theta", landscape.round_within(axis.at(0.7), axis), axis.low, axis.high)
-    functions = model.loglik, model.score, model.curvature
+    functions = model.loglik, model.score, model.second_derivative
     curves = [function(knots, x) for function in functions]
     height, slope, bend = (function(at, x) for function in functions)
 

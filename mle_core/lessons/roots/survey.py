@@ -75,7 +75,7 @@ class Survey:
         if key in ("cauchy", "uniform"):
             return cls(key, x, cauchy_roots(x) if key == "cauchy" else [])
         mean = float(x.mean())
-        height, bend = float(model.loglik(mean, x)), float(model.curvature(mean, x))
+        height, bend = float(model.loglik(mean, x)), float(model.second_derivative(mean, x))
         return cls(key, x, [Root((mean,), Kind.MAXIMUM, height, (bend,))])
 
     @property

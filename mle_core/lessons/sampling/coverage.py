@@ -15,7 +15,14 @@ from mle_core.fitting import fit
 from mle_core.fitting.levels import cut_off
 from mle_core.inference.exact import exact
 from mle_core.inference.simulation import coverage, simulate
-from mle_core.lessons.common.drawing import ANSWER_SHOWN, RATIO, WALD, log_axis, percent
+from mle_core.lessons.common.drawing import (
+    ANSWER_SHOWN,
+    RATIO,
+    WALD,
+    log_axis,
+    percent,
+    with_answer,
+)
 from mle_core.lessons.common.examples import SamplingStudy
 from mle_core.lessons.sampling.estimates import (
     estimate_axis,
@@ -127,7 +134,9 @@ def _intervals_panel(
         )
     description = f"The first {len(ends)} samples' {title} intervals, one above another."
     up, finding = Axis("", -len(ends), 1, {}), f"{covers.sum()} of them cover the truth."
-    return Panel(f"{title}, first {len(ends)}", description, axis, up, drawn, finding=finding)
+    return Panel(
+        f"{title}, first {len(ends)}", description, axis, up, with_answer(drawn), finding=finding
+    )
 
 
 def _card(title: str, tests: Array, level: float, known: float) -> Card:

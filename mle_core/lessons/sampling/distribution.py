@@ -1,7 +1,6 @@
 """The MLE's sampling distribution beside its normal approximation."""
 
 import math
-from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -9,20 +8,22 @@ from scipy.special import ndtr
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.live import probe, take
-from mle_core.figures.marks import Mark, Text
+from mle_core.figures.marks import Mark, Spoiler, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.theme import Role
 from mle_core.fitting import Status
 from mle_core.formatting import plain
 from mle_core.inference.batch import Fits
 from mle_core.inference.exact import exact
 from mle_core.inference.simulation import Moments, moments, share, simulate
+from mle_core.lessons.common.drawing import ANSWER_SHOWN, with_answer
 from mle_core.lessons.common.examples import SamplingStudy
 from mle_core.lessons.sampling.estimates import (
-    GIVEN,
     NO_THEORY,
     approximations,
     bin_edges,
     bound_name,
+    conditional,
     estimate_axis,
     setting,
     share_text,
@@ -66,9 +67,17 @@ def distribution_scene(study: SamplingStudy) -> Scene:
     top = 1.15 * tallest or 1.0
     drawn += target_marks(study, upright=True)
     if under := np.sum(values < edges[0]):
-        drawn.append(marks.label(axis.low, 0.12 * top, f"← {under:,} more", "guide", "right"))
+        drawn.append(
+            marks.label(
+                axis.low, 0.12 * top, f"← {under:,} more", "guide", "right", when=ANSWER_SHOWN
+            )
+        )
     if over := np.sum(values > edges[-1]):
-        drawn.append(marks.label(axis.high, 0.12 * top, f"{over:,} more →", "guide", "left"))
+        drawn.append(
+            marks.label(
+                axis.high, 0.12 * top, f"{over:,} more →", "guide", "left", when=ANSWER_SHOWN
+            )
+        )
 
     centre = limit.value + error if math.isfinite(error) else axis.at(0.5)
     at = probe("below", landscape.round_within(centre, axis), axis.low, axis.high)
@@ -82,21 +91,23 @@ def distribution_scene(study: SamplingStudy) -> Scene:
         words = Text(
             "{}, against the normal's {:.1f}%", words, 100 * ndtr((at - limit.value) / error)
         )
+    each = f", each from n = {study.size}"
     panel = Panel(
-        f"{len(values):,} estimates, each from n = {study.size}",
+        Spoiler(f"{len(values):,} estimates{each}", f"Estimates{each}"),
         f"A histogram of the estimates of {symbol}, with their normal approximation if any.",
         axis,
         Axis("density", 0, top),
         drawn,
         [Handle(at, 0.5 * top, "A cut through the estimates", main=True)],
     )
+    counting = "Drag the orange line to count the estimates below it."
     return Scene(
         [Column([panel]), Column([_verdicts_panel(fits)], 0.33)],
-        [Readout(words, "probe"), setting(study)],
+        [Readout(words, "probe", ANSWER_SHOWN), setting(study)],
         _cards(study, fits, values),
-        "Drag the orange line to compare the pile with the curve."
+        Spoiler("Drag the orange line to compare the pile with the curve.", counting)
         if approximations(study)
-        else "Drag the orange line to count the estimates below it.",
+        else counting,
     )
 
 
@@ -105,13 +116,19 @@ def _verdicts_panel(fits: Fits) -> Panel:
     shown = [status for status, count in counts.items() if count or status in _USUAL]
     drawn: list[Mark] = []
     for row, status in enumerate(shown):
-        role: Any = "data" if status in (Status.NO_MAXIMUM, Status.NOT_CONVERGED) else "maximum"
+        role: Role = "data" if status in (Status.NO_MAXIMUM, Status.NOT_CONVERGED) else "maximum"
         drawn += [
             marks.bars(0, -row - 0.5, counts[status], -row - 0.15, role, opacity=0.4),
             marks.label(0, -row, f"{_VERDICTS[status]}: {counts[status]:,}", role, "right"),
         ]
     across, up = Axis("samples", 0, 1.05 * len(fits)), Axis("", 0.3 - len(shown), 0.35, {})
-    return Panel("Every sample's verdict", "How many samples had each verdict.", across, up, drawn)
+    return Panel(
+        "Every sample's verdict",
+        "How many samples had each verdict.",
+        across,
+        up,
+        with_answer(drawn),
+    )
 
 
 def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:
@@ -119,7 +136,7 @@ def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:
     if len(values) and values[0] == values[-1]:  # what is left is rounding
         found = Moments(values[0], 0.0, 0.0, 0.0)
     theory = exact(study.experiment, study.name, study.size)
-    given = "" if fits.exists.all() else GIVEN
+    all_exist = bool(fits.exists.all())
     missing = share(~fits.exists)
     how_many = share_text(missing) + "." if missing.value else ""
     if theory.no_mle > 0:
@@ -139,10 +156,19 @@ def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:
         detail = f"The exact bias is {plain(theory.bias, 3)}."
     elif study.fitted:
         detail = "Measured from where the estimate settles."
-    bias = Card(f"Bias{given}", _with_error(found.mean - limit.value, found.mean_error), detail)
+    bias = Card(
+        conditional("Bias", all_exist),
+        _with_error(found.mean - limit.value, found.mean_error),
+        detail,
+    )
     if math.isnan(limit.value):
         why = "The fitted family has no member that is a smooth best match to the truth."
-        bias = Card(f"Mean{given}", _with_error(found.mean, found.mean_error), why, "caution")
+        bias = Card(
+            conditional("Mean", all_exist),
+            _with_error(found.mean, found.mean_error),
+            why,
+            "caution",
+        )
 
     bound, named = limit.claimed / study.size, bound_name(study)
     detail = f"{plain(found.variance / bound, 3)} times {named}, {plain(bound, 3)}."
@@ -151,7 +177,11 @@ def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:
     erratic = len(values) > 50 and found.variance_error > 0.3 * found.variance
     detail += " A few samples dominate it, so it may be infinite." * erratic
     spread = _with_error(found.variance, found.variance_error)
-    return [bias, Card(f"Variance{given}", spread, detail, "caution" if erratic else "plain"), lost]
+    return [
+        bias,
+        Card(conditional("Variance", all_exist), spread, detail, "caution" if erratic else "plain"),
+        lost,
+    ]
 
 
 def _with_error(value: float, error: float) -> str:

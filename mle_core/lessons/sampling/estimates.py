@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.marks import Mark
+from mle_core.figures.marks import Mark, Spoiler
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Readout
 from mle_core.formatting import plain
@@ -14,8 +14,12 @@ from mle_core.inference.simulation import Share
 from mle_core.lessons.common.examples import SamplingStudy
 from mle_core.sample import Array
 
-GIVEN = ", given that an MLE exists"
 NO_THEORY = "This is not a regular case, so the Cramér–Rao theory does not apply."
+
+
+def conditional(title: str, all_exist: bool) -> str:
+    """A card's title, which says so if the samples with no MLE are left out."""
+    return title if all_exist else Spoiler(f"{title}, given that an MLE exists", title)
 
 
 def estimate_axis(study: SamplingStudy, values: Array) -> Axis:

@@ -10,13 +10,13 @@ from mle_core.figures.marks import Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.inference.simulation import moments, simulate
-from mle_core.lessons.common.drawing import log_axis
+from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis
 from mle_core.lessons.common.examples import SamplingStudy
 from mle_core.lessons.sampling.estimates import (
-    GIVEN,
     NO_THEORY,
     approximations,
     bound_name,
+    conditional,
     setting,
 )
 from mle_core.sample import Array
@@ -37,7 +37,7 @@ def growth_scene(study: SamplingStudy) -> Scene:
         [moments(fits.estimates(study.name)) for fits in runs]
     ).T
     missing = np.array([100 * (~fits.exists).mean() for fits in runs])
-    has_target, given = math.isfinite(limit.value), GIVEN * bool(missing.any())
+    has_target, all_exist = math.isfinite(limit.value), not missing.any()
     bias, first = (mean - limit.value, "Bias") if has_target else (mean, "Mean")
 
     x = np.log10(sizes)
@@ -48,7 +48,7 @@ def growth_scene(study: SamplingStudy) -> Scene:
         drawn = [*extras, marks.line(x, y, "maximum"), marks.dots(x, y, "maximum")]
         handle = Handle(
             take(x, index),
-            take(y, index),
+            np.where(ANSWER_SHOWN, take(y, index), up.at(0.06)),
             "The sample size",
             lambda at, _: {"size": np.interp(at, x, np.arange(len(x)))},
             main=main,
@@ -79,9 +79,9 @@ def growth_scene(study: SamplingStudy) -> Scene:
         )
     )
     if missing.any():
-        columns.append(
-            panel("Samples with no MLE", Axis("%", -3, 1.1 * missing.max() + 3), missing, [])
-        )
+        lost = panel("Samples with no MLE", Axis("%", -3, 1.1 * missing.max() + 3), missing, [])
+        lost.when = ANSWER_SHOWN
+        columns.append(lost)
 
     against: str | Text = NO_THEORY
     if math.isfinite(limit.claimed):
@@ -89,12 +89,12 @@ def growth_scene(study: SamplingStudy) -> Scene:
         against = Text("{:.3g} times {}.", ratio, bound_name(study))
     cards = [
         Card(
-            first + given,
+            conditional(first, all_exist),
             Text("{:.3g} ± {:.2g}", take(bias, index), take(mean_error, index)),
             f"From {study.count:,} samples at each size.",
         ),
         Card(
-            f"Variance{given}",
+            conditional("Variance", all_exist),
             Text("{:.3g} ± {:.2g}", take(variance, index), take(variance_error, index)),
             against,
         ),

@@ -3,18 +3,20 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mle_core.figures import marks
 from mle_core.figures.live import slider, take
-from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.marks import Choice, Mark, Symbol, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.simulation import simulate
+from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.common.examples import SamplingStudy
-from mle_core.lessons.sampling.estimates import estimate_axis, setting, target_marks
+from mle_core.lessons.sampling.estimates import conditional, estimate_axis, setting, target_marks
 from mle_core.models import ScalarModel
 from mle_core.sample import Array
 
@@ -48,13 +50,14 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
         *target_marks(study, upright=False),
         marks.dots(drawn_yet, np.where(beyond, np.nan, estimates), "maximum", size=6),
     ]
-    for chosen, name, symbol in (
+    odd: list[tuple[NDArray[np.bool_], str, Symbol]] = [
         (beyond, "off the scale", "circle-open"),
         (~fits.exists, "no MLE", "x"),
-    ):
+    ]
+    for chosen, name, symbol in odd:
         if chosen.any():
             up = np.where(chosen, heights, np.nan)
-            history.append(marks.dots(drawn_yet, up, "data", size=6, symbol=symbol, name=name))  # type: ignore[arg-type]
+            history.append(marks.dots(drawn_yet, up, "data", size=6, symbol=symbol, name=name))
     handle = Handle(
         number, take(heights, index), "The sample", lambda x, _: {"sample": np.rint(x)}, main=True
     )
@@ -63,7 +66,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
         "Each sample's estimate, in the order drawn.",
         Axis("sample", -2, SAMPLES + 3),
         axis,
-        history,
+        with_answer(history),
         [handle],
     )
 
@@ -76,7 +79,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     headlines, details = zip(
         *(_finding(study.parameter.symbol, *each) for each in pairs), strict=True
     )
-    given = "" if fits.exists.all() else ", given that an MLE exists"
+    all_exist = bool(fits.exists.all())
     cards = [
         Card(
             "This sample's estimate",
@@ -84,7 +87,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
             Text("{}", Choice(index, details)),
         ),
         Card(
-            f"The estimates so far{given}",
+            conditional("The estimates so far", all_exist),
             Text("mean {:.3g}", take(mean, index)),
             Text(
                 "Their standard deviation is {:.3g}.",
@@ -94,7 +97,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
         Card(
             "Samples with no MLE",
             Text("{:.0f} of {:.0f}", take(numbers - found, index), number),
-            "They are marked × and left out of the mean." if given else "",
+            "" if all_exist else "They are marked × and left out of the mean.",
         ),
     ]
     return Scene(

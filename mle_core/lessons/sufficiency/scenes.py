@@ -13,7 +13,7 @@ from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
-from mle_core.lessons.common.drawing import ANSWER_SHOWN
+from mle_core.lessons.common.drawing import ANSWER_SHOWN, with_answer
 from mle_core.lessons.sufficiency.twins import (
     SameSum,
     Window,
@@ -99,12 +99,16 @@ def sum_scene(example: SameSum) -> Scene:
     peak_a, peak_b = _summit(example, list(typed), of_a), _summit(example, dragged, of_b)
     top_a, top_b, total = of_a(peak_a), of_b(peak_b), sum(dragged)
     knots = np.linspace(axis.at(1e-3), axis.high, 121 if example.sufficient else 201)
-    curve_a, curve_b = of_a(knots), of_b(knots)
     at = probe("theta", landscape.round_within(axis.at(0.68), axis), knots[0], axis.high)
-    height_a, height_b = of_a(at), of_b(at)
-    same_sum = abs(total - typed.sum()) < 1e-6 * (high - low)
-    gaps = np.abs((curve_b - top_b) - (curve_a - top_a)) / (1 + top_a - curve_a)
-    same_shape = np.sum(gaps) < 1e-5 * len(knots)
+    (curve_a, below_a), (curve_b, below_b) = (
+        [example.relative_loglik(values, theta, peak) for theta in (knots, at)]
+        for values, peak in ((list(typed), peak_a), (dragged, peak_b))
+    )
+    loglik_a, loglik_b = top_a + below_a, top_b + below_b
+    same_sum = example.same_sum(total)
+    same_shape: Any = same_sum
+    if not example.sufficient:
+        same_shape = np.sum(np.abs(curve_b - curve_a) / (1 - curve_a)) < 1e-5 * len(knots)
 
     means = [
         marks.vertical(typed.mean(), "first", width=4, opacity=0.5),
@@ -117,10 +121,10 @@ def sum_scene(example: SameSum) -> Scene:
 
     def both(shift_a: Any, shift_b: Any) -> list[Mark]:
         return [
-            marks.line(knots, curve_a - shift_a, "likelihood", width=6, opacity=0.55, name="A"),
+            marks.line(knots, curve_a + shift_a, "likelihood", width=6, opacity=0.55, name="A"),
             marks.line(
                 knots,
-                curve_b - shift_b,
+                curve_b + shift_b,
                 "probe",
                 width=2.5,
                 dash="dash",
@@ -131,19 +135,19 @@ def sum_scene(example: SameSum) -> Scene:
 
     ceiling = max(top_a, loglik_of([typed.mean()] * count)(typed.mean()))
     floor = min(top_a, np.max(loglik_of(example.twin)(knots))) - 1.4 * _DEPTH
-    gap, caption = height_b - height_a, floor + 0.13 * (ceiling - floor)
+    gap, caption = top_b - top_a + (below_b - below_a), floor + 0.13 * (ceiling - floor)
     raw = Panel(
         "Log-likelihoods",
         "The log-likelihood of each sample, with the gap between them at the probe.",
         axis,
         Axis("ℓ", floor, ceiling + 0.08 * (ceiling - floor)),
         [
-            *both(0, 0),
-            marks.segments(at, height_a, at, height_b, "data", width=2.5),
-            marks.segments(at, caption, at, np.minimum(height_a, height_b), "guide", dash="dot"),
+            *both(top_a, top_b),
+            marks.segments(at, loglik_a, at, loglik_b, "data", width=2.5),
+            marks.segments(at, caption, at, np.minimum(loglik_a, loglik_b), "guide", dash="dot"),
             marks.label(at, caption, Text("gap {:.2f}", gap), "data", "below"),
         ],
-        [Handle(at, height_a, f"The probe's {model.symbol}", main=True)],
+        [Handle(at, loglik_a, f"The probe's {model.symbol}", main=True)],
     )
     shapes = Panel(
         "Each lifted to peak at 0",
@@ -151,20 +155,23 @@ def sum_scene(example: SameSum) -> Scene:
         axis,
         Axis("ℓ − ℓmax", -_DEPTH, 1),
         [
-            *both(top_a, top_b),
+            *both(0, 0),
             marks.dots(join(peak_a, peak_b), 0, "maximum", symbol="diamond", size=10, name="MLE"),
         ],
     )
     sums = ".0f" if example.whole else landscape.number_format(axis)
     sign, digits = ("=", landscape.number_format(axis)) if example.sufficient else ("≈", ".2f")
-    verdicts = (
-        ("Different sums, different shapes", "Switch “Hold the sum” on and drag again."),
+    restoring = "Switch “Hold the sum” on and drag again.", "Drag B's values to restore the sum."
+    verdicts: tuple[tuple[str, str | Text], ...] = (
+        ("Different sums, different shapes", Text("{}", Choice(held, restoring))),
         ("Same sum, different shapes", "The sum is not sufficient: it has lost something."),
         ("Different sums, but the same shape", "To within what can be drawn."),
         ("Same sum, same shape", "The two curves differ only by a constant."),
     )
-    words = (Choice(same_sum + 2 * same_shape, each) for each in zip(*verdicts, strict=True))
-    headline, detail = (Text("{}", each) for each in words)
+    headline, detail = (
+        Text("{}", Choice(same_sum + 2 * same_shape, [each[part] for each in verdicts]))
+        for part in (0, 1)
+    )
     cards = [
         Card("Verdict", headline, detail, share=1.3),
         Card(
@@ -182,8 +189,8 @@ def sum_scene(example: SameSum) -> Scene:
     ]
     readouts = [
         landscape.position_readout([model.symbol], [at], [axis]),
-        Readout(Text("ℓ for A = {:.3f}", height_a), "likelihood"),
-        Readout(Text("ℓ for B = {:.3f}", height_b), "probe"),
+        Readout(Text("ℓ for A = {:.3f}", loglik_a), "likelihood"),
+        Readout(Text("ℓ for B = {:.3f}", loglik_b), "probe"),
         Readout(Text("gap = {:.3f}", gap)),
     ]
     hint = "Drag a value of B. While the sum is held, another makes up for it. Then drag along ℓ."
@@ -227,16 +234,18 @@ def window_scene(example: Window) -> Scene:
         "sample.",
         Axis("θ", axis.at(0.1), axis.at(0.9)),
         Axis("L", -0.08, 1.3, {0: "0", 1: "1"}),
-        [
-            marks.line(*_plateau(*ends_a, axis), "likelihood", width=6, opacity=0.55, name="A"),
-            marks.line(*_plateau(*ends_b, axis), "probe", width=2.5, dash="dash", name="B"),
-            marks.dots(middle_a, 0.68, "likelihood", symbol="diamond", size=14),
-            marks.dots(middle_b, 0.68, "probe", symbol="diamond", size=8, when=possible),
-            marks.label(middle_a, 0.69, "midrange", "data"),
-            marks.dots(wayward_a, 0.3, "likelihood", size=14),
-            marks.dots(wayward_b, 0.3, "probe", size=9, when=possible),
-            marks.label(middle_a, 0.31, "cos² rule", "data"),
-        ],
+        with_answer(
+            [
+                marks.line(*_plateau(*ends_a, axis), "likelihood", width=6, opacity=0.55, name="A"),
+                marks.line(*_plateau(*ends_b, axis), "probe", width=2.5, dash="dash", name="B"),
+                marks.dots(middle_a, 0.68, "likelihood", symbol="diamond", size=14),
+                marks.dots(middle_b, 0.68, "probe", symbol="diamond", size=8, when=possible),
+                marks.label(middle_a, 0.69, "midrange", "data"),
+                marks.dots(wayward_a, 0.3, "likelihood", size=14),
+                marks.dots(wayward_b, 0.3, "probe", size=9, when=possible),
+                marks.label(middle_a, 0.31, "cos² rule", "data"),
+            ]
+        ),
         [Handle(at, likelihood_a, "The probe's θ", main=True)],
     )
 

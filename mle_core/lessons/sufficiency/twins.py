@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter
 from mle_core.lessons.common.one_parameter import OneParameter
@@ -86,6 +87,21 @@ class SameSum:
         if self.model.positive:
             return float(min(both.min(), both.mean() / 100)), float(1.5 * both.max())
         return float(both.min() - 1.5), float(both.max() + 1.5)
+
+    def same_sum(self, total: Value) -> Value:
+        """Whether `total` is this sample's sum, but for the rounding in adding values up."""
+        rounding = 4 * len(self.values) * np.spacing(len(self.values) * np.abs(self.limits).max())
+        return abs(total - self.values.sum()) <= rounding
+
+    def relative_loglik(self, values: Sequence[Value], theta: Value, peak: Value) -> Value:
+        """ℓ(θ) − ℓ(peak). Where the sum is sufficient it comes from the mean, which is `peak`.
+
+        The terms without θ cancel on paper, and for large values they would swamp the rest.
+        """
+        formula = self.model.formula
+        if self.sufficient:
+            return len(values) * (formula(peak, theta) - formula(peak, peak))
+        return sum(formula(x, theta) - formula(x, peak) for x in values)
 
     def traded(self, others: Sequence[Any], to: Any) -> tuple[Any, Any]:
         """One value moved towards `to`, and the partner that restores the sum beside `others`."""

@@ -9,7 +9,7 @@ from mle_core.figures import marks
 from mle_core.figures.cards import fit_cards, verdict_card
 from mle_core.figures.curve import Curve, interval_mark
 from mle_core.figures.live import probe
-from mle_core.figures.marks import Text
+from mle_core.figures.marks import Spoiler, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.formatting import plain
@@ -132,6 +132,7 @@ def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
     hint = "Drag along the green ridge: the bell changes, but the shaded area does not."
     if ridge.peak is None:
         hint = "Drag the probe. The less of the bell lies on the empty side, the higher ℓ goes."
+    hint = Spoiler(hint, "Drag the probe. Which μ and σ make these signs likeliest?")
     data = Column([_hidden_panel(signs, mu, sigma, hidden)])
     return Scene([data, *columns], surface.readouts(), cards, hint)
 

@@ -43,7 +43,11 @@ class Explorer {
     Object.assign(this, { message, send });
     const renewed = ["digest", "epoch", "projector"].some((key) => previous?.[key] !== message[key]);
     // The same scene again is only the echo of a release, and the probe may have moved on since.
-    if (!renewed) return this.onResize();
+    if (!renewed) {
+      this.takeExactValues();
+      this.update();
+      return this.onResize();
+    }
     const unsent = previous?.epoch === message.epoch ? this.unsent : {};
     const sameRoom = ["epoch", "projector"].every((key) => previous?.[key] === message[key]);
     this.scene = message.scene;
@@ -51,10 +55,16 @@ class Explorer {
     this.graph = new Graph(this.scene.nodes, message.state);
     this.unsent = {};
     this.assignValues(unsent);
+    this.takeExactValues();
     this.build();
     this.redraw(sameRoom);
     this.element.dataset.scene = message.digest;
     if (sameRoom) requestAnimationFrame(() => setTimeout(this.onResize));
+  }
+
+  /** What Python computed for the last release. The graph uses it only while the probe is there. */
+  takeExactValues() {
+    for (const [name, number] of Object.entries(this.message.rest ?? {})) this.graph.set(name, Number(number));
   }
 
   build() {
@@ -63,7 +73,6 @@ class Explorer {
     const listed = scene.variables.filter(({ name, kind }) => kind !== "probe" && (name !== "answer" || offersAnswer));
     if (JSON.stringify(listed) !== this.listed) this.controls = buildControls(listed, this);
     this.listed = JSON.stringify(listed);
-    write(this.hint, scene.hint);
     hold(this.toolbar, [this.hint, ...this.controls.map(({ element }) => element), ...(message.offline ? [] : [this.save])]);
 
     const spare = [...this.panels];
@@ -83,8 +92,8 @@ class Explorer {
     hold(this.board, this.columns);
 
     this.readout.replaceChildren(...scene.readouts.map(({ role }) => html("span", { style: `color: var(--lab-${role})` })));
-    const card = ({ title, tone, share }) =>
-      html("div", { class: `lab-card lab-${tone}`, style: `flex-grow: ${share}` }, html("small", {}, title), html("b"), html("span"));
+    const card = ({ tone, share }) =>
+      html("div", { class: `lab-card lab-${tone}`, style: `flex-grow: ${share}` }, html("small"), html("b"), html("span"));
     this.cards.replaceChildren(...scene.cards.map(card));
   }
 
@@ -95,6 +104,11 @@ class Explorer {
   shows({ role, when }) {
     if (!this.revealed && this.scene.answerRoles.includes(role)) return false;
     return when === undefined || Boolean(this.graph.number(when));
+  }
+
+  /** A title or a hint, or what stands in for it while the answer is hidden. */
+  veil(words) {
+    return !this.revealed && Object.hasOwn(this.scene.veils, words) ? this.scene.veils[words] : words;
   }
 
   colour(role) {
@@ -142,6 +156,7 @@ class Explorer {
     const specs = this.scene.columns.flatMap((column) => column.panels);
     this.panels.forEach((panel, i) => panel.arrange(specs[i], this));
     this.columns.forEach((column) => show(column, [...column.children].some((panel) => !panel.hidden)));
+    write(this.hint, this.veil(this.scene.hint));
     this.cards.classList.toggle("lab-veiled", !this.revealed);
     this.updateWords();
     this.panels.forEach((panel) => panel.measure());
@@ -157,7 +172,8 @@ class Explorer {
       show(this.readout.children[i], visible);
       write(this.readout.children[i], visible ? `${fill(readout.text, this.graph)} ` : "");
     });
-    this.scene.cards.forEach(({ headline, detail }, i) => {
+    this.scene.cards.forEach(({ title, headline, detail }, i) => {
+      write(this.cards.children[i].children[0], this.veil(title));
       write(this.cards.children[i].children[1], fill(headline, this.graph));
       write(this.cards.children[i].children[2], fill(detail, this.graph));
     });
@@ -176,6 +192,10 @@ class Explorer {
   change(values) {
     clearTimeout(this.timer);
     this.assignValues(values);
+    this.update();
+  }
+
+  update() {
     this.updateWords();
     this.panels.forEach((panel) => panel.update());
   }

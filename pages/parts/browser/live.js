@@ -140,7 +140,7 @@ export class Graph {
   }
 
   compute(op, ...args) {
-    if (op === "variable") return this.state[args[0]];
+    if (op === "variable") return this.state[args[0]] ?? NaN;
     if (op === "number") return Number(args[0]);
     if (op === "array") return decode(args[0]);
     if (op === "sweep") return this.sweep(args[0], this.nodes[args[1]][1], this.value(args[2]));

@@ -13,7 +13,8 @@ const hasWebGL = () => (webGL ??= Boolean(document.createElement("canvas").getCo
 /** A copy of `figure` in the page's colours and at its scale. */
 function dressed(figure, view) {
   const settle = (key, value) => {
-    if (key !== "text" && typeof value === "string" && /^@\w+:\w\w$/.test(value)) {
+    if (key === "text" && typeof value === "string") return view.veil(value);
+    if (typeof value === "string" && /^@\w+:\w\w$/.test(value)) {
       const [role, alpha] = value.slice(1).split(":");
       return view.colour(role) + alpha;
     }
@@ -66,8 +67,8 @@ export class Panel {
   arrange(spec, view) {
     Object.assign(this, { spec, view, visible: view.shows(spec), ready: false });
     show(this.element, this.visible);
-    write(this.title, spec.title);
-    assign(this.plot, { "aria-label": [spec.description, view.revealed && spec.finding].filter(Boolean).join(" ") });
+    write(this.title, view.veil(spec.title));
+    assign(this.plot, { "aria-label": [view.veil(spec.description), view.revealed && spec.finding].filter(Boolean).join(" ") });
     const entry = (mark) => {
       const sample = svg("path", swatch(mark, view.colour(mark.role)));
       return html("span", {}, svg("svg", { viewBox: "0 0 20 12", "aria-hidden": "true" }, sample), mark.name);

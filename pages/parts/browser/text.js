@@ -24,8 +24,9 @@ export function formatNumber(value, format) {
 export function fill(pieces, graph) {
   const words = (piece) => {
     if (typeof piece === "string") return piece;
+    if (Array.isArray(piece)) return fill(piece, graph);
     const value = graph.number(piece.value);
-    if (piece.options) return piece.options[clamp(Math.round(value), 0, piece.options.length - 1)];
+    if (piece.options) return words(piece.options[clamp(Math.round(value), 0, piece.options.length - 1)]);
     return formatNumber(value, piece.format);
   };
   return pieces.map(words).join("");

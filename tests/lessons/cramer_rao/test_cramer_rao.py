@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 from mle_core import fit
+from mle_core.draws import Draws
 from mle_core.figures.live import evaluate
 from mle_core.figures.packing import pack
 from mle_core.lessons.cramer_rao.bound import EXAMPLES, simulated_runs
 from mle_core.lessons.cramer_rao.straight_score import score_scene
 from mle_core.lessons.cramer_rao.variance_bound import bound_scene
+from mle_core.models import FAMILIES
 
 EFFICIENT = ["bernoulli", "poisson", "normal", "exponential"]
 
@@ -21,7 +23,7 @@ def test_the_score_of_a_mean_is_the_information_times_a_straight_line(key):
     example, theta = EXAMPLES[key], np.linspace(0.05, 0.95, 7)
     x = example.read(example.data)
     assert example.step(theta, x) == pytest.approx(x.mean() - theta)
-    assert example.model.curvature(x.mean(), x) == pytest.approx(
+    assert example.model.second_derivative(x.mean(), x) == pytest.approx(
         -1 / example.bound(x.mean(), len(x))
     )
     assert scene_for(key).cards[1].headline == "A straight line"
@@ -97,3 +99,13 @@ def test_a_hidden_answer_does_not_set_the_variance_against_the_bound():
     telling = [scene.readouts[1], *scene.panels[1].marks]
     for answer in (0, 1):
         assert {bool(evaluate(each.when, {"answer": answer})) for each in telling} == {answer == 1}
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_i_is_always_the_whole_samples_mean_squared_score(key):
+    example, size = EXAMPLES[key], 6
+    model, truth = example.model, example.truth[0]
+    rows = FAMILIES[model.family].draw(model.theta(truth), (40_000, size), Draws(1))
+    squares = model.score(truth, rows) ** 2
+    assert example.information(truth, size) == pytest.approx(squares.mean(), rel=0.04)
+    assert example.bound(truth, size) == pytest.approx(1 / squares.mean(), rel=0.04)

@@ -16,15 +16,17 @@ MODELS = [
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: model.title)
-def test_written_derivatives_agree_with_the_family(model):
+def test_derived_derivatives_agree_with_the_family(model):
     family, t, h = FAMILIES[model.family], 0.8, 1e-4
     x = np.array([1.0, 0, 1]) if family.discrete else np.array([0.1, 0.35, 0.6])
     below, at, above = (family.loglik(model.theta(t + step), Sample(x)) for step in (-h, 0, h))
     assert model.loglik(t, x) == pytest.approx(at)
     assert model.score(t, x) == pytest.approx((above - below) / (2 * h), rel=1e-6)
-    assert model.curvature(t, x) == pytest.approx((above - 2 * at + below) / h**2, rel=1e-5)
+    assert model.second_derivative(t, x) == pytest.approx((above - 2 * at + below) / h**2, rel=1e-5)
     population = family.quantile((np.arange(200_000) + 0.5) / 200_000, model.theta(t))
-    assert model.information(t) == pytest.approx(np.mean(model.slope(t, population) ** 2), rel=2e-3)
+    assert model.information(t) == pytest.approx(
+        np.mean(model.score(t, population[:, None]) ** 2), rel=2e-3
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from mle_core.figures.live import evaluate
 from mle_core.figures.packing import pack
 from mle_core.lessons.sufficiency.scenes import sum_scene, window_scene
 from mle_core.lessons.sufficiency.twins import EXAMPLES, MODELS, SameSum, Window
+from tests.support.scenes import shown
 
 
 def starting_state(scene):
@@ -69,8 +70,8 @@ def test_cauchy_samples_with_equal_means_have_different_estimates():
         assert verdict(scene, state) == "Same sum, different shapes"
         samples = example.values, sample_b(scene, state)
         best = [fit("cauchy", x, fixed={"scale": 1}).estimate["loc"] for x in samples]
-        shown = [evaluate(each, state) for each in scene.cards[2].headline.values]
-        assert shown == pytest.approx(best, abs=1e-3)
+        stated = [evaluate(each, state) for each in scene.cards[2].headline.values]
+        assert stated == pytest.approx(best, abs=1e-3)
 
 
 @pytest.mark.parametrize("key", MODELS)
@@ -90,12 +91,12 @@ def test_one_mle_of_the_window_moves_when_the_data_are_reversed():
     scene = window_scene(Window.read("0.2, 0.5, 0.9"))
     assert scene.cards[0].detail == "Every θ in [0.4, 0.7]."
 
-    def shown(card, reverse):
+    def stated(card, reverse):
         values = scene.cards[card].headline.values
         return [round(float(evaluate(each, {"reverse": reverse})), 3) for each in values]
 
-    assert shown(1, reverse=1) == [0.55, 0.55]
-    assert (shown(2, reverse=0), shown(2, reverse=1)) == ([0.688, 0.688], [0.688, 0.516])
+    assert stated(1, reverse=1) == [0.55, 0.55]
+    assert (stated(2, reverse=0), stated(2, reverse=1)) == ([0.688, 0.688], [0.688, 0.516])
     (probe,) = scene.panels[1].handles
     assert [evaluate(probe.y, {"theta": at}) for at in (0.399, 0.4, 0.7, 0.701)] == [0, 1, 1, 0]
 
@@ -108,3 +109,18 @@ def test_the_extremes_stay_put_while_they_are_held():
 
 def test_values_exactly_one_apart_have_a_single_mle():
     assert window_scene(Window.read("0.1, 1.1")).cards[0].detail == "Only θ = 0.6 covers the data."
+
+
+@pytest.mark.parametrize("key", ["normal", "poisson", "exponential"])
+def test_the_sum_is_sufficient_for_large_values_too(key):
+    scene = sum_scene(SameSum.read(key, "1000000, 2000000, 3000000"))
+    state = drag(scene, starting_state(scene), 0, 1234567.0)
+    assert verdict(scene, state) == "Same sum, same shape"
+    assert verdict(scene, state | {"x1": 1234568.0}) == "Different sums, different shapes"
+
+
+def test_a_switch_that_is_on_is_not_asked_for():
+    scene = sum_scene(SameSum.read("normal", EXAMPLES["normal"]))
+    state = drag(scene, starting_state(scene) | {"hold": 0}, 0, 3)
+    assert "Switch" in shown(scene.cards[0].detail, state)
+    assert "Switch" not in shown(scene.cards[0].detail, state | {"hold": 1})
