@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.parts.frame import apologise, show_lesson
+from pages.parts import routes
+from pages.parts.frame import apologise, show_text
 from pages.parts.host import assets, shell
 from pages.parts.host.startup import lifespan
 from pages.parts.host.turns import turns
@@ -10,10 +11,13 @@ from pages.parts.host.turns import turns
 
 def main() -> None:
     with turns.taken():
-        show_lesson()
+        show_text()
 
 
 # A callable, unlike a script, also serves a deep link that reaches a fresh server.
 app = st.App(
-    main, routes=[assets.route(), *shell.routes()], lifespan=lifespan, on_script_error=apologise
+    main,
+    routes=[assets.route(), *shell.routes(), *routes.routes(assets.base_path())],
+    lifespan=lifespan,
+    on_script_error=apologise,
 )

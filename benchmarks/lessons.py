@@ -6,10 +6,10 @@ from statistics import median
 from benchmarks.client import visiting
 from benchmarks.contenders import OURS
 from mle_core.course import LESSONS
-from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.lesson import AnyLesson
 
 
-async def _time(address: str, lesson: Lesson) -> str:
+async def _time(address: str, lesson: AnyLesson) -> str:
     path = lesson.path
     async with visiting(address, path) as client:
         await client.run()

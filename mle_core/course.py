@@ -1,8 +1,10 @@
 """The lessons in the order they are taught, and the practice set that they make."""
 
 from importlib import import_module
+from itertools import chain
 
-from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.lesson import AnyLesson
+from mle_core.lessons.practice import practice_on
 from mle_core.practice.codes import Code
 from mle_core.practice.problem import Kind, Problem
 
@@ -11,18 +13,21 @@ _ORDER = {
     "Worked examples": ["bus", "threshold", "censored", "covariance", "normal"],
     "Why it works": ["invariance", "roots", "sufficiency", "cramer_rao"],
     "How sure, and how found": ["intervals", "sampling", "optimisers"],
-    "Your turn": ["fit", "formula", "practice"],
+    "Your turn": ["fit", "formula"],
 }
-SECTIONS: dict[str, list[Lesson]] = {
+SECTIONS: dict[str, list[AnyLesson]] = {
     section: [import_module(f"mle_core.lessons.{name}").LESSON for name in names]
     for section, names in _ORDER.items()
 }
-LESSONS = [lesson for lessons in SECTIONS.values() for lesson in lessons]
-KINDS = {kind.name: kind for lesson in LESSONS for kind in lesson.problems}
+KINDS = {kind.name: kind for each in chain(*SECTIONS.values()) for kind in each.problems}
+PRACTICE = practice_on(KINDS)
+SECTIONS["Your turn"].append(PRACTICE)
+LESSONS = list(chain(*SECTIONS.values()))
 
 
-def lesson_at(path: str) -> Lesson:
-    return next(lesson for lesson in LESSONS if lesson.path == path)
+def lesson_at(path: str) -> AnyLesson:
+    """Raises ValueError if there is none."""
+    return LESSONS[[lesson.path for lesson in LESSONS].index(path)]
 
 
 def kinds_for(code: Code) -> list[Kind]:

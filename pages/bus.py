@@ -1,59 +1,14 @@
 """A uniform window, whose maximum sits in a corner."""
 
 from mle_core.formatting import plain, tex
-from mle_core.lessons.bus.arrivals import EXAMPLE, Arrivals, simulated_times
-from mle_core.lessons.bus.scenes import bus_scene
+from mle_core.lessons.bus import LESSON
 from mle_core.lessons.bus.scripts import bus_scripts
 from mle_core.lessons.common.textbook import CREDIT
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from pages.parts import lesson
+from pages.parts.lesson import Step
 from pages.parts.search_check import search_step
 
-lesson.opening(
-    "When does the bus come?",
-    "A bus is equally likely to arrive at any moment between $\\theta_1$ and $\\theta_2$. "
-    "From a few days' arrivals, when should a commuter be at the stop, and when has she missed it?",
-)
-
-seed, days = controls.simulation(size=8)
-with controls.row():
-    text = controls.text(
-        "times",
-        "Arrival times",
-        EXAMPLE,
-        shown=None if seed is None else simulated_times(seed, days),
-        clears=["seed", "size"],
-    )
-    controls.simulate_button(replaces=["times"])
-arrivals = Arrivals.read(text, simulated=seed is not None)
-explorer(bus_scene(arrivals))
-
-lesson.what_if(
-    [
-        Case(
-            "one bus is very late",
-            {"times": EXAMPLE + ", 5:58 PM"},
-            "One arrival moves θ₂ all the way. Only the first and last arrivals matter.",
-        ),
-        Case(
-            "we watch for 60 days",
-            {"seed": "1", "size": "60"},
-            "The estimate closes in on the true window, always from inside.",
-        ),
-        Case(
-            "it runs at midnight",
-            {"times": "23:55, 0:04, 23:58, 0:01, 23:52"},
-            "The window simply crosses midnight.",
-        ),
-        Case(
-            "it is never late",
-            {"times": "5:15 PM, 5:15 PM, 5:15 PM"},
-            "Squeeze the window round the dots: ℓ grows without limit, so there is no estimate.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+arrivals = lesson.opened(LESSON).arrivals()
 
 result, n = arrivals.result, arrivals.days
 lesson.predict(

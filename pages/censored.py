@@ -2,82 +2,17 @@
 
 from mle_core.fitting import FitResult
 from mle_core.formatting import plain, tex
-from mle_core.lessons.censored import inspection
-from mle_core.lessons.censored.inspection import BEST_RATIO, EXAMPLE, Inspection
-from mle_core.lessons.censored.scenes import levels_scene, timing_scene, weibull_scene
+from mle_core.lessons.censored import LESSON, inspection
+from mle_core.lessons.censored.inspection import BEST_RATIO
 from mle_core.lessons.censored.scripts import inspection_scripts
 from mle_core.lessons.common.textbook import CREDIT
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from pages.parts import lesson
+from pages.parts.lesson import Step
 from pages.parts.search_check import search_step
 from pages.parts.tables import markdown_table
 
-lesson.opening(
-    "A mean life from one inspection",
-    "Lifetimes are exponential with mean $\\beta$, but we look just once, at time $M$, and find "
-    "that $k$ of the $n$ have ended. What is $\\beta$, and how much did we lose by not watching?",
-)
-
-seed, size = controls.simulation(size=10)
-with controls.row():
-    text = controls.text(
-        "times",
-        "Lifetimes",
-        EXAMPLE,
-        shown=None if seed is None else inspection.simulated_lifetimes(seed, size),
-        clears=["seed", "size"],
-    )
-    at = controls.number(
-        "M", "M, when we look", 3.0, 1e-9, 1e12, step=0.5, clears=["at.u"], width=170
-    )
-    views = {
-        "levels": "Exponential",
-        "weibull": "Weibull",
-        "ridge": "Weibull, count only",
-        "timing": "When to look",
-    }
-    view = controls.choice("view", "View", views)
-    controls.simulate_button(replaces=["times"])
-data = Inspection.read(text, at)
-if view == "levels":
-    explorer(levels_scene(data, seed is not None))
-elif view == "timing":
-    explorer(timing_scene(data))
-else:
-    explorer(weibull_scene(data, "count" if view == "ridge" else "up to M", seed is not None))
-
-lesson.what_if(
-    [
-        Case(
-            "we look too early",
-            {"M": "0.2"},
-            "k = 0. Neither the count nor the times up to M give an estimate, only a lower bound.",
-        ),
-        Case(
-            "we look too late",
-            {"M": "10"},
-            "k = n. The count gives no estimate, but the times up to M are now all the times.",
-        ),
-        Case(
-            "we test 100 units",
-            {"seed": "1", "size": "100"},
-            "All three curves narrow round the truth, and look more like parabolas.",
-        ),
-        Case(
-            "lifetimes are Weibull",
-            {"view": "weibull"},
-            "A Weibull's risk of failing rises with age if its shape α is above 1, and falls if "
-            "below. The times up to M can estimate α as well as the time scale β.",
-        ),
-        Case(
-            "…and we only count",
-            {"view": "ridge"},
-            "Every curve with the right height at M fits the count equally well.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+data, at, view = settings.inspection(), settings.at, settings.view
 
 lesson.predict(
     "You may count the failures only once. When does the count say most about β?",

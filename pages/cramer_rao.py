@@ -1,80 +1,14 @@
 """An unbiased estimator that attains the Cramér–Rao bound is the MLE."""
 
-from mle_core.lessons.cramer_rao.bound import EXAMPLES, FEWEST, MOST
+from mle_core.lessons.cramer_rao import LESSON
+from mle_core.lessons.cramer_rao.bound import EXAMPLES
 from mle_core.lessons.cramer_rao.scripts import bound_scripts
-from mle_core.lessons.cramer_rao.straight_score import score_scene
-from mle_core.lessons.cramer_rao.variance_bound import simulated_scene
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
-from pages.parts.working import remembered
+from pages.parts import lesson
+from pages.parts.lesson import Step
 
-lesson.opening(
-    "How small can a variance be?",
-    "In a regular model, no *unbiased* (right on average) estimator has a variance below $1/I$, "
-    "where the *information* $I$ is the average squared score. When is that bound reached?",
-)
-
-with controls.row():
-    view = controls.choice("view", "Show", {"score": "The score", "variance": "The variance"})
-    titles = {name: each.model.title for name, each in EXAMPLES.items()}
-    key = controls.choice(
-        "model", "Model", titles, style="list", clears=["data", "truth", "at.theta"], width=240
-    )
-    example = EXAMPLES[key]
-    truth, size = example.truth[0], 10
-    if view == "score":
-        text = controls.text("data", "Data", example.data, clears=["at.theta"])
-    else:
-        label = f"True {example.model.symbol}"
-        truth = controls.number("truth", label, *example.truth, step=0.1, width=150)
-        size = controls.number("n", "Smallest n", size, FEWEST, MOST, width=150)
-        controls.simulate_button(replaces=[], label="Simulate again")
-if view == "score":
-    explorer(score_scene(example, example.read(text)))
-else:
-    seed = controls.seed() or 0
-    explorer(remembered("Simulating…", simulated_scene, key, truth, size, seed, timeout=90))
-
-lesson.what_if(
-    [
-        Case(
-            "we simulate it",
-            {"view": "variance"},
-            "The score was straight, and the variance of x̄ sits on the bound at every n.",
-        ),
-        Case(
-            "we want the rate",
-            {"model": "rate"},
-            "The same data, but λ = 1/β. The MLE carries over to the rate, and the straight line "
-            "does not.",
-        ),
-        Case(
-            "the tails are heavy",
-            {"model": "cauchy"},
-            "Here I is constant, so dividing by it cannot straighten the score.",
-        ),
-        Case(
-            "every count is zero",
-            {"model": "poisson", "data": "0, 0, 0, 0, 0"},
-            "The line is still straight, but it reaches zero only at the edge. The score itself "
-            "is −n throughout.",
-        ),
-        Case(
-            "the support moves",
-            {"view": "variance", "model": "uniform"},
-            "This estimator is unbiased, yet its variance is far below 1/I. It falls like 1/n², "
-            "not 1/n.",
-        ),
-        Case(
-            "we allow bias",
-            {"view": "variance", "model": "variance", "n": "5"},
-            "The variance of the MLE of σ² is only (n − 1)/n of the bound. It escapes by being "
-            "biased: too small on average.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+key, truth, size = settings.model, settings.truth, settings.size
+example = EXAMPLES[key]
 
 lesson.predict(
     "For exponential lifetimes, $\\bar x$ attains the bound for the mean $\\beta$. Does $1/\\bar "

@@ -2,27 +2,19 @@
 
 import streamlit as st
 
-from mle_core import DataError, Status
+from mle_core import DataError, Status, jobs
 from mle_core.formatting import tex
-from mle_core.lessons.formula.scenes import study
+from mle_core.lessons.formula import LESSON
 from mle_core.lessons.formula.scripts import formula_scripts
 from mle_core.lessons.formula.typed_problem import (
-    POWER,
-    TEXTBOOK,
-    TypedProblem,
     closed_form_of,
     report_of,
 )
-from mle_core.models.formula import declare
 from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.workers import TookTooLong
-from pages.parts import controls, lesson
-from pages.parts.confidence import chosen_level
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from pages.parts import lesson
+from pages.parts.lesson import Step
 from pages.parts.report import show_report
-from pages.parts.section_choice import choose_section
-from pages.parts.working import remembered
 
 HOW_TO_TYPE = f"""## How to type it
 
@@ -33,40 +25,8 @@ HOW_TO_TYPE = f"""## How to type it
 
 Besides `+ - * / ^ !`, `|x|`, `e` and `pi`, a formula can use {", ".join(FUNCTIONS)}."""
 
-lesson.opening(
-    "Your own formula",
-    "Type a density or mass function as your textbook prints it, with some data. "
-    "Where is its likelihood highest, and is there such a point at all?",
-)
-
-with controls.row():
-    problem = TypedProblem(
-        controls.text("f", "Formula f(x)", POWER.f),
-        controls.text("support", "Support: the values of x", POWER.support, width=190),
-        controls.text("parameters", "Parameters", POWER.parameters, width=170),
-        controls.text("data", "Data", POWER.data),
-    )
-    view_controls = st.container(horizontal=True, width="content")
-
-found = None
-try:
-    problem.check_lengths()
-    parameters = remembered("Reading the parameters…", declare, problem.parameters, timeout=3)
-    with view_controls:
-        names, mode = choose_section(parameters)
-    found = remembered("Fitting…", study, problem, names, mode, timeout=8)
-    explorer(found.scene)
-except DataError as refusal:
-    st.error(lesson.literal(str(refusal)))
-
-lesson.what_if(
-    [Case(name, example._asdict(), note) for name, (example, note) in TEXTBOOK.items()],
-    "Textbook problems",
-)
-lesson.stop_if_projected()
-if found is None:
-    lesson.prose(HOW_TO_TYPE)
-    lesson.finish()
+settings = lesson.opened(LESSON, otherwise=HOW_TO_TYPE)
+problem, parameters, found = settings.problem, settings.parameters, settings.study()
 
 lesson.predict(
     "You type the density $1/\\theta$ on $0 < x \\le \\theta$. Where will its likelihood be "
@@ -116,7 +76,7 @@ steps = [
 ]
 if found.theta is not None and found.loglik is not None:
     try:
-        formulas = remembered("Looking for a formula…", closed_form_of, problem, timeout=3)
+        formulas = jobs.shared.run("Looking for a formula…", closed_form_of, problem, timeout=3)
     except DataError:
         formulas = []
     estimates = zip(parameters, found.theta, strict=True)
@@ -137,7 +97,9 @@ if found.theta is not None and found.loglik is not None:
 lesson.derivation(steps, "The derivation, for this formula")
 
 try:
-    show_report(remembered("Working out intervals…", report_of, problem, chosen_level(), timeout=8))
+    show_report(
+        jobs.shared.run("Working out intervals…", report_of, problem, lesson.level(), timeout=8)
+    )
 except TookTooLong:
     st.info("The intervals for this formula took too long, and were stopped.")
 except DataError as refusal:
@@ -153,4 +115,4 @@ lesson.slips(
     )
 )
 lesson.prose(HOW_TO_TYPE)
-lesson.scripts(*remembered("Writing the code…", formula_scripts, problem, timeout=8))
+lesson.scripts(*jobs.shared.run("Writing the code…", formula_scripts, problem, timeout=8))

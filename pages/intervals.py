@@ -1,101 +1,16 @@
 """Three tests of one hypothesis, and the intervals that they give."""
 
-import streamlit as st
-
-from mle_core.figures.packing import build_packed
 from mle_core.fitting.levels import cut_off
-from mle_core.inference.scales import scales_for
+from mle_core.lessons.common import choosing
 from mle_core.lessons.common.drawing import percent
-from mle_core.lessons.common.examples import EXAMPLES
-from mle_core.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
-from mle_core.lessons.intervals.rescaled import rescaled_scene
+from mle_core.lessons.intervals import LESSON
 from mle_core.lessons.intervals.scripts import interval_scripts
-from mle_core.lessons.intervals.three_tests import three_tests_scene
-from pages.parts import controls, examples, lesson
-from pages.parts.confidence import choose_level
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from pages.parts import lesson
+from pages.parts.lesson import Step
 
-lesson.opening(
-    "How sure are we?",
-    "Someone claims a value for the parameter: the *null hypothesis*. "
-    "Three tests ask how far it is from the peak, and the values that a test does not reject are "
-    "its interval.",
-)
-
-with controls.row():
-    view = examples.choose_view(
-        {
-            "tests": "Three tests",
-            "scale": "New scale",
-            "profile": "Profile",
-            "joint": "Joint region",
-        }
-    )
-    paired = view in ("profile", "joint")
-    suitable = [k for k, each in EXAMPLES.items() if each.identified and len(each.free) > paired]
-    key = examples.choose_example(suitable, "gamma" if paired else "censored")
-    free = EXAMPLES[key].free
-    name = examples.choose_parameter(free, EXAMPLES[key].about)
-    parameter, extra = free[name], []
-    if paired:
-        others = {each: free[each] for each in free if each != name}
-        extra = [examples.choose_parameter(others, "", "other", "With")]
-    elif view == "scale":
-        scales = scales_for(parameter, [EXAMPLES[key].true_value(name)])
-        written = {word: scale.name(parameter) for word, scale in scales.items()}
-        extra = [controls.choice("scale", "Rewritten as", written, style="list", width=130)]
-    with st.popover("Data and level"):
-        level = choose_level()
-        problem = examples.choose_data(key)
-
-build = {
-    "tests": three_tests_scene,
-    "scale": rescaled_scene,
-    "profile": slice_or_profile_scene,
-    "joint": joint_region_scene,
-}[view]
-explorer(examples.computed("Testing…", build_packed, build, problem, name, level, *extra))
-
-lesson.what_if(
-    [
-        Case(
-            "n is 500",
-            {"size": "500"},
-            "With plenty of data ℓ is close to its parabola, and the three tests nearly agree.",
-        ),
-        Case(
-            "one success in 20",
-            {"example": "bernoulli", "data": "1" + " 0" * 19},
-            "Wald's interval takes in negative probabilities. The other two cannot.",
-        ),
-        Case(
-            "there is no MLE",
-            {"example": "threshold", "data": "1" + " 1" * 19},
-            "No value is negative, so ℓ rises for ever. Wald has nothing to measure from, but "
-            "the drop and the slope still give a lower bound, though χ² is a rough guide here.",
-        ),
-        Case(
-            "we use the rate",
-            {"view": "scale", "scale": "reciprocal"},
-            "The data and the claim are unchanged, yet Wald's p-value depends on whether we "
-            "write the mean β or the rate 1/β.",
-        ),
-        Case(
-            "ℓ has many peaks",
-            {"example": "cauchy_peaks"},
-            "Wald sees only its own peak. The score test accepts any level spot, however low. "
-            "The likelihood ratio accepts two separate stretches.",
-        ),
-        Case(
-            "the peak is a corner",
-            {"example": "bus"},
-            "With no smooth peak and no Fisher information, only the drop is left, and even "
-            "that is not χ². The next lesson counts how often its interval covers the truth.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+problem, level = settings.problem, settings.level
+parameter = problem.example.free[settings.name]
 
 lesson.predict(
     "You test the mean lifetime β = 6. A friend with the same data tests the rate 1/β = 1/6. "
@@ -174,5 +89,5 @@ lesson.slips(
         "there misses the data badly.",
     ),
 )
-lesson.scripts(*examples.computed("Writing the code…", interval_scripts, problem, level))
-examples.credit(problem)
+lesson.scripts(*choosing.computed("Writing the code…", interval_scripts, problem, level))
+lesson.credit(problem.credit)

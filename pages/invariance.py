@@ -1,64 +1,15 @@
 """The MLE of a function of the parameter is that function of the MLE."""
 
 from mle_core.formatting import plain, tex
-from mle_core.lessons.invariance.induced import FUNCTIONS, MOST_TRIALS, Induced, expected_estimate
-from mle_core.lessons.invariance.scenes import invariance_scene
+from mle_core.lessons.invariance import LESSON
+from mle_core.lessons.invariance.induced import FUNCTIONS, expected_estimate
 from mle_core.lessons.invariance.scripts import invariance_scripts
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from pages.parts import lesson
+from pages.parts.lesson import Step
 
-lesson.opening(
-    "What is the MLE of a function?",
-    "We know the likelihood $L$ of a coin's chance $p$, but we want some function of it, "
-    "$\\gamma = g(p)$. If several values of $p$ give the same $\\gamma$, which one speaks for it?",
-)
-
-with controls.row():
-    titles = {name: function.title for name, function in FUNCTIONS.items()}
-    key = controls.choice("g", "Function g", titles, style="list", clears=["at.gamma"], width=290)
-    successes = controls.number("k", "Successes", 6, 0, MOST_TRIALS, width=170)
-    trials = controls.number("n", "Trials", 20, 1, MOST_TRIALS, width=170)
-example = Induced(FUNCTIONS[key], successes, trials)
-explorer(invariance_scene(example))
-
-lesson.what_if(
-    [
-        Case(
-            "half the trials succeed",
-            {"k": "10"},
-            "The two preimages merge at p = ½, and M peaks at the very end of γ's range.",
-        ),
-        Case(
-            "g is one-to-one",
-            {"g": "probit"},
-            "This g is the threshold lesson's. Each γ has one preimage, so M is just "
-            "L on a stretched axis: the heights do not change.",
-        ),
-        Case(
-            "g jumps",
-            {"g": "sawtooth"},
-            "Each γ has three preimages or more. M has a kink where the lead changes hands.",
-        ),
-        Case(
-            "g is a staircase",
-            {"g": "rounded"},
-            "Each γ comes from a whole stretch of p, and M takes the top of L over that stretch.",
-        ),
-        Case(
-            "the MLE is on a step's edge",
-            {"g": "rounded", "k": "6", "n": "16"},
-            "M still peaks at g of the MLE. The step below ties with it, since its p come as "
-            "close to the MLE as you like.",
-        ),
-        Case(
-            "g is undefined at the MLE",
-            {"g": "probit", "k": "0"},
-            "With no successes p has an MLE, 0, but γ has none.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+key, successes, trials = settings.function, settings.successes, settings.trials
+example = settings.induced()
 
 lesson.predict(
     "Six successes in 20 give the variance $p(1-p)$ an MLE of 0.21. What would 14 in 20 give?",

@@ -3,94 +3,17 @@
 import math
 
 from mle_core.formatting import plain, tex
-from mle_core.lessons.normal.curvature import curvature_scene
-from mle_core.lessons.normal.peak import peak_scene, spike_scene
-from mle_core.lessons.normal.proof import proof_scene
+from mle_core.lessons.normal import LESSON
 from mle_core.lessons.normal.scripts import normal_scripts
-from mle_core.lessons.normal.variants import SPREADS, VARIANTS, NormalFit
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from mle_core.lessons.normal.variants import SPREADS
+from pages.parts import lesson
+from pages.parts.lesson import Step
 from pages.parts.search_check import search_step
 from pages.parts.tables import markdown_table
 
-lesson.opening(
-    "Which bell curve fits best?",
-    r"A normal curve has a centre $\mu$ and a variance $\sigma^2$, and $\ell$ peaks at the data's "
-    "own mean and variance, $s^2$ (for a lognormal, those of the logs). How do we know that "
-    "nowhere is higher?",
-)
-
-PROBE = ["at.mu", *(f"at.{name}" for name in SPREADS)]
-seed, size = controls.simulation(size=12)
-with controls.row():
-    titles = {name: each.title for name, each in VARIANTS.items()}
-    variant = VARIANTS[
-        controls.choice("model", "Model", titles, style="list", clears=PROBE, width=200)
-    ]
-    drawn = None if seed is None else variant.simulated(seed, size)
-    text = controls.text(
-        "data",
-        "Data, x",
-        variant.example,
-        shown=drawn,
-        clears=["seed", "size", *PROBE],
-    )
-    controls.simulate_button(replaces=["data", *PROBE], label="Simulate")
-    views = {"peak": "Peak", "curvature": "Curvature", "proof": "ψ proof"}
-    view = controls.choice("view", "View", views, clears=PROBE)
-    symbols = {name: each.parameter.symbol for name, each in SPREADS.items()}
-    spread = SPREADS[controls.choice("spread", "Spread as", symbols, clears=PROBE)]
-fitted = NormalFit.read(variant, text)
-result, simulated = fitted.result, text == drawn
-if result.loglik is None:
-    explorer(spike_scene(fitted))
-elif view == "proof":
-    explorer(proof_scene(fitted, spread))
-else:
-    explorer((peak_scene if view == "peak" else curvature_scene)(fitted, spread, simulated))
-
-lesson.what_if(
-    [
-        Case(
-            "σ² is far too large",
-            {"view": "curvature", "at.mu": "19", "at.sigma2": "70"},
-            "Once σ² passes twice its estimate, one eigenvalue turns positive. With one of each "
-            "sign the Hessian is *indefinite*, and ℓ is no simple dome.",
-        ),
-        Case(
-            "we work in ln σ",
-            {"view": "curvature", "spread": "log_sigma"},
-            "The same peak, but a new eigenvalue and a new indefinite region.",
-        ),
-        Case(
-            "one value is wild",
-            {"data": VARIANTS["normal"].example + ", 58"},
-            "Distances are squared, so one far value moves μ a little and σ² a great deal.",
-        ),
-        Case(
-            "n is 200",
-            {"seed": "1", "size": "200"},
-            "The contours shrink to near-ellipses. Switch on the quadratic approximation.",
-        ),
-        Case(
-            "the data are skewed",
-            {"model": "lognormal"},
-            "Data are lognormal if their logarithms are normal. Press “Take logs” to see the bell.",
-        ),
-        Case(
-            "μ is known",
-            {"model": "lognormal0"},
-            "These five values have logarithms −2, −1, 0, 1 and 2. One unknown makes ℓ a curve.",
-        ),
-        Case(
-            "all values are equal",
-            {"data": "18, 18, 18"},
-            "Centre the curve on the dots and squeeze it: ℓ grows without limit.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+fitted, spread = settings.fitted(), SPREADS[settings.spread]
+result, variant = fitted.result, fitted.variant
 
 lesson.predict(
     r"Write the spread as $\sigma$ instead of $\sigma^2$. What happens to the eigenvalue for the "
@@ -280,5 +203,5 @@ lesson.slips(
     ),
 )
 lesson.scripts(*normal_scripts(fitted))
-if text == variant.example and variant.credit:
+if settings.data.text == variant.example and variant.credit:
     lesson.credit(variant.credit)

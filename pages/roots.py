@@ -1,80 +1,15 @@
 """The likelihood equation: what a root of the score is, and what it takes to prove it best."""
 
 from mle_core.formatting import plain
+from mle_core.lessons.roots import LESSON
 from mle_core.lessons.roots.scripts import roots_scripts
-from mle_core.lessons.roots.stack import surveyed
-from mle_core.lessons.roots.survey import EXAMPLES, LINES, TITLES
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from mle_core.lessons.roots.survey import LINES
+from pages.parts import lesson
+from pages.parts.lesson import Step
 from pages.parts.tables import markdown_table
-from pages.parts.working import remembered
 
-lesson.opening(
-    "Is a root of the score the maximum?",
-    "The *score* is the slope of the log-likelihood $\\ell$, and the *likelihood equation* sets it "
-    "to zero. Which of its roots is the MLE, and how could you be sure?",
-)
-
-dragged = ["at.theta", "at.a", "at.b"]
-with controls.row():
-    key = controls.choice(
-        "model", "Model", TITLES, style="list", clears=["data", "zoom", *dragged], width=290
-    )
-    if key in EXAMPLES:
-        text = controls.text("data", "Data", EXAMPLES[key], clears=dragged)
-    else:
-        text = ""
-        lesson.prose(
-            r"One trial succeeds. Its chance $p$ has $\ln\frac{p}{1-p} = -a^2 - b^2(1+a)^3$."
-        )
-    zoomed = key == "cauchy" and controls.toggle("zoom", "Zoom to the MLE")
-survey, scene = remembered("Verdict every root…", surveyed, key, text, zoomed)
-explorer(scene)
-
-lesson.what_if(
-    [
-        Case(
-            "there are seven roots",
-            {"model": "cauchy", "at.theta": "0"},
-            "A Cauchy curve is a bell with heavy tails, so each clump of data can raise its own "
-            "peak. Climbing from the median, a usual start, ends on the second-best one.",
-        ),
-        Case(
-            "the top is flat",
-            {"data": "-1, 1"},
-            "ℓ″ is exactly 0 at the MLE. Change 1 to 1.1 and the peak splits in two.",
-        ),
-        Case(
-            "the median is a minimum",
-            {"data": "-5, 5", "at.theta": "0"},
-            "The median solves the likelihood equation, at the bottom of a valley.",
-        ),
-        Case(
-            "the top is a corner",
-            {"model": "uniform"},
-            "The score is negative wherever it exists. The MLE is no root at all.",
-        ),
-        Case(
-            "a root is a saddle",
-            {"model": "mixture"},
-            "From (0, 0), ℓ falls if the two means move the same way and rises if they move "
-            "apart. That makes a *saddle*.",
-        ),
-        Case(
-            "the only root is not the top",
-            {"model": "logit"},
-            "The walk to higher ground dips on the way. The bottom of the dip is no root, because "
-            "ℓ still slopes sideways there.",
-        ),
-        Case(
-            "all goes well",
-            {"model": "normal"},
-            "The score is a falling straight line, and all four statements apply.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+key, (survey, _) = settings.model, settings.surveyed()
 
 statements = (
     "An interior maximum is a root",

@@ -1,117 +1,15 @@
 """Repeat the experiment, and see what the estimate and its intervals do."""
 
-import streamlit as st
-
-from mle_core.figures.packing import build_packed
 from mle_core.formatting import plain, tex
-from mle_core.inference.simulation import MOST_SAMPLES, most_samples, share_error
-from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, SamplingStudy, varied
-from mle_core.lessons.sampling.coverage import coverage_scene
-from mle_core.lessons.sampling.distribution import distribution_scene
-from mle_core.lessons.sampling.growth import growth_scene
-from mle_core.lessons.sampling.one_at_a_time import one_at_a_time_scene
+from mle_core.inference.simulation import share_error
+from mle_core.lessons.sampling import LESSON
 from mle_core.lessons.sampling.scripts import sampling_scripts
-from pages.parts import controls, examples, lesson, link
-from pages.parts.confidence import choose_level
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from pages.parts import lesson
+from pages.parts.lesson import Step
 
-lesson.opening(
-    "What if we did it all again?",
-    "Another sample would have given another estimate. "
-    "Here we know the truth, so we can draw sample after sample and see how the MLE behaves.",
-)
-
-with controls.row():
-    view = examples.choose_view(
-        {
-            "one": "One by one",
-            "many": "Thousands",
-            "growth": "As n grows",
-            "coverage": "Coverage",
-        }
-    )
-    key = examples.choose_example([k for k, each in EXAMPLES.items() if each.identified], "normal")
-    example, moved = EXAMPLES[key], [link.DRAGGED]
-    watching, size = st.container(width="content"), example.size
-    if view != "growth":
-        size = controls.number("size", "Size n", size, 2, MOST_VALUES, clears=moved, width=90)
-    with st.popover("Set-up"):
-        truth = tuple(
-            controls.number(
-                f"true_{p.name}", f"True {p.symbol}", value, *example.true_range(p), clears=moved
-            )
-            if p.name in example.free
-            else value
-            for p, value in zip(
-                example.experiment.source.parameters, example.experiment.truth, strict=True
-            )
-        )
-        families = {each.name: each.title for each in example.experiment.other_families()}
-        fitted = None
-        if families:
-            options = {"same": "the true family", **families}
-            chosen = controls.choice("fitted", "Fit", options, style="list", clears=moved)
-            fitted = chosen if chosen in families else None
-        count = controls.number("count", "Samples", MOST_SAMPLES, 100, MOST_SAMPLES, step=100)
-        level = choose_level()
-    seed = controls.seed()
-    controls.simulate_button([], "New seed")
-
-experiment = varied(key, truth, fitted)
-with watching:
-    name = examples.choose_parameter(experiment.free, example.about)
-most = most_samples(experiment, name if view == "coverage" else None)
-most //= 2 if view == "growth" else 1  # it makes a run at each of seven sizes
-study = SamplingStudy(key, name, size, min(count, most), seed or 0, truth, fitted)
-job = {
-    "one": (one_at_a_time_scene, study),
-    "many": (distribution_scene, study),
-    "growth": (growth_scene, study),
-    "coverage": (coverage_scene, study, level),
-}[view]
-explorer(examples.computed("Drawing samples and fitting each…", build_packed, *job))
-if count > most and view in ("many", "coverage"):
-    st.caption(f"Each of these samples needs a search of its own, so the run stops at {most:,}.")
-
-lesson.what_if(
-    [
-        Case(
-            "n is 200",
-            {"view": "many", "size": "200"},
-            "The normal curve fits well. Set n back to 10, and the pile leans and sits too low.",
-        ),
-        Case(
-            "the MLE is a corner",
-            {"view": "many", "example": "bus", "size": "100"},
-            "The latest bus seen is never later than θ₂, so the pile stays one-sided at any n. "
-            "Choose **As n grows**: its variance falls like 1/n², not 1/n.",
-        ),
-        Case(
-            "most samples have no MLE",
-            {"view": "many", "example": "threshold", "true_mu": "2"},
-            "A sample with no negative value has no MLE. The rest all saw a negative value, so "
-            "they lean low.",
-        ),
-        Case(
-            "successes are rare",
-            {"view": "coverage", "example": "bernoulli", "true_p": "0.05"},
-            "With no successes there is no Wald interval. A profile interval still exists.",
-        ),
-        Case(
-            "the model is wrong",
-            {
-                "view": "coverage",
-                "example": "negative_binomial",
-                "fitted": "poisson",
-                "size": "200",
-            },
-            "The counts vary three times as much as a Poisson allows. The mean is still estimated "
-            "well, but both intervals are too short, and more data will not mend them.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+study, level = settings.study, settings.level
+experiment, name, size, fitted = study.experiment, study.name, study.size, study.fitted
 
 lesson.predict(
     "You fit a Poisson model to counts that vary more than it allows. As $n$ grows, what happens "

@@ -1,98 +1,23 @@
 """The front door and the first lesson: what a likelihood is, and the words for its shape."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from mle_core.figures.packing import PackedScene, pack
-from mle_core.lessons.start import pictures
-from mle_core.lessons.start.guessing import PROBES, guessing_scene
+from mle_core.lessons.start import LESSON
 from mle_core.lessons.start.weighing import (
-    EXAMPLE,
     TOSSES,
-    Weighing,
-    simulated_readings,
-    simulated_text,
 )
-from pages.parts import controls, lesson, link
+from pages.parts import lesson
 from pages.parts.course_map import course_map
 from pages.parts.explorer import explorer
-from pages.parts.lesson import Case
 
-VIEWS = {
-    "guess": "Guess the maximum",
-    "coin": "Probability or likelihood",
-    "more": "More data",
-    "slope": "The score",
-    "hill": "Two unknowns",
-}
+settings = lesson.opened(LESSON)
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
-def first_picture(text: str, seed: int | None) -> PackedScene:
-    truth = None
-    if seed is not None and text == simulated_text(seed):
-        truth, _ = simulated_readings(seed, 1)
-    return pack(guessing_scene(Weighing.read(text), truth))
+def picture(view: str) -> None:
+    explorer(LESSON.packed_scene(replace(settings, view=view)), view)
 
-
-@st.cache_resource(max_entries=1, show_spinner=False)
-def later_pictures() -> dict[str, PackedScene]:
-    weighing = Weighing.read(EXAMPLE)
-    return {
-        "coin": pack(pictures.coin_scene()),
-        "more": pack(pictures.growing_scene()),
-        "slope": pack(pictures.slope_scene(weighing)),
-        "hill": pack(pictures.hill_scene(weighing)),
-    }
-
-
-lesson.opening(
-    "Likelihood Lab",
-    "**A hands-on course in maximum likelihood, the method that lets data choose a model.**  \n"
-    "A shaky scale weighs one key a few times. Its readings scatter in a bell curve around the "
-    "true weight, $\\mu$. Where would you put the curve?",
-)
-
-DRAGGED = [f"at.{name}" for name in PROBES]
-seed = controls.seed()
-example = EXAMPLE if seed is None else simulated_text(seed)
-later = later_pictures()
-if lesson.projected():
-    # A projected page does not scroll, so its pictures take turns.
-    with controls.row():
-        clears = ["at.answer", *DRAGGED]
-        view = controls.choice("view", "View", VIEWS, clears=clears)
-        controls.simulate_button(["view", "readings", *clears], "Weigh a new key")
-    explorer(later.get(view) or first_picture(link.get("readings") or example, seed))
-else:
-    # A newcomer meets the picture first, and its controls after it.
-    stage = st.container()
-    with controls.row():
-        label = "The readings, in grams. Change them, or guess again with a new key."
-        text = controls.text("readings", label, EXAMPLE, shown=example, clears=["seed", *DRAGGED])
-        controls.simulate_button(["readings", "at.answer", *DRAGGED], "Weigh a new key")
-    with stage:
-        explorer(first_picture(text, seed))
-
-lesson.what_if(
-    [
-        Case(
-            "there is one reading",
-            {"readings": "12.1"},
-            "With one height to raise, put the top of the curve right over it.",
-        ),
-        Case(
-            "one reading is far out",
-            {"readings": "10.9, 11.6, 12.1, 13.4, 19"},
-            "One tiny height ruins a product, so the far reading pulls the curve towards itself.",
-        ),
-        Case(
-            "they fall in two groups",
-            {"readings": "9.8, 10.1, 10.5, 14.3, 14.7, 15.2"},
-            "The best curve sits in the gap. The best bell curve need not be a good one.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
 
 lesson.prose(
     r"""## That was maximum likelihood
@@ -120,7 +45,7 @@ chance of heads $\theta$. Fix $\theta$ and vary the data, and you have **probabi
 up to 1. Fix the data and vary $\theta$, and you have the **likelihood**, whose area need not
 be 1."""
 )
-explorer(later["coin"], "coin")
+picture("coin")
 lesson.slips(
     (
         r"“$L(\theta)$ is the probability that $\theta$ is the true value.”",
@@ -143,7 +68,7 @@ These readings are simulated, so we know this key's true weight. The likelihood 
 of its maximum, L / Lmax, and each new reading narrows it. The peak's width gives the
 **standard error**: how far the estimate typically lands from the truth."""
 )
-explorer(later["more"], "more")
+picture("more")
 
 lesson.prose(
     r"""## Find the peak without looking
@@ -155,7 +80,7 @@ The **curvature** is the slope of the score, $\ell''$. Where the score is zero, 
 curvature marks a peak. The more negative it is, the sharper the peak: the
 standard error is about $1/\sqrt{-\ell''}$."""
 )
-explorer(later["slope"], "slope")
+picture("slope")
 
 lesson.prose(
     r"""## Two unknowns make a hill
@@ -172,7 +97,7 @@ Each is labelled with its depth below the top, ℓ − ℓmax.
 - The **quadratic approximation** is the smooth dome with just those curvatures. Near the top, it
   is hard to tell from the hill."""
 )
-explorer(later["hill"], "hill")
+picture("hill")
 
 lesson.prose(
     """## The course
@@ -184,4 +109,4 @@ Some likelihoods peak in a corner, some peak several times, and some never peak 
 fit gives a **verdict** before any number. A **local** maximum beats its neighbours; a **global**
 one beats every point. Take the lessons in order, or go straight to the one you need."""
 )
-course_map()
+st.html(course_map())

@@ -1,59 +1,13 @@
 """A sufficient statistic fixes the shape of the likelihood, and so the MLE."""
 
-from mle_core.lessons.sufficiency.scenes import sum_scene, window_scene
+from mle_core.lessons.sufficiency import LESSON
 from mle_core.lessons.sufficiency.scripts import sum_scripts, window_scripts
-from mle_core.lessons.sufficiency.twins import EXAMPLES, MOST_VALUES, TITLES, SameSum, Window
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from mle_core.lessons.sufficiency.twins import Window
+from pages.parts import lesson
+from pages.parts.lesson import Step
 
-lesson.opening(
-    "How much of the data does the MLE need?",
-    "A summary $T$ of the data, such as their sum, is *sufficient* if it alone fixes the shape of "
-    "the log-likelihood $\\ell$. Can you change sample B, keep its $T$, and move the peak?",
-)
-
-dragged = ["at.theta", *(f"at.x{place + 1}" for place in range(MOST_VALUES))]
-with controls.row():
-    key = controls.choice(
-        "model", "Model", TITLES, style="list", clears=["data", *dragged], width=290
-    )
-    text = controls.text("data", "Sample A", EXAMPLES[key], clears=dragged)
-example = Window.read(text) if key == "window" else SameSum.read(key, text)
-explorer(window_scene(example) if isinstance(example, Window) else sum_scene(example))
-
-lesson.what_if(
-    [
-        Case(
-            "the sum changes",
-            {"model": "normal", "at.hold": "0", "at.x4": "3.4"},
-            "Now the peak moves. The sum is all that the curve's shape depends on.",
-        ),
-        Case(
-            "the data are counts",
-            {"model": "poisson"},
-            "Only the total count matters, not how it is shared out.",
-        ),
-        Case(
-            "the gap is zero",
-            {"model": "exponential"},
-            "For exponential data, even the height of ℓ depends on the sum alone.",
-        ),
-        Case(
-            "the tails are heavy",
-            {"model": "cauchy"},
-            "The means agree, but the curves and the MLEs do not. Under a Cauchy model the mean "
-            "is not sufficient.",
-        ),
-        Case(
-            "the MLE is not unique",
-            {"model": "window"},
-            "B is A in reverse order. T and the likelihood are the same, but one of these two "
-            "MLEs has moved.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
+settings = lesson.opened(LESSON)
+key, example = settings.model, settings.example()
 
 lesson.predict(
     "Two samples from a normal with $\\sigma = 1$ have the same size and the same mean. One is "

@@ -2,65 +2,17 @@
 
 from mle_core.formatting import plain, tex
 from mle_core.lessons.common.textbook import CREDIT
+from mle_core.lessons.threshold import LESSON
 from mle_core.lessons.threshold import signs as threshold
-from mle_core.lessons.threshold.scenes import cost_scene, linked_scene, ridge_scene
 from mle_core.lessons.threshold.scripts import threshold_scripts
 from mle_core.lessons.threshold.signs import Signs
-from pages.parts import controls, lesson
-from pages.parts.explorer import explorer
-from pages.parts.lesson import Case, Step
+from pages.parts import lesson
+from pages.parts.lesson import Step
 from pages.parts.search_check import search_step
 
-lesson.opening(
-    "A mean from signs alone",
-    "Each value $X$ is normal with mean $\\mu$ and standard deviation 1, but the instrument "
-    "records only whether $X < 0$. That happened $m$ times in $n$: what is $\\mu$?",
-)
-
-seed = controls.seed()
-with controls.row():
-    n = controls.number("n", "n, values in all", 20, 1, 100_000, width=170)
-    hidden = None if seed is None else threshold.hidden_values(seed, n)
-    usual = 6 if hidden is None else int((hidden < 0).sum())
-    m = controls.number("m", "m, below zero", usual, 0, n, clears=["seed"], width=170)
-    views = {"linked": "μ and θ", "ridge": "σ unknown too", "cost": "What signs lose"}
-    view = controls.choice("view", "View", views)
-    controls.simulate_button(replaces=["m"])
+settings = lesson.opened(LESSON)
+m, n, view = settings.m, settings.n, settings.view
 signs = Signs(m, n)
-if m != usual:
-    hidden = None
-if view == "cost":
-    explorer(cost_scene(signs))
-else:
-    explorer((linked_scene if view == "linked" else ridge_scene)(signs, hidden))
-
-lesson.what_if(
-    [
-        Case(
-            "none is negative",
-            {"m": "0"},
-            "θ peaks at 0, but no real μ gives θ = 0. Drag right: ℓ rises for ever.",
-        ),
-        Case("all are negative", {"m": "20"}, "The mirror image: ℓ rises as μ falls."),
-        Case(
-            "only one is negative",
-            {"m": "1"},
-            "Both curves are lopsided, and their dashed quadratics fit poorly.",
-        ),
-        Case(
-            "we had ten times the data",
-            {"n": "200", "m": "60"},
-            "The same estimate, with ten times the curvature.",
-        ),
-        Case(
-            "σ is unknown too",
-            {"view": "ridge"},
-            "σ is the standard deviation. Doubling both μ and σ leaves the tail's area unchanged, "
-            "so no count can tell the two curves apart.",
-        ),
-    ]
-)
-lesson.stop_if_projected()
 
 lesson.predict(
     "You have seen both signs, and the next value is negative. Which way does the estimate of μ "

@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -10,10 +9,3 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def pages_run_here_wait_for_no_browser():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pages.parts.explorer.sleep", lambda seconds: None)
-        yield

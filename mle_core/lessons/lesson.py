@@ -1,22 +1,65 @@
 """The record that each lesson's folder exports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
+from mle_core import jobs
+from mle_core.figures.packing import PackedScene, pack
+from mle_core.figures.scene import Scene
+from mle_core.lessons.settings import Case, Form
 from mle_core.practice.problem import Kind
 
+Settings = TypeVar("Settings")
+#: Makes each file that a page offers, by its name.
+Files = Mapping[str, Callable[[], bytes]]
 
-@dataclass(frozen=True)
-class Lesson:
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson(Generic[Settings]):
     path: str
     """Its address, which is empty for the first lesson."""
     title: str
     summary: str
-    problems: Sequence[Kind]
+    heading: str
+    question: str
+    """Two sentences of Markdown."""
+    settings: Callable[[Form], Settings]
+    scene: Callable[[Settings], Scene | PackedScene] | None
+    """Depends on the settings alone, so it is worked out once for everyone who has them."""
+    cases: Sequence[Case] = ()
+    cases_label: str = "What if…"
+    problems: Sequence[Kind] = ()
+    files: Callable[[Settings], Files] | None = None
     large_link: str
     """The most work that it accepts, for benchmarks, with {} for a number that defeats caches."""
+    private: bool = False
+    """Whether its settings may hold an upload, and so must stay out of the shared memory."""
 
     @property
     def name(self) -> str:
         """That of its folder and its page."""
         return self.path.replace("-", "_") or "start"
+
+    def form(self, values: Mapping[str, str]) -> Form:
+        return Form(values, self.question, self.cases)
+
+    def read(self, form: Form) -> Settings:
+        settings = self.settings(form)
+        form.check()
+        return settings
+
+    def packed_scene(self, settings: Settings) -> PackedScene | None:
+        if self.scene is None:
+            return None
+        if self.private:
+            return _packed(self.scene, settings)
+        return jobs.shared.call(_packed, self.scene, settings)
+
+
+AnyLesson = Lesson[Any]
+
+
+def _packed(draw: Callable[[Settings], Scene | PackedScene], settings: Settings) -> PackedScene:
+    scene = draw(settings)
+    return pack(scene) if isinstance(scene, Scene) else scene

@@ -14,6 +14,8 @@ from mle_core.practice.codes import Code
 from mle_core.reading.formula import MAX_CHARACTERS
 
 VERSION = 1
+#: Its name in local storage has the version too, so two releases never overwrite each other.
+STORAGE_NAME = f"likelihood-lab.practice.v{VERSION}"
 MAX_SETS = 20
 MAX_STORED_CHARACTERS = 500_000  # room for every answer of every set at its longest
 

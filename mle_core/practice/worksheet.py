@@ -1,16 +1,10 @@
 """A set as a page to print, and its answer key. Formulas are MathML, so they need no network."""
 
-import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from html import escape
 from importlib.resources import files
 
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-from mle_core.formatting import displayed
+from mle_core.markup import inline, paragraphs
 from mle_core.practice.codes import Code
 from mle_core.practice.problem import Choice, Kind, Problem
 
@@ -33,24 +27,10 @@ def answer_key(code: Code, kinds: Mapping[int, Kind]) -> str:
     return _document("Answer key", code, kinds, "", bodies)
 
 
-@cache
-def _markdown() -> MarkdownIt:
-    def to_mathml(latex: str, options: dict[str, bool]) -> str:
-        # TeX puts space round a function's name, and the converter does not.
-        latex = re.sub(r"\\ln(?![(a-z])", r"\\,\\ln\\,", latex)
-        return convert(latex, display="block" if options["display_mode"] else "inline")
-
-    return MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=to_mathml)
-
-
-def _html(markdown: str) -> str:
-    return _markdown().render(displayed(markdown))
-
-
 def _statement(problem: Problem) -> str:
     options = problem.key.options.values() if isinstance(problem.key, Choice) else ()
-    items = "".join(f"<li>{_markdown().renderInline(option)}</li>" for option in options)
-    return _html(problem.question) + (f'<ol type="a">{items}</ol>' if items else "")
+    items = "".join(f"<li>{inline(option)}</li>" for option in options)
+    return paragraphs(problem.question) + (f'<ol type="a">{items}</ol>' if items else "")
 
 
 def _question(problem: Problem) -> str:
@@ -60,12 +40,12 @@ def _question(problem: Problem) -> str:
 def _answer(problem: Problem) -> str:
     key = problem.key
     slips = "".join(
-        f"<li>{_markdown().renderInline(f'{slip.name}: {key.spell(slip.answer)}')}</li>"
-        for slip in key.slips
+        f"<li>{inline(f'{slip.name}: {key.spell(slip.answer)}')}</li>" for slip in key.slips
     )
     return (
         f'<div class="asked">{_statement(problem)}</div>'
-        f'<div class="answer">{_html(f"Answer: {key.shown}")}</div>{_html(problem.solution)}'
+        f'<div class="answer">{paragraphs(f"Answer: {key.shown}")}</div>'
+        f"{paragraphs(problem.solution)}"
         f'<p class="slips">Slips to look for:</p><ul class="slips">{slips}</ul>'
     )
 

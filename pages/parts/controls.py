@@ -1,146 +1,169 @@
-"""Input widgets whose values live in the link. `key` is the name in the address bar."""
+"""Controls as HTML. `data-edit` tells the browser how using one changes the link."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypeVar
+import json
+from collections.abc import Iterable
+from html import escape
 
-import streamlit as st
+from mle_core import markup
+from mle_core.lessons.controls import (
+    Button,
+    Control,
+    Download,
+    Edit,
+    Field,
+    FilePicker,
+    Group,
+    Html,
+    Note,
+    NumberBox,
+    Options,
+    TextBox,
+    Toggle,
+)
+from mle_core.lessons.settings import spell
 
-from mle_core.errors import DataError
-from pages.parts import link
-
-Number = TypeVar("Number", int, float)
-
-MAX_SEED = 999_999
-MAX_SIMULATED = 1000
-#: Lessons compute in the server's own process, so their typed data must stay small.
-LONGEST_TEXT = 50_000
-
-
-def _bind(key: str, value: Any, default: Any, clears: Sequence[str] = ()) -> dict[str, Any]:
-    """Show `value` in the widget called `key`, and send what the visitor sets to the link."""
-
-    def store(chosen: Any) -> None:
-        spelled = None if chosen in (default, None) else link.spell(chosen)
-        link.update({**dict.fromkeys(clears), key: spelled})
-
-    return link.bind(key, value, store)
+Attributes = dict[str, str | int | bool | None]
 
 
-def text(
-    key: str,
-    label: str,
-    default: str,
-    *,
-    lines: int = 1,
-    shown: str | None = None,
-    clears: Sequence[str] = (),
-    longest: int = LONGEST_TEXT,
-    **options: Any,
-) -> str:
-    """A text box. `shown` stands in while the link has no text, as simulated data do.
+def tag(name: str, attributes: Attributes, content: str | None = "") -> str:
+    """An element round `content`, which is HTML. With None it has no closing tag."""
+    written = "".join(
+        f" {key}" if value is True else f' {key}="{escape(str(value))}"'
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    return f"<{name}{written}>" + ("" if content is None else f"{content}</{name}>")
 
-    `clears` names the link's values that an edit makes untrue, such as that sample's seed.
-    """
-    value = link.get(key)
-    if value is None:
-        value = default if shown is None else shown
-    bound = _bind(key, value, default, clears)
-    if lines == 1:
-        st.text_input(label, **bound, **options)
-    else:
-        st.text_area(label, height=max(68, 24 * lines), **bound, **options)
-    if len(value) > longest:
-        raise DataError(
-            f"That is {len(value):,} characters, and this box takes {longest:,}. "
-            "For larger data, upload a file on the page that fits your own data."
+
+def edit_attribute(edit: Edit) -> Attributes:
+    return {"data-edit": json.dumps({"sets": edit.sets, "clears": edit.clears})}
+
+
+def html_of(controls: Iterable[Control]) -> str:
+    return "".join(map(_html, controls))
+
+
+def _html(control: Control) -> str:
+    match control:
+        case Group():
+            return _group(control)
+        case Field():
+            return _field(control)
+        case Button(key, label, edit, style):
+            pressed = {"pill": "false", "chosen": "true"}.get(style)
+            look: Attributes = {"class": f"lab-button lab-{style}", "aria-pressed": pressed}
+            return _button(label, {"data-key": key, **look, **edit_attribute(edit)})
+        case Download(name, label):
+            return _button(label, {"class": "lab-button", "data-file": name})
+        case Note(text, tone):
+            role = {"error": "alert", "warning": "status"}.get(tone)
+            words = markup.inline(text) if tone == "credit" else escape(text)
+            return tag("p", {"class": f"lab-note lab-{tone}", "role": role}, words)
+        case Html(content):
+            return content
+
+
+def _button(label: str, attributes: Attributes) -> str:
+    return tag("button", {"type": "button", **attributes}, escape(label))
+
+
+def _is_changed(control: Control) -> bool:
+    if isinstance(control, Group):
+        return any(map(_is_changed, control.items))
+    return isinstance(control, Field) and control.default not in (None, control.value)
+
+
+def _group(group: Group) -> str:
+    inner = html_of(group.items)
+    if group.style != "fold":
+        return tag("div", {"class": f"lab-group-{group.style}"}, inner)
+    mark = "lab-button lab-changed" if _is_changed(group) else "lab-button"
+    summary = tag("summary", {"class": mark, "role": "button"}, escape(group.label))
+    menu = tag("div", {"class": "lab-menu lab-group-column"}, inner)
+    return tag("details", {"class": "lab-fold", "data-key": group.label}, summary + menu)
+
+
+def _field(field: Field) -> str:
+    title = tag("span", {"class": "lab-label"}, escape(field.label))
+    outer: Attributes = {
+        "data-key": field.key,
+        "data-default": field.default,
+        "title": field.help or None,
+        "style": field.width and f"--width: {field.width}ch",
+        **edit_attribute(field.edit),
+    }
+    named: Attributes = {"aria-label": field.label, "autocomplete": "off"}
+    match field:
+        case TextBox():
+            return _text_box(field, title, outer, named)
+        case NumberBox():
+            step = "any" if field.step is None else spell(field.step)
+            limits: Attributes = {"min": spell(field.low), "max": spell(field.high), "step": step}
+            box = tag("input", {"type": "number", "value": field.value, **named, **limits}, None)
+            return tag("label", {"class": "lab-field", **outer}, title + box)
+        case Toggle():
+            state: Attributes = {
+                "type": "checkbox",
+                "role": "switch",
+                "checked": field.value == "1",
+            }
+            return tag("label", {"class": "lab-toggle", **outer}, tag("input", state, None) + title)
+        case FilePicker():
+            kinds = ",".join(field.endings)
+            box = tag("input", {"type": "file", "accept": kinds, **named}, None)
+            face = tag("b", {}, escape(field.value or "Choose a file, or drop one here"))
+            return tag("label", {"class": "lab-field lab-picker", **outer}, title + face + box)
+        case Options(style="list"):
+            items = "".join(
+                tag("option", {"value": value, "selected": value == field.value}, escape(label))
+                for value, label in field.options.items()
+            )
+            return tag(
+                "label", {"class": "lab-field", **outer}, title + tag("select", named, items)
+            )
+        case Options():
+            return _option_buttons(field, title, outer)
+    raise TypeError(field)
+
+
+def _text_box(box: TextBox, title: str, outer: Attributes, named: Attributes) -> str:
+    outer = outer | {"data-typed": box.holds_data}
+    named = named | {
+        "placeholder": box.placeholder or None,
+        "spellcheck": "false",
+        "autocapitalize": "off",
+    }
+    if box.lines > 1:
+        # A parser drops the first line break after the tag.
+        area = tag("textarea", {"rows": box.lines, **named}, "\n" + escape(box.value))
+        apply = _button("Apply", {"class": "lab-button lab-primary lab-apply"})
+        return tag("div", {"class": "lab-field lab-lines", **outer}, title + area + apply)
+    # One line would otherwise show 1⏎2 as 12.
+    line = tag("input", {"type": "text", "value": " ".join(box.value.splitlines()), **named}, None)
+    kind = "lab-field" if box.width else "lab-field lab-wide"
+    if not box.submit:
+        return tag("label", {"class": kind, **outer}, title + line)
+    send = tag("button", {"class": "lab-button lab-primary"}, escape(box.submit))
+    return tag(
+        "form", {"class": "lab-answer", **outer}, tag("label", {"class": kind}, title + line) + send
+    )
+
+
+def _option_buttons(field: Options, title: str, outer: Attributes) -> str:
+    several = field.style == "several"
+    chosen = field.value.split(".") if several else [field.value]
+    kind: Attributes = {"type": "checkbox" if several else "radio", "name": field.key}
+    items = "".join(
+        tag(
+            "label",
+            {},
+            tag("input", {**kind, "value": value, "checked": value in chosen}, None)
+            + tag("span", {}, escape(label)),
         )
-    return value
-
-
-def number(
-    key: str,
-    label: str,
-    default: Number,
-    low: Number,
-    high: Number,
-    *,
-    step: Number | None = None,
-    style: Literal["box", "slider"] = "box",
-    clears: Sequence[str] = (),
-    **options: Any,
-) -> Number:
-    """A number from `low` to `high`; whole if `default` is an int."""
-    whole = isinstance(default, int)
-    linked = link.number(key, low, high, whole, clamp=True)
-    value = type(default)(min(max(default, low), high) if linked is None else linked)
-    widget: Callable[..., Any] = st.slider if style == "slider" else st.number_input
-    options = {"format": "%d" if whole else "%g", **options}
-    widget(label, low, high, step=step, **_bind(key, value, default, clears), **options)
-    return value
-
-
-def choice(
-    key: str,
-    label: str,
-    options: Mapping[str, str],
-    default: str | None = None,
-    *,
-    style: Literal["buttons", "list"] = "buttons",
-    clears: Sequence[str] = (),
-    **extras: Any,
-) -> str:
-    """One of `options`, which maps link values to labels. The default is the first."""
-    default = default or next(iter(options))
-    value = _linked_option(key, options) or default
-    bound = _bind(key, value, default, clears)
-    bound["format_func"] = options.get
-    if style == "list":
-        st.selectbox(label, list(options), **bound, **extras)
-    else:
-        st.segmented_control(label, list(options), required=True, **bound, **extras)
-    return value
-
-
-def optional_choice(key: str, label: str, options: Mapping[str, str]) -> str | None:
-    """Radio buttons with none chosen at first."""
-    value = _linked_option(key, options)
-    labels = options.__getitem__
-    st.radio(label, list(options), None, format_func=labels, **_bind(key, value, None))
-    return value
-
-
-def toggle(key: str, label: str, default: bool = False, **options: Any) -> bool:
-    linked = link.number(key, 0, 1, whole=True)
-    value = default if linked is None else bool(linked)
-    st.toggle(label, **_bind(key, value, default), **options)
-    return value
-
-
-def seed() -> int | None:
-    """The link's seed, or None while the data are not simulated."""
-    linked = link.number("seed", 0, MAX_SEED, whole=True)
-    return None if linked is None else int(linked)
-
-
-def simulation(size: int) -> tuple[int | None, int]:
-    """The link's seed, and its sample size or else `size`."""
-    return seed(), int(link.number("size", 1, MAX_SIMULATED, whole=True) or size)
-
-
-def simulate_button(replaces: Sequence[str], label: str = "Simulate a sample") -> None:
-    """Move on to the next seed, dropping the link's values that the new sample `replaces`."""
-    changes = {**dict.fromkeys(replaces), "seed": str((seed() or 0) % MAX_SEED + 1)}
-    st.button(label, key="simulate", on_click=link.update, args=(changes,))
-
-
-def row() -> Any:
-    """A container that sets controls side by side, and wraps them on a phone."""
-    return st.container(horizontal=True, vertical_alignment="bottom")
-
-
-def _linked_option(key: str, options: Mapping[str, str]) -> str | None:
-    value = link.get(key)
-    if value is None or value in options:
-        return value
-    link.refuse(key, "one of " + ", ".join(map(link.quoted, options)))
-    return None
+        for value, label in field.options.items()
+    )
+    group: Attributes = {"role": "group" if several else "radiogroup", "aria-label": field.label}
+    look = "lab-question" if field.style == "question" else "lab-segments"
+    return tag(
+        "div", {"class": f"lab-field {look}", **group, **outer}, title + tag("div", {}, items)
+    )

@@ -1,59 +1,67 @@
-"""What surrounds every lesson: navigation, projector mode, sharing and the way on."""
+"""Runs the page that the browser's link names: the text below its stage."""
+
+import json
+import runpy
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import streamlit as st
 
-from mle_core.course import LESSONS, SECTIONS
+from mle_core import jobs
 from mle_core.errors import DataError
-from mle_core.lessons.lesson import Lesson
-from pages.parts import controls, link
-from pages.parts.course_map import page_file
-from pages.parts.host import assets
-from pages.parts.lesson import PageEnded, literal
-from pages.parts.sharing import PRIVATE_DATA, share_panel
+from mle_core.lessons.settings import Waiting
+from mle_core.uploads import UploadLost
+from pages.parts import lesson
+from pages.parts.course_map import way_on
+from pages.parts.host import assets, bridge
+from pages.parts.host.turns import turns
+from pages.parts.link import Link
+from pages.parts.routes import FAULT
+from pages.parts.stage import RETRY
 
-_STYLE, _PROJECTOR_STYLE = (
-    (assets.FOLDER / name).read_text("utf-8") for name in ("page.css", "projector.css")
-)
 _ICON = (assets.FOLDER / "icon.svg").read_text("utf-8")
 
 
-def _page(lesson: Lesson) -> st.Page:
-    path = lesson.path
-    return st.Page(page_file(lesson), title=lesson.title, url_path=path or None, default=not path)
+def show_text() -> None:
+    if received := bridge.received():
+        link, serial = received
+        try:
+            show_page(link)
+        except Exception:
+            _say_shown(serial)
+            raise
+        _say_shown(serial)
 
 
-def show_lesson() -> None:
-    sections = {name: [_page(each) for each in lessons] for name, lessons in SECTIONS.items()}
-    pages = [page for section in sections.values() for page in section]
-    chosen = st.navigation(sections, position="top")
-    st.set_page_config(f"{chosen.title} · Likelihood Lab", _ICON, layout="wide")
-    link.open_page(chosen.url_path)
+def _say_shown(serial: int) -> None:
+    bridge.place("shown", json.dumps({"kind": "shown", "serial": serial}).encode())
 
-    with st.container(key="page-tools", horizontal=True, vertical_alignment="center"):
-        projected = controls.toggle(link.PROJECTOR, "Projector")
-        if st.button("Share", key="share", type="tertiary"):
-            st.dialog("Share this view")(share_panel)()
-        st.html(f"<style>{_STYLE}{_PROJECTOR_STYLE if projected else ''}</style>")
-    st.session_state[PRIVATE_DATA] = False
 
-    notices = st.empty()
-    try:
-        chosen.run()
-    except DataError as error:
-        st.error(literal(str(error)))
-        st.button("↺ Back to the example", on_click=link.replace, args=({},))
-    except PageEnded:
-        pass
-    if not projected:
-        index = ([page.url_path for page in pages].index(chosen.url_path) + 1) % len(pages)
-        way = f"Next: {LESSONS[index].title}" if index else "Back to the start"
-        st.page_link(pages[index], label=f"**{way} →** {LESSONS[index].summary}")
-    link.publish()
-    if refusals := link.current().refusals:
-        notices.warning("\n\n".join(refusals.values()))
+def show_page(link: Link) -> None:
+    st.set_page_config(f"{link.lesson.title} · Likelihood Lab", _ICON, layout="wide")
+    busy = st.empty()
+
+    @contextmanager
+    def waiting(label: str) -> Iterator[jobs.Progress]:
+        # Streamlit interrupts a run only when it draws, so draw on every tick.
+        with turns.standing_aside():
+            yield lambda done: busy.progress(min(done, 1.0), label)
+        busy.empty()
+
+    with lesson.reading(link), jobs.watched_by(waiting):
+        try:
+            with suppress(lesson.PageEnded, Waiting, UploadLost):
+                runpy.run_module(f"pages.{link.lesson.name}")
+        except DataError as error:
+            busy.empty()
+            st.info(lesson.literal(str(error)))
+            with lesson.controls("retry") as form:
+                form.add(RETRY)
+    if not link.projected:
+        st.html(way_on(link.lesson))
 
 
 def apologise(_error: Exception) -> bool:
     """What a visitor sees of a bug. The traceback goes to the server's log alone."""
-    st.error("This page has hit a fault of its own. Your input is kept: try changing a value.")
+    st.error(FAULT)
     return True

@@ -1,27 +1,106 @@
 """The pieces of a lesson, in the order a page uses them."""
 
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import streamlit as st
 
+from mle_core.errors import DataError
 from mle_core.formatting import displayed
-from pages.parts import controls, link
+from mle_core.lessons.common import choosing
+from mle_core.lessons.controls import Edit, Note
+from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.settings import ANSWER, Form
+from pages.parts.controls import edit_attribute, html_of, tag
+from pages.parts.host import bridge
+from pages.parts.link import Link
+
+Settings = TypeVar("Settings")
+
+_link: ContextVar[Link] = ContextVar("link")
 
 
 class PageEnded(Exception):
-    """Ends a lesson early. After `st.stop` the frame could no longer name a link's bad values."""
+    """Ends a lesson's text early. After `st.stop` the frame could draw nothing more."""
 
 
 def finish() -> NoReturn:
     raise PageEnded
 
 
-def opening(title: str, question: str) -> None:
-    """The title, and the question in two sentences."""
-    st.markdown(f"# {title}" if projected() else f"# {title}\n\n{question}", anchors=False)
+@contextmanager
+def reading(link: Link) -> Iterator[None]:
+    token = _link.set(link)
+    try:
+        yield
+    finally:
+        _link.reset(token)
+
+
+def link() -> Link:
+    return _link.get()
+
+
+def opened(lesson: Lesson[Settings], otherwise: str = "") -> Settings:
+    """The settings on the stage above. Ends the page where there is nothing more to say.
+
+    `otherwise` is the text to show while the stage has a refusal in place of a picture.
+    """
+    if link().projected and lesson.scene:
+        finish()
+    try:
+        settings = lesson.read(lesson.form(link().values))
+        lesson.packed_scene(settings)
+    except DataError:
+        prose(otherwise)
+        finish()
+    if link().answer_hidden and lesson.scene:
+        with controls("reveal") as form:
+            form.caption("The working below would give the answer away, so it is hidden too.")
+            form.button("reveal", "Show the answer and the working", {ANSWER: "1"})
+        finish()
+    return settings
+
+
+@contextmanager
+def controls(key: str) -> Iterator[Form]:
+    """A form whose controls stand here, in the text."""
+    form = Form(link().values)
+    yield form
+    refusals = [Note(each, "warning") for each in form.refused.values()]
+    markup = html_of([form.above, *refusals])
+    bridge.place(f"controls-{key}", json.dumps({"kind": "controls", "html": markup}).encode())
+
+
+def level() -> float:
+    """For work that must be done before its control is drawn."""
+    return choosing.level(Form(link().values))
+
+
+def options(key: str, label: str, labels: Mapping[str, str], chosen: str | None) -> None:
+    """A button for each answer. Their labels are our own Markdown, and may hold formulas."""
+    buttons = (
+        tag(
+            "button",
+            {
+                "class": "lab-option",
+                "role": "radio",
+                "aria-checked": str(value == chosen).lower(),
+                **edit_attribute(Edit({key: value})),
+            },
+            f"\n\n{words}\n\n",
+        )
+        for value, words in labels.items()
+    )
+    group = tag(
+        "div", {"role": "radiogroup", "aria-label": label}, "\n" + "\n".join(buttons) + "\n"
+    )
+    st.markdown(group, unsafe_allow_html=True)
 
 
 def literal(words: str) -> str:
@@ -31,62 +110,18 @@ def literal(words: str) -> str:
     return re.sub(r"(?<=[:@<>-])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
 
 
-@dataclass(frozen=True)
-class Case:
-    """A telling case: the link that loads it, and what to notice once it is on screen."""
-
-    label: str
-    values: Mapping[str, str]
-    note: str = ""
-
-
-def what_if(cases: Sequence[Case], label: str = "What if…") -> None:
-    """A button for each case, and one that returns to the page's own example."""
-    shown = next((case for case in cases if _is_loaded(case)), None)
-    by_label = {case.label: case for case in [*cases, Case("↺ Reset", {})]}
-
-    def load(chosen: str | None) -> None:
-        link.replace(by_label[chosen or "↺ Reset"].values)
-
-    bound = link.bind("case", shown.label if shown else None, load)
-    st.pills(f"**{label}**", list(by_label), wrap=not projected(), **bound)
-    if not projected():
-        st.markdown(shown.note if shown else "")
-
-
-def _is_loaded(case: Case) -> bool:
-    values = link.current().values
-    own = _settings(values)
-    return bool(own) and own == _settings(case.values) and case.values.keys() <= values.keys()
-
-
-def _settings(values: Mapping[str, str]) -> dict[str, str]:
-    """What tells one case from another. Dragging and answering leave a case in place."""
-    passing = link.PROJECTOR, "guess", "code"
-    return {key: value for key, value in values.items() if "." not in key and key not in passing}
-
-
-def projected() -> bool:
-    return link.get(link.PROJECTOR) == "1"
-
-
-def stop_if_projected() -> None:
-    """End the page here in projector mode, which shows the first screen alone."""
-    if projected():
-        finish()
-
-
-def predict(question: str, options: Sequence[str], right: int, why: str) -> None:
+def predict(question: str, answers: Sequence[str], right: int, why: str) -> None:
     """Ask first, explain after. `right` is the index of the right option."""
-    st.markdown("## Predict", anchors=False)
-    lettered = dict(zip("abcdef", options, strict=False))
-    guess = controls.optional_choice("guess", question, lettered)
-    if guess is None:
+    prose(f"## Predict\n\n{question}")
+    lettered = dict(zip("abcdef", answers, strict=False))
+    guess = link().values.get("guess")
+    options("guess", "Your prediction", lettered, guess)
+    if guess not in lettered:
         st.empty()
     elif guess == "abcdef"[right]:
         st.success(f"**Yes.** {why}")
     else:
-        st.info(f"**Not quite.** The answer is: {options[right]} \n\n{why}")
+        st.info(f"**Not quite.** The answer is: {answers[right]} \n\n{why}")
 
 
 @dataclass(frozen=True)
@@ -136,9 +171,11 @@ def scripts(python: str, r: str) -> None:
     """Runnable code that reproduces the page's result."""
     st.markdown("## Do it yourself", anchors=False)
     languages = {"python": "Python", "r": "R"}
-    language = controls.choice("code", "Language", languages, label_visibility="collapsed")
+    with controls("code") as form:
+        language = form.choice("code", "Language", languages)
     st.code(python if language == "python" else r, language=language)
 
 
 def credit(source: str) -> None:
-    st.caption(source)
+    if source:
+        st.caption(source)

@@ -9,10 +9,10 @@ from mle_core.figures.quantiles import quantile_scene
 from mle_core.formatting import plain, tex, tex_matrix
 from mle_core.inference.hypotheses import Interval
 from mle_core.inference.report import MOST_PROFILED, Report, Uncertainty
+from mle_core.lessons.common import choosing
 from mle_core.sample import Array
-from pages.parts.confidence import choose_level
 from pages.parts.explorer import explorer
-from pages.parts.lesson import Step, derivation, literal, prose
+from pages.parts.lesson import Step, controls, derivation, literal, prose
 from pages.parts.tables import markdown_table
 
 _LARGEST_MATRIX_SHOWN = 6
@@ -116,7 +116,8 @@ def _intervals(report: Report) -> None:
         f"**profile** interval holds the values at which ℓ can come within "
         f"{plain(report.z**2 / 2, 3)} of its top, with any other parameters re-fitted."
     )
-    choose_level(label_visibility="collapsed")
+    with controls("level") as form:
+        choosing.level(form)
     headings = ["Parameter", "Estimate", "Standard error", "Wald", "Profile"]
     table = markdown_table(headings, map(_table_row, report.rows), "<>>>>")
     st.markdown(f"{table}\n\n{_interval_notes(report)}")

@@ -19,10 +19,10 @@ def test_every_script_comes_once_and_compressed(visitor):
 
 
 def test_a_client_without_gzip_gets_the_plain_file(address):
-    with urlopen(f"{address}{assets.address()}dom.js") as response:
+    with urlopen(f"{address}/{assets.address()[2:]}dom.js") as response:
         assert response.read() == (assets.FOLDER / "dom.js").read_bytes()
 
 
 def test_only_listed_files_are_served(address):
     with pytest.raises(HTTPError, match="404"):
-        urlopen(f"{address}{assets.address()}index.html")
+        urlopen(f"{address}/{assets.address()[2:]}index.html")

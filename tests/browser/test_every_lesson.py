@@ -9,12 +9,12 @@ from mle_core.course import LESSONS
 
 PATHS = [lesson.path for lesson in LESSONS]
 EXPLORED = [path for path in PATHS if path != "practice"]
-OUR_MARKUP = ".lab-explorer, .stMain .stMarkdown, .stMain .stHtml, .stMain .stBidiComponent"
+OUR_MARKUP = ".lab-header, #lab-stage, .stMain :is(.stMarkdown, .stHtml, .stBidiComponent)"
 SHAPES = (
     "[...document.querySelectorAll('.lab-overlay path')].map(path => path.getAttribute('d')).join()"
 )
 OVERFLOW = """() => {
-    const main = document.querySelector('.stMain');
+    const main = document.documentElement;
     return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight];
 }"""
 
@@ -22,10 +22,10 @@ OVERFLOW = """() => {
 def assert_reads_cleanly(visit):
     page = visit.page
     assert page.locator(".stException, .katex-error").count() == 0
-    assert "fault of its own" not in page.inner_text(".stMain")
+    assert "fault of its own" not in page.inner_text("#lab-page")
     prose = page.evaluate(
         """() => {
-            const copy = document.querySelector('.stMain').cloneNode(true);
+            const copy = document.querySelector('#lab-page').cloneNode(true);
             copy.querySelectorAll('.katex, math, code, style, textarea').forEach(n => n.remove());
             return copy.textContent;
         }"""
@@ -64,7 +64,7 @@ def test_a_drag_stays_in_the_browser_until_release(visitor, path):
 @pytest.mark.parametrize("path", EXPLORED)
 def test_every_what_if_draws(visitor, path):
     visit = visitor().open(path)
-    cases = visit.page.locator(".st-key-case button")
+    cases = visit.page.locator(".lab-cases button")
     for index in range(cases.count() - 1):
         before = visit.page.evaluate("location.search")
         cases.nth(index).click()
@@ -83,7 +83,7 @@ def test_projector_mode_fills_the_screen_without_scrolling(visitor, path, width,
     box = visit.page.locator(".lab-explorer").bounding_box()
     assert box["y"] + box["height"] > 0.85 * height
     title, tools = (
-        visit.page.locator(part).bounding_box() for part in ("h1", ".st-key-page-tools")
+        visit.page.locator(part).bounding_box() for part in ("h1", ".lab-header .lab-toggle")
     )
     menu = visit.page.get_by_text("Your turn", exact=True).locator("visible=true").bounding_box()
     assert menu["x"] + menu["width"] < title["x"] < tools["x"] - title["width"]

@@ -44,7 +44,10 @@ def test_the_browser_computes_what_numpy_and_scipy_do(visitor):
             const graph = new (await import(address)).Graph(scene.nodes, { zero: 0 });
             return scene.columns[0].panels[0].marks.map(mark => graph.value(mark.coordinates[0]));
         }""",
-            [assets.address() + "live.js", json.loads(pack(Scene([Column([panel])])).json)],
+            [
+                assets.address().removeprefix(".") + "live.js",
+                json.loads(pack(Scene([Column([panel])])).json),
+            ],
         )
     )
     for (name, value), found in zip(values.items(), computed, strict=True):
@@ -152,8 +155,8 @@ def test_quick_changes_in_a_row_are_all_kept(visitor):
     visit = visitor().open("censored?M=0.2")
     visit.page.evaluate(
         """async () => {
-            const simulate = Array(6).fill('.st-key-simulate button');
-            for (const selector of [...simulate, '.st-key-view button:last-child']) {
+            const simulate = Array(6).fill('[data-key=simulate]');
+            for (const selector of [...simulate, '[data-key=view] label:last-child input']) {
                 document.querySelector(selector).click();
                 await new Promise(done => setTimeout(done, 12));
             }

@@ -24,8 +24,7 @@ def download(visit, label):
 
 
 def choose(visit, label, option):
-    visit.page.get_by_role("combobox", name=label).click()
-    visit.page.get_by_role("option", name=option, exact=True).click()
+    visit.page.get_by_role("combobox", name=label).select_option(label=option)
 
 
 def test_an_upload_is_fitted_and_stays_private(visitor):
@@ -54,7 +53,9 @@ def test_a_second_file_replaces_the_first(visitor):
     book.save(file := io.BytesIO())
     upload(visit, "b.xlsx", file.getvalue())
     expect(visit.findings).to_contain_text("μ = 30,")
-    expect(visit.page.get_by_role("combobox", name="Values")).to_have_value("depth")
+    expect(visit.page.get_by_role("combobox", name="Values").locator(":checked")).to_have_text(
+        "depth"
+    )
     choose(visit, "Sheet", "Later")
     expect(visit.findings).to_contain_text("μ = 40,")
 
@@ -68,7 +69,7 @@ def test_hostile_column_names_stay_text(visitor):
         choose(visit, "Values", name)
         expect(visit.page.locator(".xtitle").first).to_have_text(name)
         expect(visit.page.locator(".ytitle").last).to_have_text(name)
-    expect(visit.page.locator(".stMain img")).to_have_count(0)
+    expect(visit.page.locator("#lab-page img")).to_have_count(0)
     visit.settle()
     results = csv.reader(io.StringIO(download(visit, "Download the results").decode("utf-8-sig")))
     assert ["data", "", "column “=1+1”"] in results

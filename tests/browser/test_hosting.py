@@ -145,7 +145,7 @@ def test_uploads_downloads_and_a_killed_process(course, visitor, tmp_path):
         visit.page.locator("input[type=file]").set_input_files(data)
         expect(visit.findings).to_contain_text("β = 6")
         with visit.page.expect_download() as download:
-            visit.page.get_by_test_id("stDownloadButton").first.locator("button:visible").click()
+            visit.page.get_by_role("button", name="Download the results").click()
         assert "mean" in download.value.path().read_text("utf-8")
         visit.open("threshold?m=3&at.mu=0.9")
 

@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from mle_core.course import KINDS, problem_for
+from mle_core.lessons.settings import spell
 from mle_core.practice import Code
 from mle_core.practice.problem import Formula, Number
+from mle_core.practice.progress import STORAGE_NAME as NAME
 from mle_core.practice.progress import Attempt, Progress
-from pages.parts.link import spell
-from pages.parts.practice.storage import NAME
 from tests.practice import independent
 
 CODE = Code("WEEK3")
@@ -107,10 +107,10 @@ def test_every_problem_and_solution_fits_a_phone(visitor):
     page.reload()
     card = page.locator(".st-key-problem-card")
     for number, kind in enumerate(KINDS.values(), 1):
-        expect(card.get_by_role("combobox")).to_have_value(f"{number}. {kind.title}")
-        expect(card.get_by_text("Answer:")).to_be_visible()
-        expect(card.get_by_role("combobox")).to_be_in_viewport()
+        expect(page.get_by_label("Problem", exact=True)).to_have_value(str(number))
         visit.settle()
+        expect(card.get_by_text("Answer:")).to_be_visible()
+        expect(page.get_by_label("Problem", exact=True)).to_be_in_viewport()
         expect(card.locator(".katex-error")).to_have_count(0)
         expect(card).not_to_contain_text(re.compile(r"\$|\*\*"))
         assert card.evaluate("card => card.scrollWidth <= card.clientWidth"), kind.name

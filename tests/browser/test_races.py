@@ -40,9 +40,9 @@ def test_samples_are_drawn_one_at_a_time(visitor):
 def test_a_long_simulation_shows_its_progress(visitor):
     visit = visitor()
     visit.page.goto(f"{visit.address}/sampling?example=covariance&view=growth&count=1500")
-    expect(visit.page.get_by_role("progressbar")).to_be_visible()
+    expect(visit.page.locator("#lab-status progress")).to_be_visible()
     expect(visit.findings).to_contain_text("1,500 samples")
-    expect(visit.page.get_by_role("progressbar")).to_have_count(0)
+    expect(visit.page.locator("#lab-status progress")).to_have_count(0)
 
 
 def test_five_projected_cards_leave_the_plots_twice_their_height(visitor):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pages.shown import readable
-from tests.support.lessons import open_lesson, run
+from tests.support.lessons import open_lesson
 
 #: The lesson, the rest of its link, the box, its text, and what the message must say.
 CASES = [
@@ -31,18 +31,14 @@ CASES = [
 ]
 
 
-def box(app, key):
-    return next(each for each in (*app.text_input, *app.text_area) if each.key == key)
-
-
 @pytest.mark.parametrize(
     ("path", "values", "key", "text", "named"),
     CASES,
     ids=[f"{path}-{named}" for path, *_, named in CASES],
 )
 def test_bad_text_is_named_and_kept(path, values, key, text, named):
-    typed = run(box(open_lesson(path, values), key).set_value(text))
+    typed = open_lesson(path, values).set(key, text)
     linked = open_lesson(path, values | {key: text})
     for app in (typed, linked):
-        assert named in readable(app.error[0].value)
-        assert box(app, key).value == text
+        assert named in readable(app.errors[0])
+        assert app.value(key) == text

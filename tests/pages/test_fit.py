@@ -1,16 +1,10 @@
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 
+from mle_core import jobs
 from mle_core.datasets import DATASETS
 from mle_core.models import FAMILIES
-from mle_core.reading.limits import MAX_BYTES
-from pages.parts.working import _outcomes
 from tests.pages.shown import readable
-from tests.support.lessons import cards, open_lesson, run, scenes, words
+from tests.support.lessons import cards, open_lesson, scenes, words
 
 
 def pasted(text, **values):
@@ -34,7 +28,7 @@ def estimate(app):
 def test_a_classic_set_opens_with_its_fit_and_its_credit(name, shown):
     app = open_lesson("fit", {"set": name, "compare": "0"})
     assert shown in estimate(app)
-    assert DATASETS[name].credit in words(app)
+    assert DATASETS[name].credit.replace("*", "") in words(app)
 
 
 @pytest.mark.parametrize("name", FAMILIES)
@@ -43,7 +37,7 @@ def test_every_family_can_be_chosen(name):
     if FAMILIES[name].discrete:
         text = "0 1 1" if name == "bernoulli" else "1 1 2 1 7 3 1 12"
     app = pasted(text, model=name)
-    assert not app.error
+    assert not app.errors
     assert len(scenes(app)) == 2, "the explorer and the Q-Q plot"
 
 
@@ -57,7 +51,7 @@ def test_the_report_shows_the_way_to_each_interval():
 def test_a_parameter_is_held_by_name_or_symbol():
     app = pasted("1 2 6", fixed="μ = 0")
     assert estimate(app).startswith("σ² = 13.67")
-    assert estimate(run(app.text_input("fixed").set_value("sigma2=1"))).startswith("μ = 3")
+    assert estimate(app.set("fixed", "sigma2=1")).startswith("μ = 3")
 
 
 @pytest.mark.parametrize(
@@ -75,32 +69,32 @@ def test_a_parameter_is_held_by_name_or_symbol():
 def test_bad_input_is_named_and_kept(values, named):
     values = {"data": "1 2 6", **values}
     app = pasted(values["data"], **values)
-    assert named in readable(app.error[0].value)
-    assert app.text_area("data").value == values["data"]
+    assert named in readable(app.errors[0])
+    assert app.value("data") == values["data"]
     assert not scenes(app)
 
 
 def test_both_readings_of_a_comma_are_offered():
     app = pasted("1,5\n2,25\n3,5")
     assert not scenes(app)
-    assert estimate(run(app.radio("doubt1").set_value("0"))).startswith("μ = 2.417")
-    assert estimate(run(app.radio("doubt1").set_value("1"))).startswith("μ = 11.67")
-    assert estimate(run(app.selectbox("x").set_value("all"))).startswith("μ = 6.833")
+    assert estimate(app.set("doubt1", "0")).startswith("μ = 2.417")
+    assert estimate(app.set("doubt1", "1")).startswith("μ = 11.67")
+    assert estimate(app.set("doubt1", "1").set("x", "all")).startswith("μ = 6.833")
 
 
 def test_the_meaning_of_one_is_stated_and_switches():
     app = pasted("time,status\n2,1\n3,1\n7,0", model="exponential")
-    assert list(map(readable, app.button_group("means").options)) == [
+    assert list(map(readable, app.options("means"))) == [
         "1 means it ended",
         "1 means censored",
     ]
     assert estimate(app).startswith("β = 6")
-    assert estimate(run(app.button_group("means").set_value("1"))).startswith("β = 12")
+    assert estimate(app.set("means", "1")).startswith("β = 12")
 
 
 def test_rows_left_out_are_listed():
     shown = readable(words(pasted("Trial\n\nx;y\n1;5\n;6\n4;7\n\n\n2;1\nTotal;19")))
-    assert "Read 4 rows. Fitting **n = 3**" in shown
+    assert "Read 4 rows. Fitting n = 3" in shown
     for account in ("Line 1: a title", "Lines 2, 7–8: blank", "Line 5: no value", "“Total;19”"):
         assert account in shown
 
@@ -108,7 +102,7 @@ def test_rows_left_out_are_listed():
 def test_several_columns_make_a_multivariate_normal():
     app = pasted("a,b,c\n1,2,9\n2,1,7\n4,4,8\n5,1,0", model="multivariate_normal")
     assert estimate(app).startswith("μ₁ = 3, μ₂ = 2,")
-    assert estimate(run(app.multiselect("columns").set_value(["3", "1"]))).startswith("μ₁ = 6")
+    assert estimate(app.set("columns", "3.1")).startswith("μ₁ = 6")
 
 
 def test_counts_and_densities_are_ranked_in_separate_tables():
@@ -120,20 +114,6 @@ def test_counts_and_densities_are_ranked_in_separate_tables():
 
 
 def test_one_visitors_data_reach_no_shared_cache():
-    before = set(_outcomes)
+    before = len(jobs.shared)
     assert scenes(pasted("\n".join(map(str, range(6000))), compare="0"))
-    assert set(_outcomes) <= before
-
-
-def test_the_largest_upload_is_parsed_without_touching_the_disk():
-    open_lesson("fit", {"source": "upload"})
-    opening = b'--cut\r\nContent-Disposition: form-data; name="f"; filename="f.csv"\r\n\r\n'
-
-    async def body():
-        yield opening + b"1" * MAX_BYTES + b"\r\n--cut--\r\n"
-
-    headers = Headers({"content-type": "multipart/form-data; boundary=cut"})
-    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
-        form = thread.submit(asyncio.run, MultiPartParser(headers, body()).parse()).result()
-    assert form["f"].size == MAX_BYTES
-    assert form["f"].file.name is None
+    assert len(jobs.shared) <= before

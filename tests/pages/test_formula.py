@@ -5,8 +5,7 @@ import pytest
 from mle_core import workers
 from mle_core.lessons.formula.scenes import study
 from mle_core.lessons.formula.typed_problem import MAX_VALUES, TEXTBOOK
-from pages.parts import working
-from tests.support.lessons import cards, open_lesson, run, scenes, words
+from tests.support.lessons import cards, open_lesson, scenes, words
 
 VERDICTS = {
     "exponential rate": "Global maximum",
@@ -25,7 +24,7 @@ def test_opens_on_a_solved_problem_whose_code_runs(tmp_path):
     app = open_lesson("formula")
     assert "2.466" in cards(app)["Estimate"]
     assert r"\hat{\theta} = - \frac{1}{\overline{\ln{\left(x \right)}}}" in words(app)
-    (script := tmp_path / "script.py").write_text(app.code[0].value, encoding="utf-8")
+    (script := tmp_path / "script.py").write_text(app.text.code[0].value, encoding="utf-8")
     assert runpy.run_path(script)["result"].theta == pytest.approx((2.466,), abs=5e-4)
 
 
@@ -33,8 +32,8 @@ def test_opens_on_a_solved_problem_whose_code_runs(tmp_path):
 def test_each_textbook_problem_gets_its_verdict(name):
     app = open_lesson("formula", TEXTBOOK[name][0]._asdict())
     assert cards(app)["Verdict"].startswith(VERDICTS[name])
-    assert not app.error
-    assert not app.info
+    assert not app.errors
+    assert not app.text.info
 
 
 @pytest.mark.parametrize(
@@ -46,14 +45,14 @@ def test_each_textbook_problem_gets_its_verdict(name):
         ("f", "x+" * 150 + "x", "300"),
         ("support", "between", "“between”"),
         ("data", "0.5, soon", "soon"),
-        ("data", "0.5 " * (MAX_VALUES + 1), "5\\,000"),
+        ("data", "0.5 " * (MAX_VALUES + 1), "5,000"),
     ],
     ids=range(7),
 )
 def test_a_refusal_keeps_the_text_and_offers_a_way_on(key, text, named):
-    app = run(open_lesson("formula").text_input(key).set_value(text))
-    assert named in app.error[0].value
-    assert app.text_input(key).value == text
+    app = open_lesson("formula").set(key, text)
+    assert named in app.errors[0]
+    assert app.value(key) == text
     assert "How to type it" in words(app)
 
 
@@ -80,21 +79,6 @@ def test_a_second_visitor_costs_no_job(monkeypatch):
     first = cards(open_lesson("formula"))
     monkeypatch.setattr(workers, "run", None)
     assert cards(open_lesson("formula")) == first
-
-
-def test_a_busy_server_is_asked_again_but_a_time_out_is_not(monkeypatch):
-    refusals = [workers.TookTooLong("stopped"), workers.Busy("busy")]
-
-    def refuse(*_, **__):
-        raise refusals.pop()
-
-    open_lesson("formula")
-    monkeypatch.setattr(workers, "run", refuse)
-    seen = []
-    for _ in range(3):
-        seen.append(open_lesson("formula", {"data": "0.123"}).error[0].value)
-        working._outcomes.expire(working._outcomes.timer() + 5)
-    assert seen == ["busy", "stopped", "stopped"]
 
 
 @pytest.mark.parametrize(("case", "said"), [(None, True), ("Cauchy", False), ("Poisson", False)])

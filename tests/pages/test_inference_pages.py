@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.support.lessons import cards, open_lesson, run, scenes, words
+from tests.support.lessons import cards, open_lesson, scenes, words
 
 
 def load(path, case):
-    return run(open_lesson(path).pills("case").set_value(case))
+    return open_lesson(path).press(case)
 
 
 def endings(app):
@@ -35,11 +35,10 @@ def test_intervals_cases(case, card, expected):
     assert expected in cards(load("intervals", case))[card]
 
 
-def test_a_view_that_needs_two_parameters_moves_to_an_example_that_has_them():
-    app = open_lesson("intervals", {"example": "poisson"})
-    run(app.segmented_control("view").set_value("profile"))
-    assert app.selectbox("example").value == "gamma"
-    assert not app.warning
+def test_a_view_that_needs_two_parameters_opens_on_an_example_that_has_them():
+    app = open_lesson("intervals").set("view", "profile")
+    assert app.value("example") == "gamma"
+    assert not app.warnings
 
 
 def test_samples_with_no_mle_are_counted_and_the_moments_say_so():
@@ -59,13 +58,13 @@ def test_a_seed_repeats_and_the_next_one_differs():
     settings = {"view": "many", "count": "200", "seed": "7"}
     app = open_lesson("sampling", settings)
     first = cards(app)
-    assert cards(run(app.button("simulate").click())) != first
+    assert cards(app.press("simulate")) != first
     assert cards(open_lesson("sampling", settings)) == first
 
 
 def test_an_impossible_truth_is_named():
     app = open_lesson("sampling", {"example": "bus", "true_upper": "3"})
-    assert "θ₂" in app.error[0].value
+    assert "θ₂" in app.errors[0]
     assert not scenes(app)
 
 
@@ -108,24 +107,21 @@ def test_the_map_names_both_peaks_and_the_saddle():
 
 
 def test_a_start_outside_the_picture_is_named():
-    assert "at.shape=1e9" in open_lesson("optimisers", {"at.shape": "1e9"}).warning[0].value
+    assert "at.shape=1e9" in open_lesson("optimisers", {"at.shape": "1e9"}).warnings[0]
 
 
 @pytest.mark.parametrize(
-    ("path", "widget", "key", "value"),
+    ("path", "key", "value"),
     [
-        ("intervals", "selectbox", "example", "exponential"),
-        ("intervals", "segmented_control", "view", "scale"),
-        ("sampling", "number_input", "size", 50),
+        ("intervals", "example", "exponential"),
+        ("intervals", "view", "scale"),
+        ("sampling", "size", 50),
     ],
 )
-def test_a_new_picture_does_not_inherit_the_last_drag(path, widget, key, value):
+def test_a_new_picture_does_not_inherit_the_last_drag(path, key, value):
     app = open_lesson(path)
     name, start = next(iter(scenes(app)[0]["state"].items()))
-    # A release reruns the explorer alone, so the controls were drawn before the link held this.
-    app.session_state["link"].values[f"at.{name}"] = str(start)
-    run(getattr(app, widget)(key).set_value(value))
-    assert f"at.{name}" not in app.session_state["link"].values
+    assert f"at.{name}" not in open_lesson(path, {f"at.{name}": str(start)}).set(key, value).link
 
 
 @pytest.mark.parametrize(
@@ -137,4 +133,4 @@ def test_a_new_picture_does_not_inherit_the_last_drag(path, widget, key, value):
     ],
 )
 def test_the_script_follows_the_page(path, case, expected):
-    assert expected in load(path, case).code[0].value
+    assert expected in load(path, case).text.code[0].value

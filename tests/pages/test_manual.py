@@ -16,8 +16,8 @@ PLAN = re.findall(
 @pytest.mark.parametrize(("path", "query"), PLAN)
 def test_the_lecture_plan_opens(path, query):
     app = open_lesson(path, dict(parse_qsl(query)))
-    assert not app.error
-    assert not app.warning
+    assert not app.errors
+    assert not app.warnings
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/architecture.md"])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.lessons import cards, open_lesson, run, scenes, words
+from tests.support.lessons import cards, open_lesson, scenes, words
 
 
 def test_opens_on_the_bus_minutes():
@@ -51,12 +51,12 @@ def test_equal_values_get_no_estimate(view):
 
 
 def test_a_simulated_sample_marks_the_truth_until_it_is_edited():
-    app = run(open_lesson("normal").button("simulate").click())
+    app = open_lesson("normal").press("simulate")
 
     def marked():
         panel = scenes(app)[0]["scene"]["columns"][1]["panels"][0]
         return "truth" in [entry["name"] for entry in panel["legend"]]
 
     assert marked()
-    run(app.text_input("data").set_value("1, 2, 4"))
+    app = app.set("data", "1, 2, 4")
     assert not marked()

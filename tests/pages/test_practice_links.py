@@ -3,8 +3,8 @@
 import pytest
 
 from mle_core.course import KINDS
+from mle_core.lessons.settings import spell
 from mle_core.practice import Code
-from pages.parts.link import spell
 from tests.support.lessons import open_lesson, scenes
 
 
@@ -12,7 +12,7 @@ from tests.support.lessons import open_lesson, scenes
 def test_the_lesson_uses_every_value_in_the_link(kind):
     values = {key: spell(to) for key, to in kind.link(**kind.problem(Code("LINKS")).given).items()}
     app = open_lesson(kind.lesson, values)
-    assert not app.error and not app.session_state["link"].refusals
-    widgets = {key for key in values if key in app.session_state}
+    assert not app.errors and not app.refused
+    widgets = set(app.sent["reads"])
     dragged = {f"at.{name}" for name in scenes(app)[0]["state"]}
     assert set(values) <= widgets | dragged

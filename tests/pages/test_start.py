@@ -1,5 +1,7 @@
+import re
+
 from mle_core.course import LESSONS
-from tests.support.lessons import cards, open_lesson, run, scenes, words
+from tests.support.lessons import cards, open_lesson, scenes, words
 
 
 def test_opens_with_the_answer_hidden():
@@ -15,20 +17,20 @@ def test_defines_the_words_that_later_lessons_use():
 
 
 def test_the_map_leads_to_every_other_lesson():
-    links = {each.proto.page for each in open_lesson("").get("page_link")}
+    links = set(re.findall(r'href="./(.*?)"', open_lesson("").text.get("html")[0].proto.body))
     assert links == {each.path for each in LESSONS if each.path}
 
 
 def test_a_new_key_hides_the_answer_again():
     app = open_lesson("", {"at.answer": "1", "at.mu": "12", "readings": "11, 12"})
-    run(app.button("simulate").click())
-    assert scenes(app)[0]["state"]["answer"] == 0
-    assert app.text_input("readings").value.count(",") == 4
+    app = app.press("simulate")
+    assert app.link == {"seed": "1"} and scenes(app)[0]["state"]["answer"] == 0
+    assert app.value("readings").count(",") == 4
 
 
 def test_a_projector_can_show_each_picture():
     app = open_lesson("", {"projector": "1"})
     assert scenes(app)[0]["scene"]["guessFirst"]
-    run(app.segmented_control("view").set_value("coin"))
+    app = app.set("view", "coin")
     (shown,) = scenes(app)
     assert set(shown["state"]) == {"theta", "heads", "answer"}

@@ -4,7 +4,7 @@ from mle_core.lessons.cramer_rao import bound as cramer_rao
 from mle_core.lessons.invariance import induced as invariance
 from mle_core.lessons.roots import survey as root_survey
 from mle_core.lessons.sufficiency import twins as sufficiency
-from tests.support.lessons import cards, open_lesson, run, scenes, words
+from tests.support.lessons import cards, open_lesson, scenes, words
 
 EVERY_VIEW = [
     *(("invariance", {"g": key}) for key in invariance.FUNCTIONS),
@@ -18,8 +18,8 @@ EVERY_VIEW = [
 @pytest.mark.parametrize(("path", "values"), EVERY_VIEW)
 def test_each_view_has_a_picture_a_question_and_a_proof(path, values):
     app = open_lesson(path, values)
-    assert not app.error and not app.warning
-    assert len(scenes(app)) == len(app.radio) == 1
+    assert not app.errors and not app.warnings
+    assert len(scenes(app)) == len(app.in_text.select("[aria-label='Your prediction']")) == 1
     assert words(app).count("**Proof.**") == words(app).count("**What breaks.**") > 0
 
 
@@ -30,22 +30,22 @@ def test_the_variance_is_the_image_of_two_chances():
 
 
 def test_more_successes_than_trials_is_refused_and_kept():
-    app = run(open_lesson("invariance").number_input("k").set_value(21))
-    assert "21 successes in 20" in app.error[0].value
-    assert app.number_input("k").value == 21
+    app = open_lesson("invariance").set("k", 21)
+    assert "21 successes in 20" in app.errors[0]
+    assert app.value("k") == "21"
 
 
 def test_the_table_of_roots_follows_the_data():
     app = open_lesson("roots")
     assert "| −7.59519 | −21.134635 |" in words(app)
-    app = run(app.text_input("data").set_value("-5, 5"))
+    app = app.set("data", "-5, 5")
     assert "MLEs: θ = −4.899 and 4.899" in words(app)
     assert "✗ 3 roots" in cards(app)["4. One root on a line?"]
 
 
 def test_changing_the_model_brings_its_own_data():
-    app = open_lesson("sufficiency", {"data": "1.5, 80"})
-    app = run(app.selectbox("model").set_value("window"))
+    app = open_lesson("sufficiency")
+    app = app.set("model", "window")
     assert "Every θ in [0.4, 0.7]" in cards(app)["Verdict for A"]
 
 

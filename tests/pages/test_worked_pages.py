@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support.lessons import cards, open_lesson, run, scenes, words
+from tests.support.lessons import cards, open_lesson, scenes, words
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_no_maximum_gets_a_picture_and_no_estimate(path, values):
     app = open_lesson(path, values)
     assert cards(app)["Verdict"].startswith("No maximum")
     assert cards(app)["Estimate"].startswith("None")
-    assert not app.error
+    assert not app.errors
 
 
 def test_a_start_outside_the_cone_says_why():
@@ -60,12 +60,12 @@ def test_a_start_outside_the_cone_says_why():
 
 def test_search_can_start_from_the_probe():
     app = open_lesson("covariance", {"at.sigma11": "3", "at.sigma12": "0.5"})
-    assert "Arrived" in cards(run(app.button("from-probe").click()))["Search from (3, 0.5, 1.91)"]
+    assert "Arrived" in cards(app.press("from-probe"))["Search from (3, 0.5, 1.91)"]
 
 
 @pytest.mark.parametrize("path", ["bus", "threshold", "censored", "covariance"])
 def test_simulation_is_seeded_and_marks_the_truth(path):
-    clicked = run(open_lesson(path).button("simulate").click())
+    clicked = open_lesson(path).press("simulate")
     assert scenes(clicked)[0]["digest"] == scenes(open_lesson(path, {"seed": "1"}))[0]["digest"]
     assert "'name': 'truth'" in str(scenes(clicked))
     assert "'name': 'truth'" not in str(scenes(open_lesson(path)))

@@ -1,5 +1,7 @@
-"""The app as a script, which is the only form that AppTest can run."""
+"""A page's text as a script, which is the only form that AppTest can run."""
 
-from app import main
+import streamlit as st
 
-main()
+from pages.parts.frame import show_page
+
+show_page(st.session_state["link"])

@@ -1,45 +1,133 @@
-"""Runs a lesson without a browser."""
+"""Uses a lesson without a browser, through the same HTML and edits that a browser gets."""
 
 import json
+from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
+from bs4 import BeautifulSoup
 from streamlit.testing.v1 import AppTest
-from streamlit.util import calc_hash
+
+from mle_core.course import lesson_at
+from mle_core.lessons.stage import stage_of
+from pages.parts import stage
+from pages.parts.link import Link
 
 ROOT = Path(__file__).parents[2]
 
 
+class View:
+    """What one link shows. An edit gives the next view."""
+
+    def __init__(self, path, values, arrived=True):
+        self.lesson = lesson_at(path)
+        self.sent = json.loads(stage.message(stage_of(self.lesson, values)))
+        self.refused = self.sent["refused"] if arrived else {}
+        dropped = {} if arrived else dict.fromkeys(self.sent["refused"])
+        amended = values | dropped | self.sent["amendments"]
+        self.link = {key: value for key, value in amended.items() if value is not None}
+        self.stage = BeautifulSoup(self.sent["above"] + self.sent["below"], "html.parser")
+
+    @cached_property
+    def text(self):
+        """The Streamlit page below the stage, which must have raised nothing."""
+        app = AppTest.from_file(ROOT / "tests" / "support" / "entry.py", default_timeout=120)
+        app.session_state["link"] = Link(self.lesson, self.link)
+        app.run()
+        assert not app.exception, (app.exception[0].message, app.exception[0].stack_trace)
+        return app
+
+    def placed(self, kind):
+        messages = (json.loads(each.proto.bytes) for each in self.text.get("bidi_component"))
+        return [each for each in messages if each["kind"] == kind]
+
+    @cached_property
+    def in_text(self):
+        """The controls in the text."""
+        markup = [each["html"] for each in self.placed("controls")]
+        markup += [each.value for each in self.text.markdown if "data-edit" in each.value]
+        return BeautifulSoup("".join(markup), "html.parser")
+
+    @property
+    def errors(self):
+        shown = [each.text for each in self.stage.select(".lab-error")]
+        return shown + [each.value for each in self.text.error]
+
+    @property
+    def warnings(self):
+        return [*self.refused.values(), *(each.value for each in self.text.warning)]
+
+    def control(self, key):
+        wanted = {"data-key": key}
+        return self.stage.find(attrs=wanted) or self.in_text.find(attrs=wanted)
+
+    def value(self, key):
+        """What the control called `key` shows."""
+        control = self.control(key)
+        if control.textarea:
+            return control.textarea.text.removeprefix("\n")
+        return (control.select_one("[selected], [checked]") or control.input)["value"]
+
+    def options(self, key):
+        return [each.text for each in self.control(key).select("option, label")]
+
+    def set(self, key, value):
+        """Type in a box, or choose an option by its value in the link."""
+        control, value = self.control(key), str(value)
+        if control is None:  # one of several answers, each a button
+            edits = (json.loads(each["data-edit"]) for each in self.in_text.select(".lab-option"))
+            return self._edited(next(each for each in edits if each["sets"] == {key: value}))
+        offered = [each["value"] for each in control.select("option, [type=radio]")]
+        assert value in offered or not offered
+        edit = json.loads(control["data-edit"])
+        edit["sets"][key] = None if value == control.get("data-default") else value
+        return self._edited(edit)
+
+    def press(self, key):
+        """Press a button. A case's key is its label."""
+        return self._edited(json.loads(self.control(key)["data-edit"]))
+
+    def _edited(self, edit):
+        removed = [key for key, value in edit["sets"].items() if value is None]
+
+        def stays(key, value):
+            typed = key.partition("-doubt")[0] in self.sent["typed"] - edit["sets"].keys()
+            patterns = removed if typed else removed + edit["clears"]
+            if key == "projector" or key[0] == "_" or (key, value) == ("at.answer", "0"):
+                return key not in patterns
+            return not any(fnmatchcase(key, pattern) for pattern in patterns)
+
+        values = {key: value for key, value in self.link.items() if stays(key, value)}
+        values |= {key: value for key, value in edit["sets"].items() if value is not None}
+        return View(self.lesson.path, values, arrived=False)
+
+
 def open_lesson(path, values=None):
-    """The lesson at `/path?values`, after its first run."""
-    app = AppTest.from_file(ROOT / "tests" / "support" / "entry.py", default_timeout=120)
-    app._page_hash = calc_hash(path or "start")
-    app.query_params.update(values or {})
-    return run(app)
+    return View(path, dict(values or {}))
 
 
-def run(widget_or_app):
-    """Rerun after a widget is set, and insist that the page raised nothing."""
-    app = widget_or_app.run()
-    assert not app.exception, (app.exception[0].message, app.exception[0].stack_trace)
-    return app
+def scenes(view):
+    """What each explorer on the page was sent, with where its variables start."""
+    sent = [view.sent] * bool(view.sent["scene"]) + view.placed("explorer")
+    return [
+        each | {"state": {one["name"]: one["start"] for one in each["scene"]["variables"]}}
+        for each in sent
+    ]
 
 
-def scenes(app):
-    """What each explorer on the page was sent."""
-    return [json.loads(each.proto.bytes) for each in app.get("bidi_component")]
-
-
-def cards(app):
+def cards(view):
     """The main explorer's findings, as {title: "headline detail"}."""
     return {
         card["title"]: " ".join(
             piece for piece in card["headline"] + card["detail"] if isinstance(piece, str)
         )
-        for card in scenes(app)[0]["scene"]["cards"]
+        for card in scenes(view)[0]["scene"]["cards"]
     }
 
 
-def words(app):
-    """All the page's Markdown and messages."""
+def words(view):
+    """All the page's text and messages. That below the stage is in Markdown."""
+    app = view.text
     kinds = (app.markdown, app.caption, app.error, app.warning, app.info, app.success)
-    return "\n".join(each.value for kind in kinds for each in kind)
+    below = [each.value for kind in kinds for each in kind]
+    return "\n".join([view.stage.get_text(), *view.refused.values(), *below, view.in_text.text])

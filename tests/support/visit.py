@@ -5,15 +5,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
-_STYLED = "getComputedStyle(document.querySelector('.st-key-page-tools')).position === 'fixed'"
+expect.set_options(timeout=15_000)
 
 
 class Visit:
     def __init__(self, page, address):
         self.page, self.address = page, address
         self.errors, self.requests, self.sent = [], [], []
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(20_000)
         page.on(
             "console",
             lambda line: (
@@ -29,14 +28,27 @@ class Visit:
 
     def open(self, path, explorer=True):
         self.page.goto(f"{self.address}/{path}")
-        self.page.wait_for_selector(".lab-explorer[data-scene]" if explorer else ".stMain h1")
-        self.page.wait_for_function(_STYLED)
         self.settle()
+        if explorer:
+            self.page.wait_for_selector(".lab-explorer[data-scene]")
         return self
 
     def settle(self):
-        """Wait for the server to finish a run."""
-        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+        """Wait until the stage and the text are both those of the link."""
+        current = "#lab-stage[data-state=current] + [data-text=current]"
+        self.page.wait_for_selector(
+            f"{current} [data-test-script-state=notRunning]", state="attached"
+        )
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
+        self.settle()
+
+    def type(self, label, text):
+        box = self.page.get_by_label(label).locator("visible=true").first
+        box.fill(text)
+        box.press("Control+Enter")
+        self.settle()
 
     @property
     def probe(self):

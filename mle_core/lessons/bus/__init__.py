@@ -1,10 +1,17 @@
+from mle_core.lessons.bus import settings
 from mle_core.lessons.bus.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
 LESSON = Lesson(
-    "bus",
-    "Bus arrivals",
-    "A maximum in a corner, where no slope is zero.",
-    KINDS,
-    "seed={}&size=1000",
+    path="bus",
+    title="Bus arrivals",
+    summary="A maximum in a corner, where no slope is zero.",
+    heading="When does the bus come?",
+    question="A bus is equally likely to arrive at any moment between $\\theta_1$ and $\\theta_2$. "
+    "From a few days' arrivals, when should a commuter be at the stop, and when has she missed it?",
+    settings=settings.read,
+    scene=settings.scene,
+    cases=settings.CASES,
+    problems=KINDS,
+    large_link="seed={}&size=1000",
 )

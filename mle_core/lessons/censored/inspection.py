@@ -13,7 +13,7 @@ from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.models import get_model
-from mle_core.reading import read_lifetimes
+from mle_core.reading import Typed, read_lifetimes
 from mle_core.sample import Array, Sample, count_sample
 
 Level = Literal["count", "up to M", "every time"]
@@ -74,7 +74,7 @@ class Inspection(Count):
     """True where the time typed is only a lower bound."""
 
     @classmethod
-    def read(cls, text: str, at: float) -> "Inspection":
+    def read(cls, text: str | Typed, at: float) -> "Inspection":
         times, unfinished = read_lifetimes(text)
         if not times.all():
             raise DataError("A lifetime of 0 is not possible here. Give a small positive time.")

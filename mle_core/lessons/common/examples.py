@@ -11,6 +11,7 @@ from mle_core.lessons.common.textbook import BUS_MINUTES, CREDIT
 from mle_core.lessons.common.two_means import TWO_MEANS
 from mle_core.models import FAMILIES, Parameter, get_model
 from mle_core.models.family import Demonstration, Family
+from mle_core.reading import Typed
 from mle_core.reading.short_list import read_short_list
 from mle_core.sample import Sample, count_sample
 
@@ -136,12 +137,17 @@ class ExampleData:
     key: str
     seed: int | None = None
     size: int | None = None
-    typed: str | None = None
+    typed: str | Typed | None = None
     """Someone's own values, which take the place of any others."""
 
     @property
     def example(self) -> Example:
         return EXAMPLES[self.key]
+
+    @property
+    def credit(self) -> str:
+        given = self.example.credit and self == ExampleData(self.key)
+        return f"Data: {self.example.credit}." if given else ""
 
     def fit(self) -> FitResult:
         if self.typed is None:

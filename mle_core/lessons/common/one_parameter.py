@@ -14,7 +14,7 @@ from mle_core.formatting import plain
 from mle_core.lessons.common.roots import MOST_VALUES, check_values
 from mle_core.models import FAMILIES
 from mle_core.models.compiled import Compiled, X
-from mle_core.reading import read_numbers
+from mle_core.reading import Typed, read_numbers
 from mle_core.sample import Array, Sample
 
 
@@ -68,7 +68,7 @@ class OneParameter:
     def second_derivative(self, t: Value, x: Array) -> Any:
         return self._derivative(2, t, x)
 
-    def read(self, text: str, most: int = MOST_VALUES) -> Array:
+    def read(self, text: str | Typed, most: int = MOST_VALUES) -> Array:
         values = read_numbers(text)
         check_values(values, most)
         if self.positive and values.min() <= 0:

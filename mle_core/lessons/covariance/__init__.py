@@ -1,10 +1,18 @@
+from mle_core.lessons.covariance import settings
 from mle_core.lessons.covariance.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
 LESSON = Lesson(
-    "covariance",
-    "2×2 covariance",
-    "A numerical search inside a cone.",
-    KINDS,
-    "seed={}&size=1000&view=all&start=6,0,23",
+    path="covariance",
+    title="2×2 covariance",
+    summary="A numerical search inside a cone.",
+    heading="Searching for a covariance matrix",
+    question="Normal pairs have variances $\\sigma_{11}$ and $\\sigma_{22}$ and covariance "
+    "$\\sigma_{12}$, which together make the matrix $\\Sigma$. The possible triples fill "
+    "only a *cone*: can a computer find the best $\\Sigma$ inside it?",
+    settings=settings.read,
+    scene=settings.scene,
+    cases=settings.CASES,
+    problems=KINDS,
+    large_link="seed={}&size=1000&view=all&start=6,0,23",
 )

@@ -55,7 +55,7 @@ def read_rows(text: str | Typed) -> Array:
     return Sample(reading.read_rows(text, columns=2)).values
 
 
-def read_start(text: str) -> tuple[float, float, float]:
+def read_start(text: str | Typed) -> tuple[float, float, float]:
     numbers = read_numbers(text)
     if len(numbers) != 3 or np.abs(numbers).max() > 1e100:
         raise DataError(

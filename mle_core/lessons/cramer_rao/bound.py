@@ -13,6 +13,7 @@ from mle_core.lessons.common import one_parameter as models
 from mle_core.lessons.common.one_parameter import OneParameter
 from mle_core.lessons.common.roots import cauchy_roots
 from mle_core.models import FAMILIES
+from mle_core.reading import Typed
 from mle_core.sample import Array
 
 #: In smaller samples some of these estimators have no finite variance.
@@ -44,7 +45,7 @@ class Example:
     def regular(self) -> bool:
         return self.model is not models.UNIFORM_END
 
-    def read(self, text: str) -> Array:
+    def read(self, text: str | Typed) -> Array:
         """The data; for a variance, their deviations from the mean."""
         values = self.model.read(text)
         if self.model is not models.NORMAL_VARIANCE:

@@ -10,6 +10,7 @@ from mle_core.inference.report import Report, report_on
 from mle_core.models.formula import from_formula
 from mle_core.models.formula.closed_form import closed_form
 from mle_core.models.formula.model import FormulaModel
+from mle_core.reading import Typed
 from mle_core.reading.formula import require_short
 from mle_core.reading.short_list import check_text_length, read_short_list
 
@@ -22,7 +23,7 @@ class TypedProblem(NamedTuple):
     f: str
     support: str
     parameters: str
-    data: str
+    data: str | Typed
 
     def check_lengths(self) -> None:
         """Refuse what is too long before it is sent to a worker or kept in a cache."""

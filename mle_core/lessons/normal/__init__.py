@@ -1,10 +1,18 @@
 from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.normal import settings
 from mle_core.lessons.normal.problems import KINDS
 
 LESSON = Lesson(
-    "normal",
-    "Normal and lognormal",
-    "A smooth peak, and why none is higher.",
-    KINDS,
-    "seed={}&size=1000",
+    path="normal",
+    title="Normal and lognormal",
+    summary="A smooth peak, and why none is higher.",
+    heading="Which bell curve fits best?",
+    question="A normal curve has a centre $\\mu$ and a variance $\\sigma^2$, and $\\ell$ peaks at "
+    "the data's own mean and variance, $s^2$ (for a lognormal, those of the logs). How do"
+    " we know that nowhere is higher?",
+    settings=settings.read,
+    scene=settings.scene,
+    cases=settings.CASES,
+    problems=KINDS,
+    large_link="seed={}&size=1000",
 )

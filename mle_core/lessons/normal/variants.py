@@ -18,6 +18,7 @@ from mle_core.formatting import plain
 from mle_core.lessons.common.psi import psi
 from mle_core.lessons.common.textbook import BUS_MINUTES, CREDIT
 from mle_core.models import FAMILIES, Parameter
+from mle_core.reading import Typed
 from mle_core.reading.short_list import read_short_list
 from mle_core.sample import Array
 
@@ -141,7 +142,7 @@ class NormalFit:
     y: Array
 
     @classmethod
-    def read(cls, variant: Variant, text: str) -> "NormalFit":
+    def read(cls, variant: Variant, text: str | Typed) -> "NormalFit":
         x = read_short_list(text, MOST_VALUES)
         result = fit(variant.family, x, fixed=variant.fixed)
         y = np.log(x) if variant.logged else x

@@ -1,10 +1,17 @@
 from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.optimisers import settings
 from mle_core.lessons.optimisers.problems import KINDS
 
 LESSON = Lesson(
-    "optimisers",
-    "Optimisers",
-    "Five ways to climb, and where each really ends.",
-    KINDS,
-    "example=cauchy&seed={}",
+    path="optimisers",
+    title="Optimisers",
+    summary="Five ways to climb, and where each really ends.",
+    heading="How is the peak found?",
+    question="Most likelihoods have no formula for their maximum, so a computer picks a start and "
+    "climbs. It always stops somewhere, but is that the top?",
+    settings=settings.read,
+    scene=settings.scene,
+    cases=settings.CASES,
+    problems=KINDS,
+    large_link="example=cauchy&seed={}",
 )

@@ -1,9 +1,22 @@
-from mle_core.lessons.lesson import Lesson
+from functools import partial
 
-LESSON = Lesson(
-    "practice",
-    "Practice",
-    "Marked problems on every lesson, with hints.",
-    (),
-    "code=set{}",
-)
+from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.practice import settings
+from mle_core.practice.problem import Kind
+
+
+def practice_on(kinds: dict[str, Kind]) -> Lesson[settings.Settings]:
+    """The page that sets every other lesson's problems."""
+    return Lesson(
+        path="practice",
+        title="Practice",
+        summary="Marked problems on every lesson, with hints.",
+        heading="Practice",
+        question="Work each problem on paper, then check it. Some have no maximum-likelihood "
+        "estimate (MLE).",
+        settings=partial(settings.read, course=kinds),
+        scene=None,
+        files=settings.files,
+        large_link="code=set{}",
+        private=True,
+    )

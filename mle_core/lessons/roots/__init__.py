@@ -1,10 +1,17 @@
 from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.roots import settings
 from mle_core.lessons.roots.problems import KINDS
 
 LESSON = Lesson(
-    "roots",
-    "The likelihood equation",
-    "Which root is the MLE, and how to know.",
-    KINDS,
-    "data={}," + ",".join(str(i * i) for i in range(2, 40)),
+    path="roots",
+    title="The likelihood equation",
+    summary="Which root is the MLE, and how to know.",
+    heading="Is a root of the score the maximum?",
+    question="The *score* is the slope of the log-likelihood $\\ell$, and the *likelihood "
+    "equation* sets it to zero. Which of its roots is the MLE, and how could you be sure?",
+    settings=settings.read,
+    scene=settings.scene,
+    cases=settings.CASES,
+    problems=KINDS,
+    large_link="data={}," + ",".join(str(i * i) for i in range(2, 40)),
 )

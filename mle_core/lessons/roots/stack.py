@@ -16,13 +16,14 @@ from mle_core.formatting import plain
 from mle_core.lessons.roots.findings import checklist_cards, root_dots
 from mle_core.lessons.roots.maps import map_scene
 from mle_core.lessons.roots.survey import LINES, Survey
+from mle_core.reading import Typed
 from mle_core.sample import Array, Sample
 
 #: The probe jumps onto a root from this share of the axis away: less than an arrow key's step.
 _SNAP = 0.006
 
 
-def surveyed(key: str, text: str, zoomed: bool = False) -> tuple[Survey, PackedScene]:
+def surveyed(key: str, text: str | Typed, zoomed: bool = False) -> tuple[Survey, PackedScene]:
     survey = Survey.read(key, text)
     return survey, pack(line_scene(survey, zoomed) if key in LINES else map_scene(survey))
 

@@ -10,7 +10,7 @@ from scipy.special import log_expit
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter
 from mle_core.lessons.common.roots import Kind, Root, cauchy_roots, two_means_roots
-from mle_core.reading import read_numbers
+from mle_core.reading import Typed, read_numbers
 from mle_core.sample import Array
 
 LINES = {
@@ -63,7 +63,7 @@ class Survey:
     roots: list[Root]
 
     @classmethod
-    def read(cls, key: str, text: str) -> "Survey":
+    def read(cls, key: str, text: str | Typed) -> "Survey":
         if key == "logit":
             # The logit is level at the origin, with Hessian −2I, and there dℓ/dlogit = ½.
             origin = Root((0.0, 0.0), Kind.MAXIMUM, float(logit_loglik(0.0, 0.0)), (-1.0, -1.0))

@@ -1,10 +1,18 @@
 from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.start import settings
 from mle_core.lessons.start.problems import KINDS
 
 LESSON = Lesson(
-    "",
-    "Start",
-    "What a likelihood is, and why we maximise it.",
-    KINDS,
-    "seed={}&size=1000",
+    path="",
+    title="Start",
+    summary="What a likelihood is, and why we maximise it.",
+    heading="Likelihood Lab",
+    question="**A hands-on course in maximum likelihood, the method that lets data choose a "
+    "model.**  \nA shaky scale weighs one key a few times. Its readings scatter in a bell"
+    " curve around the true weight, $\\mu$. Where would you put the curve?",
+    settings=settings.read,
+    scene=settings.scene,
+    cases=settings.CASES,
+    problems=KINDS,
+    large_link="seed={}&size=1000",
 )

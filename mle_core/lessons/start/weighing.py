@@ -12,6 +12,7 @@ from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.models import FAMILIES
+from mle_core.reading import Typed
 from mle_core.reading.short_list import read_short_list
 from mle_core.sample import Array
 
@@ -50,7 +51,7 @@ class Weighing:
     result: FitResult
 
     @classmethod
-    def read(cls, text: str) -> "Weighing":
+    def read(cls, text: str | Typed) -> "Weighing":
         readings = np.sort(read_short_list(text, MOST_READINGS))
         if np.abs(readings).max() > HEAVIEST:
             raise DataError(f"This scale stops at {plain(HEAVIEST)} g. Use smaller readings.")

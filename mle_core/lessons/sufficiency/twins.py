@@ -13,7 +13,7 @@ from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter
 from mle_core.lessons.common.one_parameter import OneParameter
 from mle_core.lessons.common.roots import check_values
-from mle_core.reading import read_numbers
+from mle_core.reading import Typed, read_numbers
 from mle_core.sample import Array
 
 MOST_VALUES = 10
@@ -51,7 +51,7 @@ class SameSum:
     values: Array
 
     @classmethod
-    def read(cls, key: str, text: str) -> "SameSum":
+    def read(cls, key: str, text: str | Typed) -> "SameSum":
         values = _two_or_more(MODELS[key].read(text, MOST_VALUES))
         if key == "cauchy" and np.ptp(values) > WIDEST_CAUCHY:
             raise DataError(
@@ -117,7 +117,7 @@ class Window:
     values: Array
 
     @classmethod
-    def read(cls, text: str) -> "Window":
+    def read(cls, text: str | Typed) -> "Window":
         check_values(values := _two_or_more(read_numbers(text)), MOST_VALUES)
         if np.ptp(values) > 1 + 2 * np.spacing(np.abs(values).max()):
             raise DataError(

@@ -8,6 +8,7 @@ import { saveMenu } from "./saving.js";
 import { fill } from "./text.js";
 
 const PHONE_WIDTH = 700;
+const RESHAPING = ["resize", "themechange"];
 const explorers = new WeakMap();
 
 /** Make `parent` hold just `children`, leaving alone (and focused) those already in place. */
@@ -34,22 +35,16 @@ class Explorer {
     this.observer = new ResizeObserver(() => requestAnimationFrame(this.onResize));
     this.observer.observe(this.element);
     // A notice or a late font above the explorer moves it without resizing it.
-    this.observer.observe(host.closest(".stMainBlockContainer") ?? host);
-    addEventListener("resize", this.onResize);
+    this.observer.observe(host.parentElement);
+    for (const event of RESHAPING) addEventListener(event, this.onResize);
   }
 
   receive(message, send) {
     const previous = this.message;
     Object.assign(this, { message, send });
-    const renewed = ["digest", "epoch", "projector"].some((key) => previous?.[key] !== message[key]);
-    // The same scene again is only the echo of a release, and the probe may have moved on since.
-    if (!renewed) {
-      this.takeExactValues();
-      this.update();
-      return this.onResize();
-    }
-    const unsent = previous?.epoch === message.epoch ? this.unsent : {};
-    const sameRoom = ["epoch", "projector"].every((key) => previous?.[key] === message[key]);
+    const sameRoom = previous?.projector === message.projector;
+    if (sameRoom && previous.digest === message.digest) return this.follow(message.state);
+    const unsent = this.unsent ?? {};
     this.scene = message.scene;
     this.variables = new Map(this.scene.variables.map((variable) => [variable.name, variable]));
     this.graph = new Graph(this.scene.nodes, message.state);
@@ -65,6 +60,20 @@ class Explorer {
   /** What Python computed for the last release. The graph uses it only while the probe is there. */
   takeExactValues() {
     for (const [name, number] of Object.entries(this.message.rest ?? {})) this.graph.set(name, Number(number));
+  }
+
+  /** Take the link's values, except for what is being dragged. */
+  follow(state) {
+    const moved = Object.keys(state).filter((name) => !(name in this.unsent) && state[name] !== this.graph.state[name]);
+    moved.forEach((name) => this.graph.set(name, state[name]));
+    this.takeExactValues();
+    if (moved.length) {
+      this.build();
+      this.redraw();
+    } else {
+      this.update();
+      this.onResize();
+    }
   }
 
   build() {
@@ -132,7 +141,7 @@ class Explorer {
     const { element, message } = this;
     const style = getComputedStyle(element);
     this.dark = Number(style.color.match(/[\d.]+/)[0]) > 128;
-    this.background = style.getPropertyValue("--st-background-color").trim() || (this.dark ? "#11161d" : "#ffffff");
+    this.background = style.getPropertyValue("--lab-background").trim() || (this.dark ? "#11161d" : "#ffffff");
     this.font = style.fontFamily;
     const phone = innerWidth < PHONE_WIDTH;
     this.scale = message.projector && !phone ? clamp(Math.min(innerWidth / 1280, innerHeight / 720) * 1.3, 1, 2.6) : 1;
@@ -208,17 +217,18 @@ class Explorer {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       if (!Object.keys(this.unsent).length) return;
+      const moved = this.unsent;
       this.unsent = {};
       this.panels.filter((panel) => panel.solid).forEach((panel) => panel.draw());
       write(this.announcer, this.readout.textContent);
-      this.send(this.state());
+      this.send(moved);
     }, delay);
   }
 
   close() {
     clearTimeout(this.timer);
     this.observer.disconnect();
-    removeEventListener("resize", this.onResize);
+    for (const event of RESHAPING) removeEventListener(event, this.onResize);
     this.onResize = () => {};
     this.panels.forEach((panel) => panel.remove());
     this.element.remove();

@@ -2,7 +2,7 @@
 
 import { assign, html, svg } from "./dom.js";
 
-function download(content, name) {
+export function download(content, name) {
   const address = URL.createObjectURL(content);
   html("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60000);

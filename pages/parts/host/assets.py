@@ -17,7 +17,11 @@ from starlette.routing import Route
 
 FOLDER = Path(__file__).parents[1] / "browser"
 STREAMLIT_FOLDER = Path(st.__file__).parent / "static"
-MODULES = sorted(path.name for path in FOLDER.glob("*.js") if path.name != "mount.js")
+#: The explorer, which also runs with no page round it, and the page's own scripts.
+MODULES = sorted(path.name for path in FOLDER.glob("*.js"))
+PAGE_MODULES = sorted(
+    f"page/{path.name}" for path in FOLDER.glob("page/*.js") if path.stem != "before"
+)
 
 # Chromium otherwise parses Plotly three times on the page's own thread: to run it, and again for
 # the trace of an error that Plotly catches. The first line has it compiled in the background.
@@ -30,7 +34,17 @@ _KINDS = mimetypes.MimeTypes()  # free of the Windows registry, which may call a
 
 def _explorer_files() -> dict[str, bytes]:
     plotly = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
-    own = {name: (FOLDER / name).read_bytes() for name in [*MODULES, "explorer.css"]}
+    own = {
+        name: (FOLDER / name).read_bytes()
+        for name in [
+            *MODULES,
+            *PAGE_MODULES,
+            "explorer.css",
+            "page.css",
+            "controls.css",
+            "icon.svg",
+        ]
+    }
     return own | {"plotly.js": _QUICK_PLOTLY % plotly}
 
 
@@ -55,7 +69,7 @@ def address() -> str:
     Streamlit's files have such names already.
     """
     version = hashlib.blake2b(b"".join(_explorer_files().values()), digest_size=6).hexdigest()
-    return f"{base_path()}/assets/{version}/"
+    return f"./assets/{version}/"
 
 
 async def _serve(request: Request) -> Response:
@@ -70,4 +84,4 @@ async def _serve(request: Request) -> Response:
 
 
 def route() -> Route:
-    return Route(address() + "{name:path}", _serve)
+    return Route(base_path() + address().removeprefix(".") + "{name:path}", _serve)

@@ -13,11 +13,12 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import Runtime, SessionClient
 
 import mle_core
-from mle_core import workers
+from mle_core import jobs, workers
 from mle_core.course import LESSONS
-from pages.parts.host import assets
+from pages.parts.host import assets, bridge
 
 _SECONDS_A_LESSON = 300
+_SWEEP_SECONDS = 5
 
 
 class _Rehearsal(SessionClient):
@@ -25,17 +26,24 @@ class _Rehearsal(SessionClient):
 
     def __init__(self) -> None:
         self._finished = asyncio.Event()
+        self._bridge = ""
 
     def write_forward_msg(self, msg: ForwardMsg) -> None:
         if msg.WhichOneof("type") == "script_finished":
             self._finished.set()
+        elif (widget := msg.delta.new_element.bidi_component.id).endswith(f"-{bridge.KEY}"):
+            self._bridge = widget
 
     async def visit_every_lesson(self) -> None:
         runtime = Runtime.instance()
         session = runtime.connect_session(self, {})
-        for lesson in LESSONS:
+        # The first run, like a browser's, only brings the component that takes the link.
+        for lesson in [None, *LESSONS]:
             request = BackMsg()
-            request.rerun_script.page_name = lesson.path
+            request.rerun_script.SetInParent()
+            if lesson:
+                link = bridge.sending(self._bridge, lesson.path, {})
+                request.rerun_script.widget_states.widgets.append(link)
             self._finished.clear()
             runtime.handle_backmsg(session, request)
             await asyncio.wait_for(self._finished.wait(), _SECONDS_A_LESSON)
@@ -47,6 +55,13 @@ def _core_modules() -> list[str]:
     return [name for name in found if name != "mle_core.launcher"]
 
 
+async def _free_overdue_data() -> None:
+    """A cache frees memory only when it is written to, and the last visitor may have left."""
+    while True:
+        await asyncio.sleep(_SWEEP_SECONDS)
+        jobs.private.expire(later=_SWEEP_SECONDS)
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # On meeting a strange origin, Streamlit would ask a public service for our address.
@@ -55,6 +70,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # The thread that sends messages gives up the interpreter after each one. At the default 5 ms
     # a turn, running pages would keep it waiting for most of a busy second.
     sys.setswitchinterval(0.0005)
+    sweeping = asyncio.create_task(_free_overdue_data())
     try:
         workers.start(preload=_core_modules())
         assets.compressed()
@@ -63,4 +79,5 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         gc.freeze()
         yield
     finally:
+        sweeping.cancel()
         workers.stop()

@@ -1,81 +1,56 @@
 """One problem: its question, the answer and its mark, the hints and the solution."""
 
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from mle_core.course import lesson_at
 from mle_core.errors import DataError
-from mle_core.practice import Code, Outcome, mark
-from mle_core.practice.problem import NO_MLE, Choice, Formula, Key, Kind, Number, Problem
-from mle_core.practice.progress import Attempt, tidy
-from pages.parts import lesson, link
-from pages.parts.course_map import page_file
-from pages.parts.practice import storage
-from pages.parts.working import remembered
+from mle_core.lessons.controls import Button, Edit, TextBox
+from mle_core.lessons.practice.settings import Settings, action, marked
+from mle_core.lessons.settings import spell
+from mle_core.practice import Outcome
+from mle_core.practice.problem import NO_MLE, Choice, Formula, Key, Number
+from pages.parts import lesson
+from pages.parts.course_map import page_link
 
 
-@dataclass(frozen=True)
-class Card:
-    code: Code
-    kind: Kind
+def _action(settings: Settings, name: str) -> str:
+    return action(settings.code, settings.kind.name, name)
 
-    @property
-    def problem(self) -> Problem:
-        return self.kind.problem(self.code)
 
-    @property
-    def attempt(self) -> Attempt:
-        return storage.current().progress.attempt(self.code, self.kind.name)
+def _is_finished(settings: Settings) -> bool:
+    return settings.attempt.solved or settings.attempt.revealed
 
-    @property
-    def is_finished(self) -> bool:
-        return self.attempt.solved or self.attempt.revealed
 
-    def _change(self, **changes: Any) -> None:
-        storage.current().change(self.code, self.kind.name, **changes)
+def ask(settings: Settings) -> None:
+    """The question and a place to answer it, which shows the last answer given."""
+    problem, answer = settings.kind.problem(settings.code), _action(settings, "answer")
+    key, given = problem.key, lesson.link().values.get(answer, settings.attempt.answer)
+    lesson.prose(problem.question)
+    if isinstance(key, Choice):
+        labels = {letter: f"({letter}) {text}" for letter, text in key.options.items()}
+        lesson.options(answer, "Your answer", labels, given)
+        return
+    with lesson.controls("answer") as form:
+        form.add(
+            TextBox(answer, "Your answer", given, None, placeholder=_prompt(key), submit="Check")
+        )
+        if isinstance(key, Number) and key.is_estimate:
+            form.button("no-mle", NO_MLE, {answer: NO_MLE})
 
-    def ask(self) -> None:
-        """The question and a place to answer it, which shows the last answer given."""
-        key, box = self.problem.key, f"answer-{self.code}-{self.kind.name}"
-        saved: str | None = self.attempt.answer
-        if isinstance(key, Choice) and saved not in key.options:
-            saved = None
-        # Setting the box on every run would wipe out an answer that is still being typed.
-        if box not in st.session_state or st.session_state.get("answer-shown") != (box, saved):
-            st.session_state[box], st.session_state["answer-shown"] = saved, (box, saved)
 
-        def submit(answer: str | None = None) -> None:
-            self._change(answer=tidy(answer or st.session_state[box] or ""))
-
-        lesson.prose(self.problem.question)
-        with st.form("answer", border=False):
-            if isinstance(key, Choice):
-                labels = {letter: f"({letter}) {text}" for letter, text in key.options.items()}
-                st.radio("Your answer", list(labels), None, labels.__getitem__, key=box)
-            else:
-                st.text_input("Your answer", key=box, placeholder=_prompt(key), autocomplete="off")
-            with st.container(horizontal=True):
-                st.form_submit_button("Check", key="check", type="primary", on_click=submit)
-                if isinstance(key, Number) and key.is_estimate:
-                    st.form_submit_button(NO_MLE, key="no-mle", on_click=submit, args=(NO_MLE,))
-
-    def give_feedback(self) -> None:
-        slot = st.empty()
-        if not self.attempt.answer:
-            return
+def give_feedback(settings: Settings) -> None:
+    slot = st.empty()
+    if _action(settings, "answer") in lesson.link().values:
+        slot.info("Type an answer first.")
+    elif settings.attempt.answer:
         try:
-            with slot:
-                result = mark(
-                    self.problem.key, self.attempt.answer, partial(remembered, "Marking…")
-                )
+            result = marked(settings.code, settings.kind, settings.attempt.answer)
         except DataError as error:
             slot.info(lesson.literal(str(error)))
             return
         if result.outcome is Outcome.RIGHT:
-            self._change(solved=True)
             slot.success(f"**Right.** {result.reading}")
         elif result.outcome is Outcome.CLOSE:
             slot.info(f"**Nearly.** {result.feedback} {result.reading}")
@@ -83,28 +58,34 @@ class Card:
             advice = result.feedback or "Check your working and try again."
             slot.warning(f"Not yet. {advice} {result.reading}")
 
-    def offer_help(self) -> None:
-        """Buttons for the next hint and for the solution."""
-        taken, count = self.attempt.hints, len(self.problem.hints)
-        if not self.is_finished:
-            if taken < count:
-                label, more = f"Hint {taken + 1} of {count}", {"hints": taken + 1}
-                st.button(label, key="hint", on_click=self._change, kwargs=more)
-            st.button("Solution", key="reveal", on_click=self._change, kwargs={"revealed": True})
 
-    def show_help(self) -> None:
-        """The hints taken so far or, once the problem is over, its solution and its picture."""
-        problem = self.problem
-        if self.is_finished:
-            lesson.prose(f"**Answer:** {problem.key.shown}\n\n{problem.solution}")
-            target = lesson_at(self.kind.lesson)
-            label = f"**See these numbers in the explorer →** {target.title}"
-            values = {key: link.spell(to) for key, to in self.kind.link(**problem.given).items()}
-            st.page_link(page_file(target), label=label, query_params=values)
-            if self.kind.link_note:
-                st.caption(self.kind.link_note)
-        elif taken := problem.hints[: self.attempt.hints]:
-            lesson.prose("\n\n".join(f"> **Hint {n}.** {hint}" for n, hint in enumerate(taken, 1)))
+def offer_help(settings: Settings) -> None:
+    """Buttons for the next hint, the solution and the next problem."""
+    taken, count = settings.attempt.hints, len(settings.kind.problem(settings.code).hints)
+    onward = Edit({"problem": str(settings.number % len(settings.kinds) + 1)})
+    with lesson.controls("help") as form:
+        if _is_finished(settings):
+            form.add(Button("next", "Next →", onward, "primary"))
+            return
+        if taken < count:
+            more = {_action(settings, "hints"): str(taken + 1)}
+            form.button("hint", f"Hint {taken + 1} of {count}", more)
+        form.button("reveal", "Solution", {_action(settings, "revealed"): "1"})
+        form.add(Button("next", "Skip →", onward))
+
+
+def show_help(settings: Settings) -> None:
+    """The hints taken so far or, once the problem is over, its solution and its picture."""
+    kind, problem = settings.kind, settings.kind.problem(settings.code)
+    if _is_finished(settings):
+        lesson.prose(f"**Answer:** {problem.key.shown}\n\n{problem.solution}")
+        target = lesson_at(kind.lesson)
+        query = urlencode({key: spell(to) for key, to in kind.link(**problem.given).items()})
+        st.html(page_link(target, "See these numbers in the explorer →", target.title, query))
+        if kind.link_note:
+            st.caption(kind.link_note)
+    elif taken := problem.hints[: settings.attempt.hints]:
+        lesson.prose("\n\n".join(f"> **Hint {n}.** {hint}" for n, hint in enumerate(taken, 1)))
 
 
 def _prompt(key: Key) -> str:

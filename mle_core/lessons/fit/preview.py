@@ -8,13 +8,12 @@ import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-import streamlit as st
 
+from mle_core.lessons.controls import Html
 from mle_core.reading.columns import Column
 from mle_core.reading.selection import Selection
 from mle_core.reading.table import LeftOut, Reading
 from mle_core.scripts.writing import literal
-from pages.parts import lesson
 
 _MOST_CELLS, _LAST_ROWS, _MOST_COLUMNS = 600, 5, 30
 _MOST_RUNS, _LONGEST_CELL = 30, 60
@@ -37,7 +36,7 @@ def _cell(column: Column, row: int) -> str:
     )
 
 
-def show_table(reading: Reading) -> None:
+def table(reading: Reading) -> Html:
     columns = list(reading.columns.values())[:_MOST_COLUMNS]
     count, most = len(reading.places), _MOST_CELLS // len(columns)
 
@@ -50,7 +49,7 @@ def show_table(reading: Reading) -> None:
     if count > most:
         body += [_row("⋮" * (len(columns) + 1)), *rows(range(count - _LAST_ROWS, count))]
     head = _row([reading.unit, *(column.name for column in columns)], "th")
-    st.html(
+    return Html(
         '<div class="lab-preview" role="region" aria-label="The data as read" tabindex="0">'
         f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table></div>"
     )
@@ -71,23 +70,20 @@ def _account(group: LeftOut, unit: str) -> str:
     contents = ", ".join(f"“{each[:_LONGEST_CELL]}”" for each in group.contents[:3])
     more = " …" if len(group.contents) > 3 else ""
     words = (where if group.places.any() else "") + group.reason
-    return lesson.literal(f"{words}, {contents}{more}" if contents else words)
+    return html.escape(f"{words}, {contents}{more}" if contents else words)
 
 
-def show_account(reading: Reading, chosen: Selection | None) -> None:
+def account(reading: Reading, chosen: Selection | None) -> Html:
     """How many observations there are, and what was left out. `chosen` is None if unusable."""
     groups = [*reading.left_out, *(chosen.left_out if chosen else ())]
     summary = f"Read {len(reading.places):,} {'row' if len(reading.places) == 1 else 'rows'}."
     if chosen:
         size, exact = chosen.sample.size, chosen.sample.exact_size
         censored = f", {size - exact:,.10g} of them censored" if chosen.sample.is_censored else ""
-        summary += f" Fitting **n = {size:,.10g}**{censored}."
+        summary += f" Fitting <b>n = {size:,.10g}</b>{censored}."
     if len(reading.columns) > _MOST_COLUMNS:
         summary += f" The first {_MOST_COLUMNS} columns are shown."
-    notes = lesson.literal(" ".join(reading.notes))
-    lines = (f"- {_account(group, reading.unit)}" for group in groups)
-    st.markdown(
-        "\n".join(
-            [f"{summary} {notes} {'Left out:' if groups else 'Nothing was left out.'}", *lines]
-        )
-    )
+    notes = html.escape(" ".join(reading.notes))
+    lines = "".join(f"<li>{_account(group, reading.unit)}</li>" for group in groups)
+    ending = f"Left out:<ul>{lines}</ul>" if groups else "Nothing was left out."
+    return Html(f'<div class="lab-account">{summary} {notes} {ending}</div>')

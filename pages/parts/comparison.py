@@ -1,24 +1,12 @@
-"""The table that compares families, and the downloads."""
-
-from collections.abc import Callable
+"""The table that compares families."""
 
 import streamlit as st
 
-from mle_core import workers
 from mle_core.fitting import Status
 from mle_core.inference.comparison import Comparison, Ranked
-from mle_core.lessons.fit.analysis import Analysis
-from mle_core.sample import Sample
-from mle_core.scripts.any_fit import DATA_FILE, needs_data_file
-from mle_core.scripts.downloads import comparison_csv, data_csv
-from pages.parts import controls, lesson
+from mle_core.lessons.controls import Download
+from pages.parts import lesson
 from pages.parts.tables import markdown_table
-
-
-def _download(label: str, name: str, text: Callable[[], str], encoding: str = "utf-8") -> None:
-    """The file is made only when it is asked for."""
-    kind = "text/csv" if name.endswith(".csv") else "text/plain"
-    st.download_button(label, lambda: text().encode(encoding), name, kind, name, on_click="ignore")
 
 
 def _ranked_row(entry: Ranked, comparison: Comparison, chosen: str) -> list[str]:
@@ -68,25 +56,5 @@ def show_comparison(comparisons: list[Comparison], chosen: str) -> None:
     if any(entry.status is not Status.INTERIOR for each in comparisons for entry in each.ranked):
         parts.append("† Not a single smooth highest peak, so AIC and BIC are only rough guides.")
     st.markdown("\n\n".join(parts), unsafe_allow_html=True)  # no word in it is the visitor's
-    _download(
-        "Download the comparison",
-        "comparison.csv",
-        lambda: comparison_csv(comparisons),
-        "utf-8-sig",
-    )
-
-
-def show_downloads(analysis: Analysis, sample: Sample) -> None:
-    lesson.prose("## Take it away")
-    with controls.row():
-        # Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark.
-        _download("Download the results", "results.csv", lambda: analysis.results, "utf-8-sig")
-        _download("Python script", "fit.py", lambda: analysis.scripts.python)
-        _download("R script", "fit.R", lambda: analysis.scripts.r)
-        if needs_data_file(sample):
-            _download(
-                f"{DATA_FILE}, which the scripts read",
-                DATA_FILE,
-                lambda: workers.run(data_csv, sample, timeout=60),
-            )
-    lesson.scripts(*analysis.scripts)
+    with lesson.controls("comparison") as form:
+        form.add(Download("comparison.csv", "Download the comparison"))

@@ -1,0 +1,98 @@
+"""Settings that several lessons offer, under the same keys."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from mle_core import jobs
+from mle_core.inference.surfaces import Mode
+from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, ExampleData
+from mle_core.lessons.controls import DRAGGED
+from mle_core.lessons.settings import Form
+from mle_core.models import Parameter, ScalarModel
+
+T = TypeVar("T")
+
+_PATIENCE_SECONDS = 60.0
+_LEVELS = {"90": "90%", "95": "95%", "99": "99%"}
+_MODES = {"slice": "Slice", "profile": "Profile"}
+_MODES_HELP = (
+    "A slice holds the other parameters at their estimates. A profile re-fits them at every point."
+)
+_ABOUT_ONE_EXAMPLE = ["data", "seed", "size", "parameter", "other", "scale", "fitted", "true_*"]
+
+
+def level(form: Form) -> float:
+    return int(form.choice("level", "Confidence level", _LEVELS, "95")) / 100
+
+
+def view(form: Form, views: Mapping[str, str]) -> str:
+    return form.choice("view", "Show", views, clears=[DRAGGED])
+
+
+def example(form: Form, keys: Iterable[str], default: str) -> str:
+    titles = {key: EXAMPLES[key].title for key in keys}
+    clears = [*_ABOUT_ONE_EXAMPLE, DRAGGED]
+    return form.choice(
+        "example", "Example", titles, default, style="list", clears=clears, pinned=True
+    )
+
+
+def parameter(
+    form: Form,
+    free: Mapping[str, Parameter],
+    default: str,
+    key: str = "parameter",
+    label: str = "Parameter",
+) -> str:
+    """There is no control where there is no choice."""
+    symbols = {name: each.symbol for name, each in free.items()}
+    default = default if default in free else next(iter(free))
+    return (
+        default if len(free) == 1 else form.choice(key, label, symbols, default, clears=[DRAGGED])
+    )
+
+
+def data(form: Form, key: str) -> ExampleData:
+    """The example's own data, a simulated sample, or typed values."""
+    chosen, typed = EXAMPLES[key], None
+    label = "Size of a simulated sample"
+    size = form.number("size", label, chosen.size, 2, MOST_VALUES, clears=["data", DRAGGED])
+    form.simulate_button(["data", DRAGGED])
+    if isinstance(chosen.experiment.model, ScalarModel):
+        cut = chosen.experiment.cut
+        seen = "" if cut is None else f" (only the count up to {cut:g} is used)"
+        # The model stays with the data, though the next view may have another default.
+        typed = form.data(
+            "data",
+            f"Or type values{seen}",
+            "",
+            clears=["seed", "size", DRAGGED],
+            sets={"example": key},
+            lines=3,
+        )
+        if typed.text.strip():
+            form.caption("Typed values are used in place of a simulated sample.")
+            return ExampleData(key, typed=typed)
+    else:
+        form.keep("data")
+        if "data" in form.typed:
+            with form.within(form.above):
+                form.caption("This example needs pairs, so your typed values are set aside.")
+    return ExampleData(key, form.seed(), None if size == chosen.size else size)
+
+
+def section(form: Form, free: Sequence[Parameter]) -> tuple[tuple[str, ...], Mode]:
+    """With three or more free parameters: which two to draw, and what to do with the rest."""
+    symbols = {each.name: each.symbol for each in free}
+    if len(symbols) < 3:
+        return tuple(symbols), "slice"
+    across = form.choice("across", "Across", symbols, style="list")
+    rest = {name: symbol for name, symbol in symbols.items() if name != across}
+    up = form.choice("up", "Up", rest, style="list", pinned=True)
+    mode = form.choice("others", "The others", _MODES, help=_MODES_HELP)
+    return (across, up), "profile" if mode == "profile" else "slice"
+
+
+def computed(label: str, job: Callable[..., T], *args: Hashable) -> T:
+    """A worker's result, shared by everyone on this link."""
+    return jobs.shared.run(label, job, *args, timeout=_PATIENCE_SECONDS)

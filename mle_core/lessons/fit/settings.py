@@ -1,0 +1,161 @@
+"""The page's settings: the data, their columns and the model. Each depends on those before it."""
+
+from dataclasses import dataclass
+
+from mle_core import workers
+from mle_core.figures.packing import PackedScene
+from mle_core.inference.comparison import Comparison
+from mle_core.lessons.common import choosing
+from mle_core.lessons.controls import Group, Note
+from mle_core.lessons.fit import preview, source
+from mle_core.lessons.fit.analysis import (
+    Analysis,
+    Request,
+    analyse,
+    compare,
+    first_model,
+    held_values,
+)
+from mle_core.lessons.fit.roles import choose_roles
+from mle_core.lessons.fit.source import Source
+from mle_core.lessons.lesson import Files
+from mle_core.lessons.settings import Case, Form
+from mle_core.models import FAMILIES, Model, get_model
+from mle_core.reading.selection import Roles, select
+from mle_core.sample import Sample
+from mle_core.scripts.any_fit import DATA_FILE
+from mle_core.scripts.downloads import comparison_csv, data_csv
+
+MULTIVARIATE = "multivariate_normal"
+MODELS = {name: family.title for name, family in FAMILIES.items()}
+MODELS[MULTIVARIATE] = "multivariate normal"
+FEW_CELLS = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    source: Source
+    sample: Sample
+    request: Request
+    few: bool
+    """Whether the table is small enough to work on without a worker."""
+
+    def analysis(self) -> Analysis:
+        quick = self.few and len(self.request.model.names) <= 2
+        return self.source.once("Fitting…", analyse, self.sample, self.request, quick=quick)
+
+    def comparisons(self) -> list[Comparison]:
+        discrete = self.request.model.discrete
+        return self.source.once("Fitting every family…", compare, self.sample, discrete)
+
+
+def _choose_source(form: Form) -> tuple[Source, Group, Group]:
+    """The data, with the places for their columns' controls and for their preview."""
+    kind = source.choose_kind(form)
+    if kind == "classic":
+        classic = source.classic(form)
+        assert classic.dataset
+        form.question = f"{classic.dataset.description} Is there a best fit, and how sure is it?"
+        with form.within(form.below):
+            form.add(Note(f"Data: {classic.dataset.credit}.", "credit"))
+        fold = form.group("fold", "Columns")
+        return classic, fold, fold
+    form.cases = ()
+    with form.within(form.above), form.within(form.group("columns")):
+        entry, shown = form.group("column"), form.group("column")
+    with form.within(entry):
+        return (source.pasted if kind == "paste" else source.uploaded)(form), entry, shown
+
+
+def _held(form: Form, model: Model) -> dict[str, float]:
+    text = form.text(
+        "fixed",
+        "Hold fixed",
+        "",
+        placeholder=f"e.g. {model.names[-1]} = {0.5 if model.parameters[-1].upper == 1 else 1}",
+        help="The parameters: " + ", ".join(model.names[:20]) + ". Put commas between several.",
+        width=18,
+    )
+    form.check()
+    return held_values(text, model)
+
+
+def read(form: Form) -> Settings:
+    data, entry, shown = _choose_source(form)
+    with form.within(entry):
+        table = source.read(form, data)
+    reading, dataset = table.reading, data.dataset
+    few = len(reading.places) * len(reading.columns) <= FEW_CELLS
+    shown.items.append(preview.table(reading))
+
+    usual = dataset.model if dataset else first_model(table)
+    name = form.choice(
+        "model", "Model", MODELS, usual, style="list", clears=source.MODEL_KEYS, pinned=not dataset
+    )
+    suggested = table.suggested
+    if dataset:
+        suggested = Roles(dataset.value_columns, dataset.frequency_column, dataset.censoring_column)
+    with form.within(entry):
+        roles = choose_roles(form, table, suggested, several=name == MULTIVARIATE)
+
+    chosen = None
+    try:
+        chosen = data.once("Choosing rows…", select, reading, roles, quick=few)
+    finally:  # what was read is worth seeing even when it cannot be used
+        shown.items.append(preview.account(reading, chosen))
+    model = get_model(name, dimension=len(roles.values))
+    fixed = _held(form, model)
+    pair, mode = choosing.section(form, [p for p in model.parameters if p.name not in fixed])
+    with form.within(Group("row")):  # its control stands beside the intervals
+        level = choosing.level(form)
+    columns = ("value",) if roles.pooled else roles.values
+    credit = dataset.credit.replace("*", "") if dataset else ""
+    request = Request(model, tuple(fixed.items()), pair, mode, level, columns, credit)
+    return Settings(data, chosen.sample, request, few)
+
+
+def scene(settings: Settings) -> PackedScene:
+    return settings.analysis().scene
+
+
+def files(settings: Settings) -> Files:
+    # Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark.
+    return {
+        "results.csv": lambda: settings.analysis().results.encode("utf-8-sig"),
+        "comparison.csv": lambda: comparison_csv(settings.comparisons()).encode("utf-8-sig"),
+        "fit.py": lambda: settings.analysis().scripts.python.encode(),
+        "fit.R": lambda: settings.analysis().scripts.r.encode(),
+        DATA_FILE: lambda: workers.run(data_csv, settings.sample, timeout=60).encode(),
+    }
+
+
+CASES = [
+    Case(
+        "the shape is known",
+        {"fixed": "shape = 1"},
+        "A gamma with shape 1 is an exponential, so the scale is simply the mean.",
+    ),
+    Case(
+        "some times are censored",
+        {"set": "remission"},
+        "The steps are the Kaplan–Meier curve: the data's own estimate of the share still "
+        "in remission.",
+    ),
+    Case(
+        "we ignore the censoring",
+        {"set": "remission", "cens": "none"},
+        "Each patient last seen in remission now counts as a relapse, so remission looks "
+        "far shorter than it was.",
+    ),
+    Case(
+        "the model is wrong",
+        {"set": "old_faithful", "model": "normal"},
+        "The peak is sharp, yet one bell cannot fit two humps. See the Q-Q plot below.",
+    ),
+    Case(
+        "there is no maximum",
+        {"set": "horse_kicks", "model": "negative_binomial"},
+        "These counts' variance (with divisor n) is below their mean, and a negative "
+        "binomial's is always above. It can only creep towards the Poisson.",
+    ),
+]

@@ -1,0 +1,51 @@
+"""The lesson's settings, its picture and its telling cases."""
+
+from dataclasses import dataclass
+
+from mle_core import jobs
+from mle_core.figures.packing import PackedScene
+from mle_core.inference.surfaces import Mode
+from mle_core.lessons.common import choosing
+from mle_core.lessons.formula.scenes import Study, study
+from mle_core.lessons.formula.typed_problem import (
+    MAX_VALUES,
+    POWER,
+    TEXTBOOK,
+    TypedProblem,
+)
+from mle_core.lessons.settings import Case, Form
+from mle_core.models import Parameter
+from mle_core.models.formula import declare
+
+_LONGEST_DATA = 40 * MAX_VALUES
+
+
+@dataclass(frozen=True)
+class Settings:
+    problem: TypedProblem
+    parameters: tuple[Parameter, ...]
+    shown: tuple[str, ...]
+    mode: Mode
+
+    def study(self) -> Study:
+        return jobs.shared.run("Fitting…", study, self.problem, self.shown, self.mode, timeout=8)
+
+
+def read(form: Form) -> Settings:
+    problem = TypedProblem(
+        form.text("f", "Formula f(x)", POWER.f, holds_data=True),
+        form.text("support", "Support: the values of x", POWER.support, holds_data=True, width=22),
+        form.text("parameters", "Parameters", POWER.parameters, holds_data=True, width=20),
+        form.data("data", "Data", str(POWER.data), longest=_LONGEST_DATA),
+    )
+    form.check()
+    problem.check_lengths()
+    parameters = jobs.shared.run("Reading the parameters…", declare, problem.parameters, timeout=3)
+    return Settings(problem, tuple(parameters), *choosing.section(form, parameters))
+
+
+def scene(settings: Settings) -> PackedScene:
+    return settings.study().scene
+
+
+CASES = [Case(name, example._asdict(), note) for name, (example, note) in TEXTBOOK.items()]

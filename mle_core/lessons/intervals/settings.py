@@ -1,0 +1,107 @@
+"""The lesson's settings, its picture and its telling cases."""
+
+from dataclasses import dataclass
+
+from mle_core.errors import DataError
+from mle_core.figures.packing import PackedScene, build_packed
+from mle_core.inference.scales import scales_for
+from mle_core.lessons.common import choosing
+from mle_core.lessons.common.examples import EXAMPLES, ExampleData
+from mle_core.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
+from mle_core.lessons.intervals.rescaled import rescaled_scene
+from mle_core.lessons.intervals.three_tests import three_tests_scene
+from mle_core.lessons.settings import Case, Form
+
+VIEWS = {
+    "tests": "Three tests",
+    "scale": "New scale",
+    "profile": "Profile",
+    "joint": "Joint region",
+}
+_PAIRED_EXAMPLE = "gamma"
+
+
+@dataclass(frozen=True)
+class Settings:
+    view: str
+    problem: ExampleData
+    name: str
+    level: float
+    second: tuple[str, ...]
+    """The other parameter or the new scale, where the view needs one."""
+
+
+def read(form: Form) -> Settings:
+    view = choosing.view(form, VIEWS)
+    paired = view in ("profile", "joint")
+    suitable = [key for key, each in EXAMPLES.items() if each.identified]
+    key = choosing.example(form, suitable, _PAIRED_EXAMPLE if paired else "censored")
+    free = EXAMPLES[key].free
+    name = choosing.parameter(form, free, EXAMPLES[key].about)
+    others = {each: free[each] for each in free if each != name}
+    second: tuple[str, ...] = ()
+    if paired and others:
+        second = (choosing.parameter(form, others, "", "other", "With"),)
+    elif view == "scale":
+        scales = scales_for(free[name], [EXAMPLES[key].true_value(name)])
+        written = {word: scale.name(free[name]) for word, scale in scales.items()}
+        second = (form.choice("scale", "Rewritten as", written, style="list"),)
+    with form.within(form.group("fold", "Data and level")):
+        level = choosing.level(form)
+        problem = choosing.data(form, key)
+    if paired and not others:
+        form.button("two-parameters", "Use the gamma", {"example": _PAIRED_EXAMPLE})
+        raise DataError(
+            f"“{VIEWS[view]}” needs two parameters, and this example has one. "
+            "Choose another example, such as the gamma."
+        )
+    return Settings(view, problem, name, level, second)
+
+
+def scene(settings: Settings) -> PackedScene:
+    build = {
+        "tests": three_tests_scene,
+        "scale": rescaled_scene,
+        "profile": slice_or_profile_scene,
+        "joint": joint_region_scene,
+    }[settings.view]
+    about = settings.problem, settings.name, settings.level, *settings.second
+    return choosing.computed("Testing…", build_packed, build, *about)
+
+
+CASES = [
+    Case(
+        "n is 500",
+        {"size": "500"},
+        "With plenty of data ℓ is close to its parabola, and the three tests nearly agree.",
+    ),
+    Case(
+        "one success in 20",
+        {"example": "bernoulli", "data": "1" + " 0" * 19},
+        "Wald's interval takes in negative probabilities. The other two cannot.",
+    ),
+    Case(
+        "there is no MLE",
+        {"example": "threshold", "data": "1" + " 1" * 19},
+        "No value is negative, so ℓ rises for ever. Wald has nothing to measure from, but "
+        "the drop and the slope still give a lower bound, though χ² is a rough guide here.",
+    ),
+    Case(
+        "we use the rate",
+        {"view": "scale", "scale": "reciprocal"},
+        "The data and the claim are unchanged, yet Wald's p-value depends on whether we "
+        "write the mean β or the rate 1/β.",
+    ),
+    Case(
+        "ℓ has many peaks",
+        {"example": "cauchy_peaks"},
+        "Wald sees only its own peak. The score test accepts any level spot, however low. "
+        "The likelihood ratio accepts two separate stretches.",
+    ),
+    Case(
+        "the peak is a corner",
+        {"example": "bus"},
+        "With no smooth peak and no Fisher information, only the drop is left, and even "
+        "that is not χ². The next lesson counts how often its interval covers the truth.",
+    ),
+]

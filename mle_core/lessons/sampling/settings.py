@@ -1,0 +1,118 @@
+"""The lesson's settings, its picture and its telling cases."""
+
+from dataclasses import dataclass
+
+from mle_core.figures.packing import PackedScene, build_packed
+from mle_core.inference.simulation import MOST_SAMPLES, most_samples
+from mle_core.lessons.common import choosing
+from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, SamplingStudy, varied
+from mle_core.lessons.controls import DRAGGED
+from mle_core.lessons.sampling.coverage import coverage_scene
+from mle_core.lessons.sampling.distribution import distribution_scene
+from mle_core.lessons.sampling.growth import growth_scene
+from mle_core.lessons.sampling.one_at_a_time import one_at_a_time_scene
+from mle_core.lessons.settings import Case, Form
+
+VIEWS = {"one": "One by one", "many": "Thousands", "growth": "As n grows", "coverage": "Coverage"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    view: str
+    study: SamplingStudy
+    level: float
+
+
+def _truth(form: Form, key: str) -> tuple[float, ...]:
+    example = EXAMPLES[key]
+    usual = zip(example.experiment.source.parameters, example.experiment.truth, strict=True)
+    return tuple(
+        form.number(
+            f"true_{p.name}", f"True {p.symbol}", value, *example.true_range(p), clears=[DRAGGED]
+        )
+        if p.name in example.free
+        else value
+        for p, value in usual
+    )
+
+
+def _fitted_family(form: Form, key: str) -> str | None:
+    families = {each.name: each.title for each in EXAMPLES[key].experiment.other_families()}
+    if not families:
+        return None
+    options = {"same": "the true family", **families}
+    chosen = form.choice("fitted", "Fit", options, style="list", clears=[DRAGGED])
+    return chosen if chosen in families else None
+
+
+def read(form: Form) -> Settings:
+    view = choosing.view(form, VIEWS)
+    key = choosing.example(form, [k for k, each in EXAMPLES.items() if each.identified], "normal")
+    watching, size = form.group("row"), EXAMPLES[key].size
+    if view != "growth":
+        size = form.number("size", "Size n", size, 2, MOST_VALUES, clears=[DRAGGED], width=8)
+    with form.within(form.group("fold", "Set-up")):
+        truth, fitted = _truth(form, key), _fitted_family(form, key)
+        count = form.number("count", "Samples", MOST_SAMPLES, 100, MOST_SAMPLES, step=100)
+        level = choosing.level(form)
+    form.simulate_button([], "New seed")
+
+    experiment = varied(key, truth, fitted)
+    with form.within(watching):
+        name = choosing.parameter(form, experiment.free, EXAMPLES[key].about)
+    most = most_samples(experiment, name if view == "coverage" else None)
+    most //= 2 if view == "growth" else 1  # it makes a run at each of seven sizes
+    if count > most and view in ("many", "coverage"):
+        with form.within(form.below):
+            form.caption(
+                f"Each of these samples needs a search of its own, so the run stops at {most:,}."
+            )
+    study = SamplingStudy(key, name, size, min(count, most), form.seed() or 0, truth, fitted)
+    return Settings(view, study, level)
+
+
+def scene(settings: Settings) -> PackedScene:
+    job = {
+        "one": (one_at_a_time_scene, settings.study),
+        "many": (distribution_scene, settings.study),
+        "growth": (growth_scene, settings.study),
+        "coverage": (coverage_scene, settings.study, settings.level),
+    }[settings.view]
+    return choosing.computed("Drawing samples and fitting each…", build_packed, *job)
+
+
+CASES = [
+    Case(
+        "n is 200",
+        {"view": "many", "size": "200"},
+        "The normal curve fits well. Set n back to 10, and the pile leans and sits too low.",
+    ),
+    Case(
+        "the MLE is a corner",
+        {"view": "many", "example": "bus", "size": "100"},
+        "The latest bus seen is never later than θ₂, so the pile stays one-sided at any n. "
+        "Choose **As n grows**: its variance falls like 1/n², not 1/n.",
+    ),
+    Case(
+        "most samples have no MLE",
+        {"view": "many", "example": "threshold", "true_mu": "2"},
+        "A sample with no negative value has no MLE. The rest all saw a negative value, so "
+        "they lean low.",
+    ),
+    Case(
+        "successes are rare",
+        {"view": "coverage", "example": "bernoulli", "true_p": "0.05"},
+        "With no successes there is no Wald interval. A profile interval still exists.",
+    ),
+    Case(
+        "the model is wrong",
+        {
+            "view": "coverage",
+            "example": "negative_binomial",
+            "fitted": "poisson",
+            "size": "200",
+        },
+        "The counts vary three times as much as a Poisson allows. The mean is still estimated "
+        "well, but both intervals are too short, and more data will not mend them.",
+    ),
+]

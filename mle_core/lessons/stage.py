@@ -1,0 +1,100 @@
+"""A page's first screen as a function of its link: question, controls, scene and cases."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from mle_core.errors import DataError
+from mle_core.figures.packing import PackedScene
+from mle_core.lessons.controls import EVERYTHING, Button, Edit
+from mle_core.lessons.lesson import AnyLesson
+from mle_core.lessons.settings import PROJECTOR, Case, Form, Waiting
+
+#: Answering and reading on leave a case in place, as dragging does.
+_PASSING = (PROJECTOR, "guess", "code")
+
+
+@dataclass(frozen=True)
+class Stage:
+    lesson: AnyLesson
+    form: Form
+    scene: PackedScene | None = None
+    rest: Mapping[str, str] = field(default_factory=dict)
+    """The scene's values that only Python can compute, at the link's probe."""
+    error: DataError | None = None
+
+    @property
+    def case(self) -> Case | None:
+        """The one that is on screen."""
+        return next((case for case in self.form.cases if self._is_loaded(case)), None)
+
+    @property
+    def note(self) -> str:
+        if self.case is None or self.scene is None or self.form.answer_hidden:
+            return ""
+        return (self.case.note_on_own_data or "") if self.form.typed else self.case.note
+
+    @property
+    def case_buttons(self) -> list[Button]:
+        shown = self.case
+        buttons = [
+            Button(case.label, case.label, _loading(case), "chosen" if case is shown else "pill")
+            for case in self.form.cases
+        ]
+        return [*buttons, Button("reset", "↺ Reset", RESET, "pill")] if buttons else []
+
+    def _is_loaded(self, case: Case) -> bool:
+        values = self.form.values
+        kept = () if case.note_on_own_data is None else self.form.typed
+        own = {key: text for key, text in _settings(values).items() if _box_of(key) not in kept}
+        return bool(own) and own == _settings(case.values) and case.values.keys() <= values.keys()
+
+
+RESET = Edit({EVERYTHING: None})
+
+
+def _loading(case: Case) -> Edit:
+    if case.note_on_own_data is None:
+        return Edit({EVERYTHING: None, **case.values})
+    return Edit(case.values, [EVERYTHING])
+
+
+def _box_of(key: str) -> str:
+    return key.partition("-doubt")[0]
+
+
+def _settings(values: Mapping[str, str]) -> dict[str, str]:
+    return {
+        key: text
+        for key, text in values.items()
+        if "." not in key and key not in _PASSING and not key.startswith("_")
+    }
+
+
+def stage_of(
+    lesson: AnyLesson,
+    values: Mapping[str, str],
+    on_fault: Callable[[Exception], DataError] | None = None,
+) -> Stage:
+    """`on_fault` puts a bug into words, so that the controls stay and a value can be changed."""
+    form = lesson.form(values)
+    try:
+        scene = lesson.packed_scene(lesson.read(form))
+        return Stage(lesson, form, scene, _at_rest(scene, form) if scene else {})
+    except DataError as error:
+        return Stage(lesson, form, error=error)
+    except Waiting:
+        return Stage(lesson, form)
+    except Exception as fault:
+        if on_fault is None:
+            raise
+        return Stage(lesson, form, error=on_fault(fault))
+
+
+def _at_rest(scene: PackedScene, form: Form) -> dict[str, str]:
+    # Read apart from the form where possible: a release asks again only for what the form read.
+    dragged, state = form if scene.on_release else Form(form.values), {}
+    for each in scene.variables:
+        at = dragged.linked_number(f"at.{each.name}", each.low, each.high, each.kind == "switch")
+        state[each.name] = each.start if at is None else at
+    form.refused |= dragged.refused
+    return scene.rest(state)

@@ -1,0 +1,114 @@
+// Turns what the visitor does into edits of the link. A control that is not used reports nothing.
+
+import { download } from "../saving.js";
+import { bringBack, edit, go } from "./link.js";
+import { fetchFile, Refusal, upload } from "./server.js";
+import { hideStatus, showStatus } from "./status.js";
+
+const fieldOf = (input) => input.closest?.("[data-edit][data-key]");
+const editOf = (element) => JSON.parse(element.dataset.edit);
+
+function valueOf(input, field) {
+  if (input.matches("[role=switch]")) return input.checked ? "1" : "0";
+  if (input.type === "checkbox") return [...field.querySelectorAll(":checked")].map((each) => each.value).join(".");
+  return input.value;
+}
+
+function send(input) {
+  const field = fieldOf(input);
+  if (input.validity.badInput) return input.reportValidity();
+  input.unsent = false;
+  const { key, default: usual, typed } = field.dataset;
+  const value = valueOf(input, field);
+  const unset = value === usual || (input.type === "number" && !value);
+  const change = editOf(field);
+  edit({ ...change, sets: { ...change.sets, [key]: unset ? null : value } }, typed === undefined ? undefined : key);
+}
+
+/** A phone's button takes no focus, so a box may not have been left. */
+function sendTypedText() {
+  for (const input of document.querySelectorAll("[data-edit] :is(input, textarea)")) if (input.unsent && !input.form) send(input);
+}
+
+async function busyWith(words, work) {
+  showStatus(words, { done: 0 });
+  try {
+    await work();
+    hideStatus();
+  } catch (error) {
+    showStatus(error instanceof Refusal ? error.message : "No connection. Try that again in a moment.", { offer: ["Close", hideStatus] });
+  }
+}
+
+function lessonAddress(anchor) {
+  const url = new URL(anchor.href);
+  const isLesson = window.lab.paths.some((path) => new URL(`./${path}`, location.href).href === url.origin + url.pathname);
+  return isLesson && url;
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (fieldOf(target) && target.matches("[type=text], [type=number], textarea")) target.unsent = true;
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!fieldOf(target) || target.form) return;
+  if (target.type === "file") {
+    const [file] = target.files;
+    if (file) busyWith("Sending your file…", () => upload(file, editOf(fieldOf(target)))).then(() => (target.value = ""));
+  } else if (target.unsent !== false) send(target);
+  target.unsent = undefined;
+});
+
+// Text that was typed and then put back as it was fires no change.
+document.addEventListener("focusout", ({ target }) => target.form || (target.unsent = undefined));
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.dataset.edit) return;
+  event.preventDefault();
+  send(event.target.querySelector("input"));
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) sendTypedText();
+  if (event.key === "Escape") {
+    event.target.closest?.(".lab-fold[open]")?.firstChild.focus();
+    closeMenus();
+  }
+});
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(":is(.lab-fold, .lab-save)[open]")) if (!menu.contains(except ?? null)) menu.open = false;
+}
+
+document.addEventListener("pointerdown", (event) => closeMenus(event.target));
+
+document.addEventListener("click", (event) => {
+  const anchor = event.target.closest("a[href]");
+  const url = anchor && !(event.ctrlKey || event.metaKey || event.shiftKey) && lessonAddress(anchor);
+  const button = event.target.closest("button");
+  if (url || button) sendTypedText();
+  if (url) {
+    event.preventDefault();
+    closeMenus();
+    go(url);
+  } else if (button?.dataset.edit) edit(editOf(button));
+  else if (button?.dataset.file) {
+    const name = button.dataset.file;
+    busyWith("Making the file…", async () => download(await fetchFile(name), name));
+  } else if (button?.matches(".lab-bring-back")) bringBack();
+});
+
+// A menu opens towards whichever side has room. This event does not bubble.
+document.addEventListener(
+  "toggle",
+  ({ target }) => {
+    const menu = target.matches(".lab-fold[open]") && target.lastChild;
+    if (!menu) return;
+    closeMenus(target);
+    const right = target.getBoundingClientRect().left + menu.offsetWidth;
+    // On the root, since new HTML replaces the menu's own attributes. Only one menu is open.
+    const root = document.documentElement;
+    root.style.setProperty("--lab-menu-shift", `${Math.min(0, root.clientWidth - 8 - right)}px`);
+  },
+  true,
+);

@@ -1,0 +1,15 @@
+// Starts the page.
+
+import "./edits.js";
+import "./share.js";
+import "./stage.js";
+import { arrive } from "./link.js";
+import { mount } from "./text.js";
+
+window.lab.mount = mount;
+// Streamlit would otherwise rerun for an address that it knows nothing of.
+addEventListener("popstate", (event) => {
+  event.stopImmediatePropagation();
+  arrive();
+});
+arrive();

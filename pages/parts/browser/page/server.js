@@ -1,0 +1,72 @@
+// Requests to the server. Each carries the whole link, so the server need remember nothing.
+
+import { amend, edit, link, message } from "./link.js";
+
+const UPLOAD = "_upload";
+let file = null;
+
+/** The server's own words for why it would not do something. */
+export class Refusal extends Error {}
+
+export async function post(name, body, signal) {
+  const response = await fetch(`./api/${name}`, { method: "POST", headers: { "X-Lab": "1" }, body, signal });
+  if (response.status >= 500) throw new TypeError("The server cannot be reached.");
+  if (!response.ok && response.status !== 410) throw new Refusal(await response.text());
+  return response;
+}
+
+async function tokenFor(chosen) {
+  const { bytes, megabytes } = window.lab.upload;
+  if (chosen.size > bytes) throw new Refusal(`The file is larger than ${megabytes} MB.`);
+  return (await post(`upload?name=${encodeURIComponent(chosen.name)}`, chosen)).text();
+}
+
+export async function upload(chosen, change) {
+  // A copy, since a file that is saved again on disk can no longer be read.
+  const copy = chosen.size > window.lab.upload.bytes ? chosen : new File([await chosen.arrayBuffer()], chosen.name);
+  const { path } = link;
+  const token = await tokenFor(copy);
+  if (link.path !== path) return;
+  file = copy;
+  edit({ ...change, sets: { [UPLOAD]: token } });
+}
+
+/** `ask()`, after sending the file again if the server has freed it. */
+async function withUpload(ask) {
+  let answer = await ask();
+  if (answer.uploadLost) {
+    amend({ [UPLOAD]: await tokenFor(file) });
+    answer = await ask();
+  }
+  if (answer.uploadLost) throw new Refusal("The server has no room for your file just now.");
+  return answer;
+}
+
+/** The stage for the link. Lines before the last say how far a long job has got. */
+export function fetchStage(signal, onProgress) {
+  return withUpload(async () => {
+    const reader = (await post("stage", JSON.stringify(message()), signal)).body.getReader();
+    const decoder = new TextDecoder();
+    let text = "";
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      const lines = (text + decoder.decode(part.value, { stream: true })).split("\n");
+      text = lines.pop();
+      if (lines.length) onProgress(JSON.parse(lines.pop()));
+    }
+    return JSON.parse(text);
+  });
+}
+
+/** Whether only the machine that runs the app can open its address. */
+export const isLocal = () => /(^|\.)localhost$|^127\.[\d.]+$|^0\.0\.0\.0$|^\[::1?\]$/.test(location.hostname);
+
+export function fetchFile(name) {
+  return withUpload(async () => {
+    const { path, values } = message();
+    if (!isLocal()) values._address = location.origin + location.pathname;
+    const response = await post(`file?name=${encodeURIComponent(name)}`, JSON.stringify({ path, values }));
+    return response.status === 410 ? response.json() : response.blob();
+  });
+}
+
+export const hasUpload = () => link.values.has(UPLOAD);

@@ -1,0 +1,70 @@
+// The lesson's text, which Streamlit draws below the stage. It is sent the link, and sends none back.
+
+import { html } from "../dom.js";
+import { hideExplorer, showExplorer } from "./explorers.js";
+import { link, message } from "./link.js";
+import { morph } from "./morph.js";
+
+const root = document.getElementById("root");
+let send = null;
+let wanted = null;
+let serial = 0;
+
+/** `away` while the text is another lesson's, `stale` while it is for an earlier link. */
+export function markText(state) {
+  if (state === "current" || root.dataset.text !== "away") root.dataset.text = state;
+}
+
+export function withdrawText(state) {
+  wanted = null;
+  markText(state);
+}
+
+function deliver() {
+  const connected = root.querySelector("[data-test-connection-state=CONNECTED]");
+  if (wanted && send && connected && root.dataset.text !== "current") send({ ...wanted, serial: ++serial });
+}
+
+export function refreshText() {
+  wanted = message();
+  markText("stale");
+  serial++;
+  deliver();
+}
+
+function followTheme() {
+  const app = root.querySelector(".stApp");
+  const theme = app && (Number(getComputedStyle(app).color.match(/[\d.]+/)[0]) > 128 ? "dark" : "light");
+  if (!theme || theme === document.documentElement.dataset.theme) return;
+  document.documentElement.dataset.theme = theme;
+  dispatchEvent(new Event("themechange"));
+}
+
+function watchStreamlit() {
+  window.lab.started = true;
+  const app = root.querySelector(".stApp");
+  new MutationObserver(deliver).observe(app, { attributeFilter: ["data-test-connection-state"] });
+  new MutationObserver(followTheme).observe(app, { attributeFilter: ["class"] });
+  followTheme();
+}
+
+/** Streamlit calls this for each place that the text keeps for us. */
+export function mount({ data, parentElement, setStateValue }) {
+  const content = JSON.parse(new TextDecoder().decode(data));
+  if (content.kind === "link") {
+    const first = !send;
+    send = (sent) => setStateValue("sent", sent);
+    if (first) {
+      watchStreamlit();
+      deliver();
+    }
+  } else if (content.kind === "shown") {
+    if (wanted?.path === link.path && content.serial === serial) markText("current");
+  } else {
+    parentElement.labHost ??= parentElement.appendChild(html("div", { class: "lab-inline" }));
+    const host = parentElement.labHost;
+    if (content.kind === "controls") return morph(host, content.html);
+    showExplorer(host, content.key, content);
+    return () => hideExplorer(host);
+  }
+}

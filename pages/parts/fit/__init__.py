@@ -1,1 +1,0 @@
-"""The pieces of the page that fits a visitor's own data."""

@@ -1,0 +1,63 @@
+"""A stage as the message that the browser draws."""
+
+import json
+from html import escape
+
+from mle_core import markup, workers
+from mle_core.figures.packing import PackedScene
+from mle_core.lessons.controls import Button, Control, Edit, Group, Note
+from mle_core.lessons.stage import RESET, Stage
+from pages.parts.controls import html_of, tag
+
+_BRING_BACK = (
+    '<button type="button" class="lab-button lab-pill lab-bring-back" data-key="bring-back">'
+    "↩ Bring back my data</button>"
+)
+RETRY = Button("retry", "Try again", Edit())
+
+
+def _error(stage: Stage) -> list[Control]:
+    if stage.error is None:
+        return []
+    passing = isinstance(stage.error, workers.Busy)
+    way_on = RETRY if passing else Button("example", "↺ Back to the example", RESET)
+    return [Note(str(stage.error), "error"), Group("row", items=[way_on])]
+
+
+def _above(stage: Stage) -> str:
+    heading = tag("h1", {}, escape(stage.lesson.heading))
+    question = tag("p", {"class": "lab-opening"}, markup.inline(stage.form.question))
+    return heading + question + html_of([stage.form.above, *_error(stage)])
+
+
+def _below(stage: Stage) -> str:
+    cases = ""
+    if buttons := stage.case_buttons:
+        label = stage.lesson.cases_label
+        title = tag("b", {"class": "lab-label"}, escape(label))
+        group = tag("div", {"role": "group", "aria-label": label}, html_of(buttons))
+        note = tag("p", {"class": "lab-case-note"}, markup.inline(stage.note))
+        cases = tag("div", {"class": "lab-cases", "data-key": "cases"}, title + group + note)
+    return html_of([stage.form.below]) + cases + _BRING_BACK
+
+
+def message(stage: Stage) -> bytes:
+    """One line of JSON."""
+    form = stage.form
+    about: dict[str, object] = {
+        "title": f"{stage.lesson.title} · Likelihood Lab",
+        "above": _above(stage),
+        "below": _below(stage),
+        "rest": stage.rest,
+        "reads": sorted(form.read),
+        "typed": sorted(form.typed),
+        "refused": form.refused,
+        "amendments": form.amendments,
+    }
+    return with_scene(about, stage.scene)
+
+
+def with_scene(about: dict[str, object], scene: PackedScene | None) -> bytes:
+    """`about` as JSON, with a scene that is JSON already."""
+    digest, packed = (scene.digest, scene.json) if scene else (None, b"null")
+    return b'{"scene":' + packed + b"," + json.dumps(about | {"digest": digest})[1:].encode()
