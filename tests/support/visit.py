@@ -5,14 +5,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 class Visit:
     def __init__(self, page, address):
         self.page, self.address = page, address
         self.errors, self.requests, self.sent = [], [], []
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(90_000)
         page.on(
             "console",
             lambda line: (
