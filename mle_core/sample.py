@@ -14,6 +14,7 @@ from mle_core.numerics.arrays import Array, Indices, Mask
 T = TypeVar("T")
 
 LARGEST_VALUE = 1e100  # squares and their sums must stay finite
+_NOTHING = np.empty(0)
 
 
 class Rows(NamedTuple):
@@ -44,7 +45,11 @@ class Sample:
             x = x[:, 0]
         if x.ndim > 2 or x.size == 0:
             raise DataError("Give at least one observation, as a list of numbers or of rows.")
-        _require(np.abs(x) <= LARGEST_VALUE, x, "value", "use finite numbers below 1e100")
+        least, most = float(x.min()), float(x.max())
+        if not -LARGEST_VALUE <= least <= most <= LARGEST_VALUE:
+            _require(np.abs(x) <= LARGEST_VALUE, x, "value", "use finite numbers below 1e100")
+        if censored is None and weights is None:
+            self.extremes = least, most
         w = _frequencies(weights, len(x))
         if censored is None:
             self._store(x, x, w)
@@ -82,27 +87,16 @@ class Sample:
         return sample
 
     def _store(self, lower: Array, upper: Array, weights: Array) -> None:
-        self.rows, counted = Rows(lower, upper, weights), weights > 0
-        self.censored: Mask = (
-            np.zeros(len(weights), bool) if upper is lower else counted & (lower < upper)
-        )
-        self.exact: Mask = counted & ~self.censored
-        if self.exact.all():  # the usual case takes no copies
-            self.values, self.weights = lower, weights
-            self.lower = self.upper = self.censored_weights = weights[:0]
+        self.rows = rows = Rows(lower, upper, weights)
+        if upper is lower and weights.min() > 0:  # the usual case takes no copies
+            kept = [lower, weights]
+            self.lower = self.upper = self.censored_weights = _NOTHING
         else:
-            self.values, self.weights = lower[self.exact], weights[self.exact]
-            self.lower, self.upper, self.censored_weights = (
-                column[self.censored].ravel() for column in self.rows
-            )
-        for column in (
-            *self.rows,
-            self.values,
-            self.weights,
-            self.lower,
-            self.upper,
-            self.censored_weights,
-        ):
+            exact, censored = self.exact, self.censored
+            kept = [lower[exact], weights[exact], *(each[censored].ravel() for each in rows), *rows]
+            self.lower, self.upper, self.censored_weights = kept[2:5]
+        self.values, self.weights = kept[:2]
+        for column in kept:
             column.setflags(write=False)  # summaries are cached, so the data must not change
         self.exact_size = float(self.weights.sum())
         self.is_censored = len(self.lower) > 0
@@ -115,6 +109,15 @@ class Sample:
 
     def __repr__(self) -> str:
         return f"Sample({self.exact_size:g} exact, {self.size - self.exact_size:g} censored)"
+
+    @property
+    def censored(self) -> Mask:
+        lower, upper, weights = self.rows
+        return (weights > 0) & (upper is not lower and lower < upper)
+
+    @property
+    def exact(self) -> Mask:
+        return (self.rows.weights > 0) & ~self.censored
 
     @cached_property
     def extremes(self) -> tuple[float, float]:

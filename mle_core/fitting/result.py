@@ -67,7 +67,7 @@ class FitResult:
 
     @property
     def free(self) -> tuple[str, ...]:
-        return tuple([self.likelihood.names[index] for index in self.likelihood.free])
+        return tuple([name for name in self.likelihood.names if name not in self.likelihood.fixed])
 
     @property
     def status(self) -> Status:
@@ -117,9 +117,9 @@ class FitResult:
 
     @property
     def standard_errors(self) -> dict[str, float] | None:
-        if self.covariance is None:
+        if (covariance := self.covariance) is None:
             return None
-        return dict(zip(self.free, np.sqrt(self.covariance.diagonal()).tolist(), strict=True))
+        return dict(zip(self.free, map(math.sqrt, covariance.diagonal().tolist()), strict=True))
 
     @cached_property
     def _eigensystem(self) -> tuple[Array, Array] | None:

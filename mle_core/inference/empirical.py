@@ -20,10 +20,7 @@ def kaplan_meier(sample: Sample) -> tuple[Array, Array]:
     if np.isfinite(sample.upper).any():
         raise DataError("The Kaplan–Meier curve needs exact or right-censored values.")
     times, ended = sample.tally
-    if sample.is_censored and (sample.weights == 1).all() and (sample.censored_weights == 1).all():
-        curve = stats.ecdf(stats.CensoredData(sample.values, right=sample.lower)).sf
-        return times, curve.evaluate(times)
-    # SciPy takes no frequencies. One censored at t is still at risk at t.
+    # SciPy's takes no frequencies. One censored at t is still at risk at t.
     last_seen = np.searchsorted(times, sample.lower, side="right")
     lost_after = np.bincount(last_seen, sample.censored_weights, minlength=len(times) + 1)[1:]
     at_risk = np.cumsum((ended + lost_after)[::-1])[::-1]

@@ -5,25 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mle_core.numerics.arrays import Mask
+from mle_core.numerics.bisection import last_possible
 from mle_core.sample import Array
 
 Window = tuple[float, float]
-Test = Callable[..., NDArray[np.bool_]]
+Test = Callable[..., Mask]
 
 _SCAN = 41
-_CUTS = np.linspace(0, 1, 12)[:, None]
-
-
-def last_possible(possible: Test, inside: Array, outside: Array) -> Array:
-    """Narrow each pair of points onto the edge between them, and return its possible side."""
-    columns = np.arange(len(inside))
-    for _ in range(5):
-        points = inside + _CUTS * (outside - inside)
-        steps = np.cumprod(possible(points[1:-1]), axis=0).sum(axis=0)
-        inside, outside = points[steps, columns], points[steps + 1, columns]
-    return inside
 
 
 def _scan(window: Window, centre: float) -> Array:
@@ -89,7 +79,7 @@ def possible_region(
     if allowed.all() or not allowed.any():
         return Region(x[[0, -1]], y[[0, 0]], y[[-1, -1]], whole=True)
 
-    def column_is_possible(at: Array) -> NDArray[np.bool_]:
+    def column_is_possible(at: Array) -> Mask:
         return np.asarray(possible(at[..., None], y).any(axis=-1))
 
     left, right = possible_interval(column_is_possible, windows[0], centre[0])

@@ -1,8 +1,7 @@
 """A family of distributions, and its likelihood on a sample of independent observations."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
@@ -45,26 +44,27 @@ class Model(ParameterSpace, ABC):
         """The expected information in one exact observation; None for an irregular model."""
         return None
 
-    @property
+    @cached_property
     def theory(self) -> Theory[Sample]:
         """A model with arguments about its maximum inherits from `Theory`, to stay one class."""
         return self if isinstance(self, Theory) else Theory()
 
     def likelihood(self, sample: Sample, fixed: Fixed) -> "SampleLikelihood":
-        return SampleLikelihood(self, sample, fixed=fixed)
+        return SampleLikelihood(self, sample, fixed)
 
     def __repr__(self) -> str:
         return f"<{self.name} model: {', '.join(self.names)}>"
 
 
-@dataclass(frozen=True, eq=False)
 class SampleLikelihood(Likelihood):
-    model: Model
-    sample: Sample
-
-    def __post_init__(self) -> None:
-        for name in ("parameters", "names", "nonsmooth", "whole_parameter"):
-            vars(self)[name] = getattr(self.model, name)
+    def __init__(self, model: Model, sample: Sample, fixed: Fixed) -> None:
+        self.model, self.sample, self.fixed = model, sample, fixed
+        self.parameters, self.names = model.parameters, model.names
+        self.nonsmooth, self.whole_parameter = model.nonsmooth, model.whole_parameter
+        self.theory, self.data = model.theory, sample
+        self.size, self.rows = sample.size, max(len(sample.values), len(sample.lower))
+        self.bounded = model.discrete or not sample.exact_size
+        self.slow_derivatives = sample.is_censored
 
     def contains(self, theta: Theta) -> Truths:
         return self.model.contains(theta)
@@ -83,31 +83,11 @@ class SampleLikelihood(Likelihood):
         return None if each is None else self.size * each
 
     @property
-    def size(self) -> float:
-        return self.sample.size
-
-    @property
-    def rows(self) -> int:
-        return max(len(self.sample.values), len(self.sample.lower))
-
-    @property
     def step_scales(self) -> Array:
         return np.full(len(self.parameters), self.sample.spread)
 
-    @property
-    def bounded(self) -> bool:
-        return self.model.discrete or not self.sample.exact_size
+    def thinned(self, rows: int) -> Likelihood:
+        return self.model.likelihood(self.sample.thinned(rows), self.fixed)
 
-    def thinned(self, rows: int) -> Self:
-        return replace(self, sample=self.sample.thinned(rows))
-
-    def resized(self, size: float) -> Self:
-        return replace(self, sample=self.sample.reweighted(size / self.size))
-
-    @property
-    def theory(self) -> Theory[Sample]:
-        return self.model.theory
-
-    @property
-    def data(self) -> Sample:
-        return self.sample
+    def resized(self, size: float) -> Likelihood:
+        return self.model.likelihood(self.sample.reweighted(size / self.size), self.fixed)

@@ -134,8 +134,8 @@ def _jet_by_differences(function: Callable[[Theta], Any], theta: Theta, scales: 
     values = function(list(np.moveaxis(point[..., None, None, :] + moves, -1, 0)))
     values = np.broadcast_to(values, moves.shape[:-1])
     rises = values - values[..., 3:4]
-    bends = rises @ _SECOND
-    own = bends[..., i == j]
-    mixed = np.where(i == j, bends, (bends - own[..., i] - own[..., j]) / 2)
+    seconds = rises @ _SECOND
+    own = seconds[..., i == j]
+    mixed = np.where(i == j, seconds, (seconds - own[..., i] - own[..., j]) / 2)
     score = (rises @ _FIRST)[..., i == j] / steps
     return np.concatenate([values[..., 0, 3:4], score, mixed / steps[..., i] / steps[..., j]], -1)

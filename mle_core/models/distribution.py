@@ -1,5 +1,6 @@
 """Quantiles and expectations for a family that has no formula for them."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.optimize.elementwise import bracket_root, find_root
 from scipy.special import expit
 
+from mle_core.numerics.bisection import PIECES, last_possible
 from mle_core.sample import Array
 from mle_core.search.parameter import Theta
 
@@ -33,15 +35,13 @@ def invert_cdf(log_cdf: Curve, u: Any, theta: Theta, support: tuple[Any, Any], w
         bracket = bracket_root(shortfall, -1.0, 1.0, args=(target, *theta)).bracket
         return find_root(shortfall, bracket, args=(target, *theta)).x
     if np.size(target) > 2 and not any(np.ndim(t) for t in theta):
-        first, last = _bisect_counts(
-            log_cdf, np.array([target.min(), target.max()]), theta, support
-        )
+        first, last = _least_count(log_cdf, np.array([target.min(), target.max()]), theta, support)
         if last - first < _LONGEST_TABLE:
             return first + np.searchsorted(log_cdf(np.arange(first, last), theta), target)
-    return _bisect_counts(log_cdf, target, theta, support)
+    return _least_count(log_cdf, target, theta, support)
 
 
-def _bisect_counts(log_cdf: Curve, target: Array, theta: Theta, support: tuple[Any, Any]) -> Any:
+def _least_count(log_cdf: Curve, target: Array, theta: Theta, support: tuple[Any, Any]) -> Any:
     first = np.zeros(np.broadcast(target, *theta).shape) + support[0]
     low, high = first - 1, first
     while (short := (log_cdf(high, theta) < target) & (high < 2.0**51)).any():
@@ -49,11 +49,9 @@ def _bisect_counts(log_cdf: Curve, target: Array, theta: Theta, support: tuple[A
             np.where(short, high, low),
             np.where(short, first + 2 * (high - first) + 1, high),
         )
-    while (high - low > 1).any():
-        middle = np.ceil((low + high) / 2)
-        short = log_cdf(middle, theta) < target
-        low, high = np.where(short & (middle < high), middle, low), np.where(short, high, middle)
-    return high[()]
+    rounds = 1 + int(math.log(np.max(high - low, initial=1), PIECES))
+    short = last_possible(lambda x: log_cdf(np.ceil(x), theta) < target, low, high, rounds)
+    return np.minimum(np.ceil(short) + 1, high)[()]
 
 
 def expectation_nodes(

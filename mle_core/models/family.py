@@ -9,7 +9,9 @@ from scipy.special import xlogy
 from mle_core.formatting import plain
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.models.scalar import ScalarModel
+from mle_core.numerics.arrays import Mask
 from mle_core.numerics.summaries import moments
+from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Array, Sample
 from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.theory import Theory
@@ -103,8 +105,8 @@ class CensoredIntervals(NamedTuple):
     lower: Array
     upper: Array
     weights: Array
-    open_below: Any
-    open_above: Any
+    open_below: Mask
+    open_above: Mask
 
     @property
     def counts(self) -> tuple[float, float]:
@@ -129,7 +131,7 @@ class CensoredIntervals(NamedTuple):
     def favour_narrowing(self, offsets: Array, share: float) -> bool:
         """Whether ℓ rises as an infinitely wide distribution, with `share` below, narrows."""
         pulls = self.weights * offsets / np.where(self.open_below, share, share - 1)
-        return bool(pulls.sum() > 1e-13 * np.abs(pulls).sum())
+        return bool(pulls.sum() > ROUNDING * np.abs(pulls).sum())
 
 
 class Flexible(Family):
@@ -161,6 +163,11 @@ class Flexible(Family):
         x, weights = sample.points
         y = self.axis(x)
         if sample.is_censored:
+            if not np.isfinite(y).any():  # every stand-in is outside the support
+                y, weights = (
+                    self.axis(np.mean(self.clip_to_support(sample), 0)),
+                    sample.censored_weights,
+                )
             y, weights = y[np.isfinite(y)], weights[np.isfinite(y)]
         mean, variance = moments(y, weights)
         return mean, variance or (1.0 if self.open_support else sample.spread**2)

@@ -1,9 +1,10 @@
 """Branch and bound for the location of a t or Cauchy likelihood whose scale is fixed."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mle_core.models.compiled import blocks
+from mle_core.numerics.arrays import Mask
+from mle_core.numerics.hilltops import hilltops
 from mle_core.sample import Array
 
 EXHAUSTIVE_ROWS = 1000  # with more distinct values than this, only the best cells are followed
@@ -42,13 +43,12 @@ def promising_locations(x: Array, weights: Array, scale: float, df: float) -> Ar
         alive = np.flatnonzero(bounds >= logliks.max() - 1e-9 * (1 + abs(logliks.max())))
         alive = np.sort(alive[np.argsort(-logliks[alive])[:most_cells]])
         centres, logliks = centres[alive], logliks[alive]
-    apart = np.diff(centres) > 3 * half
-    rising = np.append(True, apart | (np.diff(logliks) >= 0))
-    falling = np.append(apart | (np.diff(logliks) <= 0), True)
-    return x[0] + unit * centres[rising & falling]
+    gaps = np.flatnonzero(np.diff(centres) > 3 * half) + 1  # cells across a gap are not neighbours
+    tops = hilltops(np.insert(logliks, gaps, -np.inf))
+    return x[0] + unit * np.sort(np.insert(centres, gaps, np.nan)[tops])
 
 
-def clearly_highest(z: Array) -> NDArray[np.bool_]:
+def clearly_highest(z: Array) -> Mask:
     """For each row, whether the peak of −Σ ln(1 + (z − t)²) at t = 0 provably beats all others.
 
     Each term's third derivative is under 3 in size, which rules out a first stretch on each side.
@@ -57,10 +57,10 @@ def clearly_highest(z: Array) -> NDArray[np.bool_]:
     """
     count, squares = z.shape[1], z * z
     floor = -np.log1p(squares).sum(axis=1) * (1 + 1e-9) - 1e-9
-    bend = (2 * (1 - squares) / (1 + squares) ** 2).sum(axis=1)
-    proved = bend > 0
+    curvature = (2 * (1 - squares) / (1 + squares) ** 2).sum(axis=1)
+    proved = curvature > 0
     for side in (z, -z):
-        reach, cleared = bend / count, np.zeros(len(z), dtype=bool)
+        reach, cleared = curvature / count, np.zeros(len(z), dtype=bool)
         for _ in range(_MOST_STRIDES):
             gaps = side - reach[:, None]
             terms = -np.log1p(gaps * gaps)

@@ -52,7 +52,7 @@ class MultivariateNormal(Model, Theory[Sample]):
         return multivariate_normal, (self.dimension,)
 
     def likelihood(self, sample: Sample, fixed: Fixed) -> SampleLikelihood:
-        return _ScatterLikelihood(self, sample, fixed=fixed)
+        return _ScatterLikelihood(self, sample, fixed)
 
     def split(self, theta: Theta) -> tuple[Array, Array]:
         """The mean vector (..., p) and the covariance matrix (..., p, p)."""

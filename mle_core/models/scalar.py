@@ -163,7 +163,9 @@ class ScalarModel(Model):
         return scan_for_starts(self, sample, fixed)
 
     def likelihood(self, sample: Sample, fixed: Fixed) -> ScalarLikelihood:
-        return ScalarLikelihood(self, sample, fixed=fixed)
+        likelihood = ScalarLikelihood(self, sample, fixed)
+        likelihood.has_cliffs = self.constant_support is None
+        return likelihood
 
     def check(self, sample: Sample) -> None:
         who = f"The {self.title} model"

@@ -1,6 +1,5 @@
 """The likelihood of a model for one number, whose observations may be censored."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from mle_core.models.scalar import ScalarModel
 
 
-@dataclass(frozen=True, eq=False)
 class ScalarLikelihood(SampleLikelihood):
     model: "ScalarModel"
 
@@ -22,14 +20,6 @@ class ScalarLikelihood(SampleLikelihood):
     def cost(self) -> int:
         exact = self.sample.tally[0] if self.model.discrete else self.sample.values
         return max(1, len(exact) + sum(len(each.weights) for each in self.sample.censored_groups))
-
-    @property
-    def slow_derivatives(self) -> bool:
-        return self.sample.is_censored
-
-    @property
-    def has_cliffs(self) -> bool:
-        return self.model.constant_support is None
 
     def walls(self) -> Array | None:
         ends_are_parameters = tuple(map(str, self.model.ends)) == self.names

@@ -1,9 +1,9 @@
 """First guesses for a model that offers none: the hilltops of ℓ on a coarse grid."""
 
 import numpy as np
-from scipy.ndimage import maximum_filter
 
 from mle_core.models.base import Model
+from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import moments, quantiles
 from mle_core.sample import Array, Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
@@ -21,10 +21,8 @@ def scan_for_starts(model: Model, sample: Sample, fixed: Fixed) -> list[Theta]:
         for p in model.parameters
     ]
     logliks = np.broadcast_to(model.loglik(np.ix_(*axes), rough), [len(axis) for axis in axes])
-    tops = np.argwhere((logliks == maximum_filter(logliks, size=3)) & (logliks > -np.inf))
-    if not len(tops):
-        tops = np.array([[len(axis) // 2 for axis in axes]])
-    best = tops[np.argsort(-logliks[tuple(tops.T)], kind="stable")[:_MOST_STARTS]]
+    tops = np.transpose(np.unravel_index(hilltops(logliks, _MOST_STARTS), logliks.shape))
+    best = tops.tolist() or [[len(axis) // 2 for axis in axes]]
     return [tuple(axis[i] for axis, i in zip(axes, top, strict=True)) for top in best]
 
 

@@ -86,10 +86,10 @@ class gamma_gap_slope(sp.Function):
     _imp_ = staticmethod(lambda k: stirling_slopes(k)[0])
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return gamma_gap_bend(self.args[0])
+        return gamma_gap_second(self.args[0])
 
 
-class gamma_gap_bend(sp.Function):
+class gamma_gap_second(sp.Function):
     _imp_ = staticmethod(lambda k: -stirling_slopes(k)[1] / k)
 
 

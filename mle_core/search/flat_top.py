@@ -12,12 +12,13 @@ from mle_core.search.newton import climb
 _DROP = 1e-6  # in ℓ: well above rounding, and still on the top
 
 
-def flattest_point(likelihood: Likelihood, free: list[int], theta: Array) -> Array:
+def flattest_point(likelihood: Likelihood, theta: Array) -> Array:
     """The point near `theta` at which the curvature is least.
 
     The score has a triple root there and the curvature a double one, so rounding hides two thirds
     or half of the digits. The curvature's slope has a simple root.
     """
+    free = likelihood.free
 
     def curvature(point: Array) -> Array:
         return -restrict(likelihood.derivatives(point), free)[2]

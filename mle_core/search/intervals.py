@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from mle_core.numerics.arrays import Array
-from mle_core.numerics.bisection import last_true
+from mle_core.numerics.bisection import bisect, last_true
 from mle_core.numerics.tolerances import SEARCH_ERROR
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.likelihood import Likelihood, restrict
@@ -197,12 +197,8 @@ class _Walk:
 
     def _before_spike(self, inside: float, spike: float, end: float) -> float:
         """If the peak merges into a spike while still above the cut-off, nothing bounds it."""
-        for _ in range(8):
-            middle = (inside + spike) / 2
-            if self.excess(middle) < 0:
-                return self._crossing(inside, middle)
-            inside, spike = (inside, middle) if self.excess(middle) == math.inf else (middle, spike)
-        return end
+        inside, beyond = bisect(lambda at: 0 <= self.excess(at) < math.inf, inside, spike, steps=8)
+        return self._crossing(inside, beyond) if self.excess(beyond) < 0 else end
 
     def _crossing(self, inside: float, outside: float) -> float:
         def finite_excess(value: float) -> float:

@@ -1,8 +1,8 @@
 """A log-likelihood: all that a search, an interval, a surface, a test or an optimiser sees."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from copy import copy
+from types import MappingProxyType
 from typing import Self
 
 import numpy as np
@@ -15,15 +15,21 @@ from mle_core.search.verdict import Proof, Status, Verdict, at_end
 Derivatives = tuple[Array, Array, Array]  # ℓ (...), score (..., k) and Hessian (..., k, k)
 
 
-@dataclass(frozen=True, eq=False)
 class Likelihood(ParameterSpace, ABC):
     """ℓ as a function of `parameters`, of which those in `fixed` are held.
 
-    A subclass is a frozen dataclass that holds its own data. It gives `parameters` and the abstract
-    methods; the defaults suit a small, smooth likelihood of which theory says nothing.
+    A subclass holds its own data, and gives `parameters` and the abstract methods. The defaults
+    suit a small, smooth likelihood of which theory says nothing.
     """
 
-    fixed: Fixed = field(default_factory=dict, kw_only=True)
+    fixed: Fixed = MappingProxyType({})
+    theory: Theory = Theory()
+    data: object = None  # what `theory` is asked about
+    size = 1.0  # the number of observations
+    rows = 1  # of data, before any thinning
+    bounded = False  # True if the likelihood is a probability, which cannot grow without bound
+    has_cliffs = False  # True if ℓ can drop to -inf within the parameters' own ranges
+    slow_derivatives = False  # True if even one climb is best begun on a thinned likeness
 
     @abstractmethod
     def loglik(self, theta: Theta) -> Array:
@@ -38,39 +44,14 @@ class Likelihood(ParameterSpace, ABC):
         """First guesses, enough to reach the highest peak. Entries for `fixed` are ignored."""
 
     @property
-    def size(self) -> float:
-        """The number of observations."""
-        return 1.0
-
-    @property
-    def rows(self) -> int:
-        """How many rows of data `thinned` would have to thin."""
-        return 1
-
-    @property
     def cost(self) -> int:
         """About how many terms one value of ℓ takes."""
         return self.rows
 
     @property
-    def slow_derivatives(self) -> bool:
-        """Whether even a single climb is best begun on a thinned likeness."""
-        return False
-
-    @property
     def step_scales(self) -> Array:
         """For each parameter whose range has no end, a step that changes ℓ appreciably."""
         return np.ones(len(self.parameters))
-
-    @property
-    def bounded(self) -> bool:
-        """Whether the likelihood is a probability, which cannot grow without bound."""
-        return False
-
-    @property
-    def has_cliffs(self) -> bool:
-        """Whether ℓ can drop to -inf within the parameters' own ranges."""
-        return False
 
     def walls(self) -> Array | None:
         """If ℓ is smooth up to one cliff in each parameter, the value at which each stands."""
@@ -84,21 +65,12 @@ class Likelihood(ParameterSpace, ABC):
         """The expected information in every parameter, where there is such a thing."""
         return None
 
-    def thinned(self, rows: int) -> Self:
+    def thinned(self, rows: int) -> "Likelihood":
         """A likeness on about `rows` rows, with the same cliffs, for rough searches."""
         return self
 
-    def resized(self, size: float) -> Self:
+    def resized(self, size: float) -> "Likelihood":
         """ℓ scaled down as if there were `size` observations, if it can be."""
-        return self
-
-    @property
-    def theory(self) -> Theory:
-        return Theory()
-
-    @property
-    def data(self) -> object:
-        """What `theory` is asked about."""
         return self
 
     def settled(self) -> Verdict | None:
@@ -128,9 +100,11 @@ class Likelihood(ParameterSpace, ABC):
 
     def holding(self, values: Fixed) -> Self:
         """The same likelihood with more parameters held, at numbers or over whole grids."""
-        return replace(self, fixed={**self.fixed, **values})
+        held = copy(self)
+        held.fixed = {**self.fixed, **values}
+        return held
 
-    @cached_property
+    @property
     def free(self) -> list[int]:
         return self.free_indices(self.fixed)
 

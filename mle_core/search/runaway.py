@@ -83,15 +83,15 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
             "so the data cannot pick one answer."
         )
         return Verdict(Status.NOT_UNIQUE, reason, tuple(end.tolist()), loglik=loglik)
-    return _lone_peak(likelihood, free, end)
+    return _lone_peak(likelihood, end)
 
 
-def _lone_peak(likelihood: Likelihood, free: list[int], theta: Array) -> Verdict:
+def _lone_peak(likelihood: Likelihood, theta: Array) -> Verdict:
     """ℓ is lower on every side. The peak is flat if its curvature vanishes on closer approach."""
 
     def assess(point: Array) -> tuple[float, Array, Array]:
-        loglik, score, hessian = likelihood.derivatives(point)
-        return float(loglik), score[free], -hessian[np.ix_(free, free)]
+        loglik, score, hessian = restrict(likelihood.derivatives(point), likelihood.free)
+        return float(loglik), score, -hessian
 
     loglik, score, curvature = assess(theta)
     if not np.isfinite(curvature).all():
@@ -100,13 +100,13 @@ def _lone_peak(likelihood: Likelihood, free: list[int], theta: Array) -> Verdict
     if score @ step > NEAR_PEAK:
         return Verdict(Status.NOT_CONVERGED, FAILED, loglik=loglik)
     nearer = theta.copy()
-    nearer[free] += 3 * step  # at a triple root of the score, Newton's step goes a third of the way
+    nearer[likelihood.free] += 3 * step  # Newton's step goes a third of the way to a triple root
     new_loglik, _, new_curvature = assess(nearer)
     if np.linalg.det(new_curvature) > 0.5 * np.linalg.det(curvature) > 0:
         return Verdict(Status.INTERIOR, HIGHEST_FOUND, tuple(theta.tolist()), loglik=loglik)
     if new_loglik >= loglik - rounding(loglik):
         theta, loglik = nearer, new_loglik
-    centred = flattest_point(likelihood, free, theta)
+    centred = flattest_point(likelihood, theta)
     if (level := float(likelihood.loglik(centred))) >= loglik - rounding(loglik):
         theta, loglik = centred, level
     return Verdict(Status.INTERIOR, FLAT_TOP, tuple(theta.tolist()), loglik=loglik, regular=False)

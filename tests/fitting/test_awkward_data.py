@@ -169,3 +169,10 @@ def test_a_pareto_spreads_out_if_later_inspections_find_fewer_failures():
     assert result.limit == {"shape": 0, "minimum": 0}
     assert result.supremum == approx(7 * math.log(0.7) + 3 * math.log(0.3), abs=1e-12)
     assert result.interval("shape")[0] == result.interval("minimum")[0] == 0
+
+
+def test_a_bin_that_reaches_below_zero_counts_from_zero():
+    wide, cut = (fit("lognormal", Sample.from_intervals([low], [0.5])) for low in (-2, 0))
+    assert (wide.status, wide.supremum) == (cut.status, cut.supremum) == ("no_maximum", 0)
+    nested = Sample.from_intervals([-9, -9], [1, 2])
+    assert fit("gamma", nested, fixed={"shape": 2}).supremum == 0

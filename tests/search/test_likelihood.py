@@ -1,6 +1,6 @@
 """Every tool works on a likelihood that has no model, no sample and no independent rows."""
 
-from dataclasses import FrozenInstanceError, dataclass
+from dataclasses import FrozenInstanceError
 
 import numpy as np
 import pytest
@@ -24,16 +24,13 @@ from mle_core.search.theory import Theory
 from mle_core.search.verdict import Proof, ProofKind
 
 
-@dataclass(frozen=True, eq=False)
 class Autoregression(Likelihood):
     """Each value is normal about phi times the one before, given the first."""
 
-    series: np.ndarray
     parameters = (Parameter("phi", "φ", r"\phi"), Parameter("sigma2", "σ²", r"\sigma^2", 0))
 
-    @property
-    def size(self):
-        return len(self.series) - 1
+    def __init__(self, series):
+        self.series, self.size = series, len(series) - 1
 
     def _squares(self, phi):
         """The sum of squared errors, and its first two derivatives."""

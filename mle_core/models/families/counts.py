@@ -15,6 +15,7 @@ from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
 from mle_core.numerics.stirling import log1p_shortfall, log_shortfall, stirling_gap
 from mle_core.numerics.summaries import mean_of, moments, positive_or
+from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Array, Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Parameter, Theta
@@ -238,7 +239,7 @@ class NegativeBinomial(Family):
         if fixed or sample.is_censored:
             return super().existence(sample, fixed)
         average, variance = moments(*sample.tally)
-        if variance > average * (1 + 1e-13):
+        if variance > average * (1 + ROUNDING):
             return None
         reason = (
             "The counts' variance (divisor n) is at most their mean, so ℓ keeps rising "

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from scipy import special
-from scipy.ndimage import maximum_filter1d
 
 from mle_core.formatting import plain
 from mle_core.models.compiled import symmetric
@@ -17,7 +16,9 @@ from mle_core.models.location_scan import EXHAUSTIVE_ROWS, clearly_highest, prom
 from mle_core.models.special import betaln, log1p, trigamma_gap
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import arccot, log_t_cdf
+from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
+from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Array, Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Parameter, Theta
@@ -64,9 +65,7 @@ class HeavyTailed(Symmetric):
     def _hilltops(self, places: Array, sample: Sample, width: float, df: float) -> Array:
         """Censored climbs are costly: keep the best few places, and any above both neighbours."""
         logliks = self.loglik((df, places, width)[-len(self.names) :], sample)
-        kept = logliks == maximum_filter1d(logliks, 3)
-        kept[np.argsort(-logliks)[:3]] = True
-        return places[kept]
+        return places[np.union1d(hilltops(logliks), np.argsort(-logliks)[:3])]
 
     def only_loc_is_free(self, fixed: Fixed) -> bool:
         return set(self.names) - set(fixed) == {"loc"}
@@ -81,7 +80,7 @@ class HeavyTailed(Symmetric):
         if verdict or "scale" in fixed or not sample.exact_size:
             return verdict
         point, tied, others = self._heaviest_tie(sample, fixed)
-        if tied > others * self.heaviest_df(fixed) * (1 + 1e-13):
+        if tied > others * self.heaviest_df(fixed) * (1 + ROUNDING):
             reason = (
                 f"So many of the values equal {plain(point, 10)} that the likelihood grows "
                 "without bound as the distribution closes in on that point."
@@ -98,7 +97,7 @@ class HeavyTailed(Symmetric):
             )
             theta = (1.0, float(x.mean()), float(np.ptp(x)) / 2)[-len(self.names) :]
             return Verdict(Status.NOT_UNIQUE, reason, theta, proved=True)
-        if sample.is_censored or tied < others * self.heaviest_df(fixed) * (1 - 1e-13):
+        if sample.is_censored or tied < others * self.heaviest_df(fixed) * (1 - ROUNDING):
             return None
         return self._balanced_tie(sample, fixed)
 
@@ -123,7 +122,7 @@ class HeavyTailed(Symmetric):
     def _balanced_tie(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """If a spike gains on the tie just what it loses on the rest, ℓ has a finite limit."""
         point, tied, others = self._heaviest_tie(sample, fixed)
-        if not tied or not math.isclose(tied, others * self.heaviest_df(fixed), rel_tol=1e-13):
+        if not tied or not math.isclose(tied, others * self.heaviest_df(fixed), rel_tol=ROUNDING):
             return None
         gaps = np.abs(np.concatenate([sample.values, sample.lower, sample.upper]) - point)
         limit = self._spike(point, fixed)

@@ -13,6 +13,7 @@ from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.special import log_expit, log_logistic_density
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log_laplace_cdf
+from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Array, Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict
@@ -112,8 +113,6 @@ class Laplace(Symmetric):
 
 def _medians(sample: Sample) -> tuple[float, float]:
     x, weights = sample.tally
-    halves = (
-        sample.exact_size / 2 * np.array([1 - 1e-13, 1 + 1e-13])
-    )  # weights such as 0.1 add up inexactly
+    halves = sample.exact_size / 2 * np.array([1 - ROUNDING, 1 + ROUNDING])
     low, high = x[weights.cumsum().searchsorted(halves)]
     return float(low), float(high)

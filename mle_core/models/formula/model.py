@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from scipy.ndimage import maximum_filter1d
 
 from mle_core.errors import DataError
 from mle_core.formatting import plain
@@ -23,6 +22,7 @@ from mle_core.models.formula.proofs import Proofs
 from mle_core.models.formula.ridges import entangled, ridge, sensitivities
 from mle_core.models.formula.thresholds import Thresholds
 from mle_core.models.scalar import ScalarModel
+from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
 from mle_core.reading.formula_ranges import Support
 from mle_core.sample import Array, Sample
@@ -127,8 +127,7 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         x = likeness.tally[0]
         places = np.union1d(x, np.linspace(x[:-1], x[1:], 2 + 200 // len(x), endpoint=False))
         heights = self.loglik(self.with_fixed([places] * len(self.names), fixed), likeness)
-        tops = np.flatnonzero((heights == maximum_filter1d(heights, 3)) & (heights > -math.inf))
-        best = tops[np.argsort(-heights[tops])[:_MOST_HILLTOPS]]
+        best = hilltops(heights, _MOST_HILLTOPS)
         return [self.with_fixed([place] * len(self.names), fixed) for place in places[best]]
 
     def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
