@@ -4,30 +4,26 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import sympy as sp
 from scipy import special
 from sympy.printing.numpy import SciPyPrinter
+from sympy.utilities.lambdify import implemented_function
 
 from mle_core.models.special import hurwitz
-from mle_core.numerics.arrays import stack
+from mle_core.numerics.arrays import Indices, Numbers, stack
 from mle_core.sample import Array
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Theta
 
 X = sp.Symbol("x", real=True)
 BLOCK = 2**14  # numbers in one working array: bounds memory, and stays in the processor's cache
+Code = Callable[..., list[Array]]  # called with grids, numbers or the explorer's live values
 
-
-class digamma(sp.Function):
-    _imp_ = staticmethod(special.psi)
-
-
-class hurwitz_zeta(sp.Function):
-    _imp_ = staticmethod(hurwitz)
+digamma = implemented_function("digamma", special.psi)
+hurwitz_zeta = implemented_function("hurwitz_zeta", hurwitz)
 
 
 def _polygamma(order: sp.Expr, z: sp.Expr) -> sp.Expr:
@@ -37,7 +33,7 @@ def _polygamma(order: sp.Expr, z: sp.Expr) -> sp.Expr:
     return (-1) ** (order + 1) * sp.factorial(order) * hurwitz_zeta(order + 1, z)
 
 
-class _Printer(SciPyPrinter):
+class _NumPyPrinter(SciPyPrinter):
     def _print(self, expr: object, **options: bool) -> str:
         """Constants as real floats, since NumPy takes no integer beyond 64 bits."""
         if isinstance(expr, sp.Expr) and expr.is_number and expr.is_extended_real is False:
@@ -63,9 +59,9 @@ def largest_integer(expression: sp.Basic) -> int:
     return max((max(abs(r.p), r.q) for r in expression.atoms(sp.Rational)), default=0)
 
 
-def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> Callable[..., Any]:
+def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> Code:
     ready = [output.replace(sp.polygamma, _polygamma) for output in outputs]
-    printer = _Printer(
+    printer = _NumPyPrinter(
         {"fully_qualified_modules": False, "inline": True, "allow_unknown_functions": True}
     )
     return sp.lambdify(arguments, ready, ["scipy", "numpy"], printer, cse=True, docstring_limit=0)
@@ -95,12 +91,12 @@ class Compiled:
         self._theta = _arguments(len(names))
 
     @cached_property
-    def value(self) -> Callable[..., Any]:
+    def value(self) -> Code:
         """(x, *theta) -> [value]."""
         return numpy_code([X, *self._theta], [self._formula])
 
     @cached_property
-    def jet(self) -> Callable[..., Any]:
+    def jet(self) -> Code:
         """(x, *theta) -> jet."""
         return numpy_code([X, *self._theta], self._jet)
 
@@ -142,9 +138,9 @@ class Summed:
         self._statistics = numpy_code([X], statistics)
         self._moving = numpy_code([X, *(theta[i] for i in self._used)], moving)
         self._totals = numpy_code([*theta, count, *(sums[s] for s in statistics + moving)], totals)
-        self._known: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[object, list[Array]] = WeakKeyDictionary()
 
-    def __call__(self, theta: Theta, x: Array, weights: Array, owner: Any = None) -> list[Any]:
+    def __call__(self, theta: Theta, x: Array, weights: Array, owner: object = None) -> list[Array]:
         """Sum along the last axis of `x`. The statistics are kept for as long as `owner` lives."""
         known = None if owner is None else self._known.get(owner)
         if known is None:
@@ -156,27 +152,27 @@ class Summed:
         return self._totals(*theta, *known, *moving)
 
 
-def _weighted_sums(code: Callable[..., Any], theta: Theta, x: Array, weights: Array) -> list[Any]:
+def _weighted_sums(code: Code, theta: Theta, x: Array, weights: Array) -> list[Array]:
     if len(weights) <= BLOCK and all(isinstance(t, float) for t in theta):
         return [term.dot(weights) for term in code(x, *theta)]
     columns = as_columns(theta)
-    totals: list[Any] = []
+    totals: list[Array] = []
     for block in blocks(theta, len(weights)):
         sums = [weighted_sum(term, weights[block]) for term in code(x[..., block], *columns)]
         totals = [a + b for a, b in zip(totals, sums, strict=True)] if totals else sums
     return totals
 
 
-def weighted_sum(terms: Any, weights: Array) -> Any:
+def weighted_sum(terms: Numbers, weights: Array) -> Array:
     return terms @ weights if isinstance(terms, np.ndarray) else np.sum(terms * weights, axis=-1)
 
 
-def as_numbers(theta: Theta) -> list[Any]:
+def as_numbers(theta: Theta) -> list[Numbers]:
     """Python numbers become NumPy's, which give inf where Python's would raise."""
     return [np.float64(t) if type(t) in (float, int, list, tuple) else t for t in theta]
 
 
-def as_columns(theta: Theta) -> list[Any]:
+def as_columns(theta: Theta) -> list[Numbers]:
     """Give each grid a last axis for the data to run along."""
     return [
         t
@@ -201,14 +197,14 @@ def upper_triangle(count: int) -> tuple[tuple[int, int], ...]:
 
 
 @cache
-def _hessian_places(count: int) -> Any:
+def _hessian_places(count: int) -> Indices:
     places = np.empty((count, count), dtype=int)
     for place, (i, j) in enumerate(upper_triangle(count), start=1 + count):
         places[i, j] = places[j, i] = place
     return places
 
 
-def symmetric(*upper: Any) -> Array:
+def symmetric(*upper: Numbers) -> Array:
     """Matrices along the last two axes, from their upper triangles row by row."""
     count = math.isqrt(2 * len(upper))
     return stack(upper).take(_hessian_places(count) - count - 1, -1)

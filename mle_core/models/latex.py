@@ -24,10 +24,10 @@ def latex(expression: sp.Expr, names: Mapping[sp.Symbol, str] | None = None) -> 
     expression = expression.xreplace(
         short | {f: sp.Float(f, 6) for f in expression.atoms(sp.Float)}
     )
-    return _Printer({"symbol_names": names or {}, "ln_notation": True}).doprint(expression)
+    return _TextbookPrinter({"symbol_names": names or {}, "ln_notation": True}).doprint(expression)
 
 
-class _Printer(LatexPrinter):
+class _TextbookPrinter(LatexPrinter):
     def _as_ordered_terms(self, expr: sp.Add, order: str | None = None) -> list[sp.Expr]:
         """x − μ, not −μ + x."""
         terms = super()._as_ordered_terms(expr, order)

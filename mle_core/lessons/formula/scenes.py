@@ -52,9 +52,9 @@ def study(problem: TypedProblem, names: tuple[str, ...], mode: Mode) -> Study:
 
 
 def _axis_for_peaks(result: FitResult) -> list[Axis] | None:
-    """With one parameter and several peaks, an axis that shows the rivals too."""
+    """With one parameter and several peaks, an axis that shows the lower ones too."""
     peaks = [
-        theta[0] for height, theta in result.peaks if height > result.peaks[0][0] - _NOTABLE_DROP
+        theta[0] for loglik, theta in result.peaks if loglik > result.peaks[0][0] - _NOTABLE_DROP
     ]
     if len(result.free) > 1 or len(peaks) < 2:
         return None

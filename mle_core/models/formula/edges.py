@@ -1,14 +1,15 @@
 """Verdicts for a typed formula whose support moves with a parameter."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from mle_core.formatting import plain
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.scalar import ScalarModel
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.bisection import last_true
+from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter
 from mle_core.search.verdict import Status, Verdict, impossible, no_maximum
@@ -53,7 +54,7 @@ def covering_range(
 def settle_on_edges(
     model: ScalarModel, proofs: Proofs, sample: Sample, fixed: Fixed
 ) -> Verdict | None:
-    """Where ℓ only rises or only falls in each parameter of the support, push each to its edge."""
+    """Where ℓ only rises or only falls in each parameter of the support, move each to its edge."""
     hold, level = {}, []
     for parameter in end_parameters(model, fixed):
         end_slopes, slope = proofs.end_slopes(parameter.name), proofs.slope(parameter.name)
@@ -96,32 +97,32 @@ def best_whole_number(model: ScalarModel, sample: Sample) -> Verdict:
     """The verdict for one parameter that sets a count's range, and so is a whole number itself."""
     name, centres = model.names[0], np.array([0.0, *sample.extremes])
 
-    def heights_at(values: Any) -> Any:
+    def loglik_at(values: Numbers) -> Array:
         return np.broadcast_to(model.loglik([values], sample), np.shape(values))
 
     reach = np.geomspace(0.4, _FARTHEST_WHOLE * (1 + np.abs(centres).max()) ** 0.25, 400).round()
     values = np.unique(centres[:, None] + np.append(reach, -reach))
-    heights = heights_at(values)
-    best = int(np.argmax(heights))
-    if heights[best] == -math.inf:
+    logliks = loglik_at(values)
+    best = int(np.argmax(logliks))
+    if logliks[best] == -math.inf:
         return impossible(f"No whole number {name} was found at which these data could happen.")
     for far, end in ((0, -math.inf), (-1, math.inf)):
-        if heights[far] > heights[best] - 1e-4 * sample.size:
+        if logliks[far] > logliks[best] - 1e-4 * sample.size:
             reason = f"The search ran off: ℓ keeps rising as {name} heads for {plain(end)}."
-            return no_maximum(reason, heights[far], {name: end})
+            return no_maximum(reason, logliks[far], {name: end})
     while values[best + 1] - values[best - 1] > 2:
         low, high = values[best - 1], values[best + 1]
         values = np.unique(np.linspace(low - 1, high + 1, 1001).round())
-        best = 1 + int(np.argmax(heights_at(values[1:-1])))
+        best = 1 + int(np.argmax(loglik_at(values[1:-1])))
     top = float(values[best])
-    around = top + np.arange(-1000, 1001)
-    height = float(heights_at(top))
-    tied = around[heights_at(around) >= height - 1e-13 * abs(height)]
+    around = np.linspace(top - 1000, top + 1000, 2001)
+    loglik = float(loglik_at(top))
+    tied = around[loglik_at(around) >= loglik - ROUNDING * abs(loglik)]
     status, reason = Status.INTERIOR, f"Of the whole numbers tried for {name}, this fits best."
     if len(tied) > 1:
         status = Status.NOT_UNIQUE
         reason = f"Every whole {name} from {tied[0]:.0f} to {tied[-1]:.0f} fits equally well."
-    elif heights_at(top + np.array([-1.0, 1.0])).min() == -math.inf:
+    elif min(loglik_at(top - 1).item(), loglik_at(top + 1).item()) == -math.inf:
         status = Status.BOUNDARY
         reason = f"The best whole number for {name} is the last at which the data are possible."
     return Verdict(status, reason, (top,), regular=False, kink=True)

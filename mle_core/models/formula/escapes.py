@@ -14,12 +14,10 @@ from mle_core.models.formula.proofs import symbol
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scan import scan_for_starts, scan_values
 from mle_core.sample import Sample
-from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.verdict import Status, Verdict, no_maximum, unbounded
 
 _EXTREMES = {0.0: np.array([1e-110, 1e-120, 1e-130]), math.inf: np.array([1e110, 1e120, 1e130])}
-_GROWING = np.array([1e2, 1e3, 1e4])
 _FARTHER = 10.0 ** np.array([0, 0.5, 2, 5, 9])
 _MOST_PRECISE_ROWS = 2000
 
@@ -40,46 +38,14 @@ def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Verdict | None:
             continue
         held = {**fixed, **centred, width.name: path[0]}
         start = scan_for_starts(model, sample, held)[0]
-        heights = model.log_density(x, model.with_fixed(start, {**held, width.name: path[:, None]}))
-        rises = np.diff(np.broadcast_to(heights, (len(path), len(x))) @ weights)
-        if np.max(heights) > 100 and rises[0] > 1 and math.isclose(*rises, rel_tol=1e-3):
+        logs = model.log_density(x, model.with_fixed(start, {**held, width.name: path[:, None]}))
+        rises = np.diff(np.broadcast_to(logs, (len(path), len(x))) @ weights)
+        if np.max(logs) > 100 and rises[0] > 1 and math.isclose(*rises, rel_tol=1e-3):
             where = "".join(f" with {name} at {plain(at, 10)}" for name, at in centred.items())
             cause = (
                 f"The likelihood grows without bound as {width.name} heads for {plain(end)}{where}"
             )
             return unbounded(cause, {**centred, width.name: end})
-    return None
-
-
-def closing_in(model: ScalarModel, sample: Sample, fixed: Fixed) -> Verdict | None:
-    """Two parameters may pile the density on a lone value only by moving together, as a beta's do.
-
-    Then the profile in either of them climbs by equal steps as it is multiplied again and again.
-    """
-    free = [model.parameters[index] for index in model.free_indices(fixed)]
-    x = sample.extremes[0]
-    for parameter in free if len(free) == 2 and model.is_smooth(fixed) else ():
-        if not np.all(parameter.contains(_GROWING)):
-            continue
-        tops = [
-            maximise(model.likelihood(sample, {**fixed, parameter.name: value}))
-            for value in _GROWING
-        ]
-        rises = np.diff([top.loglik if top.theta else math.nan for top in tops]) / sample.size
-        # A rate also climbs so while it is too small for the data, but leaves the density wide.
-        narrow = x == 0 or tops[-1].loglik / sample.size + math.log(abs(x)) > 2
-        if narrow and rises[0] > 0.5 and math.isclose(*rises, rel_tol=0.02):
-            limit = {}
-            for p, (_, near, far) in zip(
-                model.parameters, np.transpose([top.theta for top in tops]), strict=True
-            ):
-                growth = abs(far / near) if near else 1.0
-                limit[p.name] = far * (math.inf if growth > 2 else growth > 0.5)
-            cause = (
-                f"Every value is {plain(x, 10)}, so the likelihood grows without "
-                "bound as the distribution closes in on it"
-            )
-            return unbounded(cause, limit)
     return None
 
 
@@ -117,8 +83,8 @@ def _is_idle(model: ScalarModel, sample: Sample, top: Verdict, name: str) -> boo
     """Whether ℓ is level over all of a parameter's range, as in the weight of equal components."""
     assert top.theta is not None
     values = scan_values(model.parameter(name), sample)
-    heights = model.loglik(model.with_fixed(top.theta, {name: values}), sample)
-    return bool(np.all(heights > top.loglik - 1e-8))
+    logliks = model.loglik(model.with_fixed(top.theta, {name: values}), sample)
+    return bool(np.all(logliks > top.loglik - 1e-8))
 
 
 def _precise_scores(

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy.printing.printer import Printer
 
 from mle_core.models.compiled import X
-from mle_core.models.formula.stable import expm1, log1p_of_power, log1p_power, log_rising, power_m1
+from mle_core.models.formula.stable import expm1, log1p_power, log_rising
 from mle_core.models.special import log1p, log_add_exp, xlogy
 from mle_core.models.tails import log1mexp
 
@@ -107,8 +107,6 @@ def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
         return log_add_exp(base.args[0], -base.args[0]) - sp.log(2)
     if base.is_Add and base.has(sp.exp) and all(sign_of(term) > 0 for term in base.args):
         return reduce(log_add_exp, [logarithm(term, sign_of, whole) for term in base.args])
-    if (rest := base - 1).is_Pow and rest.exp.free_symbols and sign_of(rest.base) > 0:
-        return log1p_of_power(*rest.args)
     if isinstance(base, sp.Abs):  # the same, but with no kink for the search to allow for
         return sp.log(base.args[0] ** 2) / 2
     return sp.log(base)
@@ -119,10 +117,6 @@ def _log(value: sp.Expr) -> sp.Expr:
         return log1mexp(-rest.exp)
     if value.is_Add and isinstance(rest := 1 + value, sp.exp):
         return sp.log(expm1(rest.exp))
-    for sign in (1, -1):
-        rest = sign * value + 1
-        if value.is_Add and rest.is_Pow and rest.base.is_number and rest.base.is_positive:
-            return sp.log(sign * power_m1(*rest.args))
     return log1p(value - 1) if _is_one_plus(value) else sp.log(value)
 
 

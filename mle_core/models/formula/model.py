@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -17,11 +16,12 @@ from mle_core.models.formula.edges import (
     end_parameters,
     settle_on_edges,
 )
-from mle_core.models.formula.escapes import closing_in, slow_rise, spike
+from mle_core.models.formula.escapes import slow_rise, spike
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.formula.ridges import entangled, ridge, sensitivities
 from mle_core.models.formula.thresholds import Thresholds
 from mle_core.models.scalar import ScalarModel
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
 from mle_core.reading.formula_ranges import Support
@@ -48,7 +48,7 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         shift = 0 if self.density.constant == 1 else math.log(self.density.constant)
         self.formula = self.density.logarithm - shift
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), (self.density.typed, Support(*self.ends, self.discrete), self.parameters)
 
     @cached_property
@@ -73,10 +73,12 @@ class FormulaModel(ScalarModel, Theory[Sample]):
     def information(self, theta: Theta) -> None:
         return None  # nothing says that a typed model is regular
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         if any(np.size(value) > 1 for value in theta):
             raise DataError("A typed model gives quantiles for one set of parameters at a time.")
-        return self.density.quantile(u, tuple(np.asarray(value).item() for value in theta))
+        return self.density.quantile(
+            np.asarray(u), tuple(np.asarray(value).item() for value in theta)
+        )
 
     def check(self, sample: Sample) -> None:
         if sample.is_censored:
@@ -112,9 +114,9 @@ class FormulaModel(ScalarModel, Theory[Sample]):
             elif not any(map(np.ndim, fixed.values())):
                 # Where the edge lies depends on other parameters, so try every order of size.
                 point = self.with_fixed(starts[0], fixed)
-                heights = self.loglik(self.with_fixed(point, {parameter.name: _ANY_SIZE}), sample)
-                best = _ANY_SIZE[np.argmax(heights)]
-                if np.max(heights) > -math.inf:
+                logliks = self.loglik(self.with_fixed(point, {parameter.name: _ANY_SIZE}), sample)
+                best = _ANY_SIZE[np.argmax(logliks)]
+                if np.max(logliks) > -math.inf:
                     starts.append(self.with_fixed(point, {parameter.name: best}))
         return starts + self._hilltops_among_the_data(sample, fixed)
 
@@ -123,17 +125,14 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         lone = len(self.free_indices(fixed)) == 1 and not any(map(np.ndim, fixed.values()))
         if not lone or self.global_argument(sample, fixed):
             return []
-        likeness = sample.thinned(_MOST_SCANNED)
-        x = likeness.tally[0]
+        thinned = sample.thinned(_MOST_SCANNED)
+        x = thinned.tally[0]
         places = np.union1d(x, np.linspace(x[:-1], x[1:], 2 + 200 // len(x), endpoint=False))
-        heights = self.loglik(self.with_fixed([places] * len(self.names), fixed), likeness)
-        best = hilltops(heights, _MOST_HILLTOPS)
-        return [self.with_fixed([place] * len(self.names), fixed) for place in places[best]]
+        logliks = self.loglik(self.with_fixed([places] * len(self.names), fixed), thinned)
+        best = places[hilltops(np.asarray(logliks), _MOST_HILLTOPS)]
+        return [self.with_fixed([place] * len(self.names), fixed) for place in best]
 
     def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
-        lone_value = not self.discrete and len(sample.tally[0]) == 1
-        if lone_value and (unbounded := closing_in(self, sample, fixed)):
-            return [unbounded]
         if self.global_argument(sample, fixed):
             return []
         suspects = self._ridge_suspects(sample, fixed)

@@ -34,7 +34,7 @@ def entangled(columns: Array) -> list[int]:
 def ridge(
     model: ScalarModel, sample: Sample, fixed: Fixed, suspects: list[Parameter]
 ) -> Verdict | None:
-    """There is a ridge if two values of one parameter let the others reach the same height."""
+    """There is a ridge if two values of one parameter let the others reach the same ℓ."""
     held = suspects[0]
     value = model.starts(sample, fixed)[0][model.names.index(held.name)]
     if math.isfinite(held.lower):

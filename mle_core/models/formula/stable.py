@@ -7,7 +7,7 @@ import sympy as sp
 from numpy.polynomial.polynomial import polyder, polyval
 from scipy.special import gammaln
 
-from mle_core.models.special import digamma_gap, expit, log1p, log_beta
+from mle_core.models.special import digamma_gap, log1p, log_beta
 from mle_core.sample import Array
 
 _NEAR = 0.2  # within this of zero, the series is exact to rounding and the plain forms are not
@@ -38,12 +38,6 @@ def _near_zero(u: Array, series: Array, elsewhere: Array) -> Array:
 
 
 expm1 = _function("expm1", np.expm1, lambda u: [sp.exp(u)], lambda u: sp.exp(u) - 1)
-power_m1 = _function(
-    "power_m1",
-    lambda b, p: np.expm1(p * np.log(b)),
-    lambda b, p: [p * b ** (p - 1), b**p * sp.log(b)],
-    lambda b, p: b**p - 1,
-)
 log_rising = _function(  # for d ≥ 0
     "log_rising",
     lambda a, d: gammaln(d + 1) - log_beta(a, d + 1) - np.log(a + d),
@@ -55,12 +49,6 @@ log1p_power: sp.FunctionClass = _function(
     lambda u, p: np.exp(p * np.log1p(u)),
     lambda u, p: [log1p_power(u, p) * (p / (1 + u)), log1p_power(u, p) * log1p(u)],
     lambda u, p: (1 + u) ** p,
-)
-log1p_of_power = _function(
-    "log1p_of_power",
-    lambda b, p: np.logaddexp(0.0, p * np.log(b)),
-    lambda b, p: [expit(p * sp.log(b)) * (p / b), expit(p * sp.log(b)) * sp.log(b)],
-    lambda b, p: sp.log(1 + b**p),
 )
 _log_exprel_d2 = _function(
     "log_exprel_d2",

@@ -45,7 +45,7 @@ class Thresholds:
                 if math.isclose(touching, extreme, rel_tol=1e-12, abs_tol=1e-15 * sample.spread):
                     guess = scan_for_starts(model, sample, fixed)[0]
                     held = {**fixed, parameter.name: edge}
-                    if self._soars(sample, side, model.with_fixed(guess, held), held):
+                    if self._is_unbounded(sample, side, model.with_fixed(guess, held), held):
                         cause = (
                             f"The likelihood grows without bound as {parameter.name} brings the "
                             f"end of the support up to the value {plain(extreme, 10)}"
@@ -53,7 +53,7 @@ class Thresholds:
                         return unbounded(cause, {parameter.name: edge})
         return None
 
-    def _soars(self, sample: Sample, side: int, theta: Theta, held: Fixed) -> bool:
+    def _is_unbounded(self, sample: Sample, side: int, theta: Theta, held: Fixed) -> bool:
         """On some path, the nearest value gains in step with the depth, and the rest lose less."""
         x, weights = sample.thinned(200).tally
         distances = np.abs(x - sample.extremes[side])
@@ -64,12 +64,12 @@ class Thresholds:
             for p, value in zip(self._model.parameters, theta, strict=True)
         ]
         for path in product(*paths):
-            heights = self._by_gap[side].value(gaps, *map(np.float64, path))[0]
-            heights = np.broadcast_to(heights, gaps.shape)
+            logs = self._by_gap[side].value(gaps, *map(np.float64, path))[0]
+            logs = np.broadcast_to(logs, gaps.shape)
             # The depth doubles each time, so a second difference removes a term in its logarithm.
-            bends = np.diff(heights, 2, axis=0)
-            gain = bends[:, distances.argmin()]
-            loss = -np.sum(bends * weights * (distances > 0), axis=1) / weights.sum()
+            second_differences = np.diff(logs, 2, axis=0)
+            gain = second_differences[:, distances.argmin()]
+            loss = -np.sum(second_differences * weights * (distances > 0), axis=1) / weights.sum()
             steady = gain[0] > 0.1 and math.isclose(gain[1], 2 * gain[0], rel_tol=0.1)
             if steady and loss[1] <= abs(loss[0]) + 1e-6:
                 return True

@@ -14,6 +14,8 @@ from mle_core.search.parameter import Parameter
 _LONGEST_LATEX = 2000
 _LINE = 190  # characters of LaTeX that fill about one line
 
+Names = dict[sp.Symbol, str]
+
 
 class Typeset(NamedTuple):
     """Equations, ready to show. `size` is the letter used for the number of observations."""
@@ -28,10 +30,11 @@ class Typeset(NamedTuple):
 def typeset(model: FormulaModel) -> Typeset:
     size = next(letter for letter in "nNmM" if letter not in (p.symbol for p in model.parameters))
     names, theta = [p.latex for p in model.parameters], [symbol(name) for name in model.names]
+    own = dict(zip(theta, names, strict=True))
 
     def equation(left: str, *by: sp.Symbol) -> str:
         terms = [sp.diff(term, *by) if by else term for term in sp.Add.make_args(model.expression)]
-        return _sum_over_data(model, left, terms, size)
+        return _sum_over_data(left, terms, size, own)
 
     def second(i: int, j: int) -> str:
         below = (
@@ -40,7 +43,7 @@ def typeset(model: FormulaModel) -> Typeset:
         return equation(rf"\frac{{\partial^2\ell}}{{{below}}}", theta[i], theta[j])
 
     return Typeset(
-        _density(model),
+        _density(model, own),
         size,
         equation(rf"\ell({', '.join(names)})"),
         [
@@ -51,14 +54,10 @@ def typeset(model: FormulaModel) -> Typeset:
     )
 
 
-def _latex(model: FormulaModel, expression: sp.Expr, names: dict[sp.Symbol, str]) -> str:
-    return latex(expression, {symbol(p.name): p.latex for p in model.parameters} | names)
-
-
-def _density(model: FormulaModel) -> str:
-    low, high = (_latex(model, end, {}) for end in model.ends)
+def _density(model: FormulaModel, names: Names) -> str:
+    low, high = (latex(end, names) for end in model.ends)
     if model.discrete:
-        first = [low, _latex(model, model.ends[0] + 1, {})] if model.ends[0].is_finite else []
+        first = [low, latex(model.ends[0] + 1, names)] if model.ends[0].is_finite else []
         dots = [] if model.ends[1] - model.ends[0] == 1 else [r"\ldots"]
         last = [high] if dots and model.ends[1].is_finite else []
         support = "x = " + ", ".join(
@@ -67,19 +66,18 @@ def _density(model: FormulaModel) -> str:
     else:
         below, above = (r"\le" if end.is_finite else "<" for end in model.ends)
         support = f"{low} {below} x {above} {high}"
-    ranges = [_range(model, parameter) for parameter in model.parameters]
-    formula = _latex(model, model.density.typed, {})
-    conditions = r",\quad ".join([support, *ranges])
+    formula = latex(model.density.typed, names)
+    conditions = r",\quad ".join([support, *map(_range, model.parameters)])
     return rf"\begin{{gathered}} f(x) = {formula} \\ {conditions} \end{{gathered}}"
 
 
-def _range(model: FormulaModel, p: Parameter) -> str:
-    low, high = (_latex(model, exact(end), {}) for end in (p.lower, p.upper))
+def _range(p: Parameter) -> str:
+    low, high = (latex(exact(end)) for end in (p.lower, p.upper))
     below, above = (r"\le" if closed else "<" for closed in (p.includes_lower, p.includes_upper))
     return f"{low} {below} {p.latex} {above} {high}"
 
 
-def _sum_over_data(model: FormulaModel, left: str, terms: Sequence[sp.Expr], size: str) -> str:
+def _sum_over_data(left: str, terms: Sequence[sp.Expr], size: str, names: Names) -> str:
     """`left` = Σᵢ of the terms, with whatever does not depend on x taken outside the sum."""
     count = sp.Dummy()
     grouped: dict[sp.Expr, list[sp.Expr]] = {}
@@ -94,9 +92,9 @@ def _sum_over_data(model: FormulaModel, left: str, terms: Sequence[sp.Expr], siz
     for outside, inside in shown:
         negative = outside.could_extract_minus_sign() and not outside.is_Add
         outside = -outside if negative else outside
-        text = "" if outside == 1 else _factor(model, outside, {count: size})
+        text = "" if outside == 1 else _factor(outside, names | {count: size})
         if inside != 1:
-            text += rf" \sum_{{i=1}}^{{{size}}} " + _factor(model, inside, {X: "x_{i}"})
+            text += rf" \sum_{{i=1}}^{{{size}}} " + _factor(inside, names | {X: "x_{i}"})
         if lines[-1] and len(lines[-1] + text) > _LINE:
             lines.append(r"\quad{}")
         lines[-1] += f" {'-' if negative else '+' if lines[-1] else ''} {text}"
@@ -106,6 +104,6 @@ def _sum_over_data(model: FormulaModel, left: str, terms: Sequence[sp.Expr], siz
     return rf"\begin{{aligned}} {left} &= {right} \end{{aligned}}"
 
 
-def _factor(model: FormulaModel, expression: sp.Expr, names: dict[sp.Symbol, str]) -> str:
-    text = _latex(model, expression, names)
+def _factor(expression: sp.Expr, names: Names) -> str:
+    text = latex(expression, names)
     return rf"\left({text}\right)" if expression.is_Add else text
