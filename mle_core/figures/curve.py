@@ -131,9 +131,9 @@ class Curve:
 
     def panel(self, truth: Sequence[float] | None = None) -> Panel:
         section, axis, at = self.section, self.axis, self.probes[0]
-        height = self.loglik - self.top
+        relative = self.loglik - self.top
         reach = 0.1 * axis.span * np.array([-1.0, 1.0])
-        tangent = marks.line(at + reach, join(height + self.slope * reach), "probe", name="tangent")
+        tangent = marks.line(at + reach, join(relative + self.slope * reach), "probe", name="tangent")
         drawn = [*self._impossible(), self._curve(), *self._summit(), tangent]
         if truth is not None:
             drawn.append(marks.vertical(truth[0], "truth", dash="dash", width=2, name="truth"))
@@ -145,7 +145,7 @@ class Curve:
             axis,
             Axis(landscape.loglik_title(section, self.top), landscape.FLOOR, 1.3),
             drawn,
-            [Handle(at, height, f"The probe's {symbol}", magnet=magnet, main=True)],
+            [Handle(at, relative, f"The probe's {symbol}", magnet=magnet, main=True)],
             finding=landscape.finding(section),
         )
 

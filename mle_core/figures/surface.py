@@ -31,22 +31,22 @@ _MOST_OBLONG = 12
 
 
 def slice_panel(
-    section: Section, index: int, axis: Axis, at: Any, height: Any, floor: float, main: bool = False
+    section: Section, index: int, axis: Axis, at: Any, relative: Any, floor: float, main: bool = False
 ) -> Panel:
-    """The live `height` along the probe `at`, the other parameters staying where they are."""
+    """The live `relative` ℓ along the probe `at`, the other parameters staying where they are."""
     symbol, centre = section.symbols[index], section.centre[index]
     scale = 4 * section.errors()[index] if section.regular else 9 * axis.span
     # Points just either side of the centre keep a cliff there upright.
     beside = centre + axis.span * np.array([-1e-6, 0, 1e-6])
     points = np.union1d(Spacing(centre, scale).knots(axis.low, axis.high, 57), beside)
-    curve = sweep(height, at, points)
+    curve = sweep(relative, at, points)
     return Panel(
         f"Slice along {symbol}",
         f"The log-likelihood along {symbol}, with the other parameters held at the probe.",
         Axis("", axis.low, axis.high, axis.ticks and dict(list(axis.ticks.items())[::2])),
         Axis("", floor, -0.1 * floor),
         [marks.line(points, np.maximum(curve, 10 * floor), "likelihood", width=2.5)],
-        [Handle(at, height, f"The probe's {symbol}", main=main)],
+        [Handle(at, relative, f"The probe's {symbol}", main=main)],
     )
 
 
@@ -214,7 +214,7 @@ class Surface:
             summit = dict(zip("xyz", ([value] for value in (*section.peak, 0.1)), strict=True))
             marker = {"color": paint("maximum"), "size": 5, "symbol": "diamond"}
             traces.append({"type": "scatter3d", "meta": "maximum", "marker": marker, **summit})
-        height = np.maximum(self.loglik - self.top, self.floor) - 0.01 * self.floor
+        relative = np.maximum(self.loglik - self.top, self.floor) - 0.01 * self.floor
         return Solid(
             self.title(f", cut off at {plain(self.floor)}. Drag to turn it."),
             f"The log-likelihood as a hill over {' and '.join(section.symbols)}.",
@@ -226,16 +226,16 @@ class Surface:
                 ),
             ),
             traces,
-            (self.probes[0], self.probes[1], height),
+            (self.probes[0], self.probes[1], relative),
             when=self.in_3d,
         )
 
     def columns(self, truth: Sequence[float] | None = None) -> list[Column]:
         flat = self.panel(truth)
         flat.when = ~self.in_3d
-        height = self.loglik - self.top
+        relative = self.loglik - self.top
         slices: list[Panel | Solid] = [
-            slice_panel(self.section, i, self.axes[i], self.probes[i], height, self.floor)
+            slice_panel(self.section, i, self.axes[i], self.probes[i], relative, self.floor)
             for i in range(2)
         ]
         return [Column([flat, self.solid()], 1.1), Column(slices, 0.5)]

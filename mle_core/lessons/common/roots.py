@@ -15,6 +15,7 @@ from enum import StrEnum
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.optimize.elementwise import find_root
 from scipy.special import expit
 
 from mle_core.errors import DataError
@@ -34,7 +35,7 @@ _NARROW, _MOST_ORDERS = 1e-3, 12
 _SHARES = np.array([0.001, 0.03, 0.2, 0.5, 0.8, 0.97, 0.999])
 
 
-class Kind(StrEnum):
+class RootKind(StrEnum):
     MAXIMUM = "local maximum"
     MINIMUM = "local minimum"
     SHOULDER = "inflection"
@@ -45,7 +46,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Root:
     theta: tuple[float, ...]
-    kind: Kind
+    kind: RootKind
     loglik: float
     eigenvalues: tuple[float, ...]
     """Of ℓ's Hessian, ascending. For one parameter, just ℓ″."""
@@ -91,7 +92,7 @@ def _cauchy_root(data: Sequence[Decimal], at: Decimal, product: Decimal, highest
     """The first derivative of the score that is not zero gives the kind."""
     terms = ((order, _taylor(data, at, order - 1)[1]) for order in itertools.count(1))
     order, leading = next(term for term in terms if abs(term[1]) > _NOUGHT)
-    kind = Kind.SHOULDER if order % 2 == 0 else Kind.MAXIMUM if leading < 0 else Kind.MINIMUM
+    kind = RootKind.SHOULDER if order % 2 == 0 else RootKind.MAXIMUM if leading < 0 else RootKind.MINIMUM
     loglik = -len(data) * math.log(math.pi) - float(product.ln(decimal.Context(prec=20)))
     place = float(at) if abs(at) > _NOUGHT else 0.0
     return Root((place,), kind, loglik, (float(leading) if order == 1 else 0.0,), highest)
@@ -153,8 +154,8 @@ def _zeros(
     if order == clear:
         return []
     turns = [low, *_zeros(data, low, high, order + 1, clear), high]
-    heights = [_taylor(data, at, order)[0] for at in turns]
-    signs = [0 if abs(height) < _NOUGHT else 1 if height > 0 else -1 for height in heights]
+    values = [_taylor(data, at, order)[0] for at in turns]
+    signs = [0 if abs(value) < _NOUGHT else 1 if value > 0 else -1 for value in values]
     touching = [at for at, sign in zip(turns[1:-1], signs[1:-1], strict=True) if not sign]
     crossing = [
         _crossing(data, turns[i], turns[i + 1], order, rising=signs[i] < 0)
@@ -170,9 +171,9 @@ def _crossing(
     """Newton's method, bisecting whenever a step would leave the bracket."""
     at = (low + high) / 2
     while high - low > _CONVERGED:
-        height, following = _taylor(data, at, order)
-        low, high = (at, high) if (height < 0) == rising else (low, at)
-        step = height / ((order + 1) * following)
+        value, following = _taylor(data, at, order)
+        low, high = (at, high) if (value < 0) == rising else (low, at)
+        step = value / ((order + 1) * following)
         if abs(step) < _CONVERGED:
             break
         at = at - step if low < at - step < high else (low + high) / 2
@@ -196,20 +197,20 @@ def two_means_roots(values: ArrayLike) -> list[Root]:
     centred = Sample(x - mean)
     pairs = _off_diagonal(centred)
     points = np.array([(0.0, 0.0), *(each for pair in pairs for each in (pair, pair[::-1]))])
-    heights, _, hessians = TWO_MEANS.derivatives(points.T, centred)
+    logliks, _, hessians = TWO_MEANS.derivatives(points.T, centred)
     eigenvalues = np.linalg.eigvalsh(hessians)
     eigenvalues[np.abs(eigenvalues) < 1e-10 * len(x)] = 0.0
-    top = heights.max() - 1e-13 * abs(heights.max())
+    top = logliks.max() - 1e-13 * abs(logliks.max())
     return [
-        Root(tuple(point + mean), _kind(*pair), height, tuple(pair), bool(height >= top))
-        for point, height, pair in zip(points, heights.tolist(), eigenvalues.tolist(), strict=True)
+        Root(tuple(point + mean), _kind(*pair), loglik, tuple(pair), bool(loglik >= top))
+        for point, loglik, pair in zip(points, logliks.tolist(), eigenvalues.tolist(), strict=True)
     ]
 
 
-def _kind(least: float, most: float) -> Kind:
+def _kind(least: float, most: float) -> RootKind:
     if least * most == 0:
-        return Kind.UNDECIDED
-    return Kind.MAXIMUM if most < 0 else Kind.MINIMUM if least > 0 else Kind.SADDLE
+        return RootKind.UNDECIDED
+    return RootKind.MAXIMUM if most < 0 else RootKind.MINIMUM if least > 0 else RootKind.SADDLE
 
 
 def _mixture_starts(x: Array) -> Array:
@@ -222,12 +223,14 @@ def _mixture_starts(x: Array) -> Array:
     widest = (x.sum() - total) / (len(x) - below) - total / below
     apart = np.concatenate([widest, 0.7 * widest[::3], 0.3 * widest[::3], 0.03 * widest[::3]])
     below = np.concatenate([below, *[below[::3]] * 3])
-    # Bisect for the midpoint at which the lower component really gets that share.
-    middle, step = np.zeros(len(below)), np.ptp(x) + 4
-    for _ in range(22):
-        step /= 2
-        share = expit(apart[:, None] * (middle[:, None] - x)).sum(axis=1)
-        middle += np.where(share < below, step, -step)
+
+    def excess(middle: Array, apart: Array, below: Array) -> Array:
+        """Zero at the midpoint where the lower component really gets its share."""
+        return expit(apart[:, None] * (middle[:, None] - x)).sum(axis=1) - below
+
+    reach = np.ptp(x) + 4
+    middle = find_root(excess, (-reach, reach), args=(apart, below), tolerances={"xatol": 1e-5}).x
+    apart, middle = apart[~np.isnan(middle)], middle[~np.isnan(middle)]
     return np.array([middle + apart / 2, middle - apart / 2]).T
 
 

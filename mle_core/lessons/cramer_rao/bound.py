@@ -23,7 +23,7 @@ _SAMPLES = 4000
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class BoundExample:
     model: OneParameter
     data: str
     truth: tuple[float, float, float]
@@ -88,39 +88,39 @@ class Example:
 
 _LIFETIMES = "0.8, 1.5, 2.6, 4.7, 6.4"
 EXAMPLES = {
-    "exponential": Example(
+    "exponential": BoundExample(
         models.EXPONENTIAL_MEAN, _LIFETIMES, (3.0, 0.01, 1000.0),
         r"\frac{n}{\beta^2}\,(\bar x - \beta)",
     ),
-    "bernoulli": Example(
+    "bernoulli": BoundExample(
         models.BERNOULLI, "1, 0, 0, 1, 0, 0, 0, 1, 0, 0", (0.3, 0.01, 0.99),
         r"\frac{n}{p(1-p)}\,(\bar x - p)",
     ),
-    "poisson": Example(
+    "poisson": BoundExample(
         models.POISSON, "3, 4, 2, 0, 5", (3.0, 0.01, 100.0),
         r"\frac{n}{\lambda}\,(\bar x - \lambda)"
     ),
-    "normal": Example(
+    "normal": BoundExample(
         models.NORMAL_MEAN, "1.2, 1.9, 2.4, 4.5", (2.0, -1000.0, 1000.0), r"n\,(\bar x - \mu)"
     ),
-    "rate": Example(
+    "rate": BoundExample(
         models.EXPONENTIAL_RATE, _LIFETIMES, (0.5, 0.01, 1000.0),
         r"\frac{n}{\lambda^2}\,(\lambda - \lambda^2 \bar x)",
         ("The bound cannot be attained", "No unbiased estimator of the rate gets down to it."),
         "the MLE, 1/x̄", lambda t, n: (n * t / (n - 1)) ** 2 / (n - 2),
     ),
-    "cauchy": Example(
+    "cauchy": BoundExample(
         models.CAUCHY_LOCATION, "-1.9, -0.4, 0.2, 0.7, 3.5", (0.0, -1000.0, 1000.0),
         r"\frac{n}{2}\cdot\frac{4}{n}\sum \frac{x_i - \theta}{1 + (x_i - \theta)^2}",
         ("The bound cannot be attained", "The MLE only approaches it as n grows."), "the MLE",
     ),
-    "uniform": Example(
+    "uniform": BoundExample(
         models.UNIFORM_END, "2.1, 0.7, 3.4, 1.8, 2.9", (4.0, 0.01, 1000.0),
         r"\frac{n^2}{\theta^2}\left(-\frac{\theta}{n}\right) \quad\text{for } \theta > \max x_i",
         ("The bound does not apply", "The support moves with θ, so the model is not regular."),
         "the unbiased (n + 1)/n × max", lambda t, n: t**2 / (n * (n + 2)),
     ),
-    "variance": Example(
+    "variance": BoundExample(
         models.NORMAL_VARIANCE, "1.2, 1.9, 2.4, 4.5", (2.0, 0.01, 1000.0),
         r"\frac{n}{2\sigma^4}\left(\frac1n\sum (x_i - \mu)^2 - \sigma^2\right)",
         ("The bound does not cover the MLE", "Using x̄ for the unknown μ makes the MLE biased."),

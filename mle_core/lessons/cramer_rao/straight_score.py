@@ -12,12 +12,12 @@ from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, S
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter as models
 from mle_core.lessons.common.drawing import ANSWER_SHOWN
-from mle_core.lessons.cramer_rao.bound import Example
+from mle_core.lessons.cramer_rao.bound import BoundExample
 from mle_core.models import FAMILIES
 from mle_core.sample import Array
 
 
-def _ranges(example: Example, x: Array, estimate: float) -> tuple[Axis, float, float]:
+def _ranges(example: BoundExample, x: Array, estimate: float) -> tuple[Axis, float, float]:
     """The axis, and the part of it on which the score is drawn."""
     model = example.model
     if model is models.BERNOULLI:
@@ -31,12 +31,12 @@ def _ranges(example: Example, x: Array, estimate: float) -> tuple[Axis, float, f
     return Axis(model.symbol, -0.04 * high, high), low, high
 
 
-def _is_root(example: Example, estimate: float) -> bool:
+def _is_root(example: BoundExample, estimate: float) -> bool:
     edges = FAMILIES[example.model.family].parameters[0].closed_ends
     return example.regular and estimate not in edges
 
 
-def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
+def _estimate_card(example: BoundExample, x: Array, estimates: list[float]) -> Card:
     model, first = example.model, estimates[0]
     headline = f"{model.symbol} = {' and '.join(plain(each, 7) for each in estimates)}"
     if not example.regular:
@@ -48,7 +48,7 @@ def _estimate_card(example: Example, x: Array, estimates: list[float]) -> Card:
     return Card("MLE", headline, f"There ℓ″ = {plain(curvature)} and I = {plain(information)}.")
 
 
-def score_scene(example: Example, x: Array) -> Scene:
+def score_scene(example: BoundExample, x: Array) -> Scene:
     model, symbol, estimates = example.model, example.model.symbol, example.estimates(x)
     axis, low, high = _ranges(example, x, estimates[0])
     knots = np.linspace(low, high, 201)

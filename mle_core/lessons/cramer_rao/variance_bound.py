@@ -13,7 +13,7 @@ from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
-from mle_core.lessons.cramer_rao.bound import EXAMPLES, Example, Run, simulated_runs
+from mle_core.lessons.cramer_rao.bound import EXAMPLES, BoundExample, Run, simulated_runs
 from mle_core.models import FAMILIES
 from mle_core.sample import Array
 
@@ -35,7 +35,7 @@ def _histogram(run: Run, truth: float, spread: float, lattice: bool) -> tuple[Ar
     return edges, np.histogram(run.estimates, edges)[0] / (len(run.estimates) * width)
 
 
-def _estimates_panel(example: Example, truth: float, runs: list[Run], index: Any) -> Panel:
+def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index: Any) -> Panel:
     lattice, frames = FAMILIES[example.model.family].discrete, []
     for run in runs:
         least = np.sqrt(example.bound(truth, run.size))
@@ -65,7 +65,7 @@ def _variance_axis(title: str, logs: Array) -> Axis:
     return log_axis(title, axis.low, axis.high, (1, 2, 5) if axis.span < 2.5 else (1,))
 
 
-def bound_scene(example: Example, truth: float, runs: list[Run]) -> Scene:
+def bound_scene(example: BoundExample, truth: float, runs: list[Run]) -> Scene:
     sizes = np.array([run.size for run in runs])
     means, mean_errors, variances, errors = np.array([run.moments for run in runs]).T
     bounds, exact = example.bound(truth, sizes), example.exact_variance(truth, sizes)

@@ -23,7 +23,7 @@ from mle_core.inference.surfaces import Section, section
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, bare_panel, percent, with_answer
 from mle_core.lessons.common.examples import ExampleData
 from mle_core.lessons.intervals.null_value import (
-    HEIGHTS,
+    LOGLIK_RANGE,
     NOT_CHI_SQUARED,
     holding,
     interval_marks,
@@ -106,7 +106,7 @@ def slice_or_profile_scene(
         f"ℓ along each line, and its {percent(level)} interval",
         "The slice and the profile. The profile is never the lower, so its interval is the wider.",
         axis,
-        Axis("ℓ − ℓmax", HEIGHTS[0], 3.0, {value: plain(value) for value in (-6, -4, -2, 0)}),
+        Axis("ℓ − ℓmax", LOGLIK_RANGE[0], 3.0, {value: plain(value) for value in (-6, -4, -2, 0)}),
         [*guides, *with_answer(drawn)],
         [Handle(null, -drop, f"The null value of {symbol}")],
     )

@@ -27,7 +27,7 @@ from mle_core.inference.surfaces import section
 
 Quantity = Literal["drop", "slope", "information"]
 
-HEIGHTS = -6.5, 1.6
+LOGLIK_RANGE = -6.5, 1.6
 NOT_CHI_SQUARED = "This parameter moves an edge of the data's range, so χ² does not apply."
 
 
@@ -116,7 +116,7 @@ def null_curve(
 def curve_panel(curve: Curve, level: float) -> Panel:
     """The curve with its Wald parabola and the likelihood-ratio cut-off, and no tangent."""
     panel = curve.panel()
-    panel.y = replace(panel.y, low=HEIGHTS[0], high=HEIGHTS[1])
+    panel.y = replace(panel.y, low=LOGLIK_RANGE[0], high=LOGLIK_RANGE[1])
     panel.marks = [
         replace(mark, name="Wald's parabola", when=True)
         if mark.role == "curvature"

@@ -23,7 +23,7 @@ from mle_core.inference.scales import SAME, Scale, scales_for
 from mle_core.lessons.common.drawing import RATIO, WALD, percent, with_answer
 from mle_core.lessons.common.examples import ExampleData
 from mle_core.lessons.intervals.null_value import (
-    HEIGHTS,
+    LOGLIK_RANGE,
     NOT_CHI_SQUARED,
     curve_panel,
     interval_marks,
@@ -100,12 +100,12 @@ def rescaled_scene(
 def _rescaled_panel(result: FitResult, curve: Curve, scale: Scale, level: float) -> Panel:
     (name,), null = curve.section.names, curve.probes[0]
     values = np.linspace(*curve.ends, 241)
-    heights, moved = curve.section.on_grid(values) - curve.top, scale.forward(values)
+    relative, moved = curve.section.on_grid(values) - curve.top, scale.forward(values)
     title = scale.name(curve.section.parameters[0])
-    shown = np.isfinite(moved) & (heights >= min(HEIGHTS[0], heights.max()))
+    shown = np.isfinite(moved) & (relative >= min(LOGLIK_RANGE[0], relative.max()))
     axis = padded(title, moved[shown] if shown.any() else [0, 1], 0.01)
     drawn = [
-        marks.line(moved, np.maximum(heights, -1e3), "likelihood", width=3),
+        marks.line(moved, np.maximum(relative, -1e3), "likelihood", width=3),
         marks.horizontal(-cut_off(level) / 2, "guide", dash="dot"),
     ]
     if result.estimate:
@@ -127,4 +127,4 @@ def _rescaled_panel(result: FitResult, curve: Curve, scale: Scale, level: float)
         moves=lambda x, _: {name: np.interp(x, *known)},
     )
     description = f"The same log-likelihood against {title}, with its own parabola."
-    return Panel(f"Against {title}", description, axis, Axis("", *HEIGHTS), drawn, [handle])
+    return Panel(f"Against {title}", description, axis, Axis("", *LOGLIK_RANGE), drawn, [handle])

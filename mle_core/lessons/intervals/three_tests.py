@@ -27,7 +27,7 @@ from mle_core.inference.hypotheses import (
 from mle_core.lessons.common.drawing import RATIO, SCORE, WALD, percent, with_answer
 from mle_core.lessons.common.examples import ExampleData
 from mle_core.lessons.intervals.null_value import (
-    HEIGHTS,
+    LOGLIK_RANGE,
     NOT_CHI_SQUARED,
     curve_panel,
     interval_marks,
@@ -86,7 +86,7 @@ def three_tests_scene(
     panel.marks += [
         marks.horizontal(0, "guide", opacity=0.5),
         marks.arrow(null, 0, null, -np.minimum(drop, 50), RATIO, width=2.5),
-        marks.label(null, -np.minimum(drop, -HEIGHTS[0]) / 2, "drop", RATIO, "right"),
+        marks.label(null, -np.minimum(drop, -LOGLIK_RANGE[0]) / 2, "drop", RATIO, "right"),
     ]
 
     score: Any = np.nan

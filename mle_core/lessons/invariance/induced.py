@@ -108,11 +108,11 @@ class Induced:
 
     def induced(self, gamma: Any) -> Any:
         """M(γ), the supremum of L over every p with g(p) = γ."""
-        heights = (np.where(np.isnan(p), 0, self.likelihood(p)) for p in self.candidates(gamma))
-        return reduce(np.maximum, heights)
+        likelihoods = (np.where(np.isnan(p), 0, self.likelihood(p)) for p in self.candidates(gamma))
+        return reduce(np.maximum, likelihoods)
 
     @property
-    def rival(self) -> float | None:
+    def tied_estimate(self) -> float | None:
         """Another γ at which M reaches the top, as a supremum, because p̂ sits on a step's edge."""
         on_edge = self.function.stepped and self.p_hat in self.function.jumps
         return float(self.function.g(self.p_hat - 1e-9)) if on_edge else None

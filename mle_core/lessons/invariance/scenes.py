@@ -41,10 +41,10 @@ def _induced_marks(example: Induced, axis: Axis) -> list[Mark]:
     function, estimate = example.function, example.estimate
     if function.stepped:
         levels = function.g(np.r_[0, function.jumps])
-        heights = example.induced(levels)
+        likelihoods = example.induced(levels)
         drawn = [
-            marks.segments(levels, 0, levels, heights, "likelihood", width=3),
-            marks.dots(levels, heights, "likelihood"),
+            marks.segments(levels, 0, levels, likelihoods, "likelihood", width=3),
+            marks.dots(levels, likelihoods, "likelihood"),
         ]
     else:
         # Also the images of points near p̂, as a narrow peak needs, but 0 may be a jump of M.
@@ -83,7 +83,7 @@ def _cards(example: Induced) -> list[Card]:
     )
     sources = list(dict.fromkeys(spelled))
     why = "No γ can beat the best p, and g of the best p matches it."
-    if example.rival is not None:
+    if example.tied_estimate is not None:
         why = f"M ties at γ = {plain(example.rival)}, whose p come ever closer to the MLE."
     return [
         Card("Verdict", "M peaks at g of the MLE", why, "good", 1.3),
@@ -107,7 +107,7 @@ def invariance_scene(example: Induced) -> Scene:
     lefts, rights = (join(*ends) for ends in zip(*function.preimages(gamma), strict=True))
     candidates, best = example.candidates(gamma), example.induced(gamma)
     places = join(*candidates)
-    heights = example.likelihood(places)
+    likelihoods = example.likelihood(places)
     winner: Any = np.nan
     for place in reversed(candidates):
         winner = np.where(example.likelihood(place) >= best, place, winner)
@@ -143,8 +143,8 @@ def invariance_scene(example: Induced) -> Scene:
             *stretch,
             marks.line(p, example.likelihood(p), "likelihood", width=3),
             *_summit(example.p_hat, "MLE of p"),
-            marks.segments(places, 0, places, heights, "probe", dash="dot", width=1.5),
-            marks.dots(places, heights, "probe", size=10),
+            marks.segments(places, 0, places, likelihoods, "probe", dash="dot", width=1.5),
+            marks.dots(places, likelihoods, "probe", size=10),
             marks.segments(winner, best, np.inf, best, "probe", dash="dash", width=1.5),
         ],
         [Handle(winner, best, "A value of p, which sets γ", image_of, (example.p_hat, 1))],

@@ -7,7 +7,7 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
-from mle_core.lessons.normal.peak import WIDE_VARIANCES, Ground
+from mle_core.lessons.normal.peak import WIDE_VARIANCES, NormalPicture
 from mle_core.lessons.normal.variants import NormalFit, Spread
 
 #: Where the Hessian is indefinite, for each way to write the spread.
@@ -19,9 +19,9 @@ _REGIONS = {
 _ARROW_SHARE = 0.14
 
 
-def _indefinite_marks(ground: Ground, panel: Panel) -> list[Mark]:
+def _indefinite_marks(normal: NormalPicture, panel: Panel) -> list[Mark]:
     """The window, shaded, with the negative-definite part cut out along its exact edge."""
-    fitted, spread, across, up = ground.fitted, ground.spread, panel.x, panel.y
+    fitted, spread, across, up = normal.fitted, normal.spread, panel.x, panel.y
     lowest, highest = WIDE_VARIANCES * fitted.variance * [0.5, 2]
     # Spaced by a sine, so that the points crowd together where an arch turns over.
     shares = np.sin(np.linspace(0, np.pi / 2, 60))
@@ -38,11 +38,11 @@ def _indefinite_marks(ground: Ground, panel: Panel) -> list[Mark]:
     ]
 
 
-def _convex_marks(ground: Ground, panel: Panel) -> list[Mark]:
-    edge = ground.fitted.edge_variance(ground.spread)
+def _convex_marks(normal: NormalPicture, panel: Panel) -> list[Mark]:
+    edge = normal.fitted.edge_variance(normal.spread)
     if edge == np.inf:
         return [marks.label(panel.x.high, panel.y.high, "ℓ″ < 0 everywhere", "curvature", "left")]
-    at = ground.spread.of_variance(edge)
+    at = normal.spread.of_variance(edge)
     words = f"σ² > {edge / ground.fitted.variance:.0f}s²"
     return [
         marks.bars(at, -np.inf, np.inf, np.inf, "curvature", opacity=0.16, name="ℓ″ > 0"),
@@ -50,10 +50,10 @@ def _convex_marks(ground: Ground, panel: Panel) -> list[Mark]:
     ]
 
 
-def _arrows(ground: Ground, panel: Panel) -> list[Mark]:
+def _arrows(normal: NormalPicture, panel: Panel) -> list[Mark]:
     """The eigenvectors at the probe, all drawn the same share of the window long."""
-    (x, y), drawn = ground.picture.probes, []
-    for name, (dx, dy) in zip(("λ₁", "λ₂"), ground.hessian.eigenvectors, strict=True):
+    (x, y), drawn = normal.picture.probes, []
+    for name, (dx, dy) in zip(("λ₁", "λ₂"), normal.hessian.eigenvectors, strict=True):
         step = _ARROW_SHARE / np.hypot(dx / panel.x.span, dy / panel.y.span)
         tip = x + step * dx, y + step * dy
         drawn += [
@@ -63,7 +63,7 @@ def _arrows(ground: Ground, panel: Panel) -> list[Mark]:
     return drawn
 
 
-def _bend_panel(title: str, name: str, value: Any, usual: Any) -> Panel:
+def _curvature_panel(title: str, name: str, value: Any, usual: Any) -> Panel:
     """A parabola that bends as ℓ does, relative to its `usual` bend near a maximum."""
     steps = np.linspace(-1, 1, 21)
     way = Choice(1 + np.sign(value), ["curves down", "straight", "curves up"])
@@ -81,47 +81,47 @@ def _bend_panel(title: str, name: str, value: Any, usual: Any) -> Panel:
     )
 
 
-def _bend_panels(ground: Ground) -> list[Any]:
-    n, variance = ground.fitted.n, ground.variance
+def _curvature_panels(normal: NormalPicture) -> list[Any]:
+    n, variance = normal.fitted.n, normal.variance
     # The expected information at the probe is the yardstick: it is diagonal, and never zero.
-    across, up = n / variance, n * ground.spread.rate(variance) ** 2 / 2
-    if ground.mean_known:
-        return [_bend_panel("The bend at the probe", "ℓ″", ground.hessian.up, up)]
+    across, up = n / variance, n * normal.spread.rate(variance) ** 2 / 2
+    if normal.mean_known:
+        return [_curvature_panel("The bend at the probe", "ℓ″", normal.hessian.up, up)]
     return [
-        _bend_panel(
+        _curvature_panel(
             f"The bend along {name}", name, value, (across * dx**2 + up * dy**2) / (dx**2 + dy**2)
         )
         for name, value, (dx, dy) in zip(
-            ("λ₁", "λ₂"), ground.eigenvalues, ground.hessian.eigenvectors, strict=True
+            ("λ₁", "λ₂"), normal.eigenvalues, normal.hessian.eigenvectors, strict=True
         )
     ]
 
 
-def _probe_card(ground: Ground) -> Card:
+def _probe_card(normal: NormalPicture) -> Card:
     meanings = ["Negative definite.", "Singular: on the edge.", "Indefinite: one is positive."]
-    if ground.mean_known:
+    if normal.mean_known:
         meanings = ["Negative: ℓ curves down.", "Zero: on the edge.", "Positive: ℓ curves up."]
-    meaning = Choice(1 + np.sign(ground.eigenvalues[-1]), meanings)
-    return Card("At the probe", ground.eigenvalue_text(), Text("{}", meaning), share=0.7)
+    meaning = Choice(1 + np.sign(normal.eigenvalues[-1]), meanings)
+    return Card("At the probe", normal.eigenvalue_text(), Text("{}", meaning), share=0.7)
 
 
 def curvature_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) -> Scene:
-    ground = Ground(fitted, spread, simulated, wide_start=(0.5, 1.5))
-    panel, readouts = ground.wide_panel(), ground.picture.readouts()[:2]
-    if ground.mean_known:
-        panel.marks[:0] = _convex_marks(ground, panel)
+    normal = NormalPicture(fitted, spread, simulated, wide_start=(0.5, 1.5))
+    panel, readouts = normal.wide_panel(), normal.picture.readouts()[:2]
+    if normal.mean_known:
+        panel.marks[:0] = _convex_marks(normal, panel)
     else:
-        panel.marks[:0] = _indefinite_marks(ground, panel)
-        panel.marks += _arrows(ground, panel)
-        h = ground.hessian
+        panel.marks[:0] = _indefinite_marks(normal, panel)
+        panel.marks += _arrows(normal, panel)
+        h = normal.hessian
         entries = h.across, h.mixed, h.mixed, h.up
         matrix = Text("Hessian's rows here: ({:.3g}, {:.3g}), ({:.3g}, {:.3g})", *entries)
         readouts.append(Readout(matrix, "curvature"))
-    shaded = not ground.mean_known or fitted.edge_variance(spread) < np.inf
+    shaded = not normal.mean_known or fitted.edge_variance(spread) < np.inf
     return Scene(
-        [ground.data_column(0.8), Column([panel], 1.2), Column(_bend_panels(ground), 0.5)],
+        [normal.data_column(0.8), Column([panel], 1.2), Column(_curvature_panels(normal), 0.5)],
         readouts,
-        [*ground.cards(), _probe_card(ground)],
+        [*normal.cards(), _probe_card(normal)],
         "Drag the probe into the purple, where ℓ can curve up. Then try another “Spread as”."
         if shaded
         else "Drag the probe anywhere: written this way, ℓ never curves up.",

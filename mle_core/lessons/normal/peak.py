@@ -1,4 +1,4 @@
-"""The normal lesson's pictures of ℓ: its peak, and the ground that the other views share."""
+"""The normal lesson's pictures of ℓ: its peak, and what the other views share."""
 
 import dataclasses
 from typing import Any
@@ -25,7 +25,7 @@ WIDE_VARIANCES, _WIDE_REACH = np.array([0.25, 4.0]), 2.0
 _UPHILL = "Drag the probe uphill, and watch its curve settle over the data."
 
 
-class Ground:
+class NormalPicture:
     """ℓ over the free parameters, with the spread written as `spread`, for a fit with a maximum.
 
     `wide_start` is the probe's start, as (μ − mean)/s and σ²/s², in a window that reaches well
@@ -140,13 +140,13 @@ class Ground:
 
 
 def peak_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) -> Scene:
-    ground = Ground(fitted, spread, simulated)
-    name = "ℓ″" if ground.mean_known else "eigenvalues"
-    here = Readout(Text("{} here: {}", name, ground.eigenvalue_text()), "curvature")
+    normal = NormalPicture(fitted, spread, simulated)
+    name = "ℓ″" if normal.mean_known else "eigenvalues"
+    here = Readout(Text("{} here: {}", name, normal.eigenvalue_text()), "curvature")
     return Scene(
-        [ground.data_column(), *ground.picture.columns(ground.true_point)],
-        [*ground.picture.readouts(), here],
-        ground.cards(),
+        [normal.data_column(), *normal.picture.columns(normal.true_point)],
+        [*normal.picture.readouts(), here],
+        normal.cards(),
         _UPHILL,
     )
 

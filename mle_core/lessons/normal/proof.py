@@ -9,28 +9,28 @@ from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Scene
 from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.common.psi import psi
-from mle_core.lessons.normal.peak import WIDE_VARIANCES, Ground
+from mle_core.lessons.normal.peak import WIDE_VARIANCES, NormalPicture
 from mle_core.lessons.normal.variants import NormalFit, Spread
 
 
-def _route(ground: Ground, costs: tuple[Any, Any]) -> list[Mark]:
+def _route(normal: NormalPicture, costs: tuple[Any, Any]) -> list[Mark]:
     """From the maximum to the probe, changing first the spread and then the centre."""
-    fitted, up = ground.fitted, ground.picture.probes[-1]
-    if ground.mean_known:
+    fitted, up = normal.fitted, normal.picture.probes[-1]
+    if normal.mean_known:
         return [
             marks.horizontal(0, "maximum", dash="dot"),
             marks.segments(up, 0, up, -costs[0], "second", width=5),
         ]
-    peak = ground.spread.of_variance(fitted.variance)
+    peak = normal.spread.of_variance(fitted.variance)
     return [
         marks.segments(fitted.mean, peak, fitted.mean, up, "second", width=5),
-        marks.segments(fitted.mean, up, ground.mu, up, "third", width=5),
+        marks.segments(fitted.mean, up, normal.mu, up, "third", width=5),
     ]
 
 
-def _gap_panel(ground: Ground) -> Panel:
-    fitted, spread = ground.fitted, ground.spread
-    ratio, most = fitted.variance / ground.variance, 1 / WIDE_VARIANCES[0]
+def _gap_panel(normal: NormalPicture) -> Panel:
+    fitted, spread = normal.fitted, normal.spread
+    ratio, most = fitted.variance / normal.variance, 1 / WIDE_VARIANCES[0]
     t = np.geomspace(0.1, most + 0.2, 70)
 
     def moves(x: Any, _: Any) -> dict[str, Any]:
@@ -53,15 +53,15 @@ def _gap_panel(ground: Ground) -> Panel:
     )
 
 
-def _bill_panel(ground: Ground, costs: tuple[Any, Any]) -> Panel:
+def _costs_panel(normal: NormalPicture, costs: tuple[Any, Any]) -> Panel:
     spread, centre = costs
-    deepest = 1.25 * ground.fitted.n
+    deepest = 1.25 * normal.fitted.n
     drawn = [
         marks.horizontal(0, "maximum", width=2),
         marks.label(0.5, 0, "ℓmax", "maximum"),
         marks.bars(0.2, 0, 0.8, -spread, "second", opacity=0.5, name="spread"),
     ]
-    if not ground.mean_known:
+    if not normal.mean_known:
         drawn.append(
             marks.bars(0.2, -spread, 0.8, -spread - centre, "third", opacity=0.5, name="centre")
         )
@@ -76,26 +76,26 @@ def _bill_panel(ground: Ground, costs: tuple[Any, Any]) -> Panel:
 
 
 def proof_scene(fitted: NormalFit, spread: Spread) -> Scene:
-    ground = Ground(fitted, spread, wide_start=(0.65, 0.4))
-    costs, panel = fitted.costs(ground.mu, ground.variance), ground.wide_panel()
-    panel.marks += with_answer(_route(ground, costs))
+    normal = NormalPicture(fitted, spread, wide_start=(0.65, 0.4))
+    costs, panel = fitted.costs(normal.mu, normal.variance), normal.wide_panel()
+    panel.marks += with_answer(_route(normal, costs))
     readouts = [
-        ground.picture.readouts()[0],
+        normal.picture.readouts()[0],
         Readout(
-            Text("ℓmax − ℓ = {:.3f}", ground.picture.top - ground.picture.loglik), "likelihood"
+            Text("ℓmax − ℓ = {:.3f}", normal.picture.top - normal.picture.loglik), "likelihood"
         ),
         Readout(Text("spread costs (n/2) ψ(t) = {:.3f}", costs[0]), "second"),
     ]
-    if not ground.mean_known:
+    if not normal.mean_known:
         centre = Text("centre costs n (μ − mean)² / (2σ²) = {:.3f}", costs[1])
         readouts.append(Readout(centre, "third"))
     return Scene(
         [
             Column([panel], 1.1),
-            Column([_gap_panel(ground)]),
-            Column([_bill_panel(ground, costs)], 0.55),
+            Column([_gap_panel(normal)]),
+            Column([_costs_panel(normal, costs)], 0.55),
         ],
         readouts,
-        ground.cards(),
+        normal.cards(),
         "Drag the probe. Leaving the peak always costs height, so nowhere is higher.",
     )

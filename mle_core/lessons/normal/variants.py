@@ -84,7 +84,7 @@ class Spread:
     variance: Callable[[Any], Any]
     rate: Callable[[Any], Any]
     """v′/v, as a function of v."""
-    bend: float
+    relative_curvature: float
     """v v″/v′², which is a constant for each of these."""
 
 
@@ -188,12 +188,12 @@ class NormalFit:
 
     def hessian(self, mu: Any, variance: Any, spread: Spread) -> Hessian:
         """Of ℓ in μ and the `spread` coordinate, by the chain rule."""
-        miss, rate, bend = self.mean - mu, spread.rate(variance), spread.bend
+        miss, rate, relative_curvature = self.mean - mu, spread.rate(variance), spread.relative_curvature
         ratio = (self.variance + miss**2) / variance
         return Hessian(
             -self.n / variance,
             -self.n * miss * rate / variance,
-            self.n * rate**2 / 2 * (1 - bend - (2 - bend) * ratio),
+            self.n * rate**2 / 2 * (1 - relative_curvature - (2 - relative_curvature) * ratio),
         )
 
     def peak_hessian(self, spread: Spread) -> Array:
@@ -203,23 +203,23 @@ class NormalFit:
 
     def edge_variance(self, spread: Spread) -> float:
         """The σ² beyond which ℓ curves up along the spread, at the best μ. It may be infinite."""
-        bend = spread.bend
-        return self.variance * (2 - bend) / (1 - bend) if bend < 1 else math.inf
+        relative_curvature = spread.relative_curvature
+        return self.variance * (2 - relative_curvature) / (1 - relative_curvature) if relative_curvature < 1 else math.inf
 
     def edge_distance(self, variance: Array, spread: Spread) -> Array:
         """The |μ − mean| beyond which H is indefinite, for each variance short of the edge's.
 
-        det H has the sign of (2 − b) s² − (1 − b) σ² − b (μ − mean)², where b is the bend.
+        det H has the sign of (2 − b) s² − (1 − b) σ² − b (μ − mean)², where b = v v″/v′².
         """
-        bend = spread.bend
-        room = (2 - bend) * self.variance - (1 - bend) * variance
-        return np.sqrt(np.maximum(room, 0) / bend) if bend else np.full_like(variance, np.inf)
+        relative_curvature = spread.relative_curvature
+        room = (2 - relative_curvature) * self.variance - (1 - relative_curvature) * variance
+        return np.sqrt(np.maximum(room, 0) / relative_curvature) if relative_curvature else np.full_like(variance, np.inf)
 
     def measured_curvature(self) -> float:
-        """∂²ℓ/∂(σ²)² at the maximum, from three heights of ℓ and no calculus."""
+        """∂²ℓ/∂(σ²)² at the maximum, from three values of ℓ and no calculus."""
         step = 1e-3 * self.variance
-        heights = self.loglik(self.mean, self.variance + step * np.array([-1, 0, 1]))
-        return float(heights @ [1, -2, 1] / step**2)
+        logliks = self.loglik(self.mean, self.variance + step * np.array([-1, 0, 1]))
+        return float(logliks @ [1, -2, 1] / step**2)
 
     def shortfall(self, variance: float) -> float:
         """How far below its maximum ℓ is at another estimate of σ²."""

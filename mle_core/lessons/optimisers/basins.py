@@ -44,17 +44,17 @@ def map_basins(likelihood: Likelihood, optimisers: list[Optimiser], starts: Arra
             endings += judged
             workers.report_progress(len(ends) / (len(starts) * len(optimisers)))
     points, kinds = np.array(ends), np.array(endings)
-    heights, spread = likelihood.loglik_at(points), np.ptp(starts, axis=0)
+    logliks, spread = likelihood.loglik_at(points), np.ptp(starts, axis=0)
     near = np.where(spread > 0, _SAME_PLACE * spread, np.inf)
     destinations: list[Destination] = []
     labels = np.full(len(points), -1)
-    for row in np.lexsort((-heights, ~np.isin(kinds, _ROOTS))):
+    for row in np.lexsort((-logliks, ~np.isin(kinds, _ROOTS))):
         if labels[row] >= 0:
             continue
         alike = (kinds == endings[row]) & (labels < 0)
         if endings[row] in _ROOTS:
             alike &= (np.abs(points - points[row]) <= near).all(axis=1)
-            destinations.append(Destination(endings[row], points[row], float(heights[row])))
+            destinations.append(Destination(endings[row], points[row], float(logliks[row])))
         else:
             destinations.append(Destination(endings[row]))
         labels[alike] = len(destinations) - 1

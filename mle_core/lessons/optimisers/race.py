@@ -64,7 +64,7 @@ def race(
     paths = [follow(course.likelihood, optimiser, origin) for optimiser in optimisers]
     last = max(1, *(path.steps for path in paths))
     step = slider("step", "Step", last, 0, last, 1, play=True)
-    panel, picture = _ground(course, usual, mapped=basins is not None)
+    panel, picture = _loglik_panel(course, usual, mapped=basins is not None)
     probes, top = picture.probes, picture.top
     # While the start is being dragged, the paths from the old one are put away.
     current: Any = True
@@ -105,7 +105,7 @@ def race(
     return Race(pack(scene), paths)
 
 
-def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Curve | Surface]:
+def _loglik_panel(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Curve | Surface]:
     """The panel that the paths are drawn on, and the picture whose probes are the start."""
     picture: Curve | Surface
     if len(course.axes) == 1:
@@ -122,8 +122,8 @@ def _ground(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Cu
                 m for m in panel.marks if m.role != "likelihood" or m.kind not in shading
             ]
             panel.title, panel.equal_scales = "Where each start leads", False
-        for height, theta in course.peaks[1:]:
-            if np.isclose(height, picture.top):
+        for loglik, theta in course.peaks[1:]:
+            if np.isclose(loglik, picture.top):
                 twin = np.array(theta)[course.likelihood.free]
                 panel.marks.append(
                     marks.dots(twin[0], twin[1], "maximum", symbol="diamond", size=11)
@@ -215,9 +215,9 @@ def _card(path: Path, step: Any, brief: bool) -> Card:
         return Card(path.optimiser, path.ending, why, tone)
     taken, ending = f"{path.steps} step{'s' * (path.steps != 1)}", str(path.ending)
     word = "eigenvalues" if path.eigenvalues.shape[1] > 1 else "ℓ″\xa0="
-    height, size = (".2f", ".1g") if brief else (".3f", ".2g")
+    places, size = (".2f", ".1g") if brief else (".3f", ".2g")
     detail = Text(
-        f"ℓ\xa0=\xa0{{:{height}}}, |score|\u2060\xa0=\xa0{{:{size}}}, {word}\xa0{{}}",
+        f"ℓ\xa0=\xa0{{:{places}}}, |score|\u2060\xa0=\xa0{{:{size}}}, {word}\xa0{{}}",
         take(path.loglik, step),
         take(path.score_size, step),
         _listed(path.eigenvalues, step, 3),

@@ -1,4 +1,4 @@
-"""The ground that the optimisers race over: its window, its grid of starts and a usual start."""
+"""The log-likelihood that the optimisers race over: its window, its grid of starts and a usual start."""
 
 import numpy as np
 
@@ -47,9 +47,9 @@ class Course:
     def usual_start(self) -> list[float]:
         """A point well down the hill, and off the lines through its top."""
         cells = self.cells(31)
-        heights = self.likelihood.loglik_at(self.starts(cells))
+        logliks = self.likelihood.loglik_at(self.starts(cells))
         offsets = np.abs(cells - self.section.centre) / [axis.span for axis in self.axes]
-        drop = heights.max() - heights
+        drop = logliks.max() - logliks
         inner = np.abs(cells - [a.at(0.5) for a in self.axes]) < [0.42 * a.span for a in self.axes]
         misfit = np.abs(drop - 3 * len(self.axes)) + 8 * np.ptp(offsets, axis=1)
         misfit += 300 * np.maximum(0.15 - offsets.max(axis=1), 0)

@@ -54,15 +54,15 @@ def optimiser_scripts(problem: ExampleData, start: tuple[float, ...]) -> Scripts
     likelihood, densities = result.likelihood, _log_densities(result)
     newton = follow(likelihood, Optimiser.NEWTON, start)
     peaked = result.status in (Status.INTERIOR, Status.NOT_UNIQUE)
-    bends = likelihood.derivatives_at(np.array(result.anchor)[likelihood.free])[2].diagonal()
-    if not (densities and peaked and (bends < 0).all()) or newton.ending is Ending.CANNOT_START:
+    second_derivatives = likelihood.derivatives_at(np.array(result.anchor)[likelihood.free])[2].diagonal()
+    if not (densities and peaked and (second_derivatives < 0).all()) or newton.ending is Ending.CANNOT_START:
         return as_stand_in(optimiser_scripts(ExampleData("weibull"), _OPENING_START))
     by_hand = (f"{_NO_ROOT}ends = {{}}", f"{_NO_ROOT}ends <- list()")
     if newton.ending in _AT_A_ROOT:
         by_hand = _newton(newton.steps + 2)
     x = result.sample.values
     values = listed(x if problem.typed else (float(f"{value:.5g}") for value in x))
-    nudges = listed(float(f"{1e-3 / np.sqrt(-bend):.0e}") for bend in bends)
+    nudges = listed(float(f"{1e-3 / np.sqrt(-each):.0e}") for each in second_derivatives)
     held = [(name, literal(value)) for name, value in result.fixed.items()]
     named = [(name, f"t[{place}]") for place, name in enumerate(result.free)] + held
     in_r = [(name, f"t[{place}]") for place, name in enumerate(result.free, 1)] + held

@@ -8,7 +8,7 @@ from mle_core.figures import marks
 from mle_core.figures.marks import Mark, Symbol
 from mle_core.figures.scene import Card
 from mle_core.figures.theme import Role
-from mle_core.lessons.common.roots import Kind, Root
+from mle_core.lessons.common.roots import RootKind, Root
 from mle_core.lessons.roots.survey import Survey
 
 _STATEMENTS = (
@@ -17,7 +17,7 @@ _STATEMENTS = (
     "3. Is ℓ concave?",
     "4. One root on a line?",
 )
-_SYMBOLS: dict[Kind, Symbol] = {Kind.MAXIMUM: "diamond-open", Kind.MINIMUM: "circle-open"}
+_SYMBOLS: dict[RootKind, Symbol] = {RootKind.MAXIMUM: "diamond-open", RootKind.MINIMUM: "circle-open"}
 
 
 def root_dots(
@@ -27,7 +27,7 @@ def root_dots(
     groups: dict[tuple[str, Symbol, Role], list[tuple[float, ...]]] = {}
     best = survey.best
     for root in sorted(survey.roots, key=lambda each: not each.highest):
-        role: Role = "maximum" if root.kind is Kind.MAXIMUM else "curvature"
+        role: Role = "maximum" if root.kind is RootKind.MAXIMUM else "curvature"
         look = root.kind.value, _SYMBOLS.get(root.kind, "x"), role
         if root in best:
             look = "MLE" if survey.conclusion.proved else "highest root", "diamond", "maximum"

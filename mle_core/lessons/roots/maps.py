@@ -70,11 +70,11 @@ def _walk_panel(survey: Survey, surface: Surface) -> Panel:
     root, share = survey.roots[0], probe("share", 0, 0, 1)
     point = [at + share * (to - at) for at, to in zip(root.theta, surface.probes, strict=True)]
     steps = np.linspace(0, 1, 61)
-    heights = sweep(surface.section.loglik(*point), share, steps)
+    logliks = sweep(surface.section.loglik(*point), share, steps)
     depth = max(0.5 * (surface.top - root.loglik), 2.6)
     drawn = [
         marks.horizontal(root.loglik, "guide", dash="dot", name="the root's height"),
-        marks.line(steps, heights, "likelihood", width=2.5),
+        marks.line(steps, logliks, "likelihood", width=2.5),
         marks.dots(1, surface.loglik, "probe", size=10),
     ]
     return Panel(
@@ -113,8 +113,8 @@ def map_scene(survey: Survey) -> Scene:
     if survey.key == "mixture":
         side.insert(0, _mixture_panel(survey, surface))
         # With b running backwards the peaks stand side by side, not one behind the other.
-        a, b, height = solid.axes
-        solid.axes = a, Axis(b.title, b.high, b.low), height
+        a, b, up_axis = solid.axes
+        solid.axes = a, Axis(b.title, b.high, b.low), up_axis
         summit = solid.traces[-1]
         solid.traces.append({**summit, "x": summit["y"], "y": summit["x"]})
     columns = [Column([*side], 0.75), Column([flat, solid], 1.25)]

@@ -49,10 +49,10 @@ def _knots(axis: Axis, x: Array, roots: Array) -> Array:
     return np.unique(np.clip(knots, axis.low, axis.high))
 
 
-def _height_axis(heights: Array, about_zero: bool) -> Axis:
+def _value_axis(values: Array, about_zero: bool) -> Axis:
     """An axis with few ticks, all padded to one width so that the stacked plots line up."""
-    heights = heights[np.isfinite(heights)]
-    axis = padded("", np.append(heights, 0) if about_zero else heights, 0.16)
+    values = values[np.isfinite(values)]
+    axis = padded("", np.append(values, 0) if about_zero else values, 0.16)
     power = np.floor(np.log10(axis.span / 2.2))
     step = max(each for each in np.array([1, 2, 5]) * 10**power if each <= axis.span / 2.2)
     ticks = step * np.arange(np.ceil(axis.low / step), np.floor(axis.high / step) + 1)
@@ -73,10 +73,10 @@ def _data_panel(survey: Survey, window: Axis, at: Any) -> Panel:
     if survey.key == "uniform":
         curve = np.where(np.arange(161) < 160, curve, 0)
     top = 1.15 * np.exp(model.log_density(window.low * (not model.positive) + 1e-300, window.low))
-    heights = np.exp(model.log_density(x, at))
+    densities = np.exp(model.log_density(x, at))
     drawn = [
         stacked_dots(Sample(x), 0.04 * top),
-        marks.segments(x, 0, x, heights, "probe", width=1.2, opacity=0.7),
+        marks.segments(x, 0, x, densities, "probe", width=1.2, opacity=0.7),
         probe_line(points, curve),
     ]
     description = "The data as dots, under the density that the probe sets."
@@ -98,7 +98,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     at = probe("theta", landscape.round_within(axis.at(0.7), axis), axis.low, axis.high)
     functions = model.loglik, model.score, model.second_derivative
     curves = [function(knots, x) for function in functions]
-    height, slope, bend = (function(at, x) for function in functions)
+    loglik, score, second_derivative = (function(at, x) for function in functions)
 
     def nearest(to: Any) -> Any:
         return np.interp(to, places, np.arange(len(places)))
@@ -112,7 +112,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     extras = [
         [
             *root_dots(survey, lambda root: (*root.theta, root.loglik)),
-            marks.line(at + reach, height + slope * reach, "probe"),
+            marks.line(at + reach, loglik + score * reach, "probe"),
         ],
         [zero, *root_dots(survey, lambda root: (*root.theta, 0), named=False)],
         [
@@ -133,7 +133,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
         f"Curvature ℓ″({symbol}): the slope of the score",
     )
     panels = []
-    for row, live in enumerate((height, slope, bend)):
+    for row, live in enumerate((loglik, score, second_derivative)):
         drawn = [
             marks.vertical(places, "maximum", dash="dot", width=1, opacity=0.45),
             marks.line(knots, curves[row], "likelihood", width=2.5),
@@ -145,7 +145,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
                 titles[row],
                 f"{titles[row]}, as a curve in {symbol}.",
                 axis if row == 2 else replace(axis, ticks={}),
-                _height_axis(curves[row], about_zero=row > 0),
+                _value_axis(curves[row], about_zero=row > 0),
                 drawn,
                 [Handle(at, live, f"The probe's {symbol}", snapped, main=row == 0)],
                 finding=f"Where the score is zero, ℓ has {survey.census}."
@@ -155,12 +155,12 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
         )
     on_root = at == take(places, nearest(at))
     kinds = [f"A root: {root.kind}" for root in survey.roots] or ["The corner"]
-    shown = np.where(on_root & bool(survey.roots), 0, slope)
+    shown = np.where(on_root & bool(survey.roots), 0, score)
     readouts = [
         landscape.position_readout([symbol], [at], [Axis("", axis.low, axis.at(0.01))]),
-        Readout(Text("ℓ = {:.3f}", height)),
+        Readout(Text("ℓ = {:.3f}", loglik)),
         Readout(Text("ℓ′ = {:.3g}", shown)),
-        Readout(Text("ℓ″ = {:.3g}", _settled(bend, on_root, survey, nearest(at)))),
+        Readout(Text("ℓ″ = {:.3g}", _settled(second_derivative, on_root, survey, nearest(at)))),
         Readout(Text("{}", Choice(nearest(at), kinds)), "maximum", when=on_root),
     ]
     columns = [Column([_data_panel(survey, axis, at)], 0.55), Column([*panels], 1.45)]
@@ -168,7 +168,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     return Scene(columns, readouts, checklist_cards(survey), hint)
 
 
-def _settled(bend: Any, on_root: Any, survey: Survey, index: Any) -> Any:
+def _settled(second_derivative: Any, on_root: Any, survey: Survey, index: Any) -> Any:
     """ℓ″ at the probe, free of rounding noise where the probe is on a root."""
     exact = [root.eigenvalues[0] for root in survey.roots]
-    return np.where(on_root, take(exact, index), bend) if exact else bend
+    return np.where(on_root, take(exact, index), second_derivative) if exact else second_derivative

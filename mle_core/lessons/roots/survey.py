@@ -9,8 +9,8 @@ from scipy.special import log_expit
 
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter
-from mle_core.lessons.common.roots import Kind, Root, cauchy_roots, two_means_roots
 from mle_core.reading import Typed, read_numbers
+from mle_core.lessons.common.roots import RootKind, Root, cauchy_roots, two_means_roots
 from mle_core.sample import Array
 
 LINES = {
@@ -66,7 +66,7 @@ class Survey:
     def read(cls, key: str, text: str | Typed) -> "Survey":
         if key == "logit":
             # The logit is level at the origin, with Hessian −2I, and there dℓ/dlogit = ½.
-            origin = Root((0.0, 0.0), Kind.MAXIMUM, float(logit_loglik(0.0, 0.0)), (-1.0, -1.0))
+            origin = Root((0.0, 0.0), RootKind.MAXIMUM, float(logit_loglik(0.0, 0.0)), (-1.0, -1.0))
             return cls(key, np.ones(1), [origin])
         if key == "mixture":
             return cls(key, x := read_numbers(text), two_means_roots(x))
@@ -75,8 +75,8 @@ class Survey:
         if key in ("cauchy", "uniform"):
             return cls(key, x, cauchy_roots(x) if key == "cauchy" else [])
         mean = float(x.mean())
-        height, bend = float(model.loglik(mean, x)), float(model.second_derivative(mean, x))
-        return cls(key, x, [Root((mean,), Kind.MAXIMUM, height, (bend,))])
+        loglik, second_derivative = float(model.loglik(mean, x)), float(model.second_derivative(mean, x))
+        return cls(key, x, [Root((mean,), RootKind.MAXIMUM, loglik, (second_derivative,))])
 
     @property
     def symbol(self) -> str:
@@ -103,7 +103,7 @@ class Survey:
     def census(self) -> str:
         """How many roots there are of each kind, in words."""
         counts = Counter(root.kind for root in self.roots)
-        return ", ".join(_counted(counts[kind], kind.value) for kind in Kind if counts[kind])
+        return ", ".join(_counted(counts[kind], kind.value) for kind in RootKind if counts[kind])
 
     @property
     def checks(self) -> list[Check]:
@@ -133,7 +133,7 @@ class Survey:
         where = "the root" if len(self.roots) == 1 else f"{passed} of the {len(self.roots)} roots"
         return Check(
             True,
-            _counted(passed, Kind.MAXIMUM.value),
+            _counted(passed, RootKind.MAXIMUM.value),
             f"{test} at {where}, so nothing close by is as high. This says nothing about "
             f"points further off.{silent}",
         )

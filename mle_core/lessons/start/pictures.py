@@ -1,4 +1,4 @@
-"""The first lesson's later pictures: two readings of one formula, more data, slope and bend."""
+"""The first lesson's later pictures: two readings of one formula, more data, the score."""
 
 import numpy as np
 
@@ -115,7 +115,7 @@ def slope_scene(weighing: Weighing) -> Scene:
     peak, top = weighing.estimate, float(weighing.loglik(weighing.estimate))
     axis = Axis(CENTRE, peak - 2, peak + 2)
     mu, x = probe("mu", peak - 1, axis.low, axis.high), np.linspace(axis.low, axis.high, 61)
-    height, score, reach = weighing.loglik(mu), weighing.score(mu), np.array([-0.6, 0.6])
+    loglik, score, reach = weighing.loglik(mu), weighing.score(mu), np.array([-0.6, 0.6])
     curve, scores = weighing.loglik(x), weighing.score(x)
     hill = Panel(
         "Log-likelihood, ℓ",
@@ -125,9 +125,9 @@ def slope_scene(weighing: Weighing) -> Scene:
         [
             marks.line(x, curve, "likelihood", width=3),
             marks.dots(peak, top, "maximum", symbol="diamond", size=11, name="maximum"),
-            marks.line(mu + reach, height + score * reach, "probe", width=2.5, name="tangent"),
+            marks.line(mu + reach, loglik + score * reach, "probe", width=2.5, name="tangent"),
         ],
-        [Handle(mu, height, "μ on the log-likelihood", magnet=(peak, 0))],
+        [Handle(mu, loglik, "μ on the log-likelihood", magnet=(peak, 0))],
     )
     falling = f"ℓ″ = {plain(weighing.second_derivative)}: the score falls"
     slopes = Panel(

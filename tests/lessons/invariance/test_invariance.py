@@ -49,7 +49,7 @@ def test_there_is_no_estimate_where_g_is_undefined(successes):
 
 def test_an_estimate_on_a_jump_ties_with_the_step_below():
     example = Induced(FUNCTIONS["rounded"], 6, 16)
-    assert (example.estimate, example.rival, example.induced(0.25)) == (0.5, 0.25, 1)
+    assert (example.estimate, example.tied_estimate, example.induced(0.25)) == (0.5, 0.25, 1)
 
 
 @pytest.mark.parametrize("key", FUNCTIONS)

@@ -7,7 +7,7 @@ from scipy import optimize, special
 
 from mle_core import DataError, fit
 from mle_core.draws import Draws
-from mle_core.lessons.common.roots import Kind, cauchy_roots, two_means_roots
+from mle_core.lessons.common.roots import RootKind, cauchy_roots, two_means_roots
 
 t = sp.Symbol("t")
 
@@ -18,8 +18,8 @@ def polynomial_roots(values):
     # The score is −product′/product: positive on the far left, and flipping at each odd root.
     rising, found = True, []
     for (low, high), times in product.diff().intervals(eps=sp.Rational(1, 10**25), fast=True):
-        turn = Kind.MAXIMUM if rising else Kind.MINIMUM
-        found.append((float((low + high) / 2), turn if times % 2 else Kind.SHOULDER))
+        turn = RootKind.MAXIMUM if rising else RootKind.MINIMUM
+        found.append((float((low + high) / 2), turn if times % 2 else RootKind.SHOULDER))
         rising ^= bool(times % 2)
     return found
 
@@ -34,8 +34,8 @@ def assert_matches_polynomial(values):
 def test_the_seven_roots():
     roots = cauchy_roots([-8, -7.5, 0, 6, 12])
     peaks, dips = roots[::2], roots[1::2]
-    assert {root.kind for root in peaks} == {Kind.MAXIMUM}
-    assert {root.kind for root in dips} == {Kind.MINIMUM}
+    assert {root.kind for root in peaks} == {RootKind.MAXIMUM}
+    assert {root.kind for root in dips} == {RootKind.MINIMUM}
     assert [round(r.theta[0], 6) for r in peaks] == [-7.595190, -0.009789, 5.841615, 11.569857]
     assert [round(r.loglik, 6) for r in peaks] == [-21.134635, -22.533026, -23.416922, -26.113677]
     assert [round(r.theta[0], 6) for r in dips] == [-3.415995, 3.394500, 10.247934]
@@ -45,14 +45,14 @@ def test_the_seven_roots():
 @pytest.mark.parametrize("values", [[-1, 1], [0.1, 2.1], [999999997.7, 999999999.7], [-1, 1] * 20])
 def test_two_values_two_apart_have_a_flat_maximum(values):
     (root,) = cauchy_roots(values)
-    assert (root.kind, root.eigenvalues) == (Kind.MAXIMUM, (0.0,))
+    assert (root.kind, root.eigenvalues) == (RootKind.MAXIMUM, (0.0,))
     assert root.theta[0] == pytest.approx(np.mean(values), rel=1e-15)
 
 
 def test_the_median_of_two_distant_values_is_a_minimum_between_tied_peaks():
     roots = cauchy_roots([-5, 5])
     assert [root.theta[0] for root in roots] == pytest.approx([-(24**0.5), 0, 24**0.5])
-    assert (roots[1].kind, [root.highest for root in roots]) == (Kind.MINIMUM, [True, False, True])
+    assert (roots[1].kind, [root.highest for root in roots]) == (RootKind.MINIMUM, [True, False, True])
 
 
 def test_a_peak_higher_by_less_than_rounding_is_the_only_highest():
@@ -63,7 +63,7 @@ def test_a_double_root_is_an_inflection():
     # At θ = 0 the score's terms cancel exactly, and so do those of ℓ″.
     values = [0.5, 1, 2, -2, -3, -3, -3]
     (level,) = (root for root in cauchy_roots(values) if root.theta == (0,))
-    assert (level.kind, level.eigenvalues) == (Kind.SHOULDER, (0,))
+    assert (level.kind, level.eigenvalues) == (RootKind.SHOULDER, (0,))
     assert_matches_polynomial(values)
 
 
@@ -122,17 +122,17 @@ def test_limits_are_named(values, named):
 
 def test_the_mixture_has_a_saddle_between_two_peaks():
     saddle, *peaks = two_means_roots([-3, -2, -1, 1, 2, 3])
-    assert (saddle.theta, saddle.kind, saddle.highest) == ((0, 0), Kind.SADDLE, False)
+    assert (saddle.theta, saddle.kind, saddle.highest) == ((0, 0), RootKind.SADDLE, False)
     assert (*saddle.eigenvalues, saddle.loglik) == pytest.approx((-3, 11, -19.513631), abs=5e-7)
     for peak, sign in zip(peaks, (1, -1), strict=True):
-        assert (peak.kind, peak.highest) == (Kind.MAXIMUM, True)
+        assert (peak.kind, peak.highest) == (RootKind.MAXIMUM, True)
         assert peak.theta == pytest.approx((sign * 1.987221, -sign * 1.987221), abs=5e-7)
         assert peak.eigenvalues == pytest.approx((-2.921704, -2.708362), abs=5e-7)
         assert peak.loglik == pytest.approx(-11.635054, abs=5e-7)
 
 
 @pytest.mark.parametrize(
-    ("values", "kind"), [([4], Kind.MAXIMUM), ([0, 1], Kind.MAXIMUM), ([-1, 1], Kind.UNDECIDED)]
+    ("values", "kind"), [([4], RootKind.MAXIMUM), ([0, 1], RootKind.MAXIMUM), ([-1, 1], RootKind.UNDECIDED)]
 )
 def test_close_values_leave_the_mixture_one_root(values, kind):
     assert [root.kind for root in two_means_roots(values)] == [kind]
@@ -151,7 +151,7 @@ def test_mixture_roots_include_all_that_another_solver_finds(seed):
     places = np.array([root.theta for root in roots])
     assert max(np.abs(score(place)).max() for place in places) < 1e-7
     # On a surface that falls away all round, peaks and pits outnumber saddles by one.
-    assert sum(-1 if root.kind is Kind.SADDLE else 1 for root in roots) == 1
+    assert sum(-1 if root.kind is RootKind.SADDLE else 1 for root in roots) == 1
     for start in x.min() + np.ptp(x) * draws.uniform(40, 2):
         other = optimize.root(score, start, tol=1e-12).x
         if (
