@@ -43,7 +43,9 @@ class Curve:
     `start` is where the probe begins, or a live value that the curve should follow instead.
     """
 
-    def __init__(self, section: Section, axis: Axis | None = None, start: Any = None) -> None:
+    def __init__(
+        self, section: Section, axis: Axis | None = None, start: float | Live | None = None
+    ) -> None:
         self.section = section
         self.axis = axis = axis or landscape.axes_for(section)[0]
         self.ends = possible_interval(section.possible, (axis.low, axis.high), section.centre[0])
@@ -63,13 +65,16 @@ class Curve:
             misfit = np.abs(self.top - self._values - 1.5 * landscape.STARTING_DROP)
             start = self._knots[np.argmin(misfit + 0.5 * (self._knots < section.centre[0]))]
             start = float(np.clip(landscape.round_within(start, axis), *self.ends))
-        own = not isinstance(start, Live)
-        self.probes = (probe(section.names[0], start, axis.low, axis.high) if own else start,)
+        self.probes: tuple[Any] = (
+            start
+            if isinstance(start, Live)
+            else probe(section.names[0], start, axis.low, axis.high),
+        )
         exact = landscape.traced(section, self.probes)
         self.exact = exact is not None
         self.loglik = self._tabulated(self.probes[0]) if exact is None else exact
 
-    def _tabulated(self, at: Any) -> Any:
+    def _tabulated(self, at: Value) -> Any:
         low, high = self.ends
         drop = unsquash(lookup(self._table[None, :], self._spacing.fraction(at, low, high)))
         return np.where((at >= low) & (at <= high), self.top - drop, -np.inf)
@@ -133,7 +138,9 @@ class Curve:
         section, axis, at = self.section, self.axis, self.probes[0]
         relative = self.loglik - self.top
         reach = 0.1 * axis.span * np.array([-1.0, 1.0])
-        tangent = marks.line(at + reach, join(relative + self.slope * reach), "probe", name="tangent")
+        tangent = marks.line(
+            at + reach, join(relative + self.slope * reach), "probe", name="tangent"
+        )
         drawn = [*self._impossible(), self._curve(), *self._summit(), tangent]
         if truth is not None:
             drawn.append(marks.vertical(truth[0], "truth", dash="dash", width=2, name="truth"))

@@ -10,6 +10,7 @@ from mle_core.figures.live import Live, join
 from mle_core.figures.theme import Role
 
 Symbol = Literal["circle", "circle-open", "diamond", "diamond-open", "x", "triangle-right"]
+Dash = Literal["solid", "dash", "dot"]
 Side = Literal["above", "below", "left", "right", "centre"]
 
 
@@ -50,7 +51,7 @@ class Style(TypedDict, total=False):
     when: Any
     """A live condition for showing it."""
     width: float
-    dash: Literal["solid", "dash", "dot"]
+    dash: Dash
     opacity: float
     size: float
     symbol: Symbol

@@ -8,7 +8,7 @@ import numpy as np
 
 from mle_core.figures import contours, landscape, marks
 from mle_core.figures.landscape import FLOOR
-from mle_core.figures.live import Value, exact_at_rest, lookup, probe, sweep, switch
+from mle_core.figures.live import Live, Value, exact_at_rest, lookup, probe, sweep, switch
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Solid
 from mle_core.figures.tabulation import (
@@ -31,7 +31,13 @@ _MOST_OBLONG = 12
 
 
 def slice_panel(
-    section: Section, index: int, axis: Axis, at: Any, relative: Any, floor: float, main: bool = False
+    section: Section,
+    index: int,
+    axis: Axis,
+    at: Live,
+    relative: Value,
+    floor: float,
+    main: bool = False,
 ) -> Panel:
     """The live `relative` ℓ along the probe `at`, the other parameters staying where they are."""
     symbol, centre = section.symbols[index], section.centre[index]

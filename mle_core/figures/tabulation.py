@@ -18,12 +18,12 @@ _SQUASH = 10.0
 _TOLERANCE = 0.05
 
 
-def squash(drop: Any) -> Any:
+def squash(drop: Value) -> Any:
     """A drop in ℓ with its plunges tamed, so that a cubic can interpolate it."""
     return np.arcsinh(np.clip(drop, -1e9, 1e9) / _SQUASH)
 
 
-def unsquash(squashed: Any) -> Any:
+def unsquash(squashed: Value) -> Any:
     return _SQUASH * np.sinh(squashed)
 
 

@@ -1,13 +1,13 @@
 """The bus lesson's scene: a window of time over the arrivals, beside its likelihood."""
 
 import dataclasses
-from typing import Any
 
 import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.explore import Explorer
+from mle_core.figures.live import Value
 from mle_core.figures.marks import Choice, Text
 from mle_core.figures.scene import Axis, Card, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
@@ -22,7 +22,7 @@ def _clock_axis(title: str, low: float, high: float, arrivals: Arrivals, most: i
     return Axis(title, low, high, {at: arrivals.clock(at).split()[0] for at in times})
 
 
-def _live_clock(minutes: Any, arrivals: Arrivals) -> Text:
+def _live_clock(minutes: Value, arrivals: Arrivals) -> Text:
     seconds = np.rint(60 * (minutes + arrivals.origin))
     hour = np.floor(seconds / 3600) % 24
     hours = [str(each % 12 or 12) if arrivals.twelve_hour else f"{each:02}" for each in range(24)]

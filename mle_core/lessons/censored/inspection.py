@@ -10,6 +10,7 @@ from scipy.special import lambertw
 
 from mle_core.draws import Draws
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.models import get_model
@@ -29,12 +30,12 @@ def simulated_lifetimes(seed: int, size: int) -> str:
     return ", ".join(f"{time:.3g}" for time in np.sort(times))
 
 
-def count_efficiency(ratio: Any) -> Any:
+def count_efficiency(ratio: Value) -> Any:
     """The information in the count at M = ratio × β, as a share of that in every time."""
     return ratio * ratio / np.expm1(ratio)
 
 
-def censored_efficiency(ratio: Any) -> Any:
+def censored_efficiency(ratio: Value) -> Any:
     """The same for the times up to M. It is also the chance of ending by M."""
     return -np.expm1(-ratio)
 

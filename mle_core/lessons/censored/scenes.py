@@ -1,7 +1,6 @@
 """The censored lesson's scenes: three levels of knowledge, the Weibull, and when to inspect."""
 
 import dataclasses
-from typing import Any, Literal
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from mle_core.figures.curve import interval_mark
 from mle_core.figures.explore import Explorer
 from mle_core.figures.landscape import round_within
 from mle_core.figures.live import Value, probe, switch
-from mle_core.figures.marks import Mark, Spoiler, Text
+from mle_core.figures.marks import Dash, Mark, Spoiler, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.fitting import fit
 from mle_core.formatting import plain
@@ -25,10 +24,11 @@ from mle_core.lessons.censored.inspection import (
     count_efficiency,
 )
 from mle_core.lessons.common.drawing import ANSWER_SHOWN
+from mle_core.models import FAMILIES
 
 _MOST_LINES = 60
 _LONGEST_RATIO = 5.0
-_WATCHED: list[tuple[Level, str, Literal["dash", "dot"]]] = [
+_WATCHED: list[tuple[Level, str, Dash]] = [
     ("up to M", "times up to M", "dash"),
     ("every time", "every time", "dot"),
 ]
@@ -75,7 +75,7 @@ def _timeline(data: Count, at: Value, end: float, extra: list[Mark]) -> Panel:
 
 
 def _survival_timeline(data: Count, explorer: Explorer) -> Panel:
-    model: Any = explorer.result.model
+    model = FAMILIES[explorer.result.model.name]
     longest = 2.5 * data.at
     if isinstance(data, Inspection):
         longest = float(np.quantile(data.times, 0.99, method="higher"))

@@ -31,16 +31,16 @@ class OneParameter:
     fixed: Mapping[str, float] = field(default_factory=dict)
     positive: bool = False
     """Whether every value must be above 0."""
-    convert: Callable[[Any], Any] = lambda t: t
+    convert: Callable[[Value], Any] = lambda t: t
     """To the family's own parameter, and back again."""
 
-    def theta(self, t: Any) -> list[Any]:
+    def theta(self, t: Value) -> list[Any]:
         return [self.fixed.get(name, self.convert(t)) for name in FAMILIES[self.family].names]
 
-    def log_density(self, x: Any, t: Any) -> Any:
+    def log_density(self, x: Value, t: Value) -> Any:
         return FAMILIES[self.family].log_density(x, self.theta(t))
 
-    def loglik(self, t: Any, x: Array) -> Any:
+    def loglik(self, t: Value, x: Array) -> Any:
         return np.sum(self.log_density(x, np.expand_dims(t, -1)), axis=-1)
 
     @cached_property

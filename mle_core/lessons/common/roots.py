@@ -92,7 +92,13 @@ def _cauchy_root(data: Sequence[Decimal], at: Decimal, product: Decimal, highest
     """The first derivative of the score that is not zero gives the kind."""
     terms = ((order, _taylor(data, at, order - 1)[1]) for order in itertools.count(1))
     order, leading = next(term for term in terms if abs(term[1]) > _NOUGHT)
-    kind = RootKind.SHOULDER if order % 2 == 0 else RootKind.MAXIMUM if leading < 0 else RootKind.MINIMUM
+    kind = (
+        RootKind.SHOULDER
+        if order % 2 == 0
+        else RootKind.MAXIMUM
+        if leading < 0
+        else RootKind.MINIMUM
+    )
     loglik = -len(data) * math.log(math.pi) - float(product.ln(decimal.Context(prec=20)))
     place = float(at) if abs(at) > _NOUGHT else 0.0
     return Root((place,), kind, loglik, (float(leading) if order == 1 else 0.0,), highest)

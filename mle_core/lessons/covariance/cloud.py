@@ -12,6 +12,7 @@ from mle_core import reading
 from mle_core.datasets import load
 from mle_core.draws import Draws
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 from mle_core.fitting import Status, fit
 from mle_core.fitting.covariance import minus_two_loglik
 from mle_core.inference.surfaces import Section
@@ -84,7 +85,7 @@ class Cloud:
         if self.result.status is Status.NOT_CONVERGED:
             raise DataError(f"{self.result.reason} Let the mean be estimated.")
 
-    def loglik(self, *sigma: Any) -> Any:
+    def loglik(self, *sigma: Value) -> Any:
         return _MODEL.loglik((*self.mean, *sigma), self.sample)
 
     def objective(self, sigma: Sequence[float] | Array) -> float:
@@ -131,7 +132,7 @@ class Cloud:
             # At a root of the score, the chain rule has no second-derivative term.
             hessian = None if hessian is None else jacobian.T @ hessian @ jacobian
 
-        def theta(*point: Any) -> tuple[Any, ...]:
+        def theta(*point: Value) -> tuple[Any, ...]:
             given = dict(zip(indices, point, strict=True))
             full = [given.get(index, held) for index, held in enumerate(centre)]
             return (*self.mean, *(cone.from_log_cholesky(*full) if log_cholesky else full))

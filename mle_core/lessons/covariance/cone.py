@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize, minimize_scalar
 
+from mle_core.figures.live import Value
 from mle_core.sample import Array
 
 #: (L, Σ's entries) -> −2ℓ/n for the rows L⁻¹y, which is inf outside the cone, and its gradient.
@@ -29,7 +30,7 @@ def in_cone(sigma: Sequence[float] | Array) -> bool:
     return bool(s11 > 0 and s22 > 0 and abs(s12) < np.sqrt(s11) * np.sqrt(s22))
 
 
-def from_log_cholesky(a: Any, b: Any, c: Any) -> tuple[Any, Any, Any]:
+def from_log_cholesky(a: Value, b: Value, c: Value) -> tuple[Any, Any, Any]:
     """The entries of Σ = L Lᵀ for L = [[eᵃ, 0], [b, eᶜ]], which is positive definite always."""
     return np.exp(2 * a), np.exp(a) * b, b * b + np.exp(2 * c)
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtri
 
+from mle_core.figures.live import Value
 from mle_core.figures.marks import Spoiler
 from mle_core.figures.scene import Axis, Solid
 from mle_core.figures.theme import COLOURS, Role, paint
@@ -27,7 +28,9 @@ def _sheet(points: Array, role: Role, opacity: float) -> Trace:
     return {"type": "surface", "meta": role, **dict(zip("xyz", points, strict=True)), **look}
 
 
-def _points(rows: Any, role: Role, mode: str, size: float = 3, symbol: str = "circle") -> Trace:
+def _points(
+    rows: Array | Sequence[float], role: Role, mode: str, size: float = 3, symbol: str = "circle"
+) -> Trace:
     colour = paint(role)
     return {
         "type": "scatter3d",
@@ -77,7 +80,11 @@ def _eigenvectors(section: Section) -> list[Trace]:
 
 
 def cone_solid(
-    section: Section, axes: Sequence[Axis], probes: Sequence[Any], trail: Trail | None, walled: bool
+    section: Section,
+    axes: Sequence[Axis],
+    probes: Sequence[Value],
+    trail: Trail | None,
+    walled: bool,
 ) -> Solid:
     """`walled` draws the cone, which only the raw coordinates have."""
     traces = [_cone_wall(axes)] if walled else []

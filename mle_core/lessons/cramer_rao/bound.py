@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.simulation import MOST_SEARCHED, Moments, moments, simulate
 from mle_core.lessons.common import one_parameter as models
@@ -66,21 +67,21 @@ class BoundExample:
             return rows.var(axis=-1)
         return self.model.convert(rows.mean(axis=-1)) if self.regular else rows.max(axis=-1)
 
-    def information(self, theta: Any, size: Any) -> Any:
+    def information(self, theta: Value, size: Value) -> Any:
         """I, the whole sample's mean squared score.
 
         A score that averages zero adds up its squares. The uniform's is the same for every value.
         """
         return (size if self.regular else size**2) * self.model.information(theta)
 
-    def step(self, theta: Any, x: Array) -> Any:
+    def step(self, theta: Value, x: Array) -> Any:
         """The score divided by the information k(θ)."""
         return self.model.score(theta, x) / self.information(theta, len(x))
 
-    def bound(self, theta: float, size: Any) -> Any:
+    def bound(self, theta: float, size: Value) -> Any:
         return 1 / self.information(theta, size)
 
-    def exact_variance(self, theta: float, size: Any) -> Any:
+    def exact_variance(self, theta: float, size: Value) -> Any:
         if self.efficient:
             return self.bound(theta, size)
         return self.variance(theta, size) if self.variance else None

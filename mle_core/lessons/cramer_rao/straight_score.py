@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.live import join, probe
+from mle_core.figures.live import Value, join, probe
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
@@ -72,7 +72,7 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
         detail = f"The step is −{symbol}/n whatever the data, so it never lands on an estimate."
         shape = Card(shape.title, "A line that ignores the data", detail, share=1.15)
 
-    def common(curve: Any, name: str) -> list[Mark]:
+    def common(curve: Value, name: str) -> list[Mark]:
         drawn = [
             marks.horizontal(0, "guide"),
             marks.line(knots, curve, "likelihood", width=3.5),
@@ -126,6 +126,6 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
     return Scene([Column([raw]), Column([scaled], 1.25)], readouts, cards, hint)
 
 
-def _tidied(value: Any, axis: Axis) -> Any:
+def _tidied(value: Value, axis: Axis) -> Any:
     """`value`, with rounding noise about zero read as zero."""
-    return np.where(abs(value) < 1e-12 * axis.span, 0.0, value) * 1.0
+    return np.where(np.abs(value) < 1e-12 * axis.span, 0.0, value) * 1.0

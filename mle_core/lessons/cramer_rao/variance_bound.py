@@ -1,12 +1,12 @@
 """An estimator's simulated variance beside the Cramér–Rao bound, as the sample grows."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from scipy import stats
 
 from mle_core.figures import marks
-from mle_core.figures.live import probe, take
+from mle_core.figures.live import Value, probe, take
 from mle_core.figures.marks import Mark, Spoiler, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.packing import PackedScene, pack
@@ -35,7 +35,7 @@ def _histogram(run: Run, truth: float, spread: float, lattice: bool) -> tuple[Ar
     return edges, np.histogram(run.estimates, edges)[0] / (len(run.estimates) * width)
 
 
-def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index: Any) -> Panel:
+def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index: Value) -> Panel:
     lattice, frames = FAMILIES[example.model.family].discrete, []
     for run in runs:
         least = np.sqrt(example.bound(truth, run.size))
@@ -75,7 +75,7 @@ def bound_scene(example: BoundExample, truth: float, runs: list[Run]) -> Scene:
     between = sizes[0] * 2**fine
     name, bound = ("bound, 1/I", "bound") if example.regular else ("1/I, no bound here", "(1/I)")
 
-    def plotted(scale: Any, named: bool) -> list[Mark]:
+    def plotted(scale: Callable[[Array, Array], Array], named: bool) -> list[Mark]:
         """Both variances and the bound, after `scale(variance, n)`."""
         low, high = (
             scale(np.maximum(variances + z * errors, variances / 9), sizes) for z in (-2, 2)

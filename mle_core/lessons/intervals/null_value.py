@@ -40,7 +40,7 @@ def interval_text(interval: Interval | None) -> str:
     return " to ".join(plain(end, digits) for end in interval)
 
 
-def verdict(statistic: Any, level: float, parameters: int = 1) -> Text:
+def verdict(statistic: Value, level: float, parameters: int = 1) -> Text:
     """The live p-value on one or two degrees of freedom, and the decision."""
     p = 2 * ndtr(-np.sqrt(statistic)) if parameters == 1 else np.exp(-statistic / 2)
     decision = Choice(statistic > cut_off(level, parameters), ["not rejected", "rejected"])

@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
-from mle_core.figures.live import join
+from mle_core.figures.live import Value, join
 from mle_core.figures.marks import Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.theme import Role
@@ -45,11 +44,11 @@ class _Test:
     name: str
     role: Role
     interval: Interval | None
-    on_grid: Any
-    statistic: Any
+    on_grid: Array
+    statistic: Value
     working: str | Text
 
-    def has_gaps(self, grid: Any, level: float) -> bool:
+    def has_gaps(self, grid: Array, level: float) -> bool:
         """Whether the test rejects a value between its interval's ends, as between two peaks."""
         low, high = self.interval or (0, 0)
         return bool((self.on_grid[(grid > low) & (grid < high)] > 1.001 * cut_off(level)).any())
@@ -72,7 +71,7 @@ def three_tests_scene(
     table = null_tests(result, name, grid)
     panel = curve_panel(curve, level)
 
-    wald: Any = np.nan
+    wald: Value = np.nan
     wald_working: str | Text = "It needs an estimate with a standard error, and there is none."
     if result.estimate and result.standard_errors:
         estimate, error = result.estimate[name], result.standard_errors[name]
@@ -89,7 +88,7 @@ def three_tests_scene(
         marks.label(null, -np.minimum(drop, -LOGLIK_RANGE[0]) / 2, "drop", RATIO, "right"),
     ]
 
-    score: Any = np.nan
+    score: Value = np.nan
     score_working: str | Text = "It needs the Fisher information, and this model has none."
     if (known := np.isfinite(table.score) & (table.slope != 0)).any():
         # The information is smooth where the statistic is not, so it is what gets interpolated.
@@ -189,7 +188,7 @@ def _statistics_panel(
     )
 
 
-def _card(test: _Test, grid: Any, level: float, calibrated: bool) -> Card:
+def _card(test: _Test, grid: Array, level: float, calibrated: bool) -> Card:
     if isinstance(test.working, str):
         return Card(test.name, "No such test", test.working, "caution")
     working = Text("{} = {:.3g}. ", test.working, test.statistic)

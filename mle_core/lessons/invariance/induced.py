@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special, stats
 
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 
 MOST_TRIALS = 500
 
@@ -22,8 +23,8 @@ class Function:
 
     title: str
     latex: str
-    g: Callable[[Any], Any]
-    preimages: Callable[[Any], list[Preimage]]
+    g: Callable[[Value], Any]
+    preimages: Callable[[Value], list[Preimage]]
     low: float
     high: float
     jumps: tuple[float, ...] = ()
@@ -32,24 +33,24 @@ class Function:
     """Whether g is constant between its jumps."""
 
 
-def _points(*places: Any) -> list[Preimage]:
+def _points(*places: Value) -> list[Preimage]:
     return [(place, place) for place in places]
 
 
-def _variance_preimages(gamma: Any) -> list[Preimage]:
+def _variance_preimages(gamma: Value) -> list[Preimage]:
     reach = np.sqrt(0.25 - gamma)
     return _points(0.5 - reach, 0.5 + reach)
 
 
-def _sawtooth_preimages(gamma: Any) -> list[Preimage]:
+def _sawtooth_preimages(gamma: Value) -> list[Preimage]:
     return _points(*(np.where(gamma + k <= 3, (gamma + k) / 3, np.nan) for k in range(4)))
 
 
-def _nearest_quarter(p: Any) -> Any:
+def _nearest_quarter(p: Value) -> Any:
     return np.floor(4 * p + 0.5) / 4
 
 
-def _quarter_preimages(gamma: Any) -> list[Preimage]:
+def _quarter_preimages(gamma: Value) -> list[Preimage]:
     return [(np.maximum(gamma - 0.125, 0), np.minimum(gamma + 0.125, 1))]
 
 
@@ -96,17 +97,17 @@ class Induced:
         gamma = float(self.function.g(self.p_hat))
         return gamma if np.isfinite(gamma) else None
 
-    def _loglik(self, p: Any) -> Any:
+    def _loglik(self, p: Value) -> Any:
         return special.xlogy(self.successes, p) + special.xlog1py(self.trials - self.successes, -p)
 
-    def likelihood(self, p: Any) -> Any:
+    def likelihood(self, p: Value) -> Any:
         return np.exp(self._loglik(p) - self._loglik(self.p_hat))
 
-    def candidates(self, gamma: Any) -> list[Any]:
+    def candidates(self, gamma: Value) -> list[Any]:
         """The best p in each preimage of γ. L has one peak, so that is the p nearest to it."""
         return [np.clip(self.p_hat, *ends) for ends in self.function.preimages(gamma)]
 
-    def induced(self, gamma: Any) -> Any:
+    def induced(self, gamma: Value) -> Any:
         """M(γ), the supremum of L over every p with g(p) = γ."""
         likelihoods = (np.where(np.isnan(p), 0, self.likelihood(p)) for p in self.candidates(gamma))
         return reduce(np.maximum, likelihoods)

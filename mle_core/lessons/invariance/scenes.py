@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.live import join, probe
+from mle_core.figures.live import Value, join, probe
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
@@ -84,7 +84,7 @@ def _cards(example: Induced) -> list[Card]:
     sources = list(dict.fromkeys(spelled))
     why = "No γ can beat the best p, and g of the best p matches it."
     if example.tied_estimate is not None:
-        why = f"M ties at γ = {plain(example.rival)}, whose p come ever closer to the MLE."
+        why = f"M ties at γ = {plain(example.tied_estimate)}, whose p come ever closer to the MLE."
     return [
         Card("Verdict", "M peaks at g of the MLE", why, "good", 1.3),
         first,
@@ -116,7 +116,7 @@ def invariance_scene(example: Induced) -> Scene:
     grid, images = _graph(function)
     known = np.isfinite(images)
 
-    def image_of(p: Any, _: Any) -> dict[str, Any]:
+    def image_of(p: Value, _: Value) -> dict[str, Any]:
         return {"gamma": np.interp(p, grid[known], images[known])}
 
     choose = Panel(

@@ -1,12 +1,11 @@
 """The normal's Hessian at the probe, and the region where ℓ curves upwards."""
 
-from typing import Any
-
 import numpy as np
 
 from mle_core.figures import marks
+from mle_core.figures.live import Value
 from mle_core.figures.marks import Choice, Mark, Text
-from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene, Solid
 from mle_core.lessons.normal.peak import WIDE_VARIANCES, NormalPicture
 from mle_core.lessons.normal.variants import NormalFit, Spread
 
@@ -43,7 +42,7 @@ def _convex_marks(normal: NormalPicture, panel: Panel) -> list[Mark]:
     if edge == np.inf:
         return [marks.label(panel.x.high, panel.y.high, "ℓ″ < 0 everywhere", "curvature", "left")]
     at = normal.spread.of_variance(edge)
-    words = f"σ² > {edge / ground.fitted.variance:.0f}s²"
+    words = f"σ² > {edge / normal.fitted.variance:.0f}s²"
     return [
         marks.bars(at, -np.inf, np.inf, np.inf, "curvature", opacity=0.16, name="ℓ″ > 0"),
         marks.label(at, panel.y.high, words, "curvature", "right"),
@@ -63,7 +62,7 @@ def _arrows(normal: NormalPicture, panel: Panel) -> list[Mark]:
     return drawn
 
 
-def _curvature_panel(title: str, name: str, value: Any, usual: Any) -> Panel:
+def _curvature_panel(title: str, name: str, value: Value, usual: Value) -> Panel:
     """A parabola that bends as ℓ does, relative to its `usual` bend near a maximum."""
     steps = np.linspace(-1, 1, 21)
     way = Choice(1 + np.sign(value), ["curves down", "straight", "curves up"])
@@ -81,7 +80,7 @@ def _curvature_panel(title: str, name: str, value: Any, usual: Any) -> Panel:
     )
 
 
-def _curvature_panels(normal: NormalPicture) -> list[Any]:
+def _curvature_panels(normal: NormalPicture) -> list[Panel | Solid]:
     n, variance = normal.fitted.n, normal.variance
     # The expected information at the probe is the yardstick: it is diagonal, and never zero.
     across, up = n / variance, n * normal.spread.rate(variance) ** 2 / 2

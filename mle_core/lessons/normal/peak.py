@@ -10,7 +10,7 @@ from mle_core.figures.cards import curvature_card, point_card, verdict_card
 from mle_core.figures.curve import Curve
 from mle_core.figures.data_panels import data_panel, stacked_dots
 from mle_core.figures.explore import Explorer
-from mle_core.figures.live import switch
+from mle_core.figures.live import Value, switch
 from mle_core.figures.marks import Spoiler, Text
 from mle_core.figures.overlays import Overlays, padded
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
@@ -57,11 +57,11 @@ class NormalPicture:
         self.mu, self.variance = self._theta(*self.picture.probes)
         self.hessian = fitted.hessian(self.mu, self.variance, spread)
 
-    def point(self, mu: Any, variance: Any) -> tuple[Any, ...]:
+    def point(self, mu: Value, variance: Value) -> tuple[Any, ...]:
         """Where (μ, σ²) lies in the picture."""
         return (mu, self.spread.of_variance(variance))[self.mean_known :]
 
-    def _theta(self, *point: Any) -> tuple[Any, Any]:
+    def _theta(self, *point: Value) -> tuple[Any, Any]:
         return self.fitted.mean if self.mean_known else point[0], self.spread.variance(point[-1])
 
     def _section(self) -> Section:

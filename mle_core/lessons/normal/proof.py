@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import marks
+from mle_core.figures.live import Value
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Scene
 from mle_core.lessons.common.drawing import with_answer
@@ -13,7 +14,7 @@ from mle_core.lessons.normal.peak import WIDE_VARIANCES, NormalPicture
 from mle_core.lessons.normal.variants import NormalFit, Spread
 
 
-def _route(normal: NormalPicture, costs: tuple[Any, Any]) -> list[Mark]:
+def _route(normal: NormalPicture, costs: tuple[Value, Value]) -> list[Mark]:
     """From the maximum to the probe, changing first the spread and then the centre."""
     fitted, up = normal.fitted, normal.picture.probes[-1]
     if normal.mean_known:
@@ -33,7 +34,7 @@ def _gap_panel(normal: NormalPicture) -> Panel:
     ratio, most = fitted.variance / normal.variance, 1 / WIDE_VARIANCES[0]
     t = np.geomspace(0.1, most + 0.2, 70)
 
-    def moves(x: Any, _: Any) -> dict[str, Any]:
+    def moves(x: Value, _: Value) -> dict[str, Any]:
         return {spread.parameter.name: spread.of_variance(fitted.variance / np.maximum(x, 0.01))}
 
     return Panel(
@@ -53,7 +54,7 @@ def _gap_panel(normal: NormalPicture) -> Panel:
     )
 
 
-def _costs_panel(normal: NormalPicture, costs: tuple[Any, Any]) -> Panel:
+def _costs_panel(normal: NormalPicture, costs: tuple[Value, Value]) -> Panel:
     spread, centre = costs
     deepest = 1.25 * normal.fitted.n
     drawn = [

@@ -13,6 +13,7 @@ import numpy as np
 
 from mle_core.draws import Draws
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.lessons.common.psi import psi
@@ -80,9 +81,9 @@ class Spread:
     """A way to write the normal's spread: a coordinate t, with σ² = v(t)."""
 
     parameter: Parameter
-    of_variance: Callable[[Any], Any]
-    variance: Callable[[Any], Any]
-    rate: Callable[[Any], Any]
+    of_variance: Callable[[Value], Any]
+    variance: Callable[[Value], Any]
+    rate: Callable[[Value], Any]
     """v′/v, as a function of v."""
     relative_curvature: float
     """v v″/v′², which is a constant for each of these."""
@@ -107,9 +108,9 @@ SPREADS = {
 class Hessian:
     """The symmetric matrix [[across, mixed], [mixed, up]], for a negative `across`."""
 
-    across: Any
-    mixed: Any
-    up: Any
+    across: Value
+    mixed: Value
+    up: Value
 
     @property
     def matrix(self) -> Array:
@@ -177,18 +178,22 @@ class NormalFit:
         """What going from y's density to x's adds to ℓ."""
         return -float(self.y.sum()) if self.variant.logged else 0.0
 
-    def loglik(self, mu: Any, variance: Any) -> Any:
+    def loglik(self, mu: Value, variance: Value) -> Any:
         each = _NORMAL.log_density(self.mean, (mu, variance)) - self.variance / (2 * variance)
         return self.n * each + self.jacobian
 
-    def costs(self, mu: Any, variance: Any) -> tuple[Any, Any]:
+    def costs(self, mu: Value, variance: Value) -> tuple[Any, Any]:
         """ℓmax − ℓ in two parts, neither negative: for the wrong spread and the wrong centre."""
         centre = self.n * (self.mean - mu) ** 2 / (2 * variance)
         return self.n / 2 * psi(self.variance / variance), centre
 
-    def hessian(self, mu: Any, variance: Any, spread: Spread) -> Hessian:
+    def hessian(self, mu: Value, variance: Value, spread: Spread) -> Hessian:
         """Of ℓ in μ and the `spread` coordinate, by the chain rule."""
-        miss, rate, relative_curvature = self.mean - mu, spread.rate(variance), spread.relative_curvature
+        miss, rate, relative_curvature = (
+            self.mean - mu,
+            spread.rate(variance),
+            spread.relative_curvature,
+        )
         ratio = (self.variance + miss**2) / variance
         return Hessian(
             -self.n / variance,
@@ -204,7 +209,11 @@ class NormalFit:
     def edge_variance(self, spread: Spread) -> float:
         """The σ² beyond which ℓ curves up along the spread, at the best μ. It may be infinite."""
         relative_curvature = spread.relative_curvature
-        return self.variance * (2 - relative_curvature) / (1 - relative_curvature) if relative_curvature < 1 else math.inf
+        return (
+            self.variance * (2 - relative_curvature) / (1 - relative_curvature)
+            if relative_curvature < 1
+            else math.inf
+        )
 
     def edge_distance(self, variance: Array, spread: Spread) -> Array:
         """The |μ − mean| beyond which H is indefinite, for each variance short of the edge's.
@@ -213,7 +222,11 @@ class NormalFit:
         """
         relative_curvature = spread.relative_curvature
         room = (2 - relative_curvature) * self.variance - (1 - relative_curvature) * variance
-        return np.sqrt(np.maximum(room, 0) / relative_curvature) if relative_curvature else np.full_like(variance, np.inf)
+        return (
+            np.sqrt(np.maximum(room, 0) / relative_curvature)
+            if relative_curvature
+            else np.full_like(variance, np.inf)
+        )
 
     def measured_curvature(self) -> float:
         """∂²ℓ/∂(σ²)² at the maximum, from three values of ℓ and no calculus."""

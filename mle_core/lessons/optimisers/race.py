@@ -1,13 +1,13 @@
 """Optimisers racing over a log-likelihood, a step at a time, from a start that can be dragged."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.curve import Curve
-from mle_core.figures.live import slider, take
+from mle_core.figures.live import Value, slider, take
 from mle_core.figures.marks import Choice, Mark, Spoiler, Text
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
@@ -105,7 +105,9 @@ def race(
     return Race(pack(scene), paths)
 
 
-def _loglik_panel(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Curve | Surface]:
+def _loglik_panel(
+    course: Course, start: list[float], mapped: bool
+) -> tuple[Panel, Curve | Surface]:
     """The panel that the paths are drawn on, and the picture whose probes are the start."""
     picture: Curve | Surface
     if len(course.axes) == 1:
@@ -142,7 +144,7 @@ def _legend_name(path: Path) -> str:
     return path.optimiser.split()[0]
 
 
-def _trail(x: Array, y: Array, role: Role, step: Any, when: Any, name: str = "") -> list[Mark]:
+def _trail(x: Array, y: Array, role: Role, step: Value, when: Value, name: str = "") -> list[Mark]:
     """A path as far as the current step, with a larger dot at its head."""
     so_far = np.where(np.arange(len(x)) <= step, x, np.nan)
     trail = [
@@ -160,7 +162,7 @@ def _step_axis(last: int) -> Axis:
     return Axis("step", -0.04 * end, 1.05 * end, {float(np.log1p(n)): str(n) for n in named})
 
 
-def _positions(paths: list[Path], axis: Axis, step: Any, last: int, when: Any) -> Panel:
+def _positions(paths: list[Path], axis: Axis, step: Value, last: int, when: Value) -> Panel:
     drawn: list[Mark] = []
     for path in paths:
         down = -np.log1p(np.arange(len(path.points)))
@@ -178,9 +180,9 @@ def _shortfalls(
     roles: dict[Optimiser, Role],
     course: Course,
     top: float,
-    step: Any,
+    step: Value,
     last: int,
-    when: Any,
+    when: Value,
 ) -> Panel:
     drawn: list[Mark] = []
     for path in paths:
@@ -202,14 +204,14 @@ def _shortfalls(
     )
 
 
-def _listed(rows: Array, step: Any, digits: int) -> Text:
+def _listed(rows: Array, step: Value, digits: int) -> Text:
     template = ", ".join([f"{{:.{digits}g}}"] * rows.shape[1])
     return Text(template, *(take(column, step) for column in rows.T))
 
 
-def _card(path: Path, step: Any, brief: bool) -> Card:
+def _card(path: Path, step: Value, brief: bool) -> Card:
     """A `brief` card keeps to four lines beside four others on a projected screen."""
-    tone: Any = "good" if path.ending == Ending.HIGHEST else "caution"
+    tone: Literal["good", "caution"] = "good" if path.ending == Ending.HIGHEST else "caution"
     if path.ending == Ending.CANNOT_START:
         why = "ℓ is −∞ all around." if brief else path.ending.reason
         return Card(path.optimiser, path.ending, why, tone)

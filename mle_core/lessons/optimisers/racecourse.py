@@ -1,4 +1,4 @@
-"""The log-likelihood that the optimisers race over: its window, its grid of starts and a usual start."""
+"""The ℓ that the optimisers race over: its window, its grid of starts and a usual start."""
 
 import numpy as np
 

@@ -54,8 +54,13 @@ def optimiser_scripts(problem: ExampleData, start: tuple[float, ...]) -> Scripts
     likelihood, densities = result.likelihood, _log_densities(result)
     newton = follow(likelihood, Optimiser.NEWTON, start)
     peaked = result.status in (Status.INTERIOR, Status.NOT_UNIQUE)
-    second_derivatives = likelihood.derivatives_at(np.array(result.anchor)[likelihood.free])[2].diagonal()
-    if not (densities and peaked and (second_derivatives < 0).all()) or newton.ending is Ending.CANNOT_START:
+    second_derivatives = likelihood.derivatives_at(np.array(result.anchor)[likelihood.free])[
+        2
+    ].diagonal()
+    if (
+        not (densities and peaked and (second_derivatives < 0).all())
+        or newton.ending is Ending.CANNOT_START
+    ):
         return as_stand_in(optimiser_scripts(ExampleData("weibull"), _OPENING_START))
     by_hand = (f"{_NO_ROOT}ends = {{}}", f"{_NO_ROOT}ends <- list()")
     if newton.ending in _AT_A_ROOT:

@@ -1,12 +1,12 @@
 """The map from start to ending, coloured by the peak that each start leads to."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.figures import marks
+from mle_core.figures.live import Value
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Card, Panel
 from mle_core.figures.theme import Role
@@ -45,14 +45,16 @@ def _groups(basins: Basins) -> dict[tuple[str, Role], list[int]]:
     return groups
 
 
-def _runs(chosen: NDArray[np.bool_]) -> tuple[Any, Any, Any]:
+def _runs(chosen: NDArray[np.bool_]) -> tuple[NDArray[np.intp], ...]:
     """The row, first column and last column + 1 of each run of chosen cells."""
     changes = np.diff(chosen.astype(int), prepend=0, append=0)
     rows, first = np.nonzero(changes == 1)
     return rows, first, np.nonzero(changes == -1)[1]
 
 
-def _painted(basins: Basins, labels: Any, x: Array, bottoms: Array, tops: Array) -> list[Mark]:
+def _painted(
+    basins: Basins, labels: NDArray[np.intp], x: Array, bottoms: Array, tops: Array
+) -> list[Mark]:
     drawn = []
     for (name, role), members in _groups(basins).items():
         rows, first, after = _runs(np.isin(labels, members))
@@ -70,7 +72,7 @@ def map_marks(basins: Basins, axes: Sequence[Axis]) -> list[Mark]:
     return _painted(basins, labels.reshape(count, count), x, y[:-1], y[1:])
 
 
-def map_panel(basins: Basins, axis: Axis, start: Any) -> Panel:
+def map_panel(basins: Basins, axis: Axis, start: Value) -> Panel:
     """A strip for each optimiser, along one parameter."""
     labels = np.array([*basins.leads_to.values()])
     rows = -np.arange(len(labels), dtype=float)

@@ -8,7 +8,7 @@ from mle_core.figures import marks
 from mle_core.figures.marks import Mark, Symbol
 from mle_core.figures.scene import Card
 from mle_core.figures.theme import Role
-from mle_core.lessons.common.roots import RootKind, Root
+from mle_core.lessons.common.roots import Root, RootKind
 from mle_core.lessons.roots.survey import Survey
 
 _STATEMENTS = (
@@ -17,7 +17,10 @@ _STATEMENTS = (
     "3. Is ℓ concave?",
     "4. One root on a line?",
 )
-_SYMBOLS: dict[RootKind, Symbol] = {RootKind.MAXIMUM: "diamond-open", RootKind.MINIMUM: "circle-open"}
+_SYMBOLS: dict[RootKind, Symbol] = {
+    RootKind.MAXIMUM: "diamond-open",
+    RootKind.MINIMUM: "circle-open",
+}
 
 
 def root_dots(

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.data_panels import stacked_dots
-from mle_core.figures.live import probe, take
+from mle_core.figures.live import Value, probe, take
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded, probe_line
 from mle_core.figures.packing import PackedScene, pack
@@ -59,7 +60,7 @@ def _value_axis(values: Array, about_zero: bool) -> Axis:
     return replace(axis, ticks={at: plain(at, 6).rjust(7, "\u2007") for at in ticks})
 
 
-def _data_panel(survey: Survey, window: Axis, at: Any) -> Panel:
+def _data_panel(survey: Survey, window: Axis, at: Value) -> Panel:
     model, x = LINES[survey.key], survey.values
     seen = x[:0] if survey.key == "cauchy" else x
     ends = padded("x", np.r_[seen, window.low, window.high], 0.04)
@@ -83,7 +84,7 @@ def _data_panel(survey: Survey, window: Axis, at: Any) -> Panel:
     return Panel("Data", description, axis, Axis("density", -0.04 * top, top), drawn)
 
 
-def _band(knots: Array, inside: Any, name: str) -> list[Mark]:
+def _band(knots: Array, inside: NDArray[np.bool_], name: str) -> list[Mark]:
     """Shading over each run of knots that are `inside`."""
     edges = np.flatnonzero(np.diff(np.r_[0, inside, 0])).reshape(-1, 2)
     left, right = knots[edges[:, 0]], knots[edges[:, 1] - 1]
@@ -100,10 +101,10 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     curves = [function(knots, x) for function in functions]
     loglik, score, second_derivative = (function(at, x) for function in functions)
 
-    def nearest(to: Any) -> Any:
+    def nearest(to: Value) -> Any:
         return np.interp(to, places, np.arange(len(places)))
 
-    def snapped(to: Any, _: Any) -> dict[str, Any]:
+    def snapped(to: Value, _: Value) -> dict[str, Any]:
         root = take(places, nearest(to))
         return {"theta": np.where(abs(to - root) < _SNAP * axis.span, root, to)}
 
@@ -168,7 +169,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     return Scene(columns, readouts, checklist_cards(survey), hint)
 
 
-def _settled(second_derivative: Any, on_root: Any, survey: Survey, index: Any) -> Any:
+def _settled(second_derivative: Value, on_root: Value, survey: Survey, index: Value) -> Any:
     """ℓ″ at the probe, free of rounding noise where the probe is on a root."""
     exact = [root.eigenvalues[0] for root in survey.roots]
     return np.where(on_root, take(exact, index), second_derivative) if exact else second_derivative

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import log_expit
 
+from mle_core.figures.live import Value
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter
+from mle_core.lessons.common.roots import Root, RootKind, cauchy_roots, two_means_roots
 from mle_core.reading import Typed, read_numbers
-from mle_core.lessons.common.roots import RootKind, Root, cauchy_roots, two_means_roots
 from mle_core.sample import Array
 
 LINES = {
@@ -34,7 +35,7 @@ EXAMPLES = {
 HIGH_GROUND = (-3.0, 2.0)
 
 
-def logit_loglik(a: Any, b: Any) -> Any:
+def logit_loglik(a: Value, b: Value) -> Any:
     """ℓ for one Bernoulli success with logit p = −a² − b²(1 + a)³."""
     return log_expit(-(a**2) - b**2 * (1 + a) ** 3)
 
@@ -75,7 +76,10 @@ class Survey:
         if key in ("cauchy", "uniform"):
             return cls(key, x, cauchy_roots(x) if key == "cauchy" else [])
         mean = float(x.mean())
-        loglik, second_derivative = float(model.loglik(mean, x)), float(model.second_derivative(mean, x))
+        loglik, second_derivative = (
+            float(model.loglik(mean, x)),
+            float(model.second_derivative(mean, x)),
+        )
         return cls(key, x, [Root((mean,), RootKind.MAXIMUM, loglik, (second_derivative,))])
 
     @property
@@ -217,4 +221,4 @@ class Survey:
 
 def _counted(count: int, noun: str) -> str:
     plural = noun.removesuffix("um") + "a" if noun.endswith("um") else noun + "s"
-    return f"{count} {noun if count == 1 or noun == Kind.UNDECIDED else plural}"
+    return f"{count} {noun if count == 1 or noun == RootKind.UNDECIDED else plural}"

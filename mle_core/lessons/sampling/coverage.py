@@ -1,9 +1,9 @@
 """How often Wald and profile intervals catch the truth."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mle_core.errors import DataError
 from mle_core.figures import marks
@@ -114,7 +114,7 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
 
 
 def _intervals_panel(
-    study: SamplingStudy, title: str, role: Role, ends: Array, covers: Any, axis: Axis
+    study: SamplingStudy, title: str, role: Role, ends: Array, covers: NDArray[np.bool_], axis: Axis
 ) -> Panel:
     rows, none = -np.arange(len(ends), dtype=float), np.isnan(ends[:, 0])
     low, high = np.clip(ends, axis.at(-0.1), axis.at(1.1)).T

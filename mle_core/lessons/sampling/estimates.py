@@ -1,12 +1,11 @@
 """What the pictures of repeated sampling share: their axes, bins and findings."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.marks import Mark, Spoiler
+from mle_core.figures.marks import Dash, Mark, Spoiler
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Readout
 from mle_core.formatting import plain
@@ -76,9 +75,9 @@ def share_text(found: Share) -> str:
     return f"{found.value:.1%} ± {found.error:.1%}"
 
 
-def approximations(study: SamplingStudy) -> list[tuple[float, str, Any]]:
+def approximations(study: SamplingStudy) -> list[tuple[float, str, Dash]]:
     limit = study.experiment.limit(study.name)
-    curves = [(limit.variance, "normal approximation", "solid")]
+    curves: list[tuple[float, str, Dash]] = [(limit.variance, "normal approximation", "solid")]
     if study.fitted is not None:
         curves = [
             (limit.variance, "sandwich", "solid"),

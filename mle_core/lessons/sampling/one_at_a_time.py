@@ -1,12 +1,10 @@
 """Samples drawn one at a time, each leaving its estimate on a growing pile."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.figures import marks
-from mle_core.figures.live import slider, take
+from mle_core.figures.live import Value, slider, take
 from mle_core.figures.marks import Choice, Mark, Symbol, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
@@ -119,7 +117,7 @@ def _finding(symbol: str, estimate: float, error: float) -> tuple[str, str]:
     return f"{symbol} = {plain(estimate)}", detail if error > 0 else "It has no standard error."
 
 
-def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Any) -> Panel:
+def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Value) -> Panel:
     edges = np.linspace(axis.low, axis.high, 25)
     bins = np.digitize(estimates, edges) - 1
     inside = (bins >= 0) & (bins < len(edges) - 1)
@@ -137,7 +135,7 @@ def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Any) ->
 
 
 def _values_panel(
-    experiment: Experiment, rows: Array, index: Any, theta: list[Any], exists: Any
+    experiment: Experiment, rows: Array, index: Value, theta: list[Value], exists: Value
 ) -> Panel:
     source, model = experiment.source, experiment.model
     assert isinstance(source, ScalarModel) and isinstance(model, ScalarModel)
@@ -175,7 +173,7 @@ def _values_panel(
 
 
 def _pairs_panel(
-    experiment: Experiment, rows: Array, index: Any, theta: list[Any], exists: Any
+    experiment: Experiment, rows: Array, index: Value, theta: list[Value], exists: Value
 ) -> Panel:
     radius = np.sqrt(-2 * np.log(0.05))
     x, y = ellipse(experiment.truth[:2], experiment.truth[2:], radius)

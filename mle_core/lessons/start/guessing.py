@@ -8,9 +8,9 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.cards import verdict_card
 from mle_core.figures.data_panels import stacked_dots
-from mle_core.figures.live import probe
+from mle_core.figures.live import Value, probe
 from mle_core.figures.marks import Choice, Mark, Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene, Solid
 from mle_core.formatting import plain
 from mle_core.lessons.start.weighing import Weighing, log_height
 
@@ -39,14 +39,14 @@ class _Search:
         self.mu, *ends = (probe(name, first, axis.low, axis.high) for name in PROBES)
         self.low, self.high = np.minimum(ends[0], self.mu), np.maximum(ends[1], self.mu)
 
-    def handle(self, height: Any, label: str, main: bool = False) -> Handle:
-        def moves(x: Any, _: Any) -> dict[str, Any]:
+    def handle(self, height: Value, label: str, main: bool = False) -> Handle:
+        def moves(x: Value, _: Value) -> dict[str, Any]:
             reached = x, np.minimum(self.low, x), np.maximum(self.high, x)
             return dict(zip(PROBES, reached, strict=True))
 
         return Handle(self.mu, height, label, moves, (self.peak, 0), main)
 
-    def curve(self, x: Any, y: Any, top: float) -> list[Mark]:
+    def curve(self, x: Value, y: Value, top: float) -> list[Mark]:
         """All of a curve once the answer is shown, and until then the part visited."""
         seen = np.clip(x, self.low, self.high)
         return [
@@ -57,7 +57,7 @@ class _Search:
         ]
 
 
-def _height_labels(weighing: Weighing, mu: Any) -> list[Mark]:
+def _height_labels(weighing: Weighing, mu: Value) -> list[Mark]:
     """Each height, written outside the curve: beside its flanks, and above its tails."""
     drawn = []
     # The outermost go first, so that among crowded labels the smaller height is the lower.
@@ -100,7 +100,9 @@ def _bell_panel(weighing: Weighing, search: _Search) -> Panel:
     )
 
 
-def _likelihood_panels(weighing: Weighing, search: _Search, truth: float | None) -> list[Any]:
+def _likelihood_panels(
+    weighing: Weighing, search: _Search, truth: float | None
+) -> list[Panel | Solid]:
     axis, mu = search.axis, search.mu
     x = np.linspace(axis.low, axis.high, 161)
     curve, top, own = weighing.loglik(x), float(weighing.loglik(search.peak)), weighing.loglik(mu)
@@ -136,7 +138,7 @@ def _likelihood_panels(weighing: Weighing, search: _Search, truth: float | None)
     return [product, logarithm]
 
 
-def _cards(weighing: Weighing, mu: Any) -> list[Card]:
+def _cards(weighing: Weighing, mu: Value) -> list[Card]:
     top = float(weighing.loglik(weighing.estimate))
     share = np.exp(weighing.loglik(mu) - top)
     remark = Choice(np.sum(share >= np.array(_GRADES)), _REMARKS)

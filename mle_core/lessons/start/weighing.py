@@ -9,6 +9,7 @@ from scipy import integrate, special
 
 from mle_core.draws import Draws
 from mle_core.errors import DataError
+from mle_core.figures.live import Value
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.models import FAMILIES
@@ -27,7 +28,7 @@ TOSSES = 10
 _NORMAL = FAMILIES["normal"]
 
 
-def log_height(x: Any, mu: Any) -> Any:
+def log_height(x: Value, mu: Value) -> Any:
     """The logarithm of the bell curve's height at `x` when it is centred on `mu`."""
     return _NORMAL.log_density(x, (mu, ERROR_VARIANCE))
 
@@ -66,10 +67,10 @@ class Weighing:
     def estimate(self) -> float:
         return self.result.anchor[0]
 
-    def loglik(self, mu: Any) -> Any:
+    def loglik(self, mu: Value) -> Any:
         return self.result.model.loglik((mu, ERROR_VARIANCE), self.result.sample)
 
-    def score(self, mu: Any) -> Any:
+    def score(self, mu: Value) -> Any:
         return self.second_derivative * (mu - self.estimate)
 
     @property
@@ -82,16 +83,16 @@ def running_estimates(readings: Array) -> Array:
     return np.cumsum(readings) / np.arange(1, len(readings) + 1)
 
 
-def relative_likelihood(mu: Any, estimate: Any, count: Any) -> Any:
+def relative_likelihood(mu: Value, estimate: Value, count: Value) -> Any:
     """L / Lmax at `mu`, for `count` readings whose mean is `estimate`."""
     return np.exp(count * (log_height(estimate, mu) - log_height(0.0, 0.0)))
 
 
-def standard_error(count: Any) -> Any:
+def standard_error(count: Value) -> Any:
     return np.sqrt(ERROR_VARIANCE / count)
 
 
-def chance_of_heads(heads: Any, theta: Any) -> Any:
+def chance_of_heads(heads: Value, theta: Value) -> Any:
     """The probability of so many `heads` in all, when each toss shows one with chance `theta`."""
     tails = TOSSES - heads
     orders = -math.log(TOSSES + 1) - special.betaln(heads + 1, tails + 1)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.live import highest, join, probe, switch
+from mle_core.figures.live import Value, highest, join, probe, switch
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
@@ -29,10 +29,10 @@ _DEPTH = 10.0
 def _samples_panel(
     axis: Axis,
     typed: Array,
-    dragged: Sequence[Any],
+    dragged: Sequence[Value],
     behind: list[Mark],
     moves: Callable[[int, Any, Any], dict[str, Any]],
-    backwards: Any = False,
+    backwards: Value = False,
 ) -> Panel:
     """A row for each observation: its value in A, and the handle that is its value in B."""
     count = len(typed)
@@ -66,7 +66,7 @@ def _parameter_axis(example: SameSum) -> Axis:
     return Axis(symbol, mean - reach, mean + reach)
 
 
-def _summit(example: SameSum, values: Sequence[Any], loglik: Callable[[Any], Any]) -> Any:
+def _summit(example: SameSum, values: Sequence[Value], loglik: Callable[[Value], Any]) -> Any:
     """Where ℓ is highest."""
     if example.sufficient:
         return sum(values) / len(values)
@@ -83,7 +83,7 @@ def sum_scene(example: SameSum) -> Scene:
     grips = [probe(f"x{i + 1}", start, low, high) for i, start in enumerate(example.twin)]
     dragged = [np.rint(each) for each in grips] if example.whole else grips
 
-    def moves(index: int, to: Any, _: Any) -> dict[str, Any]:
+    def moves(index: int, to: Value, _: Value) -> dict[str, Any]:
         partner = (index + 1) % count
         others = [each for i, each in enumerate(dragged) if i not in (index, partner)]
         moved, restoring = example.traded(others, to)
@@ -92,7 +92,7 @@ def sum_scene(example: SameSum) -> Scene:
             f"x{partner + 1}": np.where(held, restoring, grips[partner]),
         }
 
-    def loglik_of(values: Any) -> Callable[[Any], Any]:
+    def loglik_of(values: Sequence[Value] | Array) -> Callable[[Value], Any]:
         return lambda theta: sum(model.log_density(x, theta) for x in values)
 
     of_a, of_b = loglik_of(typed), loglik_of(dragged)
@@ -119,7 +119,7 @@ def sum_scene(example: SameSum) -> Scene:
     # A count's handle moves freely, or a small step would be rounded away.
     samples.handles = [replace(own, x=at) for own, at in zip(samples.handles, grips, strict=True)]
 
-    def both(shift_a: Any, shift_b: Any) -> list[Mark]:
+    def both(shift_a: Value, shift_b: Value) -> list[Mark]:
         return [
             marks.line(knots, curve_a + shift_a, "likelihood", width=6, opacity=0.55, name="A"),
             marks.line(
@@ -197,7 +197,7 @@ def sum_scene(example: SameSum) -> Scene:
     return Scene([Column([each]) for each in (samples, raw, shapes)], readouts, cards, hint)
 
 
-def _plateau(low: Any, high: Any, axis: Axis) -> tuple[Any, Any]:
+def _plateau(low: Value, high: Value, axis: Axis) -> tuple[Any, Any]:
     """The outline of L, which is 1 from `low` to `high` and otherwise 0."""
     height = np.where(low <= high + 1e-12, 1.0, 0.0)
     return join(axis.low, low, low, high, high, axis.high), join(0, 0, height, height, 0, 0)
@@ -211,7 +211,7 @@ def window_scene(example: Window) -> Scene:
     dragged = [probe(f"x{i + 1}", x, axis.low, axis.high) for i, x in enumerate(typed)]
     pinned = {int(typed.argmax()): most, int(typed.argmin()): least}
 
-    def moves(index: int, to: Any, _: Any) -> dict[str, Any]:
+    def moves(index: int, to: Value, _: Value) -> dict[str, Any]:
         wanted = [to if i == index else each for i, each in enumerate(dragged)]
         return {
             f"x{i + 1}": np.where(held, pinned.get(i, np.clip(each, least, most)), each)
@@ -249,7 +249,7 @@ def window_scene(example: Window) -> Scene:
         [Handle(at, likelihood_a, "The probe's θ", main=True)],
     )
 
-    def pair(of_a: float, of_b: Any) -> Text:
+    def pair(of_a: float, of_b: Value) -> Text:
         return Text("A: {:.3f}, B: {:.3f}", of_a, np.where(possible, of_b, np.nan))
 
     first, last = (plain(round(end, 12), 10) for end in ends_a)

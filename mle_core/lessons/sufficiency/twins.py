@@ -103,7 +103,7 @@ class SameSum:
             return len(values) * (formula(peak, theta) - formula(peak, peak))
         return sum(formula(x, theta) - formula(x, peak) for x in values)
 
-    def traded(self, others: Sequence[Any], to: Any) -> tuple[Any, Any]:
+    def traded(self, others: Sequence[Value], to: Value) -> tuple[Any, Any]:
         """One value moved towards `to`, and the partner that restores the sum beside `others`."""
         pool, (low, high) = self.values.sum() - sum(others), self.limits
         moved = np.clip(to, np.maximum(low, pool - high), np.minimum(high, pool - low))
@@ -127,12 +127,12 @@ class Window:
         return cls(values)
 
 
-def window_maximisers(values: Sequence[Any] | Array) -> tuple[Any, Any]:
+def window_maximisers(values: Sequence[Value] | Array) -> tuple[Any, Any]:
     """The ends of the interval of θ on which L = 1."""
     return reduce(np.maximum, values) - 0.5, reduce(np.minimum, values) + 0.5
 
 
-def wayward_estimate(values: Sequence[Any] | Array, first: Any) -> Any:
+def wayward_estimate(values: Sequence[Value] | Array, first: Value) -> Any:
     """An MLE that is no function of (min, max): the first value picks its place in the interval."""
     low, high = window_maximisers(values)
     return low + (high - low) * np.cos(first) ** 2

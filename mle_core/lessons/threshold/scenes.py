@@ -1,6 +1,7 @@
 """The threshold lesson's scenes: the hidden normal, its two likelihoods, the ridge and the cost."""
 
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.cards import fit_cards, verdict_card
 from mle_core.figures.curve import Curve, interval_mark
-from mle_core.figures.live import probe
+from mle_core.figures.live import Value, probe
 from mle_core.figures.marks import Spoiler, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
 from mle_core.figures.surface import Surface
@@ -16,19 +17,19 @@ from mle_core.formatting import plain
 from mle_core.inference.surfaces import section
 from mle_core.lessons.threshold import signs as threshold
 from mle_core.lessons.threshold.signs import TRUE_MEAN, Signs, chance_negative
-from mle_core.models import Parameter
+from mle_core.models import FAMILIES, Parameter
 from mle_core.sample import Array
 
 _THETA = Parameter("theta", "θ", r"\theta", 0, 1)
 
 
-def _hidden_panel(signs: Signs, mu: Any, sigma: Any, hidden: Array | None) -> Panel:
-    model: Any = signs.in_mu.model
+def _hidden_panel(signs: Signs, mu: Value, sigma: Value, hidden: Array | None) -> Panel:
+    model = FAMILIES["normal"]
     centre = _mu_axis(signs).at(0.5) / 2
     axis = Axis("the hidden value X", centre - 4, centre + 4)
     x, tail = np.linspace(axis.low, axis.high, 121), np.linspace(axis.low, 0, 81)
 
-    def density(at: Any, mean: Any = mu, spread: Any = sigma) -> Any:
+    def density(at: Value, mean: Value = mu, spread: Value = sigma) -> Any:
         return np.exp(model.log_density(at, (mean, spread * spread)))
 
     share = Text("θ = {:.3g}", chance_negative(mu, sigma))
@@ -143,7 +144,7 @@ def cost_scene(signs: Signs) -> Scene:
     mu, means = probe("truth", 1.0, axis.low, axis.high), np.linspace(axis.low, axis.high, 141)
     kept, fails = threshold.information_kept, lambda at: threshold.chance_of_no_mle(at, signs.size)
 
-    def column(title: str, name: str, share: Any, main: bool) -> Column:
+    def column(title: str, name: str, share: Callable[[Value], Any], main: bool) -> Column:
         curve = marks.line(means, 100 * share(means), "first", width=3)
         handle = Handle(mu, 100 * share(mu), "The true mean", magnet=(0, 0), main=main)
         description = f"{title}, as a curve against the true mean."

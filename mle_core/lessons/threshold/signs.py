@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_ndtr, ndtr
 
 from mle_core.draws import Draws
+from mle_core.figures.live import Value
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.surfaces import Section
 from mle_core.models import Parameter, get_model
@@ -22,20 +23,20 @@ def hidden_values(seed: int, size: int) -> Array:
     return get_model("normal").draw((TRUE_MEAN, 1.0), size, Draws(seed))
 
 
-def information_kept(mu: Any) -> Any:
+def information_kept(mu: Value) -> Any:
     """The Fisher information in a sign, as a share of that in the value itself."""
     return np.exp(-mu * mu - math.log(2 * math.pi) - log_ndtr(mu) - log_ndtr(-mu))
 
 
-def chance_of_no_negatives(mu: Any, size: int) -> Any:
+def chance_of_no_negatives(mu: Value, size: int) -> Any:
     return np.exp(size * log_ndtr(mu))
 
 
-def chance_of_no_mle(mu: Any, size: int) -> Any:
+def chance_of_no_mle(mu: Value, size: int) -> Any:
     return chance_of_no_negatives(mu, size) + chance_of_no_negatives(-mu, size)
 
 
-def chance_negative(mu: Any, sigma: Any = 1.0) -> Any:
+def chance_negative(mu: Value, sigma: Value = 1.0) -> Any:
     return ndtr(-mu / sigma)
 
 

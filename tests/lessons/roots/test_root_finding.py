@@ -52,7 +52,10 @@ def test_two_values_two_apart_have_a_flat_maximum(values):
 def test_the_median_of_two_distant_values_is_a_minimum_between_tied_peaks():
     roots = cauchy_roots([-5, 5])
     assert [root.theta[0] for root in roots] == pytest.approx([-(24**0.5), 0, 24**0.5])
-    assert (roots[1].kind, [root.highest for root in roots]) == (RootKind.MINIMUM, [True, False, True])
+    assert (roots[1].kind, [root.highest for root in roots]) == (
+        RootKind.MINIMUM,
+        [True, False, True],
+    )
 
 
 def test_a_peak_higher_by_less_than_rounding_is_the_only_highest():
@@ -132,7 +135,8 @@ def test_the_mixture_has_a_saddle_between_two_peaks():
 
 
 @pytest.mark.parametrize(
-    ("values", "kind"), [([4], RootKind.MAXIMUM), ([0, 1], RootKind.MAXIMUM), ([-1, 1], RootKind.UNDECIDED)]
+    ("values", "kind"),
+    [([4], RootKind.MAXIMUM), ([0, 1], RootKind.MAXIMUM), ([-1, 1], RootKind.UNDECIDED)],
 )
 def test_close_values_leave_the_mixture_one_root(values, kind):
     assert [root.kind for root in two_means_roots(values)] == [kind]
