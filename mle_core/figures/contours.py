@@ -22,11 +22,11 @@ _SHORTEST_ARROW, _SMALLEST_LABELLED = 0.14, 0.26
 _GAP = np.full((1, 2), np.nan)
 
 
-def _joined(pieces: Sequence[Any]) -> Any:
+def _joined(pieces: Sequence[Any]) -> Array:
     return np.concatenate([part for piece in pieces for part in (piece, _GAP)] or [_GAP]).T
 
 
-def _fractions(points: Any, axes: Sequence[Axis]) -> Any:
+def _fractions(points: Array, axes: Sequence[Axis]) -> Array:
     return (points - [axis.low for axis in axes]) / [axis.span for axis in axes]
 
 
@@ -38,13 +38,13 @@ def _levels(drop: Array) -> list[float]:
     return levels
 
 
-def _tracer(x: Array, y: Array, drop: Array) -> Any:
+def _tracer(x: Array, y: Array, drop: Array) -> contourpy.ContourGenerator:
     # Near a peak the square root of the drop is a cone, which straight-line contouring fits well.
     depth = np.sqrt(np.clip(drop, 0, 1e4))
     return contourpy.contour_generator(np.broadcast_to(x, y.shape), y, depth, name="serial")
 
 
-def contour_line(x: Array, y: Array, drop: Array, level: float) -> Any:
+def contour_line(x: Array, y: Array, drop: Array, level: float) -> Array:
     """The x and y of the one contour at which ℓ has dropped by `level`."""
     return _joined(_tracer(x, y, drop).lines(np.sqrt(level)))
 

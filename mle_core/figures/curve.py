@@ -43,6 +43,8 @@ class Curve:
     `start` is where the probe begins, or a live value that the curve should follow instead.
     """
 
+    probes: tuple[Live, ...]
+
     def __init__(
         self, section: Section, axis: Axis | None = None, start: float | Live | None = None
     ) -> None:
@@ -65,7 +67,7 @@ class Curve:
             misfit = np.abs(self.top - self._values - 1.5 * landscape.STARTING_DROP)
             start = self._knots[np.argmin(misfit + 0.5 * (self._knots < section.centre[0]))]
             start = float(np.clip(landscape.round_within(start, axis), *self.ends))
-        self.probes: tuple[Any] = (
+        self.probes = (
             start
             if isinstance(start, Live)
             else probe(section.names[0], start, axis.low, axis.high),
@@ -74,20 +76,20 @@ class Curve:
         self.exact = exact is not None
         self.loglik = self._tabulated(self.probes[0]) if exact is None else exact
 
-    def _tabulated(self, at: Value) -> Any:
+    def _tabulated(self, at: Value) -> Value:
         low, high = self.ends
         drop = unsquash(lookup(self._table[None, :], self._spacing.fraction(at, low, high)))
         return np.where((at >= low) & (at <= high), self.top - drop, -np.inf)
 
     @cached_property
-    def stated_loglik(self) -> Any:
+    def stated_loglik(self) -> Value:
         """ℓ for a number in words, which must be exact once the probe is let go."""
         if self.exact:
             return self.loglik
         return exact_at_rest(self.loglik, self.section.loglik, *self.probes)
 
     @property
-    def slope(self) -> Any:
+    def slope(self) -> Value:
         """dℓ/dθ at the probe, from a step far smaller than a pixel."""
         loglik = self.section.loglik if self.exact else self._tabulated
         return _slope(loglik, self.ends, self.axis.span, self.probes[0])

@@ -1,12 +1,11 @@
 """The picture that suits a sample of single numbers, with the model drawn over it."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.live import evaluate, join
+from mle_core.figures.live import Value, evaluate, join
 from mle_core.figures.marks import Mark
 from mle_core.figures.overlays import Overlays, padded, per_point, probe_line
 from mle_core.figures.scene import Axis, Panel
@@ -53,10 +52,10 @@ def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, na
     x = np.linspace(axis.at(1e-3), axis.at(1 - 1e-3), 161)
     x = np.unique(np.round(x)) if model.discrete else x
 
-    def density(at: Any) -> Callable[[Theta], Any]:
+    def density(at: Value) -> Callable[[Theta], Array]:
         return lambda theta: np.exp(model.log_density(at, per_point(theta)))
 
-    def upright(theta: Theta) -> tuple[Any, Any]:
+    def upright(theta: Theta) -> tuple[Value, Value]:
         """The curve with a vertical wall at each end of its support."""
         ends = model.support(per_point(theta))
         low, high = (np.clip(end, axis.at(-0.1), axis.at(1.1)) for end in ends)
@@ -93,7 +92,12 @@ def stacked_dots(sample: Sample, rise: float, name: str = "data") -> Mark:
 
 
 def _chances_panel(
-    result: FitResult, overlays: Overlays, axis: Axis, x: Array, shares: Array, chances: Any
+    result: FitResult,
+    overlays: Overlays,
+    axis: Axis,
+    x: Array,
+    shares: Array,
+    chances: Callable[[Theta], Value],
 ) -> Panel:
     """The share of the data in each cell, beside the model's probability of it."""
     drawn = [
@@ -136,7 +140,7 @@ def _cells_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name
     order = np.lexsort((upper, lower))
     lower, upper, x = lower[order], upper[order], np.arange(float(len(order)))
 
-    def below(ends: Array, theta: Theta) -> Any:
+    def below(ends: Array, theta: Theta) -> Value:
         finite = np.where(np.isfinite(ends), ends, 0.0)
         return np.where(
             np.isfinite(ends), np.exp(model.log_cdf(finite, per_point(theta))), ends > 0

@@ -61,7 +61,7 @@ def number_format(axis: Axis) -> str:
     return f".{4 + int(np.log10(max(abs(axis.low), abs(axis.high), axis.span) / axis.span))}g"
 
 
-def traced(section: Section, probes: Sequence[Any]) -> Any:
+def traced(section: Section, probes: Sequence[Live]) -> Any:
     """ℓ at the probes by the model's own code, or None where a table has to serve."""
     if section.cost > MOST_TRACED:
         return None
@@ -72,7 +72,7 @@ def traced(section: Section, probes: Sequence[Any]) -> Any:
 
 
 def position_readout(
-    symbols: Sequence[str], probes: Sequence[Any], axes: Sequence[Axis]
+    symbols: Sequence[str], probes: Sequence[Live], axes: Sequence[Axis]
 ) -> Readout:
     template = ", ".join(f"{{}} = {{:{number_format(axis)}}}" for axis in axes)
     values = (each for pair in zip(symbols, probes, strict=True) for each in pair)

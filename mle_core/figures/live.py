@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from numpy.lib.mixins import NDArrayOperatorsMixin
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
+
+from mle_core.numerics.arrays import Array, Traced, Truths
 
 _NUMPY = """add subtract multiply divide power negative positive absolute sign sqrt square hypot
 reciprocal exp expm1 log log1p log10 logaddexp sin cos tan arctan arctan2 sinh cosh tanh arcsinh
@@ -46,7 +47,7 @@ class Variable:
     play: bool = False
 
 
-class Live(NDArrayOperatorsMixin):
+class Live(Traced):
     """A scalar or a one-dimensional array that depends on variables."""
 
     __slots__ = ("args", "op")
@@ -63,12 +64,12 @@ class Live(NDArrayOperatorsMixin):
             raise UntraceableError(f"{name}.{method} cannot follow the probe")
         return Live(name, *args)
 
-    def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
+    def __array_function__(self, function: Any, types: object, args: Any, options: Any) -> Any:
         if function not in _FUNCTIONS:
             raise UntraceableError(f"{function.__name__} cannot follow the probe")
         return _FUNCTIONS[function](*args, **options)
 
-    def __array__(self, *args: Any, **options: Any) -> Any:
+    def __array__(self, *args: object, **options: object) -> Array:
         raise UntraceableError("A live value is no array; join live values with `join`.")
 
     def __bool__(self) -> bool:
@@ -81,10 +82,11 @@ class Live(NDArrayOperatorsMixin):
 
 
 #: What a lesson's arithmetic takes: a number, a grid of them, or a value that follows the probe.
-Value = float | NDArray[np.float64] | Live
+Value = float | Array | Live
+Condition = Value | Truths  # a number counts as true unless it is 0
 
 
-def _select(conditions: list[Any], choices: list[Any], default: Any = 0) -> Any:
+def _select(conditions: list[Value], choices: list[Value], default: Value = 0) -> Value:
     cases = reversed(list(zip(conditions, choices, strict=True)))
     return functools.reduce(lambda rest, case: np.where(case[0], case[1], rest), cases, default)
 
@@ -99,7 +101,7 @@ _FUNCTIONS: dict[Callable[..., Any], Callable[..., Any]] = {
 }
 
 
-def probe(name: str, start: float, low: float, high: float) -> Any:
+def probe(name: str, start: float, low: float, high: float) -> Live:
     """A variable that a `Handle` drags, kept within [low, high]."""
     inside = min(max(start, low), high)
     return Live("variable", Variable(name, float(inside), float(low), float(high)))
@@ -107,18 +109,18 @@ def probe(name: str, start: float, low: float, high: float) -> Any:
 
 def slider(
     name: str, label: str, start: float, low: float, high: float, step: float, play: bool = False
-) -> Any:
+) -> Live:
     """A variable with a slider above the panels; `play` adds rewind, step and play buttons."""
     limits = float(start), float(low), float(high)
     return Live("variable", Variable(name, *limits, "slider", label, float(step), play))
 
 
-def switch(name: str, label: str, on: bool = False) -> Any:
+def switch(name: str, label: str, on: bool = False) -> Live:
     """A true-or-false variable with a button above the panels."""
     return Live("variable", Variable(name, float(on), 0, 1, "switch", label, 1))
 
 
-def join(*parts: Any) -> Any:
+def join(*parts: ArrayLike) -> Any:
     """Scalars and arrays, live or not, end to end along the last axis."""
     if any(isinstance(part, Live) for part in parts):
         return Live("join", *parts)
@@ -127,7 +129,7 @@ def join(*parts: Any) -> Any:
     return np.concatenate([np.broadcast_to(row, (*grid, row.shape[-1])) for row in rows], axis=-1)
 
 
-def take(frames: ArrayLike, index: Any) -> Any:
+def take(frames: ArrayLike, index: Value) -> Live:
     """`frames[index]`, a number or a row, for a live index rounded and kept in range."""
     table = np.asarray(frames, dtype=float)
     return Live("take", table.ravel(), table[0].size, index)
@@ -145,12 +147,12 @@ def highest(places: Any, heights: Any, count: int) -> Any:
     return places
 
 
-def sweep(value: Any, variable: Live, points: ArrayLike) -> Any:
+def sweep(value: Value, variable: Live, points: ArrayLike) -> Live:
     """A live scalar at each of `points` for one variable, the other variables staying put."""
     return Live("sweep", value, variable, np.asarray(points, dtype=float))
 
 
-def lookup(table: ArrayLike, across: Any, up: Any = 0.0) -> Any:
+def lookup(table: ArrayLike, across: Value, up: Value = 0.0) -> Live:
     """Cubic interpolation in table[row, column], whose cells are numbers or arrays.
 
     `across` and `up` run from 0 to 1 over the columns and the rows.
@@ -159,7 +161,7 @@ def lookup(table: ArrayLike, across: Any, up: Any = 0.0) -> Any:
     return Live("lookup", cells.ravel(), cells.shape[0], cells.shape[1], across, up)
 
 
-def tabulate(function: Callable[..., Any], *probes: Live, knots: int = 15) -> Any:
+def tabulate(function: Callable[..., Any], *probes: Live, knots: int = 15) -> Live:
     """`function(*probes)` for one or two probes, from a table over their ranges.
 
     `function` is called once, on grids that broadcast; it may add a last axis of its own.
@@ -197,7 +199,7 @@ def exact_at_rest(interpolated: Value, function: Callable[..., float], *probes: 
     return np.where(np.isnan(exact), interpolated, exact)
 
 
-def _cubic_weights(fraction: float, knots: int) -> tuple[slice, Any]:
+def _cubic_weights(fraction: float, knots: int) -> tuple[slice, Array]:
     position = fraction * (knots - 1)
     order = min(4, knots)
     first = int(np.clip(np.floor(position) - 1, 0, knots - order))
@@ -206,7 +208,7 @@ def _cubic_weights(fraction: float, knots: int) -> tuple[slice, Any]:
     return slice(first, first + order), np.array(weights)
 
 
-def _lookup(cells: Any, rows: int, columns: int, across: float, up: float) -> Any:
+def _lookup(cells: Array, rows: int, columns: int, across: float, up: float) -> Array:
     (near_rows, by_row), (near_columns, by_column) = map(
         _cubic_weights, (up, across), (rows, columns)
     )
@@ -214,7 +216,7 @@ def _lookup(cells: Any, rows: int, columns: int, across: float, up: float) -> An
     return np.einsum("i,j,ijk->k", by_row, by_column, patch).squeeze()
 
 
-def _take(cells: Any, width: int, index: float) -> Any:
+def _take(cells: Array, width: int, index: float) -> Array:
     frames = cells.reshape(-1, width)
     return frames[int(np.clip(np.floor(index + 0.5), 0, len(frames) - 1))].squeeze()
 

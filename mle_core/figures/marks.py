@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Literal, Self, TypedDict, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mle_core.figures.live import Live, join
+from mle_core.figures.live import Condition, Live, Value, join
 from mle_core.figures.theme import Role
+from mle_core.numerics.arrays import Array
 
 Symbol = Literal["circle", "circle-open", "diamond", "diamond-open", "x", "triangle-right"]
 Dash = Literal["solid", "dash", "dot"]
@@ -18,7 +20,7 @@ Side = Literal["above", "below", "left", "right", "centre"]
 class Choice:
     """One of `options`, picked by a live index; false and true count as 0 and 1."""
 
-    index: Any
+    index: Condition
     options: Sequence["str | Text"]
 
 
@@ -29,7 +31,7 @@ class Text:
     string; a visitor's words go in as a value, never into the template.
     """
 
-    def __init__(self, template: str, *values: Any) -> None:
+    def __init__(self, template: str, *values: "Value | str | Choice | Text") -> None:
         self.template = template
         self.values = values
 
@@ -48,7 +50,7 @@ class Spoiler(str):
 class Style(TypedDict, total=False):
     name: str
     """Its entry in the legend; none if empty."""
-    when: Any
+    when: Condition
     """A live condition for showing it."""
     width: float
     dash: Dash
@@ -61,10 +63,10 @@ class Style(TypedDict, total=False):
 class Mark:
     kind: Literal["line", "area", "dots", "segments", "bars", "arrow", "label"]
     role: Role
-    coordinates: tuple[Any, ...]
+    coordinates: tuple[ArrayLike, ...]
     """Alternately x and y."""
     name: str = ""
-    when: Any = True
+    when: Condition = True
     width: float = 2.0
     dash: str = "solid"
     opacity: float = 1.0
@@ -80,53 +82,64 @@ class Mark:
         return moves or self.kind in ("arrow", "label")
 
 
-def line(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def line(x: ArrayLike, y: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
     """A polyline, broken wherever a coordinate is not finite."""
     return Mark("line", role, (x, y), **style)
 
 
-def area(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def area(x: ArrayLike, y: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
     """A filled polygon; NaN separates several. `opacity` is the fill's, `width` the outline's."""
     style = {"opacity": 0.18, "width": 0, **style}
     return Mark("area", role, (x, y), **style)
 
 
-def under(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def under(x: Array, y: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
     """The area between a curve and zero, for an `x` that does not move."""
     return area(np.hstack([x[0], x, x[-1]]), join(0.0, y, 0.0), role, **style)
 
 
-def dots(x: Any, y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def dots(x: ArrayLike, y: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
     return Mark("dots", role, (x, y), **style)
 
 
-def segments(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def segments(
+    x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, role: Role, **style: Unpack[Style]
+) -> Mark:
     """Separate strokes. An infinite coordinate reaches the panel's edge."""
     return Mark("segments", role, (x0, y0, x1, y1), **style)
 
 
-def vertical(x: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def vertical(x: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
     style = {"width": 1.2, **style}
     return segments(x, -np.inf, x, np.inf, role, **style)
 
 
-def horizontal(y: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def horizontal(y: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
     style = {"width": 1.2, **style}
     return segments(-np.inf, y, np.inf, y, role, **style)
 
 
-def bars(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def bars(
+    x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, role: Role, **style: Unpack[Style]
+) -> Mark:
     """Filled rectangles between opposite corners. An infinite one reaches the panel's edge."""
     style = {"opacity": 0.22, "width": 0, **style}
     return Mark("bars", role, (x0, y0, x1, y1), **style)
 
 
-def arrow(x0: Any, y0: Any, x1: Any, y1: Any, role: Role, **style: Unpack[Style]) -> Mark:
+def arrow(
+    x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, role: Role, **style: Unpack[Style]
+) -> Mark:
     return Mark("arrow", role, (x0, y0, x1, y1), **style)
 
 
 def label(
-    x: Any, y: Any, text: str | Text, role: Role, side: Side = "above", **style: Unpack[Style]
+    x: ArrayLike,
+    y: ArrayLike,
+    text: str | Text,
+    role: Role,
+    side: Side = "above",
+    **style: Unpack[Style],
 ) -> Mark:
     """Words beside a point. They stay inside the panel and step aside for earlier labels."""
     return Mark("label", role, (x, y), text=text, side=side, **style)

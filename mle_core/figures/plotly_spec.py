@@ -10,6 +10,7 @@ import numpy as np
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis, Panel, Solid
 from mle_core.figures.theme import paint
+from mle_core.numerics.arrays import Array
 
 Spec = dict[str, Any]
 
@@ -17,7 +18,7 @@ _CLEAR = "rgba(0,0,0,0)"
 _PAGE = {"paper_bgcolor": _CLEAR, "showlegend": False, "font": {"color": paint("data", 0.85)}}
 
 
-def _path(mark: Mark, panel: Panel) -> tuple[Any, Any]:
+def _path(mark: Mark, panel: Panel) -> tuple[Array, Array]:
     """The mark's outline as x and y arrays, with NaN between its pieces."""
     parts = np.broadcast_arrays(*(np.atleast_1d(each) * 1.0 for each in mark.coordinates))
     if len(parts) == 2:

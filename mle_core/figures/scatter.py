@@ -1,19 +1,20 @@
 """Two columns of multivariate data, inside the model's ellipse."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from mle_core.figures import marks
+from mle_core.figures.live import Value
 from mle_core.figures.overlays import Overlays, padded, per_point
 from mle_core.figures.scene import Panel
 from mle_core.fitting.result import FitResult
 from mle_core.models.multivariate_normal import MultivariateNormal
+from mle_core.numerics.arrays import Array
 from mle_core.search.parameter import Theta
 
 
-def ellipse(centre: Sequence[Any], sigma: Sequence[Any], radius: Any) -> tuple[Any, Any]:
+def ellipse(centre: Sequence[Value], sigma: Sequence[Value], radius: Value) -> tuple[Array, Array]:
     """The points at Mahalanobis distance `radius` under (σ₁₁, σ₁₂, σ₂₂); none outside the cone."""
     angle = np.linspace(0, 2 * np.pi, 65)
     s11, s12, s22, x, y = per_point([*sigma, *centre])
@@ -32,7 +33,7 @@ def scatter_panel(
     places = model.places[[i, i, j], [i, j, j]]
     radius = np.sqrt(-2 * np.log(0.05))
 
-    def ring(theta: Theta) -> tuple[Any, Any]:
+    def ring(theta: Theta) -> tuple[Array, Array]:
         return ellipse((theta[i], theta[j]), [theta[place] for place in places], radius)
 
     x, y = overlays.shape_at_probe(ring)

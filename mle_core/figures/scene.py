@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from mle_core.figures.live import Condition, Live, Value
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.theme import Role
 
@@ -33,10 +34,10 @@ class Handle:
     (x, y) and returns the new value of each probe by name. Near `magnet`, the pointer snaps to it.
     """
 
-    x: Any
-    y: Any
+    x: Value
+    y: Value
     label: str
-    moves: Callable[[Any, Any], Mapping[str, Any]] | None = None
+    moves: Callable[[Live, Live], Mapping[str, Value]] | None = None
     magnet: tuple[float, float] | None = None
     main: bool = False
     """True for the one handle that is the scene's probe."""
@@ -52,8 +53,8 @@ class Panel:
     y: Axis
     marks: list[Mark] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
-    when: Any = True
-    equal_scales: Any = False
+    when: Condition = True
+    equal_scales: Condition = False
     finding: str = ""
     """The end of the description, which is hidden with the answer."""
 
@@ -66,8 +67,8 @@ class Solid:
     description: str
     axes: tuple[Axis, Axis, Axis]
     traces: list[dict[str, Any]]
-    point: tuple[Any, Any, Any] | None = None
-    when: Any = True
+    point: tuple[Value, Value, Value] | None = None
+    when: Condition = True
 
 
 @dataclass(eq=False)
@@ -82,7 +83,7 @@ class Column:
 class Readout:
     text: str | Text
     role: Role = "data"
-    when: Any = True
+    when: Condition = True
 
 
 @dataclass(frozen=True, eq=False)

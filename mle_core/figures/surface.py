@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -127,7 +126,7 @@ class Surface:
         return landscape.loglik_title(self.section, self.top, template)
 
     @cached_property
-    def stated_loglik(self) -> Any:
+    def stated_loglik(self) -> Value:
         """ℓ for a number in words, which must be exact once the probe is let go."""
         if self.exact:
             return self.loglik
@@ -142,12 +141,12 @@ class Surface:
         inside = (x >= region.x[0]) & (x <= region.x[-1]) & (y >= bottom) & (y <= top)
         return across, up, inside
 
-    def _tabulated(self, x: Value, y: Value) -> Any:
+    def _tabulated(self, x: Value, y: Value) -> Value:
         across, up, inside = self._place(x, y)
         drop = unsquash(lookup(self._table, across, up))
         return np.where(inside, self.top - drop, -np.inf)
 
-    def contour(self, level: float) -> Any:
+    def contour(self, level: float) -> Array:
         """The x and y of the line on which ℓ has dropped by `level`."""
         return contours.contour_line(self._x, self._y, self._drop, level)
 

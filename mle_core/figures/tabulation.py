@@ -1,7 +1,6 @@
 """Tables of ℓ, for the browser to interpolate where it cannot compute ℓ itself."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -18,12 +17,12 @@ _SQUASH = 10.0
 _TOLERANCE = 0.05
 
 
-def squash(drop: Value) -> Any:
+def squash(drop: Array) -> Array:
     """A drop in ℓ with its plunges tamed, so that a cubic can interpolate it."""
     return np.arcsinh(np.clip(drop, -1e9, 1e9) / _SQUASH)
 
 
-def unsquash(squashed: Value) -> Any:
+def unsquash(squashed: Value) -> Array:
     return _SQUASH * np.sinh(squashed)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mle_core.fitting import FitResult, Status
 from mle_core.models import Model, ScalarModel
 from mle_core.models.families.heavy_tailed import HeavyTailed
-from mle_core.numerics.arrays import Indices, stack
+from mle_core.numerics.arrays import Indices, Mask, stack
 from mle_core.numerics.matrices import inverse, scaled_eigensystem
 from mle_core.sample import Array, Sample
 from mle_core.search.likelihood import Derivatives
@@ -56,15 +56,15 @@ class Fits:
     def __len__(self) -> int:
         return len(self.status)
 
-    def __getitem__(self, rows: Any) -> "Fits":
+    def __getitem__(self, rows: Indices | Mask | slice) -> "Fits":
         return Fits(self.names, *(column[rows] for column in self._columns))
 
-    def __setitem__(self, rows: Any, other: "Fits") -> None:
+    def __setitem__(self, rows: Indices | Mask | slice, other: "Fits") -> None:
         for mine, theirs in zip(self._columns, other._columns, strict=True):
             mine[rows] = theirs
 
     @property
-    def exists(self) -> NDArray[np.bool_]:
+    def exists(self) -> Mask:
         """Which samples have an estimate."""
         return ~np.isnan(self.theta[:, 0])
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from mle_core.numerics.arrays import Mask
+from mle_core.numerics.arrays import Mask, Numbers
 from mle_core.numerics.bisection import last_possible
 from mle_core.sample import Array
 
@@ -39,14 +38,14 @@ class Spacing:
     centre: float
     scale: float
 
-    def _stretched(self, at: Any) -> Any:
+    def _stretched(self, at: Numbers) -> Array:
         return np.arcsinh((at - self.centre) / self.scale)
 
-    def knots(self, low: Any, high: Any, count: int) -> Array:
+    def knots(self, low: Numbers, high: Numbers, count: int) -> Array:
         even = np.linspace(self._stretched(low), self._stretched(high), count)
         return np.clip(self.centre + self.scale * np.sinh(even), low, high)
 
-    def fraction(self, at: Any, low: Any, high: Any) -> Any:
+    def fraction(self, at: Numbers, low: Numbers, high: Numbers) -> Array:
         """How far along the knots from `low` to `high` a point lies, from 0 to 1."""
         start = self._stretched(low)
         return np.where(

@@ -11,6 +11,7 @@ from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
 from mle_core.fitting.levels import cut_off, z_for
 from mle_core.inference.scales import SAME, Scale
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.matrices import inverse
 from mle_core.sample import Array
 from mle_core.search.coordinates import Coordinates
@@ -105,7 +106,7 @@ def _on_scale(result: FitResult, name: str, scale: Scale) -> tuple[float, float]
     return scale.forward(estimate), abs(scale.slope(estimate)) * result.standard_errors[name]
 
 
-def wald_statistic(result: FitResult, name: str, null: Array, scale: Scale = SAME) -> Array:
+def wald_statistic(result: FitResult, name: str, null: Numbers, scale: Scale = SAME) -> Array:
     """The squared distance from the estimate in standard errors, measured on `scale`."""
     estimate, error = _on_scale(result, name, scale)
     return ((scale.forward(null) - estimate) / error) ** 2

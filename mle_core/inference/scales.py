@@ -10,6 +10,7 @@ from scipy import special
 
 from mle_core.formatting import plain
 from mle_core.models import Parameter
+from mle_core.numerics.arrays import Array, Numbers
 
 Function = Callable[[Any], Any]
 
@@ -28,7 +29,7 @@ class Scale:
         return self.written.format(parameter.symbol)
 
 
-def _one_over(t: Any) -> Any:
+def _one_over(t: Numbers) -> Array:
     return np.divide(1.0, t)
 
 

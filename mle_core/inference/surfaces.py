@@ -12,12 +12,13 @@ from mle_core.fitting.levels import cut_off
 from mle_core.fitting.result import FitResult, Status
 from mle_core.inference.grids import Window
 from mle_core.models import Parameter
+from mle_core.numerics.arrays import Mask, Numbers, Truths
 from mle_core.numerics.matrices import covariance_from, eigensystem, root_of, scaled_eigensystem
 from mle_core.numerics.tolerances import SINGULAR
 from mle_core.sample import Array
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.parameter import Theta
-from mle_core.search.profile import profile
+from mle_core.search.profile import Profile, profile
 
 Mode = Literal["slice", "profile"]
 
@@ -55,11 +56,11 @@ class Section:
     """Whether the peak is a smooth one, with a negative-definite `hessian`."""
     cost: int = 1
     """About how many log-density terms one point takes."""
-    allows: Callable[..., Any] | None = None
+    allows: Callable[..., Truths] | None = None
     """A cheaper test than `loglik` of where the data are possible."""
     mode: Mode | None = None
     """How the other free parameters are treated; None if there are none."""
-    theta: Callable[..., Sequence[Any]] = lambda *point: point
+    theta: Callable[..., Theta] = lambda *point: point
     """All the model's parameters at a point of the section."""
 
     @property
@@ -84,7 +85,7 @@ class Section:
         assert root is not None
         return np.sqrt(covariance_from(root).diagonal())
 
-    def possible(self, *point: Any) -> Any:
+    def possible(self, *point: Numbers) -> Mask:
         allowed = self.allows(*point) if self.allows else self.on_grid(*point) > -np.inf
         return np.broadcast_to(allowed, np.broadcast(*point).shape)
 
@@ -92,7 +93,7 @@ class Section:
         return max(least, min(most, _GRID_TERMS // self.cost))
 
     @np.errstate(all="ignore")
-    def on_grid(self, *point: Any) -> Array:
+    def on_grid(self, *point: Numbers) -> Array:
         """ℓ over arrays that broadcast, in pieces small enough to bound the memory used."""
         grids = np.broadcast(*point)
         step = max(1, _CHUNK_TERMS // self.cost)
@@ -164,7 +165,7 @@ class Section:
         floor = float(self.on_grid(*self.centre)) - _FRAMING_DROP
 
         def first_low(offsets: Array) -> float:
-            point: list[Any] = list(self.centre)
+            point: list[Numbers] = list(self.centre)
             point[index] = self.centre[index] + direction * offsets
             low = np.flatnonzero(~(self.on_grid(*point) > floor))
             return float(offsets[low[0]]) if low.size else math.inf
@@ -183,16 +184,16 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
     has_others = len(chosen) < len(result.free)
     profiled = has_others and mode == "profile"
 
-    def held(*point: Any) -> tuple[Any, ...]:
+    def held(*point: Numbers) -> Theta:
         return likelihood.with_fixed(anchor, dict(zip(chosen, point, strict=True)))
 
-    def best(*point: Any) -> Any:
+    def best(*point: Numbers) -> Profile:
         return profile(likelihood, dict(zip(chosen, point, strict=True)), anchor)
 
     parameters = tuple(map(likelihood.parameter, chosen))
     rough = likelihood.thinned(8)
 
-    def allows(*point: Any) -> Any:
+    def allows(*point: Numbers) -> Truths:
         if likelihood.nonsmooth:
             return rough.loglik(held(*point)) > -np.inf
         if not profiled:
@@ -223,13 +224,15 @@ def section(result: FitResult, names: Sequence[str] | None = None, mode: Mode = 
     )
 
 
-def _slice_loglik(likelihood: Likelihood, anchor: Theta, names: Sequence[str], *point: Any) -> Any:
+def _slice_loglik(
+    likelihood: Likelihood, anchor: Theta, names: Sequence[str], *point: Numbers
+) -> Array:
     return likelihood.loglik(likelihood.with_fixed(anchor, dict(zip(names, point, strict=True))))
 
 
 def _profile_loglik(
-    likelihood: Likelihood, anchor: Theta, names: Sequence[str], *point: Any
-) -> Any:
+    likelihood: Likelihood, anchor: Theta, names: Sequence[str], *point: Numbers
+) -> Array:
     return profile(likelihood, dict(zip(names, point, strict=True)), anchor).loglik
 
 

@@ -14,7 +14,7 @@ from mle_core.models.compiled import (
     weighted_sum,
 )
 from mle_core.models.condensing import condensed
-from mle_core.numerics.arrays import stack
+from mle_core.numerics.arrays import Numbers, stack
 from mle_core.sample import Array, Sample
 from mle_core.search.parameter import Theta
 
@@ -33,7 +33,7 @@ class Tail:
         self._code, self._ends, self._whole = code, ends, whole
         self._outside = (0.0, -np.inf) if above else (-np.inf, 0.0)
 
-    def value(self, x: Any, theta: Theta) -> Any:
+    def value(self, x: Numbers, theta: Theta) -> Array:
         x, before, after = self._place(x, theta)
         return self._extended(self._code.value(x, *theta)[0], before, after)
 
@@ -46,10 +46,10 @@ class Tail:
         jet[..., 0] = value
         return jet
 
-    def _extended(self, inside: Any, before: Any, after: Any) -> Any:
+    def _extended(self, inside: Numbers, before: Numbers, after: Numbers) -> Array:
         return np.where(before, self._outside[0], np.where(after, self._outside[1], inside))
 
-    def _place(self, x: Any, theta: Theta) -> tuple[Any, Any, Any]:
+    def _place(self, x: Numbers, theta: Theta) -> tuple[Any, Any, Any]:
         low, high = self._ends(theta)
         if self._whole:
             x = np.floor(x)
@@ -58,12 +58,12 @@ class Tail:
 
 
 def _log_chances(
-    tails: tuple[Any, Any],
-    value_of: Callable[[Any], Any],
-    difference: Callable[[Any, Any], Any],
+    tails: tuple[Callable[[Array, Theta], Array], ...],
+    value_of: Callable[[Array], Array],
+    difference: Callable[[Array, Array], Array],
     theta: Theta,
     sample: Sample,
-) -> Iterator[tuple[Any, Array]]:
+) -> Iterator[tuple[Array, Array]]:
     """Blocks of the censored rows' log-probabilities, as values or as jets, with their weights."""
     (below, above), columns = tails, as_columns(theta)
     for kind, group in zip(("left", "right", "between"), sample.censored_groups, strict=True):
@@ -81,18 +81,18 @@ def _log_chances(
                 yield difference(np.where(left, up_to, beyond), inner), weights
 
 
-def censored_loglik(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Any:
-    def difference(outer: Any, inner: Any) -> Any:
+def censored_loglik(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Array:
+    def difference(outer: Array, inner: Array) -> Array:
         return outer + np.log(-np.expm1(inner - outer))
 
     found = _log_chances((below.value, above.value), lambda v: v, difference, theta, sample)
-    return sum((weighted_sum(terms, weights) for terms, weights in found), 0.0)
+    return sum((weighted_sum(terms, weights) for terms, weights in found), np.zeros(()))
 
 
-def censored_jet(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Any:
+def censored_jet(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Array:
     difference = partial(_log_difference, count=len(theta))
     found = _log_chances((below.jet, above.jet), lambda j: j[..., :1], difference, theta, sample)
-    return sum((weights @ jets for jets, weights in found), 0.0)
+    return sum((weights @ jets for jets, weights in found), np.zeros(()))
 
 
 def _log_difference(outer: Array, inner: Array, count: int) -> Array:
@@ -123,7 +123,7 @@ def censored_jet_by_differences(
     return jet_on(sample)
 
 
-def _jet_by_differences(function: Callable[[Theta], Any], theta: Theta, scales: Theta) -> Array:
+def _jet_by_differences(function: Callable[[Theta], Array], theta: Theta, scales: Theta) -> Array:
     """The jet of a function that varies smoothly over `scales`, to about ten digits."""
     count = len(theta)
     point, steps = np.broadcast_arrays(stack(theta), stack(scales))

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize.elementwise import bracket_root, find_root
 from scipy.special import expit
 
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.bisection import PIECES, last_possible
 from mle_core.sample import Array
 from mle_core.search.parameter import Theta
@@ -24,7 +25,9 @@ _CHANCES = np.pi / 16 * np.cosh(_GRID) * _LEVELS * _LEVELS[::-1]
 
 
 @np.errstate(all="ignore")
-def invert_cdf(log_cdf: Curve, u: Any, theta: Theta, support: tuple[Any, Any], whole: bool) -> Any:
+def invert_cdf(
+    log_cdf: Curve, u: Numbers, theta: Theta, support: tuple[Array, Array], whole: bool
+) -> Array:
     """The least x whose distribution function reaches u."""
     target = np.log(np.clip(u, 1e-300, 1 - 2.0**-53))
     if not whole:
@@ -41,7 +44,9 @@ def invert_cdf(log_cdf: Curve, u: Any, theta: Theta, support: tuple[Any, Any], w
     return _least_count(log_cdf, target, theta, support)
 
 
-def _least_count(log_cdf: Curve, target: Array, theta: Theta, support: tuple[Any, Any]) -> Any:
+def _least_count(
+    log_cdf: Curve, target: Array, theta: Theta, support: tuple[Array, Array]
+) -> Array:
     first = np.zeros(np.broadcast(target, *theta).shape) + support[0]
     low, high = first - 1, first
     while (short := (log_cdf(high, theta) < target) & (high < 2.0**51)).any():

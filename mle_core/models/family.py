@@ -200,7 +200,9 @@ class Flexible(Family):
     def _guess(self, sample: Sample, fixed: Fixed) -> Theta:
         return self.with_fixed(self.starts(sample, fixed)[0], fixed)
 
-    def _split(self, sample: Sample, fixed: Fixed, below: float, above: float) -> tuple[Any, Any]:
+    def _split(
+        self, sample: Sample, fixed: Fixed, below: float, above: float
+    ) -> tuple[float, float]:
         """The best share of probability below the centre for these counts, and ℓ with it."""
         share = below / (below + above) if below else 0.0
         if self.centre in fixed:

@@ -14,7 +14,7 @@ from mle_core.errors import DataError
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import as_numbers, upper_triangle
 from mle_core.models.scatter import about, dependent_columns, scatter_of
-from mle_core.numerics.arrays import Indices, stack
+from mle_core.numerics.arrays import Indices, Truths, stack
 from mle_core.numerics.summaries import positive_or
 from mle_core.sample import Array, Sample
 from mle_core.search.likelihood import Derivatives
@@ -75,9 +75,9 @@ class MultivariateNormal(Model, Theory[Sample]):
             places[i, j] = places[j, i] = place
         return places
 
-    def _cholesky(self, theta: Theta) -> tuple[list[list[Any]], Any]:
+    def _cholesky(self, theta: Theta) -> tuple[list[list[Array]], Any]:
         """Σ's lower factor and whether Σ is positive definite, entry by entry so grids work."""
-        factor: list[list[Any]] = []
+        factor: list[list[Array]] = []
         definite: Any = True
         for i in range(self.dimension):
             row = _forward(factor, [theta[place] for place in self.places[i, :i]])
@@ -87,11 +87,11 @@ class MultivariateNormal(Model, Theory[Sample]):
         return factor, definite
 
     @np.errstate(all="ignore")
-    def contains(self, theta: Theta) -> Any:
+    def contains(self, theta: Theta) -> Truths:
         return super().contains(theta) & self._cholesky(as_numbers(theta))[1]
 
     @np.errstate(all="ignore")
-    def loglik(self, theta: Theta, sample: Sample) -> Any:
+    def loglik(self, theta: Theta, sample: Sample) -> Array:
         theta, scatter = as_numbers(theta), scatter_of(sample)
         factor, definite = self._cholesky(theta)
         offset = [theta[i] - scatter.mean[i] for i in range(self.dimension)]
@@ -123,7 +123,7 @@ class MultivariateNormal(Model, Theory[Sample]):
         return value, sample.size * score, sample.size * hessian
 
     @cached_property
-    def _entries(self) -> tuple[Any, Any, Array]:
+    def _entries(self) -> tuple[Indices, Indices, Array]:
         """Each σ's row and column, and ½ on the diagonal, where it appears in Σ only once."""
         i, j = np.transpose(self.pairs)
         return i, j, np.where(i == j, 0.5, 1.0)
@@ -155,7 +155,7 @@ class MultivariateNormal(Model, Theory[Sample]):
         if columns != self.dimension:
             raise DataError(f"This model needs {self.dimension} columns, not {columns}.")
 
-    def _held(self, fixed: Fixed) -> tuple[dict[int, Any], dict[tuple[int, int], Any]]:
+    def _held(self, fixed: Fixed) -> tuple[dict[int, float], dict[tuple[int, int], float]]:
         """The fixed means by column, and the fixed σ's by row and column."""
         means = {i: fixed[n] for i, n in enumerate(self.names[: self.dimension]) if n in fixed}
         entries = zip(self.pairs, self.names[self.dimension :], strict=True)
@@ -254,9 +254,9 @@ def _parameter(name: str, letter: str, index: str, lower: float) -> Parameter:
     return Parameter(name + index, letter + index.translate(_SUBSCRIPTS), latex, lower)
 
 
-def _forward(factor: list[list[Any]], vector: Any) -> list[Any]:
+def _forward(factor: list[list[Array]], vector: Any) -> list[Array]:
     """Solve (lower triangular factor) z = vector."""
-    solved: list[Any] = []
+    solved: list[Array] = []
     for row, entry in zip(factor, vector, strict=True):
         for known, z in zip(row, solved, strict=False):
             entry = entry - known * z

@@ -23,7 +23,7 @@ from mle_core.models.distribution import expectation_nodes, invert_cdf
 from mle_core.models.latex import latex
 from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.scan import scan_for_starts
-from mle_core.numerics.arrays import stack
+from mle_core.numerics.arrays import Numbers, Truths, stack
 from mle_core.sample import Array, Sample
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Fixed, Theta
@@ -40,7 +40,10 @@ class ScalarModel(Model):
     """
 
     formula: sp.Expr  # the log-density inside the support
-    ends: tuple[Any, Any] = (-sp.oo, sp.oo)  # of the support: numbers, or formulas in parameters
+    ends: tuple[sp.Expr, sp.Expr] = (
+        -sp.oo,
+        sp.oo,
+    )  # of the support: numbers, or formulas in parameters
     open_support = False  # True if a value exactly on an end is impossible
     log_cdf_formula: sp.Expr | None = None  # censoring needs both tails
     log_survival_formula: sp.Expr | None = None
@@ -50,7 +53,7 @@ class ScalarModel(Model):
         """For tails that SymPy cannot differentiate: how far each parameter moves them a lot."""
         return None
 
-    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Array | None:
         """The exact values' ℓ, for data on which `formula`'s terms cancel badly; otherwise None."""
         return None
 
@@ -78,7 +81,7 @@ class ScalarModel(Model):
         return float(self.ends[0]), float(self.ends[1])
 
     @np.errstate(all="ignore")
-    def log_density(self, x: Any, theta: Theta) -> Any:
+    def log_density(self, x: Numbers, theta: Theta) -> Array:
         x, *theta = as_numbers([x, *theta])
         possible = self._covers(theta, x, x)
         if self.discrete:
@@ -86,23 +89,23 @@ class ScalarModel(Model):
         return _where_possible(possible, self._density.value(x, *theta)[0])
 
     @np.errstate(all="ignore")
-    def log_cdf(self, x: Any, theta: Theta) -> Any:
+    def log_cdf(self, x: Numbers, theta: Theta) -> Array:
         x, *theta = as_numbers([x, *theta])
         return _where_possible(self.contains(theta), self._tails[0].value(x, theta))
 
     @np.errstate(all="ignore")
-    def log_survival(self, x: Any, theta: Theta) -> Any:
+    def log_survival(self, x: Numbers, theta: Theta) -> Array:
         x, *theta = as_numbers([x, *theta])
         return _where_possible(self.contains(theta), self._tails[1].value(x, theta))
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return invert_cdf(self.log_cdf, u, theta, self.support(theta), self.discrete)
 
     def draw(self, theta: Theta, shape: int | tuple[int, ...], draws: Draws) -> Array:
         return self.quantile(draws.uniform(*np.atleast_1d(shape)), theta)
 
     @np.errstate(all="ignore")
-    def loglik(self, theta: Theta, sample: Sample) -> Any:
+    def loglik(self, theta: Theta, sample: Sample) -> Array:
         theta = as_numbers(theta)
         total = self.steady_loglik(theta, sample) if sample.exact_size else 0.0
         if total is None:
@@ -261,7 +264,7 @@ class ScalarModel(Model):
     def _exact(self, sample: Sample) -> tuple[Array, Array]:
         return sample.tally if self.discrete else (sample.values, sample.weights)
 
-    def _covers(self, theta: Theta, least: Any, most: Any) -> Any:
+    def _covers(self, theta: Theta, least: Numbers, most: Numbers) -> Truths:
         low, high = self.support(theta)
         if self.open_support:
             covered = (least > low) & (most < high)
@@ -269,7 +272,7 @@ class ScalarModel(Model):
             covered = (least >= low) & (most <= high)
         return self.contains(theta) if covered is True else self.contains(theta) & covered
 
-    def _allows(self, theta: Theta, sample: Sample) -> Any:
+    def _allows(self, theta: Theta, sample: Sample) -> Truths:
         return self._covers(theta, *sample.extremes) if sample.exact_size else self.contains(theta)
 
     def _off_closed_ends(self, theta: Theta) -> Theta:
@@ -288,14 +291,14 @@ class ScalarModel(Model):
             return censored_jet(*self._tails, theta, sample)
         return censored_jet_by_differences(*self._tails, theta, steps, sample)
 
-    def _unpack(self, jet: Array, possible: Any) -> Derivatives:
-        if getattr(possible, "ndim", 0) and jet.shape[:-1] != possible.shape:
+    def _unpack(self, jet: Array, possible: Truths) -> Derivatives:
+        if isinstance(possible, np.ndarray) and jet.shape[:-1] != possible.shape:
             jet = jet + np.zeros((*possible.shape, 1))  # a parameter only the support depends on
         value, score, hessian = unpack(jet, len(self.parameters))
         return _where_possible(possible, value), score, hessian
 
 
-def _where_possible(possible: Any, value: Any) -> Any:
+def _where_possible(possible: Truths, value: Numbers) -> Any:
     """`value`, but -inf where it is not possible or is NaN."""
     if type(value) is np.float64 and type(possible) is np.bool_:
         return value if possible and value == value else np.float64(-np.inf)

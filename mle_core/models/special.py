@@ -4,12 +4,11 @@ Each has NumPy code (`_imp_`, which `lambdify` picks up) and its derivative. Tho
 log-density also give their `textbook` form, which is what a page shows.
 """
 
-from typing import Any
-
 import numpy as np
 import sympy as sp
 from scipy import special
 
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.stirling import SERIES_FROM, log1p_shortfall, stirling_gap, stirling_slopes
 
 _PLAIN_BETA_BELOW = 1000
@@ -49,7 +48,7 @@ class xlog1py(sp.Function):
         return self.args[0] * sp.log(1 + self.args[1])
 
 
-def log_beta(a: Any, b: Any) -> Any:
+def log_beta(a: Array, b: Array) -> Array:
     """SciPy's subtracts ln Γ's even when they are huge; with Stirling's terms out, none is."""
     value, total = special.betaln(a, b), a + b
     huge = total > _PLAIN_BETA_BELOW
@@ -106,7 +105,7 @@ class digamma_gap(sp.Function):
     """ψ(a + b) − ψ(a), which a plain difference loses when a is large."""
 
     @staticmethod
-    def _imp_(a: Any, b: Any) -> Any:
+    def _imp_(a: Numbers, b: Numbers) -> Array:
         difference = special.psi(a + b) - special.psi(a)
         if isinstance(a, float) and a < SERIES_FROM:
             return difference
@@ -120,7 +119,7 @@ class digamma_gap(sp.Function):
         return trigamma_gap(a, b) if argindex == 1 else sp.polygamma(1, a + b)
 
 
-def hurwitz(order: Any, z: Any) -> Any:
+def hurwitz(order: float, z: Numbers) -> Array:
     """SciPy's ζ(order, z) takes −z steps that nothing can stop, so far below zero this is NaN."""
     return special.zeta(order, np.where(z > -1e3, z, np.nan))
 
@@ -129,7 +128,7 @@ class trigamma_gap(sp.Function):
     """ψ′(a + b) − ψ′(a)."""
 
     @staticmethod
-    def _imp_(a: Any, b: Any) -> Any:
+    def _imp_(a: Numbers, b: Numbers) -> Array:
         difference = hurwitz(2, a + b) - hurwitz(2, a)
         if isinstance(a, float) and a < SERIES_FROM:
             return difference
@@ -155,7 +154,7 @@ class log_expit(sp.Function):
 
 class log_logistic_density(sp.Function):
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         fall = -np.abs(z)
         return fall - 2 * np.log1p(np.exp(fall))
 
@@ -170,7 +169,7 @@ class half_tanh(sp.Function):
     """tanh(z/2). SymPy's own derivative, 1 − tanh², is all rounding error in the tails."""
 
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         return np.tanh(z / 2)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:

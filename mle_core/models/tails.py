@@ -1,11 +1,13 @@
 """Logarithms of tail probabilities as SymPy functions, accurate far into the tails."""
 
 import math
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import sympy as sp
 from scipy import special
+
+from mle_core.numerics.arrays import Array
 
 _UNDERFLOW = 1e-280
 
@@ -23,7 +25,7 @@ class mills(sp.Function):
     """φ(z) / Φ(z)."""
 
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         return math.sqrt(2 / math.pi) / special.erfcx(-z / math.sqrt(2))
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -34,7 +36,7 @@ class log1mexp(sp.Function):
     """ln(1 − exp(−z))."""
 
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         return np.where(z < 1, np.log(-np.expm1(-z)), np.log1p(-np.exp(-z)))
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -46,7 +48,7 @@ class log1mexp(sp.Function):
 
 class over_expm1(sp.Function):
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         return 1 / np.expm1(z)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -57,7 +59,7 @@ class arccot(sp.Function):
     """The angle in (0, π) whose cotangent is z: π times the standard Cauchy's upper tail."""
 
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         return np.where(z > 1, np.arctan(1 / z), math.pi / 2 - np.arctan(z))
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -66,7 +68,7 @@ class arccot(sp.Function):
 
 class log_laplace_cdf(sp.Function):
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         return np.where(z < 0, z - math.log(2), np.log1p(-np.exp(-z) / 2))
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -77,7 +79,7 @@ class laplace_ratio(sp.Function):
     """The standard Laplace density over its distribution function."""
 
     @staticmethod
-    def _imp_(z: Any) -> Any:
+    def _imp_(z: Array) -> Array:
         return 1 / (2 * np.exp(np.maximum(z, 0)) - 1)
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -92,9 +94,9 @@ class log_gamma_below(sp.Function):
     """ln P(k, z), the regularised lower incomplete gamma function."""
 
     @staticmethod
-    def _imp_(k: Any, z: Any) -> Any:
-        def far(k: Any, z: Any) -> Any:
-            rest = 0.0
+    def _imp_(k: Array, z: Array) -> Array:
+        def far(k: Array, z: Array) -> Array:
+            rest = np.zeros_like(z)
             for m in range(12, 0, -1):
                 rest = m * z / (k + m + 1 - z + rest)
             return k * np.log(z) - z - special.gammaln(k + 1) + np.log1p(z / (k + 1 - z + rest))
@@ -106,9 +108,9 @@ class log_gamma_above(sp.Function):
     """ln Q(k, z), the regularised upper incomplete gamma function."""
 
     @staticmethod
-    def _imp_(k: Any, z: Any) -> Any:
-        def far(k: Any, z: Any) -> Any:
-            rest = 0.0
+    def _imp_(k: Array, z: Array) -> Array:
+        def far(k: Array, z: Array) -> Array:
+            rest = np.zeros_like(z)
             for term in range(12, 0, -1):  # Legendre's continued fraction is quick this far out
                 rest = term * (term - k) / (z + 2 * term + 1 - k - rest)
             return k * np.log(z) - z - special.gammaln(k) - np.log(z + 1 - k - rest)
@@ -120,9 +122,9 @@ class log_beta_below(sp.Function):
     """ln I(a, b, z), the regularised incomplete beta function. Takes 1 − z too, for its digits."""
 
     @staticmethod
-    def _imp_(a: Any, b: Any, z: Any, rest: Any) -> Any:
-        def far(a: Any, b: Any, z: Any, rest: Any) -> Any:
-            fraction = 1.0
+    def _imp_(a: Array, b: Array, z: Array, rest: Array) -> Array:
+        def far(a: Array, b: Array, z: Array, rest: Array) -> Array:
+            fraction = np.ones_like(z)
             for m in range(12, -1, -1):
                 even = (m + 1) * (b - m - 1) * z / ((a + 2 * m + 1) * (a + 2 * m + 2))
                 odd = -(a + m) * (a + b + m) * z / ((a + 2 * m) * (a + 2 * m + 1))
@@ -138,15 +140,17 @@ class log_beta_below(sp.Function):
 
 class log_t_cdf(sp.Function):
     @staticmethod
-    def _imp_(df: Any, z: Any) -> Any:
-        def far(df: Any, z: Any) -> Any:
+    def _imp_(df: Array, z: Array) -> Array:
+        def far(df: Array, z: Array) -> Array:
             total = df + z * z
-            return log_beta_below._imp_(df / 2, 0.5, df / total, z * z / total) - math.log(2)
+            return log_beta_below._imp_(
+                df / 2, np.array(0.5), df / total, z * z / total
+            ) - math.log(2)
 
         return _log_or(special.stdtr(df, z), far, df, z)
 
 
-def _log_or(probability: Any, far: Any, *arguments: Any) -> Any:
+def _log_or(probability: Array, far: Callable[..., Array], *arguments: Array) -> Array:
     """ln(probability), from the formula `far` wherever the probability itself underflows."""
     logarithm = np.array(np.log(probability))
     lost = probability < _UNDERFLOW

@@ -4,13 +4,24 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
-Numbers: TypeAlias = float | Array
-"""One number or a grid of them. Code for these also runs on the explorer's live values."""
+
+
+class Traced(NDArrayOperatorsMixin):
+    """Stands in for numbers, and records what is done to it: the explorer's live values."""
+
+    __slots__ = ()
+
+    def __array__(self, *args: object, **options: object) -> Array:
+        raise NotImplementedError
+
+
+Numbers: TypeAlias = float | Array | Traced  # one number, a grid of them, or a stand-in for either
 Truths: TypeAlias = bool | np.bool_ | Mask
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mle_core.numerics.arrays import Array
 
@@ -20,7 +21,7 @@ def moments(x: Array, weights: Array) -> tuple[Any, Any]:
     return x[0] + offset, weights @ (shifted * shifted) / total
 
 
-def quantiles(x: Array, weights: Array, levels: Any) -> Array:
+def quantiles(x: Array, weights: Array, levels: ArrayLike) -> Array:
     """Data values at the given shares of the total weight."""
     order = np.argsort(x)
     running = weights[order].cumsum()

@@ -40,11 +40,11 @@ def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index
     for run in runs:
         least = np.sqrt(example.bound(truth, run.size))
         spread = least if example.efficient else np.sqrt(run.moments.variance)
-        edges, heights = _histogram(run, truth, spread, lattice)
-        x = truth + least * np.linspace(-4, 4, 81)
-        bell = stats.norm.pdf(x, truth, least)
-        top = max(heights.max(), bell.max())
-        frames.append((edges[:-1], edges[1:], heights / top, x, bell / top))
+        edges, bars = _histogram(run, truth, spread, lattice)
+        grid = truth + least * np.linspace(-4, 4, 81)
+        curve = stats.norm.pdf(grid, truth, least)
+        top = max(bars.max(), curve.max())
+        frames.append((edges[:-1], edges[1:], bars / top, grid, curve / top))
     left, right, heights, x, bell = (take(each, index) for each in zip(*frames, strict=True))
     reach = 3.8 * np.sqrt(example.bound(truth, runs[0].size))
     return Panel(

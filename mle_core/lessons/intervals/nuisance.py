@@ -10,7 +10,7 @@ import numpy as np
 from mle_core.errors import DataError
 from mle_core.figures import landscape, marks
 from mle_core.figures.explore import Explorer
-from mle_core.figures.live import exact_at_rest
+from mle_core.figures.live import evaluate, exact_at_rest
 from mle_core.figures.marks import Choice, Text
 from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Scene
 from mle_core.figures.surface import Surface
@@ -46,7 +46,7 @@ def _frame(pair: Section, typed: Sequence[float | None]) -> tuple[list[Axis], li
     axes = list(map(holding, usual, typed))
     if axes == usual:
         return axes, None
-    return axes, [each.variable.start for each in Surface(pair, usual).probes]
+    return axes, [float(evaluate(each)) for each in Surface(pair, usual).probes]
 
 
 def _refitted(result: FitResult, name: str, other: str, null: float) -> float:

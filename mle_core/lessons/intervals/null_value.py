@@ -11,7 +11,7 @@ from scipy.special import ndtr
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
-from mle_core.figures.live import Live, Value, exact_at_rest
+from mle_core.figures.live import Live, Value, evaluate, exact_at_rest
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.scene import Axis, Panel, Readout
 from mle_core.figures.theme import Role
@@ -110,7 +110,7 @@ def null_curve(
     curve = Curve(profiled, axis, start)
     if (wider := holding(axis, null)) is axis:
         return curve
-    return Curve(profiled, wider, curve.probes[0].variable.start)
+    return Curve(profiled, wider, float(evaluate(curve.probes[0])))
 
 
 def curve_panel(curve: Curve, level: float) -> Panel:

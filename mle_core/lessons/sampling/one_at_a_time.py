@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.figures import marks
-from mle_core.figures.live import Value, slider, take
+from mle_core.figures.live import Live, Value, slider, take
 from mle_core.figures.marks import Choice, Mark, Symbol, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
@@ -135,7 +135,7 @@ def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Value) 
 
 
 def _values_panel(
-    experiment: Experiment, rows: Array, index: Value, theta: list[Value], exists: Value
+    experiment: Experiment, rows: Array, index: Value, theta: list[Live], exists: Value
 ) -> Panel:
     source, model = experiment.source, experiment.model
     assert isinstance(source, ScalarModel) and isinstance(model, ScalarModel)
@@ -173,7 +173,7 @@ def _values_panel(
 
 
 def _pairs_panel(
-    experiment: Experiment, rows: Array, index: Value, theta: list[Value], exists: Value
+    experiment: Experiment, rows: Array, index: Value, theta: list[Live], exists: Value
 ) -> Panel:
     radius = np.sqrt(-2 * np.log(0.05))
     x, y = ellipse(experiment.truth[:2], experiment.truth[2:], radius)

@@ -81,7 +81,7 @@ def sum_scene(example: SameSum) -> Scene:
     model, typed, (low, high) = example.model, example.values, example.limits
     count, axis, held = len(typed), _parameter_axis(example), switch("hold", "Hold the sum", True)
     grips = [probe(f"x{i + 1}", start, low, high) for i, start in enumerate(example.twin)]
-    dragged = [np.rint(each) for each in grips] if example.whole else grips
+    dragged: list[Any] = [np.rint(each) if example.whole else each for each in grips]
 
     def moves(index: int, to: Value, _: Value) -> dict[str, Any]:
         partner = (index + 1) % count
@@ -266,7 +266,7 @@ def window_scene(example: Window) -> Scene:
             share=1.3,
         ),
     ]
-    extremes = (reduce(pick, dragged) for pick in (np.minimum, np.maximum))
+    extremes = reduce(np.minimum, dragged), reduce(np.maximum, dragged)
     readouts = [
         Readout(Text("θ = {:.3f}", at), "probe"),
         Readout(Text("L for A = {:.0f}", likelihood_a), "likelihood"),

@@ -1,7 +1,6 @@
 """The beta family, for proportions."""
 
 import math
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -12,6 +11,7 @@ from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.special import betaln, hurwitz, log1p, trigamma_gap
 from mle_core.models.spelling import spell
 from mle_core.models.tails import log_beta_below
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.stirling import log1p_shortfall, log_beta_kernel, stirling_slopes
 from mle_core.numerics.summaries import mean_of, moments, positive_or
 from mle_core.sample import Array, Sample, once_a_sample
@@ -32,7 +32,7 @@ class Beta(Flexible):
     log_survival_formula = log_beta_below(b, a, 1 - X, X)
     spelling = spell("beta(a, b)", "beta(x, a, b)")
 
-    def axis(self, x: Any) -> Any:
+    def axis(self, x: Numbers) -> Array:
         return special.logit(x)
 
     def point_limit(self, x: float) -> dict[str, float]:
@@ -47,7 +47,7 @@ class Beta(Flexible):
         gap = trigamma_gap._imp_
         return symmetric(-gap(a, b), -hurwitz(2, a + b), -gap(b, a))
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return special.betaincinv(theta[0], theta[1], u)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -79,13 +79,13 @@ class Beta(Flexible):
         )
 
     @np.errstate(all="ignore")
-    def log_density(self, x: Any, theta: Theta) -> Any:
+    def log_density(self, x: Numbers, theta: Theta) -> Array:
         x, a, b = as_numbers([x, *theta])
         plain = super().log_density(x, theta)
         regrouped = log_beta_kernel(a, b, x, 1 - x) - np.log(x * (1 - x))
         return np.where((np.minimum(a, b) > 1e6) & (plain > -np.inf), regrouped, plain)
 
-    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Array | None:
         if not _is_tight(sample):
             return None
         (a, b), (means, gaps) = theta, _means_and_gaps(sample)

@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -13,6 +12,7 @@ from mle_core.models.family import FAMILIES, Demonstration, Family
 from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
 from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.stirling import log1p_shortfall, log_shortfall, stirling_gap
 from mle_core.numerics.summaries import mean_of, moments, positive_or
 from mle_core.numerics.tolerances import ROUNDING
@@ -36,7 +36,7 @@ class OneParameterCount(Family):
 
     discrete = True
 
-    def other_form(self, value: Any) -> Any:
+    def other_form(self, value: float) -> float:
         """The mean from the parameter, and also the parameter from the mean."""
         return value
 
@@ -75,7 +75,7 @@ class Bernoulli(OneParameterCount):
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / (theta[0] * (1 - theta[0])))
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return np.greater(u, 1 - theta[0]) * 1.0
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -94,14 +94,14 @@ class Geometric(OneParameterCount):
     log_survival_formula = X * log1p(-p)
     spelling = spell("geom(p)", "geom(x - 1, p)", discrete=True)
 
-    def other_form(self, value: Any) -> Any:
+    def other_form(self, value: float) -> float:
         return 1 / value
 
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / (theta[0] ** 2 * (1 - theta[0])))
 
     @np.errstate(divide="ignore")
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return np.maximum(np.ceil(np.log1p(np.negative(u)) / np.log1p(-theta[0])), 1)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -137,7 +137,7 @@ class Poisson(OneParameterCount):
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / theta[0])
 
-    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Array | None:
         if sample.extremes[0] < _HUGE_COUNT:
             return None
         x, weights = sample.tally
@@ -245,7 +245,7 @@ class NegativeBinomial(Family):
             "The counts' variance (divisor n) is at most their mean, so ℓ keeps rising "
             "as the size grows towards the Poisson model and has no maximum."
         )
-        supremum = FAMILIES["poisson"].loglik([average], sample)
+        supremum = float(FAMILIES["poisson"].loglik([average], sample))
         return no_maximum(reason, supremum, {"size": math.inf, "mean": float(average)})
 
     def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:

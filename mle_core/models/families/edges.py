@@ -1,7 +1,6 @@
 """Families whose support ends at a parameter, so that the maximum sits on a cliff edge."""
 
 import math
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -12,6 +11,7 @@ from mle_core.models.families.lifetimes import only_right_censored
 from mle_core.models.family import SPREADS_OUT, Demonstration, Family, all_beyond
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log1mexp
+from mle_core.numerics.arrays import Array, Numbers, Truths
 from mle_core.numerics.bisection import last_true
 from mle_core.numerics.summaries import mean_of, positive_or
 from mle_core.sample import Sample
@@ -58,10 +58,10 @@ class Uniform(Family):
         """Twice the drop at the true end is n/(n − 1) times a χ² on two degrees of freedom."""
         return -math.expm1(-cut_off * (size - 1) / (2 * size))
 
-    def contains(self, theta: Theta) -> Any:
+    def contains(self, theta: Theta) -> Truths:
         return super().contains(theta) & (theta[0] < theta[1])
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[0] + (theta[1] - theta[0]) * np.asarray(u)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -191,7 +191,7 @@ class Pareto(Family):
         "pexp(log(x / minimum), shape, lower.tail = FALSE, log.p = TRUE)",
     )
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[1] * np.exp(-np.log1p(np.negative(u)) / theta[0])
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:

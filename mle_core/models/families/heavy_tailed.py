@@ -16,6 +16,7 @@ from mle_core.models.location_scan import EXHAUSTIVE_ROWS, clearly_highest, prom
 from mle_core.models.special import betaln, log1p, trigamma_gap
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import arccot, log_t_cdf
+from mle_core.numerics.arrays import Mask, Numbers
 from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
 from mle_core.numerics.tolerances import ROUNDING
@@ -36,10 +37,10 @@ class HeavyTailed(Symmetric):
 
     concave = False
 
-    def heaviest_df(self, fixed: Fixed) -> Any:
+    def heaviest_df(self, fixed: Fixed) -> float:
         return fixed.get("df", 1.0)
 
-    def place(self, sample: Sample, fixed: Fixed, df: Any) -> list[tuple[Any, Any]]:
+    def place(self, sample: Sample, fixed: Fixed, df: Any) -> list[Theta]:
         """Guesses at (loc, scale) for one value of df."""
         x, weights = sample.thinned(2000).points
         low, middle, high = quantiles(x, weights, (0.25, 0.5, 0.75))
@@ -70,7 +71,7 @@ class HeavyTailed(Symmetric):
     def only_loc_is_free(self, fixed: Fixed) -> bool:
         return set(self.names) - set(fixed) == {"loc"}
 
-    def are_highest(self, locs: Array, rows: Array, fixed: Fixed) -> Any:
+    def are_highest(self, locs: Array, rows: Array, fixed: Fixed) -> Mask:
         """For a peak in loc alone for each row of values, whether it is provably the maximum."""
         unit = fixed["scale"] * math.sqrt(self.heaviest_df(fixed))
         return clearly_highest((rows - locs[:, None]) / unit)
@@ -131,7 +132,7 @@ class HeavyTailed(Symmetric):
             f"So many of the values equal {plain(point, 10)} that the likelihood keeps rising as "
             "the distribution closes in on that point and has no maximum."
         )
-        return no_maximum(reason, self.loglik(list(nearly.values()), sample), limit)
+        return no_maximum(reason, float(self.loglik(list(nearly.values()), sample)), limit)
 
     def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         if "scale" in fixed or not sample.exact_size or not sample.is_censored:
@@ -176,7 +177,7 @@ class Cauchy(HeavyTailed):
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(0.5 / theta[1] ** 2, 0.0, 0.5 / theta[1] ** 2)
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[0] + theta[1] * np.tan(np.pi * np.subtract(u, 0.5))
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -218,7 +219,7 @@ class StudentT(HeavyTailed):
         own, spread = np.where(nu < 100, direct, series), (nu + 3) * s**2
         return symmetric(own, 0.0, -2 / (both * s), (nu + 1) / spread, 0.0, 2 * nu / spread)
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[1] + theta[2] * special.stdtrit(theta[0], u)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:

@@ -1,7 +1,6 @@
 """The exponential, gamma and Weibull families."""
 
 import math
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -12,6 +11,7 @@ from mle_core.models.family import Demonstration, Family, Flexible
 from mle_core.models.special import hurwitz
 from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.numerics.summaries import mean_of, positive_or
 from mle_core.sample import Array, Sample, once_a_sample
@@ -60,7 +60,7 @@ class Exponential(Family):
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / theta[0] ** 2)
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return -theta[0] * np.log1p(np.negative(u))
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -107,7 +107,7 @@ class Gamma(Flexible):
     log_survival_formula = log_gamma_above(shape, X / scale)
     spelling = spell("gamma(shape, scale=scale)", "gamma(x, shape, scale = scale)")
 
-    def axis(self, x: Any) -> Any:
+    def axis(self, x: Numbers) -> Array:
         return np.log(x)
 
     def point_limit(self, x: float) -> dict[str, float]:
@@ -121,7 +121,7 @@ class Gamma(Flexible):
         k, s = theta
         return symmetric(hurwitz(2, k), 1 / s, k / s**2)
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[1] * special.gammaincinv(theta[0], u)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -145,18 +145,18 @@ class Gamma(Flexible):
         k = (3 - gap + math.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
         for _ in range(4):  # Newton's method on ln k − ψ(k) = gap, which is nearly straight in 1/k
             value, slope = stirling_slopes(k)
-            k /= 1 - (value - gap) / slope
+            k /= float(1 - (value - gap) / slope)
         return Verdict(Status.INTERIOR, ONE_PEAK.sentence, (k, average / k), proved=True)
 
     @np.errstate(all="ignore")
-    def log_density(self, x: Any, theta: Theta) -> Any:
+    def log_density(self, x: Numbers, theta: Theta) -> Array:
         # With a huge shape the formula's terms cancel to noise; regrouped, they do not.
         x, *theta = as_numbers([x, *theta])
         plain, k = super().log_density(x, theta), theta[0]
         regrouped = stirling_gap(k) - k * log_shortfall(x, k * theta[1]) - np.log(x)
         return np.where((k > 1e6) & (plain > -np.inf), regrouped, plain)
 
-    def steady_loglik(self, theta: Theta, sample: Sample) -> Any:
+    def steady_loglik(self, theta: Theta, sample: Sample) -> Array | None:
         k, (average, gap) = theta[0], _mean_and_gap(sample)
         if gap > 1e-3:
             return None
@@ -207,14 +207,14 @@ class Weibull(Flexible):
     log_survival_formula = -_hazard
     spelling = spell("weibull_min(shape, scale=scale)", "weibull(x, shape, scale)")
 
-    def axis(self, x: Any) -> Any:
+    def axis(self, x: Numbers) -> Array:
         return np.log(x)
 
     def exact_information(self, *theta: Array) -> Array:
         (k, s), tilt = theta, 1 - np.euler_gamma
         return symmetric((tilt**2 + math.pi**2 / 6) / k**2, -tilt / s, (k / s) ** 2)
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[1] * (-np.log1p(np.negative(u))) ** (1 / theta[0])
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -229,7 +229,7 @@ class Weibull(Flexible):
             (guess, self._best_scale(sample.thinned(2000) if np.ndim(guess) else sample, guess))
         ]
 
-    def _best_scale(self, sample: Sample, k: Any) -> Any:
+    def _best_scale(self, sample: Sample, k: Numbers) -> Array:
         """Exact under right-censoring alone. Powers are of x/max(x), so they cannot overflow."""
         x, weights = sample.points
         top = x.max()

@@ -1,7 +1,6 @@
 """The normal family, and the lognormal, which is the normal on a log axis."""
 
 import math
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -11,6 +10,7 @@ from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.spelling import Estimator, spell
 from mle_core.models.tails import log_ndtr
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.summaries import moments
 from mle_core.sample import Array, Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
@@ -49,7 +49,7 @@ class Normal(Flexible):
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / theta[1], 0.0, 0.5 / theta[1] ** 2)
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[0] + np.sqrt(theta[1]) * special.ndtri(u)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -78,7 +78,7 @@ class Lognormal(Normal):
     log_survival_formula = log_ndtr((mu - sp.log(X)) / sp.sqrt(sigma2))
     spelling = spell("lognorm(np.sqrt(sigma2), scale=np.exp(mu))", "lnorm(x, mu, sqrt(sigma2))")
 
-    def axis(self, x: Any) -> Any:
+    def axis(self, x: Numbers) -> Array:
         return np.log(x)
 
     def point_limit(self, x: float) -> dict[str, float]:
@@ -87,5 +87,5 @@ class Lognormal(Normal):
     def centre_point(self, value: float) -> float:
         return math.exp(min(max(value, -700), 700))
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return np.exp(super().quantile(u, theta))

@@ -1,7 +1,6 @@
 """The logistic and Laplace families: symmetric, with exponential tails."""
 
 import math
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -13,6 +12,7 @@ from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.special import log_expit, log_logistic_density
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log_laplace_cdf
+from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Array, Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
@@ -46,7 +46,7 @@ class Logistic(Symmetric):
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / 3 / theta[1] ** 2, 0.0, (math.pi**2 + 3) / 9 / theta[1] ** 2)
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[0] + theta[1] * special.logit(u)
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
@@ -73,7 +73,7 @@ class Laplace(Symmetric):
         "ifelse(x > loc, -log(2) - (x - loc) / scale, log1p(-exp(-abs(x - loc) / scale) / 2))",
     )
 
-    def quantile(self, u: Any, theta: Theta) -> Any:
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
         u = np.asarray(u)
         return theta[0] + theta[1] * np.sign(0.5 - u) * np.log(2 * np.minimum(u, 1 - u))
 
