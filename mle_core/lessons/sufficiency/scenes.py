@@ -266,7 +266,8 @@ def window_scene(example: Window) -> Scene:
             share=1.3,
         ),
     ]
-    extremes = reduce(np.minimum, dragged), reduce(np.maximum, dragged)
+    picks: tuple[np.ufunc, ...] = np.minimum, np.maximum
+    extremes = (reduce(pick, dragged) for pick in picks)
     readouts = [
         Readout(Text("θ = {:.3f}", at), "probe"),
         Readout(Text("L for A = {:.0f}", likelihood_a), "likelihood"),
