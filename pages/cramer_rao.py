@@ -61,10 +61,9 @@ lesson.theorem(
         ),
     ],
     breaks="Drop *regular*, and step 1 fails: the uniform on $[0, \\theta]$ has $S = -n/\\theta$, "
-    "which cannot average zero. The usual recipe, $n$ times one observation's information, gives "
-    "$1/I = \\theta^2/n$, and the plots use that. Yet an unbiased estimator has variance "
-    "$\\frac{\\theta^2}{n(n+2)}$. That is below $1/E[S^2] = \\theta^2/n^2$ too, which here is a "
-    "different number.\n\nDrop *unbiased*, and step 2 fails: the variance of the "
+    "which cannot average zero. So $I = E[S^2] = n^2/\\theta^2$, which is not $n$ times one "
+    "observation's information. An unbiased estimator has variance $\\frac{\\theta^2}{n(n+2)}$, "
+    "below $1/I = \\theta^2/n^2$.\n\nDrop *unbiased*, and step 2 fails: the variance of the "
     "normal's MLE $\\hat\\sigma^2$ is only $(n-1)/n$ times the bound.",
 )
 lesson.theorem(

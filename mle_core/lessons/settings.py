@@ -163,6 +163,7 @@ class Form:
         step: Number | None = None,
         shown: Number | None = None,
         clears: Sequence[str] = (),
+        sets: Mapping[str, str | None] | None = None,
         width: int = 12,
     ) -> Number:
         """A number from `low` to `high`; whole if `default` is an int.
@@ -177,7 +178,7 @@ class Form:
         elif text is not None:
             requirement = f"must be {_range(low, high, whole)}, not {_quoted(text)}"
             self._obstacles.append(DataError(f"{_quoted(label)} {requirement}."))
-        box = key, label, text or spell(value), spell(default), Edit(clears=clears), width
+        box = key, label, text or spell(value), spell(default), Edit(sets or {}, clears), width
         self.add(NumberBox(*box, low=low, high=high, step=step or (1 if whole else None)))
         return value
 

@@ -83,7 +83,7 @@ def steps(cloud: Cloud, trail: Trail | None) -> list[Step]:
             f"{tex(cloud.objective(trail.end), 7)}$$"
         )
         if not cloud.reached_by(trail):
-            found += "That is not the maximum: a search can stall. Start nearer the data's own Σ."
+            found += "That is not quite the maximum: these rows are too nearly on a line."
     return [
         _CONE,
         _ONE_ROW,

@@ -114,7 +114,7 @@ def test_a_start_outside_the_picture_is_named():
     ("path", "key", "value"),
     [
         ("intervals", "example", "exponential"),
-        ("intervals", "view", "scale"),
+        ("sampling", "view", "many"),
         ("sampling", "size", 50),
     ],
 )

@@ -92,9 +92,9 @@ def test_simulated_values_are_not_drawn_beside_a_count_that_contradicts_them():
     assert "unseen values" not in str(scenes(open_lesson("threshold", {"seed": "1", "m": "19"})))
 
 
-def test_a_search_that_stalls_is_not_offered_as_a_check():
-    assert "not the maximum" in words(open_lesson("covariance", {"start": "1e50, 0, 1e-50"}))
-    assert "not the maximum" not in words(open_lesson("covariance"))
+def test_a_search_from_an_absurd_start_still_arrives():
+    found = cards(open_lesson("covariance", {"start": "1e50, 0, 1e-50"}))
+    assert list(found.values())[-1].startswith("Arrived")
 
 
 @pytest.mark.parametrize("unit", [1, 1e7])

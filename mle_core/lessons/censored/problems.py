@@ -137,26 +137,19 @@ def _link(times: list[float], working: int, hours: int) -> dict[str, object]:
 
 
 def _count_link(n: int, k: int, hours: int) -> dict[str, object]:
-    return _link([round(hours * (i + 0.5) / k, 2) for i in range(k)], n - k, hours)
-
-
-_STAND_INS = (
-    "The lesson asks for lifetimes, so the link makes some up. Only their count matters here."
-)
+    return {"n": n, "k": k, "M": hours}
 
 
 KINDS = [
-    Kind("count-only", "censored", "A lifetime from a count", count_only, _count_link, _STAND_INS),
-    Kind(
-        "count-formula", "censored", "The count's formula", count_formula, _count_link, _STAND_INS
-    ),
+    Kind("count-only", "censored", "A lifetime from a count", count_only, _count_link),
+    Kind("count-formula", "censored", "The count's formula", count_formula, _count_link),
     Kind(
         "times-known",
         "censored",
         "Some still working",
         times_known,
         _link,
-        "The lesson opens on the count alone. See its table for the times up to M.",
+        "The lesson opens on the count alone. See its card for the times up to M.",
     ),
-    Kind("count-extreme", "censored", "One inspection", count_extreme, _count_link, _STAND_INS),
+    Kind("count-extreme", "censored", "One inspection", count_extreme, _count_link),
 ]

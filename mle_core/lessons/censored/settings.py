@@ -1,10 +1,12 @@
 """The lesson's settings, its picture and its telling cases."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from mle_core.errors import DataError
 from mle_core.figures.scene import Scene
 from mle_core.lessons.censored import inspection
-from mle_core.lessons.censored.inspection import EXAMPLE, Inspection
+from mle_core.lessons.censored.inspection import EXAMPLE, Count, Inspection
 from mle_core.lessons.censored.scenes import levels_scene, timing_scene, weibull_scene
 from mle_core.lessons.settings import Case, Form
 from mle_core.reading import Typed, read_lifetimes
@@ -15,29 +17,59 @@ VIEWS = {
     "ridge": "Weibull, count only",
     "timing": "When to look",
 }
+_MOST_UNITS = 10**9
 
 
 @dataclass(frozen=True)
 class Settings:
-    times: Typed
+    times: Typed | None
+    """None if only the count is known."""
     at: float
+    size: int
+    count: int
     view: str
     simulated: bool
 
-    def inspection(self) -> Inspection:
+    def inspection(self) -> Count:
+        if self.times is None:
+            return Count(self.at, self.size, self.count)
         return Inspection.read(self.times, self.at)
+
+
+def _count_boxes(form: Form, counted: Count | None) -> tuple[int, int]:
+    """n and k. They show what the lifetimes give, and typing either leaves only the count."""
+    size, count = (counted.size, counted.count) if counted else (10, 6)
+    alone = {"times": None, "seed": None, "size": None}
+    k, n = (form.values.get(key, str(shown)) for key, shown in (("k", count), ("n", size)))
+    size = form.number(
+        "n", "n, units", 10, 1, _MOST_UNITS, shown=size, sets=alone | {"k": k}, width=10
+    )
+    count = form.number("k", "k, ended", 6, 0, size, shown=count, sets=alone | {"n": n}, width=10)
+    return size, count
 
 
 def read(form: Form) -> Settings:
     seed, size = form.simulation(size=10)
-    drawn = None if seed is None else inspection.simulated_lifetimes(seed, size)
+    count_only = "n" in form.values or "k" in form.values
+    drawn = None if seed is None or count_only else inspection.simulated_lifetimes(seed, size)
     times = form.data(
-        "times", "Lifetimes", EXAMPLE, reader=read_lifetimes, shown=drawn, clears=["seed", "size"]
+        "times",
+        "Lifetimes, if known",
+        EXAMPLE,
+        reader=read_lifetimes,
+        shown="" if count_only else drawn,
+        clears=["seed", "size", "n", "k"],
     )
-    at = form.number("M", "M, when we look", 3.0, 1e-9, 1e12, clears=["at.u"])
+    at = form.number("M", "M, when we look", 3.0, 1e-9, 1e12, clears=["at.u"], width=15)
+    counted = None
+    with suppress(DataError):  # the scene will say what is wrong, and the boxes must still appear
+        counted = None if count_only else Inspection.read(times, at)
+    size, count = _count_boxes(form, counted)
     view = form.choice("view", "View", VIEWS)
-    form.simulate_button(replaces=["times"])
-    return Settings(times, at, view, times.text == drawn)
+    form.simulate_button(replaces=["times", "n", "k"], label="Simulate")
+    if count_only and "times" in form.values:
+        raise DataError("The link gives both lifetimes and a count. Edit the one that you mean.")
+    return Settings(None if count_only else times, at, size, count, view, times.text == drawn)
 
 
 def scene(settings: Settings) -> Scene:
@@ -46,7 +78,8 @@ def scene(settings: Settings) -> Scene:
         return levels_scene(data, settings.simulated)
     if view == "timing":
         return timing_scene(data)
-    return weibull_scene(data, "count" if view == "ridge" else "up to M", settings.simulated)
+    watched = view == "weibull" and settings.times is not None
+    return weibull_scene(data, "up to M" if watched else "count", settings.simulated)
 
 
 CASES = [

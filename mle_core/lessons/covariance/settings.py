@@ -7,9 +7,9 @@ from mle_core.figures.scene import Scene
 from mle_core.lessons.controls import DRAGGED
 from mle_core.lessons.covariance import cloud as covariance
 from mle_core.lessons.covariance.cloud import EXAMPLE, UNITS, Cloud
-from mle_core.lessons.covariance.cone import Trail
+from mle_core.lessons.covariance.cone import Trail, in_cone
 from mle_core.lessons.covariance.search_scene import View, covariance_scene, probe_start
-from mle_core.lessons.settings import Case, Form
+from mle_core.lessons.settings import Case, Form, spell
 from mle_core.reading import Typed
 from mle_core.sample import Array
 
@@ -82,7 +82,10 @@ def _at_probe(form: Form, settings: Settings) -> str:
     section = cloud.section(view.indices, view.log_cholesky)
     usual = zip(section.names, probe_start(cloud, view), strict=True)
     point = [start if (at := form.position(name)) is None else at for name, start in usual]
-    return ", ".join(f"{entry:.4g}" for entry in section.theta(*point)[2:])
+    sigma = section.theta(*point)[2:]
+    # Beside the cone's wall, four figures could round the probe onto its other side.
+    short = [float(f"{entry:.4g}") for entry in sigma]
+    return spell(short if in_cone(short) == in_cone(sigma) else list(map(float, sigma)))
 
 
 def scene(settings: Settings) -> Scene:

@@ -73,8 +73,8 @@ CASES = [
     Case(
         "the support moves",
         {"view": "variance", "model": "uniform"},
-        "This estimator is unbiased, yet its variance is far below 1/I. It falls like 1/n², "
-        "not 1/n.",
+        "This estimator is unbiased, yet its variance is only n/(n + 2) of 1/I. Here both fall "
+        "like 1/n², which is faster than any regular model allows.",
     ),
     Case(
         "we allow bias",

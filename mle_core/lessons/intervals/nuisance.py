@@ -131,14 +131,10 @@ def _correlation_card(result: FitResult, name: str, other: str, ratio: float) ->
 
 
 def joint_region_scene(
-    problem: ExampleData,
-    name: str,
-    level: float,
-    other: str,
-    typed: Sequence[float | None] = (None, None),
+    problem: ExampleData, name: str, level: float, other: str, *typed: float | None
 ) -> Scene:
     result, _ = _fitted(problem)
-    axes, start = _frame(section(result, [name, other], "profile"), typed)
+    axes, start = _frame(section(result, [name, other], "profile"), typed or (None, None))
     explorer = Explorer(result, [name, other], "profile", axes=axes, start=start)
     surface = explorer.picture
     assert isinstance(surface, Surface)

@@ -1,7 +1,6 @@
 """One log-likelihood on two scales: the Wald interval moves, the likelihood ratio's does not."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
@@ -34,7 +33,6 @@ from mle_core.lessons.intervals.null_value import (
 )
 
 
-@lru_cache(maxsize=64)
 def scales_on_offer(problem: ExampleData, name: str) -> dict[str, Scale]:
     """The scales that suit the values which these data make plausible."""
     result = problem.fit()

@@ -1,16 +1,17 @@
 """The lesson's settings, its picture and its telling cases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mle_core.errors import DataError
+from mle_core.figures.live import Variable
 from mle_core.figures.packing import PackedScene, build_packed
-from mle_core.inference.scales import scales_for
 from mle_core.lessons.common import choosing
 from mle_core.lessons.common.examples import EXAMPLES, ExampleData
 from mle_core.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
-from mle_core.lessons.intervals.rescaled import rescaled_scene
+from mle_core.lessons.intervals.rescaled import rescaled_scene, scales_on_offer
 from mle_core.lessons.intervals.three_tests import three_tests_scene
 from mle_core.lessons.settings import Case, Form
+from mle_core.models import Parameter
 
 VIEWS = {
     "tests": "Three tests",
@@ -19,6 +20,8 @@ VIEWS = {
     "joint": "Joint region",
 }
 _PAIRED_EXAMPLE = "gamma"
+#: As large as any data that can be fitted.
+LARGEST_NULL = 1e45
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,12 @@ class Settings:
     level: float
     second: tuple[str, ...]
     """The other parameter or the new scale, where the view needs one."""
+    far_nulls: tuple[float | None, ...] = ()
+    """For each parameter tested, its null value if the usual axis does not hold that."""
 
 
 def read(form: Form) -> Settings:
-    view = choosing.view(form, VIEWS)
+    view = form.choice("view", "Show", VIEWS)
     paired = view in ("profile", "joint")
     suitable = [key for key, each in EXAMPLES.items() if each.identified]
     key = choosing.example(form, suitable, _PAIRED_EXAMPLE if paired else "censored")
@@ -42,10 +47,7 @@ def read(form: Form) -> Settings:
     second: tuple[str, ...] = ()
     if paired and others:
         second = (choosing.parameter(form, others, "", "other", "With"),)
-    elif view == "scale":
-        scales = scales_for(free[name], [EXAMPLES[key].true_value(name)])
-        written = {word: scale.name(free[name]) for word, scale in scales.items()}
-        second = (form.choice("scale", "Rewritten as", written, style="list"),)
+    from_the_data = form.group("row")
     with form.within(form.group("fold", "Data and level")):
         level = choosing.level(form)
         problem = choosing.data(form, key)
@@ -55,7 +57,28 @@ def read(form: Form) -> Settings:
             f"“{VIEWS[view]}” needs two parameters, and this example has one. "
             "Choose another example, such as the gamma."
         )
-    return Settings(view, problem, name, level, second)
+    form.check()
+    with form.within(from_the_data):
+        if view == "scale":
+            written = choosing.computed("Testing…", _scale_names, problem, name)
+            second = (form.choice("scale", "Rewritten as", written, style="list"),)
+        usual = Settings(view, problem, name, level, second)
+        probes = {each.name: each for each in scene(usual).variables}
+        tested = (name, *second) if view == "joint" else (name,)
+        nulls = tuple(_far_null(form, free[each], probes[each]) for each in tested)
+    return replace(usual, far_nulls=nulls) if any(at is not None for at in nulls) else usual
+
+
+def _scale_names(problem: ExampleData, name: str) -> dict[str, str]:
+    parameter = problem.example.free[name]
+    return {key: scale.name(parameter) for key, scale in scales_on_offer(problem, name).items()}
+
+
+def _far_null(form: Form, parameter: Parameter, probe: Variable) -> float | None:
+    """The box shares its key with the probe, so dragging and typing agree."""
+    key, label = f"at.{probe.name}", f"Null {parameter.symbol}"
+    null = form.number(key, label, probe.start, -LARGEST_NULL, LARGEST_NULL, width=11)
+    return None if probe.low <= null <= probe.high else null
 
 
 def scene(settings: Settings) -> PackedScene:
@@ -66,7 +89,7 @@ def scene(settings: Settings) -> PackedScene:
         "joint": joint_region_scene,
     }[settings.view]
     about = settings.problem, settings.name, settings.level, *settings.second
-    return choosing.computed("Testing…", build_packed, build, *about)
+    return choosing.computed("Testing…", build_packed, build, *about, *settings.far_nulls)
 
 
 CASES = [

@@ -163,10 +163,10 @@ def invariance_scene(example: Induced) -> Scene:
     readouts = [Readout(Text("γ = {:.3f}", gamma), "probe")]
     for index, place in enumerate(candidates):
         distinct = np.isfinite(place) & (place != candidates[index - 1] if index else True)
-        # A step's right-hand end belongs to the next step.
+        # A step's right-hand end belongs to the next step, and its best p may be the MLE itself.
         sign = Choice(function.stepped and function.g(place) > gamma, ["=", "just under"])
         text = Text("p {} {:.3f} has L / Lmax = {:.3g}", sign, place, example.likelihood(place))
-        readouts.append(Readout(text, when=distinct))
+        readouts.append(Readout(text, "likelihood" if function.stepped else "data", distinct))
     readouts.append(Readout(Text("M(γ) / Lmax = {:.3g}", best), "likelihood"))
     hint = (
         "Drag γ in any panel. Each p that gives it is a “preimage”. Can panel 3 beat the top of L?"

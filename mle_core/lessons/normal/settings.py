@@ -12,6 +12,10 @@ from mle_core.reading import Typed
 
 VIEWS = {"peak": "Peak", "curvature": "Curvature", "proof": "ψ proof"}
 _PROBE = ["at.mu", *(f"at.{name}" for name in SPREADS)]
+_KNOWN_MEAN = (
+    r"The logs of these data are normal with a known centre, $\mu = 0$, so $\ell$ peaks where "
+    r"$\sigma^2$ is their mean *square*, $s^2$. How do we know that nowhere is higher?"
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ def read(form: Form) -> Settings:
     seed, size = form.simulation(size=12)
     titles = {name: each.title for name, each in VARIANTS.items()}
     model = form.choice("model", "Model", titles, style="list", clears=["data", *_PROBE])
+    if VARIANTS[model].fixed:
+        form.question = _KNOWN_MEAN
     drawn = None if seed is None else VARIANTS[model].simulated(seed, size)
     data = form.data(
         "data", "Data, x", VARIANTS[model].example, shown=drawn, clears=["seed", "size", *_PROBE]
