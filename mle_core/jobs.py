@@ -46,6 +46,7 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 class _Entry(NamedTuple):
     outcome: object
     weight: int
+    refusal: DataError | None
 
 
 class Memory:
@@ -100,9 +101,11 @@ class Memory:
                 self._entries[key] = entry
             return entry
 
-    def _keep(self, key: Hashable, outcome: object) -> _Entry:
+    def _keep(self, key: Hashable, outcome: object, refusal: DataError | None = None) -> _Entry:
         most = int(self._entries.maxsize)
-        entry = _Entry(outcome, max(len(pickle.dumps((key, outcome))), most // _MOST_ENTRIES))
+        entry = _Entry(
+            outcome, max(len(pickle.dumps((key, outcome))), most // _MOST_ENTRIES), refusal
+        )
         if entry.weight <= most:
             with self._changed:
                 self._entries[key] = entry
@@ -124,7 +127,7 @@ class Memory:
         except workers.Busy:
             raise
         except DataError as refusal:
-            return self._keep(key, copy.copy(refusal))  # without the frames of its traceback
+            return self._keep(key, None, copy.copy(refusal))  # without its traceback's frames
         finally:
             with self._changed:
                 self._begun.remove(key)
@@ -132,12 +135,12 @@ class Memory:
 
 
 def _met_a_limit(entry: _Entry) -> bool:
-    return isinstance(entry.outcome, workers.TookTooLong | workers.OutOfMemory)
+    return isinstance(entry.refusal, workers.TookTooLong | workers.OutOfMemory)
 
 
 def _returned(entry: _Entry) -> object:
-    if isinstance(entry.outcome, DataError):
-        raise copy.copy(entry.outcome)
+    if entry.refusal:
+        raise copy.copy(entry.refusal)
     return entry.outcome
 
 

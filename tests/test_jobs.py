@@ -54,6 +54,10 @@ def test_a_refusal_is_remembered_as_long_as_it_is_true(kind, at_once, later):
     assert len(CALLS) == later
 
 
+def test_a_refusal_that_a_job_returns_is_a_result():
+    assert str(jobs.Memory(2**20).call(DataError, "a doubt")) == "a doubt"
+
+
 def test_memory_is_bounded_in_bytes():
     memory = jobs.Memory(10_000)
     for key in range(30):

@@ -158,7 +158,7 @@ def _option_buttons(field: Options, title: str, outer: Attributes) -> str:
             "label",
             {},
             tag("input", {**kind, "value": value, "checked": value in chosen}, None)
-            + tag("span", {}, escape(label)),
+            + escape(label),
         )
         for value, label in field.options.items()
     )

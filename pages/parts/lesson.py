@@ -62,7 +62,7 @@ def opened(lesson: Lesson[Settings], otherwise: str = "") -> Settings:
     if link().answer_hidden and lesson.scene:
         with controls("reveal") as form:
             form.caption("The working below would give the answer away, so it is hidden too.")
-            form.button("reveal", "Show the answer and the working", {ANSWER: "1"})
+            form.button("reveal", "Reveal it, with the working", {ANSWER: "1"})
         finish()
     return settings
 

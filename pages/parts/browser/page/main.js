@@ -4,7 +4,7 @@ import "./edits.js";
 import "./share.js";
 import "./stage.js";
 import { arrive } from "./link.js";
-import { mount } from "./text.js";
+import { mount } from "./prose.js";
 
 window.lab.mount = mount;
 // Streamlit would otherwise rerun for an address that it knows nothing of.

@@ -7,7 +7,7 @@ import { morph } from "./morph.js";
 import { fetchStage, Refusal } from "./server.js";
 import { hideStatus, showStatus } from "./status.js";
 import * as stored from "./stored.js";
-import { refreshText, withdrawText } from "./text.js";
+import { refreshText, withdrawText } from "./prose.js";
 
 const RETRY_MILLISECONDS = 1500;
 const [stage, above, notices, picture, below] = ["stage", "above", "notices", "picture", "below"].map((name) =>
