@@ -89,6 +89,6 @@ listen((how, keys) => {
   // On a phone, the buttons that change a practice problem can be a screen below its question.
   if (keys.includes("problem")) scrollTo(0, 0);
   // Text that was never sent belongs to the view that the visitor has just left.
-  if (how === "arrived") for (const box of document.querySelectorAll("input, textarea")) box.unsent = false;
+  if (how === "arrived") for (const box of document.querySelectorAll("input, textarea")) box.unsent = undefined;
   refresh(how === "arrived").then(() => stage.dataset.state === "current" && followLink());
 });
