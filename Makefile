@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+export DENO_NO_UPDATE_CHECK := 1
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
 .PHONY: run test test-outside bench lock chromium
@@ -10,6 +11,8 @@ run: .venv/.requirements
 test: .venv/.requirements-dev chromium
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/deno fmt --check
+	$(BIN)/deno lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2

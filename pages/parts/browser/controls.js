@@ -12,7 +12,10 @@ function switchButton({ name, label }, view) {
     view.redraw();
     view.commit();
   };
-  return { element, update: () => assign(element, { "aria-pressed": Boolean(view.graph.state[name]) }) };
+  return {
+    element,
+    update: () => assign(element, { "aria-pressed": Boolean(view.graph.state[name]) }),
+  };
 }
 
 function playButtons({ name, low, high, step }, view) {
@@ -56,11 +59,17 @@ function slider(variable, view) {
     input.value = view.graph.state[name];
     write(shown, formatNumber(view.graph.state[name], format));
   };
-  return { element: html("span", { class: "lab-slider" }, label, input, shown, ...buttons), update };
+  return {
+    element: html("span", { class: "lab-slider" }, label, input, shown, ...buttons),
+    update,
+  };
 }
 
 export function buildControls(variables, view) {
   const of = (kind) => variables.filter((variable) => variable.kind === kind);
   const switches = of("switch").sort((a, b) => (a.name === "answer") - (b.name === "answer"));
-  return [...of("slider").map((each) => slider(each, view)), ...switches.map((each) => switchButton(each, view))];
+  return [
+    ...of("slider").map((each) => slider(each, view)),
+    ...switches.map((each) => switchButton(each, view)),
+  ];
 }

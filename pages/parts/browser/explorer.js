@@ -13,7 +13,8 @@ const explorers = new WeakMap();
 
 /** Make `parent` hold just `children`, leaving alone (and focused) those already in place. */
 function hold(parent, children) {
-  const same = children.length === parent.children.length && children.every((c, i) => c === parent.children[i]);
+  const same = children.length === parent.children.length &&
+    children.every((c, i) => c === parent.children[i]);
   if (!same) parent.replaceChildren(...children);
 }
 
@@ -29,7 +30,15 @@ class Explorer {
     this.readout = html("div", { class: "lab-readout", "data-testid": "probe-readout" });
     this.cards = html("div", { class: "lab-cards", "data-testid": "findings" });
     this.announcer = html("div", { class: "lab-unseen", role: "status" });
-    this.element = html("div", { class: "lab-explorer" }, this.toolbar, this.board, this.readout, this.cards, this.announcer);
+    this.element = html(
+      "div",
+      { class: "lab-explorer" },
+      this.toolbar,
+      this.board,
+      this.readout,
+      this.cards,
+      this.announcer,
+    );
     host.append(this.element);
     this.onResize = () => this.layoutKey() !== this.laidOut && this.redraw();
     this.observer = new ResizeObserver(() => requestAnimationFrame(this.onResize));
@@ -59,12 +68,16 @@ class Explorer {
 
   /** What Python computed for the last release. The graph uses it only while the probe is there. */
   takeExactValues() {
-    for (const [name, number] of Object.entries(this.message.rest ?? {})) this.graph.set(name, Number(number));
+    for (const [name, number] of Object.entries(this.message.rest ?? {})) {
+      this.graph.set(name, Number(number));
+    }
   }
 
   /** Take the link's values, except for what is being dragged. */
   follow(state) {
-    const moved = Object.keys(state).filter((name) => !(name in this.unsent) && state[name] !== this.graph.state[name]);
+    const moved = Object.keys(state).filter((name) =>
+      !(name in this.unsent) && state[name] !== this.graph.state[name]
+    );
     moved.forEach((name) => this.graph.set(name, state[name]));
     this.takeExactValues();
     if (moved.length) {
@@ -79,10 +92,16 @@ class Explorer {
   build() {
     const { scene, message } = this;
     const offersAnswer = scene.guessFirst || message.projector || message.offline || !this.revealed;
-    const listed = scene.variables.filter(({ name, kind }) => kind !== "probe" && (name !== "answer" || offersAnswer));
+    const listed = scene.variables.filter(({ name, kind }) =>
+      kind !== "probe" && (name !== "answer" || offersAnswer)
+    );
     if (JSON.stringify(listed) !== this.listed) this.controls = buildControls(listed, this);
     this.listed = JSON.stringify(listed);
-    hold(this.toolbar, [this.hint, ...this.controls.map(({ element }) => element), ...(message.offline ? [] : [this.save])]);
+    hold(this.toolbar, [
+      this.hint,
+      ...this.controls.map(({ element }) => element),
+      ...(message.offline ? [] : [this.save]),
+    ]);
 
     const spare = [...this.panels];
     const panelFor = ({ solid = false }) => {
@@ -100,9 +119,17 @@ class Explorer {
     });
     hold(this.board, this.columns);
 
-    this.readout.replaceChildren(...scene.readouts.map(({ role }) => html("span", { style: `color: var(--lab-${role})` })));
+    this.readout.replaceChildren(
+      ...scene.readouts.map(({ role }) => html("span", { style: `color: var(--lab-${role})` })),
+    );
     const card = ({ tone, share }) =>
-      html("div", { class: `lab-card lab-${tone}`, style: `flex-grow: ${share}` }, html("small"), html("b"), html("span"));
+      html(
+        "div",
+        { class: `lab-card lab-${tone}`, style: `flex-grow: ${share}` },
+        html("small"),
+        html("b"),
+        html("span"),
+      );
     this.cards.replaceChildren(...scene.cards.map(card));
   }
 
@@ -117,7 +144,9 @@ class Explorer {
 
   /** A title or a hint, or what stands in for it while the answer is hidden. */
   veil(words) {
-    return !this.revealed && Object.hasOwn(this.scene.veils, words) ? this.scene.veils[words] : words;
+    return !this.revealed && Object.hasOwn(this.scene.veils, words)
+      ? this.scene.veils[words]
+      : words;
   }
 
   colour(role) {
@@ -126,13 +155,16 @@ class Explorer {
 
   layoutKey() {
     const style = getComputedStyle(this.element);
-    const room = innerWidth < PHONE_WIDTH || (this.message.fill && [innerHeight, this.distanceFromTop()]);
+    const room = innerWidth < PHONE_WIDTH ||
+      (this.message.fill && [innerHeight, this.distanceFromTop()]);
     return [this.element.clientWidth, room, style.color].join();
   }
 
   distanceFromTop() {
     let top = this.element.getBoundingClientRect().top;
-    for (let parent = this.element.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
+    for (let parent = this.element.parentElement; parent; parent = parent.parentElement) {
+      top += parent.scrollTop;
+    }
     return Math.round(top);
   }
 
@@ -141,19 +173,28 @@ class Explorer {
     const { element, message } = this;
     const style = getComputedStyle(element);
     this.dark = Number(style.color.match(/[\d.]+/)[0]) > 128;
-    this.background = style.getPropertyValue("--lab-background").trim() || (this.dark ? "#11161d" : "#ffffff");
+    this.background = style.getPropertyValue("--lab-background").trim() ||
+      (this.dark ? "#11161d" : "#ffffff");
     this.font = style.fontFamily;
     const phone = innerWidth < PHONE_WIDTH;
-    this.scale = message.projector && !phone ? clamp(Math.min(innerWidth / 1280, innerHeight / 720) * 1.3, 1, 2.6) : 1;
+    this.scale = message.projector && !phone
+      ? clamp(Math.min(innerWidth / 1280, innerHeight / 720) * 1.3, 1, 2.6)
+      : 1;
     this.fontSize = 12.5 * this.scale;
-    for (const role in this.scene.colours) element.style.setProperty(`--lab-${role}`, this.colour(role));
+    for (const role in this.scene.colours) {
+      element.style.setProperty(`--lab-${role}`, this.colour(role));
+    }
     element.style.setProperty("--lab-scale", this.scale);
     element.style.setProperty("--lab-page", this.background);
     element.classList.toggle("lab-phone", phone);
     // Leave a projector its row of cases, and a reader a glimpse of the lesson below.
     const below = message.offline ? 12 : message.projector ? 8 + 0.07 * innerHeight : 32;
     const room = innerHeight - this.distanceFromTop() - below;
-    const height = !message.fill ? (this.scene.cards.length ? 480 : 400) : message.projector ? Math.max(room, 360) : clamp(room, 440, 680);
+    const height = !message.fill
+      ? (this.scene.cards.length ? 480 : 400)
+      : message.projector
+      ? Math.max(room, 360)
+      : clamp(room, 440, 680);
     element.style.height = phone ? "" : `${Math.floor(height)}px`;
   }
 
@@ -164,7 +205,9 @@ class Explorer {
     if (!sameRoom) this.fitToPage();
     const specs = this.scene.columns.flatMap((column) => column.panels);
     this.panels.forEach((panel, i) => panel.arrange(specs[i], this));
-    this.columns.forEach((column) => show(column, [...column.children].some((panel) => !panel.hidden)));
+    this.columns.forEach((column) =>
+      show(column, [...column.children].some((panel) => !panel.hidden))
+    );
     write(this.hint, this.veil(this.scene.hint));
     this.cards.classList.toggle("lab-veiled", !this.revealed);
     this.updateWords();
@@ -210,7 +253,9 @@ class Explorer {
   }
 
   state() {
-    return Object.fromEntries([...this.variables.keys()].map((name) => [name, this.graph.state[name]]));
+    return Object.fromEntries(
+      [...this.variables.keys()].map((name) => [name, this.graph.state[name]]),
+    );
   }
 
   commit(delay = 0) {

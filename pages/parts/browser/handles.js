@@ -31,7 +31,9 @@ export class Handles {
     // Nodes are kept, so that a redraw in the middle of a drag takes neither focus nor grip.
     this.nodes.splice(specs.length).forEach((node) => node.remove());
     specs.forEach((spec, index) => {
-      this.nodes[index] ??= this.stage.appendChild(html("div", { class: "lab-handle", tabindex: 0 }));
+      this.nodes[index] ??= this.stage.appendChild(
+        html("div", { class: "lab-handle", tabindex: 0 }),
+      );
       assign(this.nodes[index], {
         role: "application",
         "aria-roledescription": "draggable point",
@@ -67,7 +69,9 @@ export class Handles {
   press(event) {
     if (!this.specs.length || event.button) return;
     const at = this.pointer(event);
-    const offsets = this.specs.map((_, index) => this.position(index).map((own, axis) => own - at[axis]));
+    const offsets = this.specs.map((_, index) =>
+      this.position(index).map((own, axis) => own - at[axis])
+    );
     const distances = offsets.map((offset) => Math.hypot(...offset));
     const onHandle = this.nodes.includes(event.target);
     this.held = distances.indexOf(Math.min(...distances));
@@ -101,7 +105,10 @@ export class Handles {
     event.preventDefault();
     const share = event.shiftKey ? 0.05 : 0.01;
     const size = [this.frame.width, this.frame.height];
-    this.moveTo(index, this.position(index).map((own, axis) => own + direction[axis] * share * size[axis]));
+    this.moveTo(
+      index,
+      this.position(index).map((own, axis) => own + direction[axis] * share * size[axis]),
+    );
     this.view.commit(400);
   }
 
@@ -110,13 +117,20 @@ export class Handles {
     const { moves, magnet } = this.specs[index];
     const size = [frame.width, frame.height];
     const names = ["pointer x", "pointer y"];
-    const used = names.map((name) => Object.values(moves).some((node) => view.graph.inputs[node].has(name)));
-    const near = (value, axis) => !used[axis] || Math.abs(frame.toPixel(value, axis) - pixels[axis]) < MAGNET_PIXELS;
+    const used = names.map((name) =>
+      Object.values(moves).some((node) => view.graph.inputs[node].has(name))
+    );
+    const near = (value, axis) =>
+      !used[axis] || Math.abs(frame.toPixel(value, axis) - pixels[axis]) < MAGNET_PIXELS;
     const snapped = magnetic && view.revealed && magnet?.every(near);
     names.forEach((name, axis) => {
       const value = frame.toValue(clamp(pixels[axis], 0, size[axis]), axis);
       view.graph.set(name, snapped ? magnet[axis] : tidy(value, frame.spans[axis]));
     });
-    view.change(Object.fromEntries(Object.entries(moves).map(([name, node]) => [name, view.graph.number(node)])));
+    view.change(
+      Object.fromEntries(
+        Object.entries(moves).map(([name, node]) => [name, view.graph.number(node)]),
+      ),
+    );
   }
 }

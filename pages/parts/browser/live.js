@@ -147,7 +147,10 @@ export class Graph {
     const values = args.map((arg) => this.value(arg));
     if (op in WHOLE) return WHOLE[op](...values);
     const [apply, a, b] = [ELEMENTWISE[op], ...values];
-    return mapOver(values, b === undefined ? (i) => apply(item(a, i)) : (i) => apply(item(a, i), item(b, i)));
+    return mapOver(
+      values,
+      b === undefined ? (i) => apply(item(a, i)) : (i) => apply(item(a, i), item(b, i)),
+    );
   }
 
   sweep(index, name, points) {

@@ -6,7 +6,8 @@ import { outline, style } from "./shapes.js";
 import { fill } from "./text.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
-const overlap = (a, b) => Math.abs(a.x - b.x) < (a.w + b.w) / 2 + 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
+const overlap = (a, b) =>
+  Math.abs(a.x - b.x) < (a.w + b.w) / 2 + 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
 const SIDES = { above: [0, -1], below: [0, 1], left: [-1, 0], right: [1, 0], centre: [0, 0] };
 
 export class Overlay {
@@ -22,7 +23,10 @@ export class Overlay {
     Object.assign(this.element.style, { left: `${left}px`, top: `${top}px` });
     this.shapes = marks
       .filter((mark) => mark.kind !== "label")
-      .map((mark) => ({ mark, node: svg("path", style(mark, view.colour(mark.role), view.scale)) }));
+      .map((mark) => ({
+        mark,
+        node: svg("path", style(mark, view.colour(mark.role), view.scale)),
+      }));
     this.labels = marks
       .filter((mark) => mark.kind === "label")
       .map((mark) => ({ mark, node: svg("text", this.lettering(mark)) }));

@@ -55,7 +55,12 @@ export class Panel {
     this.plot = html("div", { class: "lab-plot", role: "img" });
     this.stage = html("div", { class: "lab-stage" }, this.plot);
     const caption = html("figcaption", {}, this.title, this.legend);
-    this.element = html("figure", { class: solid ? "lab-panel lab-solid" : "lab-panel" }, caption, this.stage);
+    this.element = html(
+      "figure",
+      { class: solid ? "lab-panel lab-solid" : "lab-panel" },
+      caption,
+      this.stage,
+    );
     if (!solid) {
       this.overlay = new Overlay();
       this.handles = new Handles(this.stage);
@@ -68,10 +73,18 @@ export class Panel {
     Object.assign(this, { spec, view, visible: view.shows(spec), ready: false });
     show(this.element, this.visible);
     write(this.title, view.veil(spec.title));
-    assign(this.plot, { "aria-label": [view.veil(spec.description), view.revealed && spec.finding].filter(Boolean).join(" ") });
+    assign(this.plot, {
+      "aria-label": [view.veil(spec.description), view.revealed && spec.finding].filter(Boolean)
+        .join(" "),
+    });
     const entry = (mark) => {
       const sample = svg("path", swatch(mark, view.colour(mark.role)));
-      return html("span", {}, svg("svg", { viewBox: "0 0 20 12", "aria-hidden": "true" }, sample), mark.name);
+      return html(
+        "span",
+        {},
+        svg("svg", { viewBox: "0 0 20 12", "aria-hidden": "true" }, sample),
+        mark.name,
+      );
     };
     this.entries = (spec.legend ?? []).map((mark) => ({ mark, node: entry(mark) }));
     this.legend.replaceChildren(...this.entries.map(({ node }) => node));
@@ -90,7 +103,11 @@ export class Panel {
     if (this.view.graph.number(this.spec.equalScales)) figure.layout.yaxis.scaleanchor = "x";
     const { margin, xaxis } = figure.layout;
     const tickWidth = Math.max(5, 0.65 * this.spec.tickCharacters + 1.5) * this.view.fontSize;
-    xaxis.nticks = Math.min(9, Math.floor((this.size.width - margin.l - margin.r) / tickWidth) + 1 + (this.spec.tickCharacters < 5));
+    xaxis.nticks = Math.min(
+      9,
+      Math.floor((this.size.width - margin.l - margin.r) / tickWidth) + 1 +
+        (this.spec.tickCharacters < 5),
+    );
     const signature = JSON.stringify(figure);
     if (signature !== this.signature) this.react(figure.data, figure.layout, { staticPlot: true });
     this.signature = signature;
@@ -102,7 +119,8 @@ export class Panel {
 
   drawSolid({ data, layout }) {
     if (!hasWebGL()) {
-      const notice = "The 3-D view needs WebGL, which this browser does not offer. The flat view shows the same values.";
+      const notice =
+        "The 3-D view needs WebGL, which this browser does not offer. The flat view shows the same values.";
       this.plot.replaceChildren(html("p", { class: "lab-notice" }, notice));
       return;
     }

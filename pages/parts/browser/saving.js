@@ -13,15 +13,30 @@ function captionParts(panel, view, place) {
   const words = (node, weight) => {
     const range = document.createRange();
     range.selectNodeContents(node);
-    const lettering = { "font-family": view.font, "font-size": view.fontSize, "font-weight": weight };
-    const style = { ...lettering, fill: view.colour("data"), "dominant-baseline": "text-before-edge" };
+    const lettering = {
+      "font-family": view.font,
+      "font-size": view.fontSize,
+      "font-weight": weight,
+    };
+    const style = {
+      ...lettering,
+      fill: view.colour("data"),
+      "dominant-baseline": "text-before-edge",
+    };
     // The file is shown without the page's font, and a wider one would run into the next entry.
     const { x, y, width } = place(range);
-    return svg("text", { x, y, textLength: width, lengthAdjust: "spacingAndGlyphs", ...style }, node.textContent);
+    return svg(
+      "text",
+      { x, y, textLength: width, lengthAdjust: "spacingAndGlyphs", ...style },
+      node.textContent,
+    );
   };
   const entries = panel.entries.map(({ node }) => node).filter((node) => !node.hidden);
   const sample = (node) => assign(node.cloneNode(true), place(node));
-  return [words(panel.title, 600), ...entries.flatMap((node) => [sample(node.firstChild), words(node.lastChild, 400)])];
+  return [
+    words(panel.title, 600),
+    ...entries.flatMap((node) => [sample(node.firstChild), words(node.lastChild, 400)]),
+  ];
 }
 
 function picture(view) {
@@ -42,7 +57,12 @@ function picture(view) {
   });
   // The last label on an axis may overhang its panel.
   const [width, height] = [origin.width + view.fontSize, origin.height];
-  const sheet = svg("svg", { width, height }, svg("rect", { width, height, fill: view.background }), ...layers);
+  const sheet = svg(
+    "svg",
+    { width, height },
+    svg("rect", { width, height, fill: view.background }),
+    ...layers,
+  );
   sheet.querySelectorAll("[hidden]").forEach((node) => node.remove());
   return new Blob([new XMLSerializer().serializeToString(sheet)], { type: "image/svg+xml" });
 }
@@ -88,6 +108,11 @@ export function saveMenu(view) {
     option("Flat plots as SVG", picture, "svg"),
     option("Flat plots as PNG", bitmap, "png"),
   ];
-  const menu = html("details", { class: "lab-save" }, html("summary", {}, "Save"), html("div", {}, ...options));
+  const menu = html(
+    "details",
+    { class: "lab-save" },
+    html("summary", {}, "Save"),
+    html("div", {}, ...options),
+  );
   return menu;
 }

@@ -5,20 +5,23 @@ import { clamp } from "./live.js";
 const FAR = 20000;
 const point = (x, y) => `${clamp(x, -FAR, FAR).toFixed(1)},${clamp(y, -FAR, FAR).toFixed(1)}`;
 
-const circle = (x, y, r) => `M${point(x - r, y)}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+const circle = (x, y, r) =>
+  `M${point(x - r, y)}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
 const polygon = (corners) => (x, y, r) =>
   `M${corners.map(([dx, dy]) => point(x + r * dx, y + r * dy)).join("L")}Z`;
 const SYMBOLS = {
   circle,
   diamond: polygon([[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]]),
   "triangle-right": polygon([[-0.6, -1.1], [1.1, 0], [-0.6, 1.1]]),
-  x: (x, y, r) => `M${point(x - r, y - r)}L${point(x + r, y + r)}M${point(x - r, y + r)}L${point(x + r, y - r)}`,
+  x: (x, y, r) =>
+    `M${point(x - r, y - r)}L${point(x + r, y + r)}M${point(x - r, y + r)}L${point(x + r, y - r)}`,
 };
 
 function arrow([x0, y0, x1, y1], scale) {
   const angle = Math.atan2(y1 - y0, x1 - x0);
   const head = Math.min(9 * scale, Math.hypot(x1 - x0, y1 - y0) / 2);
-  const barb = (turn) => point(x1 - head * Math.cos(angle + turn), y1 - head * Math.sin(angle + turn));
+  const barb = (turn) =>
+    point(x1 - head * Math.cos(angle + turn), y1 - head * Math.sin(angle + turn));
   return `M${point(x0, y0)}L${point(x1, y1)}M${barb(0.45)}L${point(x1, y1)}L${barb(-0.45)}`;
 }
 
@@ -30,10 +33,12 @@ export function outline(mark, rows, scale) {
     const [x0, y0, x1, y1] = row;
     const usable = mark.kind === "line" ? row.every(Number.isFinite) : !row.some(Number.isNaN);
     if (usable) {
-      if (mark.kind === "dots") path += SYMBOLS[mark.symbol.replace("-open", "")](x0, y0, (mark.size * scale) / 2);
-      else if (mark.kind === "segments") path += `M${point(x0, y0)}L${point(x1, y1)}`;
-      else if (mark.kind === "bars") path += `M${point(x0, y0)}L${point(x0, y1)}L${point(x1, y1)}L${point(x1, y0)}Z`;
-      else if (mark.kind === "arrow") path += arrow(row, scale);
+      if (mark.kind === "dots") {
+        path += SYMBOLS[mark.symbol.replace("-open", "")](x0, y0, (mark.size * scale) / 2);
+      } else if (mark.kind === "segments") path += `M${point(x0, y0)}L${point(x1, y1)}`;
+      else if (mark.kind === "bars") {
+        path += `M${point(x0, y0)}L${point(x0, y1)}L${point(x1, y1)}L${point(x1, y0)}Z`;
+      } else if (mark.kind === "arrow") path += arrow(row, scale);
       else path += (joined ? "L" : "M") + point(x0, y0);
     }
     joined = usable;

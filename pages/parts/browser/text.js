@@ -2,7 +2,8 @@
 
 import { clamp } from "./live.js";
 
-const superscript = (digits) => digits.replace(/./g, (d) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(d)]);
+const superscript = (digits) =>
+  digits.replace(/./g, (d) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(d)]);
 
 function significant(value, digits) {
   const [mantissa, power] = value.toExponential(digits - 1).split("e").map(Number);
@@ -26,7 +27,9 @@ export function fill(pieces, graph) {
     if (typeof piece === "string") return piece;
     if (Array.isArray(piece)) return fill(piece, graph);
     const value = graph.number(piece.value);
-    if (piece.options) return words(piece.options[clamp(Math.round(value), 0, piece.options.length - 1)]);
+    if (piece.options) {
+      return words(piece.options[clamp(Math.round(value), 0, piece.options.length - 1)]);
+    }
     return formatNumber(value, piece.format);
   };
   return pieces.map(words).join("");

@@ -3,10 +3,14 @@
 (function () {
   // Left to guess, Streamlit tries the lesson's own path as its server.
   window.__streamlit = { BACKEND_BASE_URL: new URL(".", location.href).href };
-  document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches
+    ? "dark"
+    : "light";
 
   function supply(owner, name, value) {
-    if (!owner[name]) Object.defineProperty(owner, name, { value: value, writable: true, configurable: true });
+    if (!owner[name]) {
+      Object.defineProperty(owner, name, { value: value, writable: true, configurable: true });
+    }
   }
 
   // Streamlit calls these. Safari has the first from 18.4, and the second from 17.4.
@@ -14,7 +18,7 @@
     return Array.from(this);
   });
   supply(Promise, "withResolvers", function () {
-    var parts = {};
+    const parts = {};
     parts.promise = new Promise(function (resolve, reject) {
       parts.resolve = resolve;
       parts.reject = reject;
@@ -30,7 +34,7 @@
         event.preventDefault();
       }
       document.addEventListener("copy", fill);
-      var copied = document.execCommand("copy");
+      const copied = document.execCommand("copy");
       document.removeEventListener("copy", fill);
       return copied ? Promise.resolve() : Promise.reject(new Error("The browser refused to copy."));
     },

@@ -10,7 +10,9 @@ const editOf = (element) => JSON.parse(element.dataset.edit);
 
 function valueOf(input, field) {
   if (input.matches("[role=switch]")) return input.checked ? "1" : "0";
-  if (input.type === "checkbox") return [...field.querySelectorAll(":checked")].map((each) => each.value).join(".");
+  if (input.type === "checkbox") {
+    return [...field.querySelectorAll(":checked")].map((each) => each.value).join(".");
+  }
   return input.value;
 }
 
@@ -22,12 +24,17 @@ function send(input) {
   const value = valueOf(input, field);
   const unset = value === usual || (input.type === "number" && !value);
   const change = editOf(field);
-  edit({ ...change, sets: { ...change.sets, [key]: unset ? null : value } }, typed === undefined ? undefined : key);
+  edit(
+    { ...change, sets: { ...change.sets, [key]: unset ? null : value } },
+    typed === undefined ? undefined : key,
+  );
 }
 
 /** A phone's button takes no focus, so a box may not have been left. */
 function sendTypedText() {
-  for (const input of document.querySelectorAll("[data-edit] :is(input, textarea)")) if (input.unsent && !input.form) send(input);
+  for (const input of document.querySelectorAll("[data-edit] :is(input, textarea)")) {
+    if (input.unsent && !input.form) send(input);
+  }
 }
 
 async function busyWith(words, work) {
@@ -36,25 +43,36 @@ async function busyWith(words, work) {
     await work();
     hideStatus();
   } catch (error) {
-    showStatus(error instanceof Refusal ? error.message : "No connection. Try that again in a moment.", { offer: ["Close", hideStatus] });
+    showStatus(
+      error instanceof Refusal ? error.message : "No connection. Try that again in a moment.",
+      { offer: ["Close", hideStatus] },
+    );
   }
 }
 
 function lessonAddress(anchor) {
   const url = new URL(anchor.href);
-  const isLesson = window.lab.paths.some((path) => new URL(`./${path}`, location.href).href === url.origin + url.pathname);
+  const isLesson = window.lab.paths.some((path) =>
+    new URL(`./${path}`, location.href).href === url.origin + url.pathname
+  );
   return isLesson && url;
 }
 
 document.addEventListener("input", ({ target }) => {
-  if (fieldOf(target) && target.matches("[type=text], [type=number], textarea")) target.unsent = true;
+  if (fieldOf(target) && target.matches("[type=text], [type=number], textarea")) {
+    target.unsent = true;
+  }
 });
 
 document.addEventListener("change", ({ target }) => {
   if (!fieldOf(target) || target.form) return;
   if (target.type === "file") {
     const [file] = target.files;
-    if (file) busyWith("Sending your file…", () => upload(file, editOf(fieldOf(target)))).then(() => (target.value = ""));
+    if (file) {
+      busyWith("Sending your file…", () => upload(file, editOf(fieldOf(target)))).then(
+        () => (target.value = ""),
+      );
+    }
   } else if (target.unsent !== false) send(target);
   target.unsent = undefined;
 });
@@ -77,14 +95,17 @@ document.addEventListener("keydown", (event) => {
 });
 
 function closeMenus(except) {
-  for (const menu of document.querySelectorAll(":is(.lab-fold, .lab-save)[open]")) if (!menu.contains(except ?? null)) menu.open = false;
+  for (const menu of document.querySelectorAll(":is(.lab-fold, .lab-save)[open]")) {
+    if (!menu.contains(except ?? null)) menu.open = false;
+  }
 }
 
 document.addEventListener("pointerdown", (event) => closeMenus(event.target));
 
 document.addEventListener("click", (event) => {
   const anchor = event.target.closest("a[href]");
-  const url = anchor && !(event.ctrlKey || event.metaKey || event.shiftKey) && lessonAddress(anchor);
+  const url = anchor && !(event.ctrlKey || event.metaKey || event.shiftKey) &&
+    lessonAddress(anchor);
   const button = event.target.closest("button");
   if (url || button) sendTypedText();
   if (url) {

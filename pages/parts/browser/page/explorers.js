@@ -10,7 +10,9 @@ let plotly;
 function stateOf(key, variables) {
   const value = ({ name, start, low, high, kind }) => {
     const linked = Number(link.values.get(`${key}.${name}`) || Number.NaN);
-    return low <= linked && linked <= high && (kind !== "switch" || Number.isInteger(linked)) ? linked : start;
+    return low <= linked && linked <= high && (kind !== "switch" || Number.isInteger(linked))
+      ? linked
+      : start;
   };
   return Object.fromEntries(variables.map((variable) => [variable.name, value(variable)]));
 }
@@ -21,14 +23,25 @@ function draw(host) {
   const release = (moved) => {
     const spelled = Object.entries(moved).map(([name, value]) => {
       // A hidden answer is always written, so that it stays hidden on the next page.
-      const usual = value === scene.variables.find((each) => each.name === name).start && `${key}.${name}=${value}` !== `${ANSWER}=0`;
+      const usual = value === scene.variables.find((each) => each.name === name).start &&
+        `${key}.${name}=${value}` !== `${ANSWER}=0`;
       return [`${key}.${name}`, usual ? null : String(value)];
     });
     drag(Object.fromEntries(spelled));
   };
   const { assets, modules } = window.lab;
-  const about = { assets, modules, projector: link.values.get(PROJECTOR) === "1", fill: key === MAIN };
-  render(host, { ...about, scene, digest, rest, state: stateOf(key, scene.variables) }, window.Plotly, release);
+  const about = {
+    assets,
+    modules,
+    projector: link.values.get(PROJECTOR) === "1",
+    fill: key === MAIN,
+  };
+  render(
+    host,
+    { ...about, scene, digest, rest, state: stateOf(key, scene.variables) },
+    window.Plotly,
+    release,
+  );
 }
 
 export function hideExplorer(host) {

@@ -49,7 +49,8 @@ export function forget(name) {
 /** Keep `value` under `prefix` and a mark, which is returned. An equal value keeps its mark. */
 export function keepOnce(prefix, value) {
   const text = JSON.stringify(value);
-  const [known] = [...memory].find(([name, held]) => name.startsWith(prefix) && held === text) ?? [];
+  const [known] = [...memory].find(([name, held]) => name.startsWith(prefix) && held === text) ??
+    [];
   if (known) return known.slice(prefix.length);
   const mark = Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
   keep(prefix + mark, value);

@@ -8,7 +8,10 @@ const [OMITTED, KEPT] = ["omitted", "kept"];
 export const [PROJECTOR, ANSWER] = ["projector", "at.answer"];
 
 const isOwn = (key) => key.startsWith("_");
-const matches = (pattern, key) => (pattern.endsWith("*") ? key.startsWith(pattern.slice(0, -1)) : key === pattern);
+const matches = (
+  pattern,
+  key,
+) => (pattern.endsWith("*") ? key.startsWith(pattern.slice(0, -1)) : key === pattern);
 const lasts = (key, value) => key === PROJECTOR || (key === ANSWER && value === "0");
 const only = (values, wanted) => new Map([...values].filter(([key, value]) => wanted(key, value)));
 const query = (values) => new URLSearchParams([...values]).toString();
@@ -51,7 +54,10 @@ function address() {
   const [carried, long] = [only(link.values, (key) => !isOwn(key)), new Map()];
   const size = ([key, value]) => key.length + value.length;
   // Cut first, or a long paste would be encoded in full at every step.
-  while (query([...carried].map(([key, value]) => [key, value.slice(0, LONGEST_QUERY)])).length > LONGEST_QUERY) {
+  while (
+    query([...carried].map(([key, value]) => [key, value.slice(0, LONGEST_QUERY)])).length >
+      LONGEST_QUERY
+  ) {
     const [key, value] = [...carried].reduce((a, b) => (size(a) >= size(b) ? a : b));
     long.set(key, value);
     carried.delete(key);
@@ -68,17 +74,25 @@ function write(values, isStep) {
   const changed = keys.filter((key) => values.get(key) !== link.values.get(key));
   link.values = values;
   const target = address();
-  if (target !== location.pathname + location.search) history[isStep ? "pushState" : "replaceState"](null, "", target);
+  if (target !== location.pathname + location.search) {
+    history[isStep ? "pushState" : "replaceState"](null, "", target);
+  }
   return changed;
 }
 
 function edited({ sets = {}, clears = [] }) {
   const named = (patterns, key, value) =>
-    patterns.some((pattern) => pattern === key || (matches(pattern, key) && !lasts(key, value) && !isOwn(key)));
+    patterns.some((pattern) =>
+      pattern === key || (matches(pattern, key) && !lasts(key, value) && !isOwn(key))
+    );
   // The answers about a box's text go with that text.
-  const isTyped = (key) => link.typed.has(key.split("-doubt")[0]) && !(key.split("-doubt")[0] in sets);
+  const isTyped = (key) =>
+    link.typed.has(key.split("-doubt")[0]) && !(key.split("-doubt")[0] in sets);
   const removed = Object.keys(sets).filter((key) => sets[key] === null);
-  const values = only(link.values, (key, value) => !named(removed, key, value) && (isTyped(key) || !named(clears, key, value)));
+  const values = only(
+    link.values,
+    (key, value) => !named(removed, key, value) && (isTyped(key) || !named(clears, key, value)),
+  );
   for (const [key, value] of Object.entries(sets)) if (value !== null) values.set(key, value);
   return values;
 }
@@ -88,8 +102,15 @@ const undoName = () => `undo.${link.path}`;
 /** A step that Back undoes. `box` is the key of the data box that was typed in, if any. */
 export function edit(change, box) {
   const values = edited(change);
-  const lost = [...link.typed].filter((key) => key !== box && link.values.has(key) && values.get(key) !== link.values.get(key));
-  if (lost.length) kept.keep(undoName(), { keys: lost, values: [...only(link.values, (key) => !isOwn(key))] });
+  const lost = [...link.typed].filter((key) =>
+    key !== box && link.values.has(key) && values.get(key) !== link.values.get(key)
+  );
+  if (lost.length) {
+    kept.keep(undoName(), {
+      keys: lost,
+      values: [...only(link.values, (key) => !isOwn(key))],
+    });
+  }
   lost.forEach((key) => link.typed.delete(key));
   if (box) link.typed.add(box);
   link.missing = [];
@@ -117,7 +138,9 @@ export function bringBack() {
 
 /** Open another lesson, with projector mode and a hidden answer carried along. */
 export function go(url) {
-  for (const [key, value] of only(link.values, lasts)) if (!url.searchParams.has(key)) url.searchParams.set(key, value);
+  for (const [key, value] of only(link.values, lasts)) {
+    if (!url.searchParams.has(key)) url.searchParams.set(key, value);
+  }
   history.pushState(null, "", url);
   arrive();
 }

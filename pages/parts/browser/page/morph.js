@@ -8,11 +8,17 @@ function update(node, fresh) {
     return;
   }
   const { value, checked } = fresh;
-  for (const { name } of [...node.attributes]) if (!fresh.hasAttribute(name) && name !== "open") node.removeAttribute(name);
-  for (const each of fresh.attributes) if (node.getAttribute(each.name) !== each.value) node.setAttribute(each.name, each.value);
+  for (const { name } of [...node.attributes]) {
+    if (!fresh.hasAttribute(name) && name !== "open") node.removeAttribute(name);
+  }
+  for (const each of fresh.attributes) {
+    if (node.getAttribute(each.name) !== each.value) node.setAttribute(each.name, each.value);
+  }
   updateChildren(node, fresh);
   if (node.matches("[type=radio], [type=checkbox]")) node.checked = checked;
-  else if (node.matches("input:not([type=file]), textarea, select") && !node.unsent && node.value !== value) node.value = value;
+  else if (
+    node.matches("input:not([type=file]), textarea, select") && !node.unsent && node.value !== value
+  ) node.value = value;
 }
 
 function updateChildren(parent, fresh) {
@@ -25,7 +31,9 @@ function updateChildren(parent, fresh) {
     return node;
   });
   spare.forEach((node) => node.remove());
-  wanted.forEach((node, index) => parent.childNodes[index] !== node && parent.insertBefore(node, parent.childNodes[index] ?? null));
+  wanted.forEach((node, index) =>
+    parent.childNodes[index] !== node && parent.insertBefore(node, parent.childNodes[index] ?? null)
+  );
 }
 
 export function morph(element, html) {

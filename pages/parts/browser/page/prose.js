@@ -22,7 +22,9 @@ export function withdrawText(state) {
 
 function deliver() {
   const connected = root.querySelector("[data-test-connection-state=CONNECTED]");
-  if (wanted && send && connected && root.dataset.text !== "current") send({ ...wanted, serial: ++serial });
+  if (wanted && send && connected && root.dataset.text !== "current") {
+    send({ ...wanted, serial: ++serial });
+  }
 }
 
 export function refreshText() {
@@ -34,7 +36,8 @@ export function refreshText() {
 
 function followTheme() {
   const app = root.querySelector(".stApp");
-  const theme = app && (Number(getComputedStyle(app).color.match(/[\d.]+/)[0]) > 128 ? "dark" : "light");
+  const theme = app &&
+    (Number(getComputedStyle(app).color.match(/[\d.]+/)[0]) > 128 ? "dark" : "light");
   if (!theme || theme === document.documentElement.dataset.theme) return;
   document.documentElement.dataset.theme = theme;
   dispatchEvent(new Event("themechange"));

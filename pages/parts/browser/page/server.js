@@ -9,7 +9,12 @@ let file = null;
 export class Refusal extends Error {}
 
 export async function post(name, body, signal) {
-  const response = await fetch(`./api/${name}`, { method: "POST", headers: { "X-Lab": "1" }, body, signal });
+  const response = await fetch(`./api/${name}`, {
+    method: "POST",
+    headers: { "X-Lab": "1" },
+    body,
+    signal,
+  });
   if (response.status >= 500) throw new TypeError("The server cannot be reached.");
   if (!response.ok && response.status !== 410) throw new Refusal(await response.text());
   return response;
@@ -23,7 +28,9 @@ async function tokenFor(chosen) {
 
 export async function upload(chosen, change) {
   // A copy, since a file that is saved again on disk can no longer be read.
-  const copy = chosen.size > window.lab.upload.bytes ? chosen : new File([await chosen.arrayBuffer()], chosen.name);
+  const copy = chosen.size > window.lab.upload.bytes
+    ? chosen
+    : new File([await chosen.arrayBuffer()], chosen.name);
   const { path } = link;
   const token = await tokenFor(copy);
   if (link.path !== path) return;
@@ -58,13 +65,17 @@ export function fetchStage(signal, onProgress) {
 }
 
 /** Whether only the machine that runs the app can open its address. */
-export const isLocal = () => /(^|\.)localhost$|^127\.[\d.]+$|^0\.0\.0\.0$|^\[::1?\]$/.test(location.hostname);
+export const isLocal = () =>
+  /(^|\.)localhost$|^127\.[\d.]+$|^0\.0\.0\.0$|^\[::1?\]$/.test(location.hostname);
 
 export function fetchFile(name) {
   return withUpload(async () => {
     const { path, values } = message();
     if (!isLocal()) values._address = location.origin + location.pathname;
-    const response = await post(`file?name=${encodeURIComponent(name)}`, JSON.stringify({ path, values }));
+    const response = await post(
+      `file?name=${encodeURIComponent(name)}`,
+      JSON.stringify({ path, values }),
+    );
     return response.status === 410 ? response.json() : response.blob();
   });
 }

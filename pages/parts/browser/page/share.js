@@ -4,8 +4,10 @@ import { html } from "../dom.js";
 import { link, PROJECTOR } from "./link.js";
 import { hasUpload, isLocal, post } from "./server.js";
 
-const LOCAL = "Only this computer can open this address. To reach a room, start the app with “likelihood-lab --classroom”, open the address it prints, and share from there.";
-const NO_DATA = "This link cannot carry your data: uploads stay private, and typed data must fit in 2,000 characters. Send the data separately, or send the offline explorer from the Save menu.";
+const LOCAL =
+  "Only this computer can open this address. To reach a room, start the app with “likelihood-lab --classroom”, open the address it prints, and share from there.";
+const NO_DATA =
+  "This link cannot carry your data: uploads stay private, and typed data must fit in 2,000 characters. Send the data separately, or send the offline explorer from the Save menu.";
 
 function sharedAddress() {
   const url = new URL(location.href);
@@ -17,14 +19,21 @@ function sharedAddress() {
 function copyable(text) {
   const button = html("button", { type: "button", class: "lab-button" }, "Copy");
   const say = (words) => () => (button.textContent = words);
-  button.onclick = () => navigator.clipboard.writeText(text).then(say("Copied"), say("Select it to copy"));
+  button.onclick = () =>
+    navigator.clipboard.writeText(text).then(say("Copied"), say("Select it to copy"));
   return html("div", { class: "lab-copyable" }, html("code", { tabindex: 0 }, text), button);
 }
 
 async function share() {
   const address = sharedAddress();
-  const warnings = [isLocal() && LOCAL, (link.omitted.length || hasUpload()) && NO_DATA].filter(Boolean);
-  const close = html("button", { type: "button", class: "lab-button", onclick: () => dialog.close() }, "Close");
+  const warnings = [isLocal() && LOCAL, (link.omitted.length || hasUpload()) && NO_DATA].filter(
+    Boolean,
+  );
+  const close = html("button", {
+    type: "button",
+    class: "lab-button",
+    onclick: () => dialog.close(),
+  }, "Close");
   const dialog = html(
     "dialog",
     { class: "lab-dialog", "aria-label": "Share this view", onclose: () => dialog.remove() },
@@ -34,7 +43,9 @@ async function share() {
   );
   document.body.appendChild(dialog).showModal();
   const code = await post("qr", address).then((response) => response.text(), () => null);
-  if (code) dialog.append(html("img", { class: "lab-qr", alt: "QR code of the link above", src: code }));
+  if (code) {
+    dialog.append(html("img", { class: "lab-qr", alt: "QR code of the link above", src: code }));
+  }
 }
 
 document.getElementById("lab-share").onclick = share;

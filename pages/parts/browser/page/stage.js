@@ -10,9 +10,8 @@ import * as stored from "./stored.js";
 import { refreshText, withdrawText } from "./prose.js";
 
 const RETRY_MILLISECONDS = 1500;
-const [stage, above, notices, picture, below] = ["stage", "above", "notices", "picture", "below"].map((name) =>
-  document.getElementById(`lab-${name}`),
-);
+const [stage, above, notices, picture, below] = ["stage", "above", "notices", "picture", "below"]
+  .map((name) => document.getElementById(`lab-${name}`));
 let drawn = { path: null, reads: [] };
 let request = null;
 
@@ -20,9 +19,17 @@ function notesOn(refused) {
   const quoted = (keys) => keys.map((key) => `“${key.slice(0, 40)}”`).join(" and ");
   const notes = Object.values(refused);
   if (link.missing.length) {
-    notes.push(`The ${quoted(link.missing)} did not fit in this link, and this tab does not hold them, so the page shows its own example. Paste the values in.`);
+    notes.push(
+      `The ${
+        quoted(link.missing)
+      } did not fit in this link, and this tab does not hold them, so the page shows its own example. Paste the values in.`,
+    );
   }
-  if (link.omitted.length) notes.push("Your data are too long for a link to carry. This tab keeps them, even through a reload, but send them separately if you share it.");
+  if (link.omitted.length) {
+    notes.push(
+      "Your data are too long for a link to carry. This tab keeps them, even through a reload, but send them separately if you share it.",
+    );
+  }
   return notes.map((words) => html("p", { class: "lab-note lab-warning", role: "status" }, words));
 }
 
@@ -66,7 +73,10 @@ async function refresh(arrived) {
   const stop = ["Stop", () => halt("Stopped. The picture is not for these settings.", arrived)];
   let content;
   try {
-    content = await fetchStage(signal, ({ working, done }) => showStatus(working, { done, offer: stop }));
+    content = await fetchStage(
+      signal,
+      ({ working, done }) => showStatus(working, { done, offer: stop }),
+    );
   } catch (error) {
     if (signal.aborted) return;
     if (error instanceof Refusal) return halt(error.message, arrived);
@@ -89,6 +99,8 @@ listen((how, keys) => {
   // On a phone, the buttons that change a practice problem can be a screen below its question.
   if (keys.includes("problem")) scrollTo(0, 0);
   // Text that was never sent belongs to the view that the visitor has just left.
-  if (how === "arrived") for (const box of document.querySelectorAll("input, textarea")) box.unsent = undefined;
+  if (how === "arrived") {
+    for (const box of document.querySelectorAll("input, textarea")) box.unsent = undefined;
+  }
   refresh(how === "arrived").then(() => stage.dataset.state === "current" && followLink());
 });

@@ -3,7 +3,11 @@
 import { html } from "../dom.js";
 
 const strip = document.getElementById("lab-status");
-const [words, bar, button] = [html("span"), html("progress", { "aria-label": "Progress" }), html("button", { type: "button", class: "lab-button" })];
+const [words, bar, button] = [
+  html("span"),
+  html("progress", { "aria-label": "Progress" }),
+  html("button", { type: "button", class: "lab-button" }),
+];
 
 /** `done` is a share, or 0 if unknown. `offer` is a button's label and what it does. */
 export function showStatus(text, { done, offer } = {}) {

@@ -26,4 +26,7 @@ export function save(amendments) {
 }
 
 // Another tab has saved. Take its work, so that this one does not overwrite it.
-addEventListener("storage", (event) => place() && (event.key ?? place().name) === place().name && edit({}));
+addEventListener(
+  "storage",
+  (event) => place() && (event.key ?? place().name) === place().name && edit({}),
+);
