@@ -154,6 +154,37 @@ def _cells_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name
     )
 
 
+def _ranges_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+    """For any mixture of exact values and intervals: each is drawn at its rank among the others."""
+    sample = result.sample.thinned(_MOST_DOTS // 4)
+    middles, weights = sample.points
+    lower, upper, _ = map(np.concatenate, zip(*sample.censored_groups, strict=True))
+    ends = np.r_[sample.values, lower, upper]
+    seen = padded(name, ends[np.isfinite(ends)], 0.12)
+    axis = Axis(name, max(seen.low, (model.constant_support or (-np.inf,))[0]), seen.high)
+    order, heights = np.argsort(middles, kind="stable"), np.empty(len(middles))
+    heights[order] = (np.cumsum(weights[order]) - weights[order] / 2) / weights.sum()
+    exact, ranges = np.split(heights, [len(sample.values)])
+    lower, upper = np.clip([lower, upper], axis.low, axis.high)
+    x = np.linspace(axis.at(1e-4), axis.high, 81)
+    drawn = [
+        marks.segments(lower, ranges, upper, ranges, "data", width=2.5, name="somewhere in here"),
+        marks.dots(sample.values, exact, "data", name="exact"),
+        *overlays.lines(x, lambda theta: np.exp(model.log_cdf(x, per_point(theta)))),
+    ]
+    description = (
+        f"The data in order, as dots and ranges, under the {model.title} distribution function."
+    )
+    return Panel("Data", description, axis, Axis("share at or below", -0.02, 1.04), drawn)
+
+
+def _are_cells(sample: Sample) -> bool:
+    """Whether the data are only counts, in a few intervals that do not overlap."""
+    lower, upper, _ = map(np.concatenate, zip(*sample.censored_groups, strict=True))
+    apart = (np.sort(upper)[:-1] <= np.sort(lower)[1:]).all()
+    return bool(not sample.exact_size and len(lower) <= _MOST_STEMS and apart)
+
+
 def _survival_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
     sample = result.sample
     times, surviving = kaplan_meier(sample)
@@ -181,6 +212,7 @@ def data_panel(result: FitResult, overlays: Overlays, name: str = "x") -> Panel:
     assert isinstance(model, ScalarModel)
     if sample.is_censored:
         only_right = np.isinf(sample.upper).all() and np.isfinite(sample.lower).all()
-        return (_survival_panel if only_right else _cells_panel)(model, result, overlays, name)
+        panel = _cells_panel if _are_cells(sample) else _ranges_panel
+        return (_survival_panel if only_right else panel)(model, result, overlays, name)
     few_counts = model.discrete and np.ptp(sample.extremes) <= _MOST_COUNTS
     return (_counts_panel if few_counts else _density_panel)(model, result, overlays, name)

@@ -98,7 +98,7 @@ class Html:
 
 @dataclass
 class Group:
-    style: Literal["row", "column", "columns", "fold"]
+    style: Literal["row", "column", "columns", "fold", "question"]
     label: str = ""
     """What the button that opens a fold says."""
     items: list["Control"] = field(default_factory=list)

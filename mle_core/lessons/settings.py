@@ -105,7 +105,9 @@ class Form:
     def add(self, control: Control) -> None:
         self._group.items.append(control)
 
-    def group(self, style: Literal["row", "column", "columns", "fold"], label: str = "") -> Group:
+    def group(
+        self, style: Literal["row", "column", "columns", "fold", "question"], label: str = ""
+    ) -> Group:
         self.add(group := Group(style, label))
         return group
 

@@ -2,6 +2,7 @@
 
 import re
 
+from mle_core.reading.bounds import bounds_of
 from mle_core.reading.notation import could_be_number
 
 MISSING = frozenset(
@@ -14,6 +15,19 @@ MISSING = frozenset(
     | {"None", "Null", "Missing", "N/a"}
 )
 
+UNSAVED = " (not calculated)"
+"""Follows a workbook's formula that has no saved value."""
+
+LABELLED = re.compile(r"\s*([^\W\d][^:=\t;|,]{0,60}?)\s*(?:[:=]|<-)\s*([-+−–(\[]?\.?\d.*)")
+"""`Mass: 1.5` or `x = 1, 2`, as the label and what follows it."""
+
+_DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"\d+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_LETTER = re.compile(r"[^\W\d_]")
+_FIGURE = re.compile(
+    r"(?:[^\d:=]{1,60}?(?:[:=] ?| ))?([-+−]?\d[\d.,]{0,30}(?<=\d))(?: ?(?:[±(]|\+/?-).*| ?\D{0,10})"
+)
 _WITH_UNIT = re.compile(
     r"(?P<sign>[-+−]?)(?:(?P<before>[$£€¥₹])\s?)?(?P<digits>[-+−]?[\d.,][\d.,'’\s]{0,40}?)"
     r"\s?(?P<after>[%€£]|[°µA-Za-z][A-Za-z/²³]{0,9})?"
@@ -33,15 +47,44 @@ def split_unit(cell: str) -> tuple[str, str]:
     return cell, ""
 
 
+def has_digit(cell: str) -> bool:
+    return _DIGIT.search(cell) is not None
+
+
 def is_quantity(cell: str) -> bool:
-    """Whether `cell` is a number, perhaps with a unit or a censoring mark."""
-    return could_be_number(cell.removesuffix("+")) or bool(split_unit(cell)[1])
+    """Whether `cell` is a number, perhaps with a unit, or a range."""
+    return could_be_number(cell) or (
+        has_digit(cell) and (bool(split_unit(cell)[1]) or bounds_of(cell) is not None)
+    )
 
 
 def is_numeric(cell: str) -> bool:
     """Whether `cell` was meant as a number. A mistyped one, such as `l5`, is no column name."""
-    return is_quantity(cell) or (len(cell) < 40 and _MISTYPED.fullmatch(cell) is not None)
+    return (
+        is_quantity(cell)
+        or (len(cell) < 40 and _MISTYPED.fullmatch(cell) is not None)
+        or cell.endswith(UNSAVED)
+    )
 
 
 def is_label(cell: str) -> bool:
     return cell not in MISSING and not is_numeric(cell)
+
+
+def figure_in(cell: str) -> str:
+    """The number that a summary gives, as in `5.3 ± 0.2`, `$5.30` or `Mean: 5.3`; else ''."""
+    numeral = split_unit(cell)[0]
+    if could_be_number(numeral):
+        return numeral
+    match = _FIGURE.fullmatch(cell)
+    return match[1] if match else ""
+
+
+def pattern(label: str) -> str:
+    """What labels in a series share: `Plot 12` and `Site 3` are both `_ 9`; `A` and `B` are `a`."""
+    return _DIGITS.sub("9", _LETTER.sub("a", _WORD.sub("_", label[:60])))
+
+
+def is_serial(shape: str) -> bool:
+    """Whether a `pattern` is that of a code, which a word would break, and not that of a name."""
+    return "9" in shape or shape == "a" or shape.endswith(" a")

@@ -10,18 +10,27 @@ from itertools import islice
 from typing import Any
 
 from mle_core.errors import DataError
-from mle_core.reading.cells import is_numeric, is_quantity
-from mle_core.reading.grid import Grid, list_grid
-from mle_core.reading.limits import check_shape
-from mle_core.reading.notation import could_be_number, is_number, quoted
+from mle_core.reading.cells import has_digit, is_numeric, is_quantity
+from mle_core.reading.grid import OPENING_ROWS, Grid, list_grid
+from mle_core.reading.limits import MAX_VALUES, check_shape
+from mle_core.reading.notation import could_be_number, is_number, narrowed, quoted
 from mle_core.reading.options import AmbiguousError, Options
+from mle_core.reading.phrases import (
+    LINE,
+    is_aside,
+    labelled_rows,
+    rejoin_phrases,
+    without_first_label,
+)
 from mle_core.reading.typed import ZERO_PADDED_GROUP, split_list, unwrap
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")  # in order of preference
-_LINES_TO_JUDGE_BY = 200
 _CHARACTERS_TO_JUDGE_BY = 4000
-_LINE = re.compile(r"^[^\S\n]*\S.*", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+# The comma in [0,100) separates no columns.
+_BRACKETED_CLASS = re.compile(
+    r"^([\[(\]][-+\w.∞]{1,20}(?:,\d{1,9};|[,;]) ?[-+\w.,∞]{1,20}[\])\[])(?=[,; ] *\d)", re.MULTILINE
+)
 _FRAGMENT = re.compile(r"[-+\d.,;|\s]+")
 
 
@@ -84,8 +93,9 @@ def _is_fragment(cell: str) -> bool:
 
 
 def _best_split(lines: list[str]) -> _Split | None:
-    splits = [_Split.of(lines, separator) for separator in _SEPARATORS]
-    most = max(len(split.lines) for split in splits)
+    text = "".join(lines)
+    splits = [_Split.of(lines, each) for each in _SEPARATORS if each in text]
+    most = max((len(split.lines) for split in splits), default=0)
     return min(
         (split for split in splits if split.lines and 2 * len(split.lines) >= most),
         key=lambda split: (split.fragments, not split.heading_agrees),
@@ -95,6 +105,8 @@ def _best_split(lines: list[str]) -> _Split | None:
 
 def _is_one_column(split: _Split, lines: list[str], options: Options) -> bool:
     """Whether each line is one number, so that its commas or spaces separate nothing."""
+    if options.get("one_column") is False:
+        return False
     joined = sum(is_quantity(line) and split.separator in line for line in split.lines)
     lone = sum(
         is_quantity("".join(_cells(line, ""))) for line in lines if line.strip() not in split.lines
@@ -103,9 +115,18 @@ def _is_one_column(split: _Split, lines: list[str], options: Options) -> bool:
     if heading and len(heading) == 1 and 2 * joined > len(split.lines):
         return True
     if joined < len(split.lines):
+        # Lines such as "Mean 5.3" or "Trial 2" may outnumber a short column's values.
+        worded = lone > 1 and not any(
+            is_numeric(_cells(x, split.separator)[0]) for x in split.lines
+        )
+        if worded and split.separator == " ":
+            return True
         return lone > len(split.lines) and not (split.heading_agrees and split.separator != " ")
     # "Length, cm" and "Annual income" may each name one column.
     if split.heading_agrees and split.separator == "," and ", " not in str(split.heading):
+        return False
+    firsts = [line.split(" ")[0] for line in split.lines[:3]]
+    if split.heading_agrees and firsts == ["1", "2", "3"]:
         return False
     if (
         lone
@@ -136,16 +157,21 @@ def _one_column_or_several(split: _Split) -> AmbiguousError:
     readings[f"{count} columns: {line} is {cells}"] = {"one_column": False}
     kinds = " or ".join(reading.partition(":")[0].lower() for reading in readings)
     return AmbiguousError(
-        f"{quoted(line)} is ambiguous: it could be read as {kinds}. Say which is meant.", readings
+        f"{quoted(line)} is ambiguous: it could be read as {kinds}. Which is meant?", readings
     )
 
 
-def _is_list(split: _Split, lines: list[str]) -> bool:
+def _is_list(split: _Split, lines: list[str], options: Options, labelled: bool) -> bool:
     """Whether the numbers simply run on, along one line or wrapped over several."""
     body = [line.strip() for line in lines[split.first :]]
+    if labelled and not any(map(could_be_number, body)):
+        return True
     if split.heading_agrees and split.separator != " ":
         return False
     if len(body) == 1:
+        named = split.separator == "\t" and not is_numeric(_cells(body[0], "\t")[0])
+        if named or options.get("one_column") is False:
+            return False
         return not split.heading_agrees and not (split.heading and could_be_number(body[0]))
     if split.separator == ",":
         carried_on = all(line.endswith(",") for line in body[:-1])
@@ -186,31 +212,49 @@ def _numbered_rows(text: str, grid: Grid) -> Iterator[tuple[int, list[str]]]:
         )
 
 
-def _from_list(text: str, options: Options) -> Grid:
-    entries, decimal = split_list(text, options.get("decimal"))
-    grid = list_grid(entries)
-    grid.decimal = decimal
+def _from_list(text: str, options: Options, above: list[str], label: str = "") -> Grid:
+    grid = list_grid(split_list(text, options.get("decimal")))
+    grid.outside = [line.strip() for line in above]
+    if label or (above and not any(map(is_numeric, above[-1].split()))):
+        grid.names = (label or grid.outside.pop(),)
     return grid
+
+
+def _judged(lines: list[str]) -> list[int]:
+    """The lines that show how the table is cut. Comments and settings go their own way."""
+    kept = [at for at, line in enumerate(lines) if not is_aside(line)]
+    return kept if any(has_digit(lines[at]) for at in kept) else list(range(len(lines)))
 
 
 def split_text(text: str, options: Options) -> Grid:
     """The cells of pasted text or of a CSV, TSV or TXT file."""
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    text = _CODE_FENCE.sub("", text)
+    check_shape(max(map(text.count, ",;|\t")) - MAX_VALUES, 1)
+    text = narrowed(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    if "```" in text:
+        text = _CODE_FENCE.sub("", text)
     if (inside := unwrap(text)) != text.strip():
-        return _from_list(inside, options)
-    matches = list(islice(_LINE.finditer(text), _LINES_TO_JUDGE_BY))
-    lines = [match[0] for match in matches]
+        return _from_list(inside, options, [])
+    if _BRACKETED_CLASS.search(text, 0, _CHARACTERS_TO_JUDGE_BY):
+        text = _BRACKETED_CLASS.sub(r'"\1"', text)
+    if grid := labelled_rows(text, options):
+        return grid
+    text, label = without_first_label(text, options)
+    matches = list(islice(LINE.finditer(text), OPENING_ROWS))
+    opening = [match[0][:_CHARACTERS_TO_JUDGE_BY] for match in matches]
+    judged = _judged(opening)
+    lines = [opening[at] for at in judged]
     split = _best_split(lines)
-    if split and _is_list(split, lines):
-        start = matches[split.first].start()
-        grid = _from_list(text[start:], options)
-        grid.headings = [line.strip() for line in lines[: split.first]]
-        if len(lines) > split.first + 1:
+    if split and _is_list(split, lines, options, bool(label)):
+        first = judged[split.first]
+        grid = _from_list(text[matches[first].start() :], options, opening[:first], label)
+        if len(lines) > split.first + 1 and not label:
             grid.notes.append("The lines differ in length, so they are read as one list.")
         return grid
     separator = "" if not split or _is_one_column(split, lines, options) else split.separator
     if separator.strip():
         check_shape(text.count(separator), 1)
-    grid = Grid("Line", separator=separator, width=split.width if split else 1)
-    return grid.fill(_numbered_rows(text, grid))
+    grid = Grid("Line", separator=separator, names=(label,) if label else ())
+    grid.fill(_numbered_rows(text, grid))
+    if separator == " ":
+        rejoin_phrases(grid)
+    return grid

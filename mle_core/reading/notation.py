@@ -7,6 +7,7 @@ from typing import Literal
 DecimalMark = Literal[".", ","]
 DECIMAL_MARKS: tuple[DecimalMark, ...] = (".", ",")
 
+_LONGEST_NUMBER = 2000
 _MINUS_SIGNS = "−–‒‐‑－"
 _GROUP_MARKS = " \u00a0\u202f\u2009'’"
 
@@ -28,6 +29,10 @@ def _respelling(point: str, group: str) -> dict[int, str | None]:
 
 _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _RESPELLINGS = {".": _respelling(".", ","), ",": _respelling(",", ".")}
+_WIDE = dict(
+    zip("０１２３４５６７８９．，、：；＋＜＞＝\u3000٫", "0123456789.,,:;+<>= .", strict=True)
+)
+_ANY_WIDE = re.compile(f"[{''.join(_WIDE)}]")
 _NONZERO_MANTISSA = re.compile(r"[^eE1-9]*[1-9]")
 
 
@@ -36,8 +41,13 @@ def quoted(entry: str) -> str:
     return f"“{entry}”" if len(entry) <= 40 else f"“{entry[:39]}…”"
 
 
+def narrowed(text: str) -> str:
+    """`text` with full-width digits and marks as ordinary ones. NFKC would also turn m² into m2."""
+    return text if text.isascii() else _ANY_WIDE.sub(lambda wide: _WIDE[wide[0]], text)
+
+
 def is_number(entry: str, decimal: DecimalMark) -> bool:
-    return _GRAMMARS[decimal].fullmatch(entry) is not None
+    return len(entry) <= _LONGEST_NUMBER and _GRAMMARS[decimal].fullmatch(entry) is not None
 
 
 def could_be_number(entry: str) -> bool:
@@ -48,10 +58,16 @@ def parse_number(entry: str, decimal: DecimalMark) -> float | None:
     """The value of `entry`, or None if it is no number or one that a float cannot hold."""
     if not is_number(entry, decimal):
         return None
-    value = float(entry.translate(_RESPELLINGS[decimal]))
+    plain = decimal == "." and entry.replace(".", "").isdigit()
+    value = float(entry if plain else entry.translate(_RESPELLINGS[decimal]))
     if math.isinf(value) or (value == 0 and _NONZERO_MANTISSA.match(entry)):
         return None
     return value
+
+
+def either_way(entry: str) -> float | None:
+    """The value of `entry` with whichever decimal mark suits it: for judging, never for fitting."""
+    return parse_number(entry, "." if is_number(entry, ".") else ",")
 
 
 def why_not_a_number(entry: str) -> str:

@@ -1,22 +1,47 @@
 """The doubts that data can leave, and the options that settle them."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from mle_core.errors import DataError
 from mle_core.reading.notation import DecimalMark
 
+Side = Literal["right", "left"]
+ClassEnds = Literal["lower", "upper", "rounded", "truncated"]
+
 
 class Options(TypedDict, total=False):
+    """Whatever is left out is worked out from the data, or asked."""
+
     decimal: DecimalMark | None
     """The decimal mark, where the numbers themselves do not show it."""
     one_column: bool
     """Whether a line such as `1,200` or `1 200` is one number."""
     totals: bool
-    """Whether an unlabelled last row that equals the sum of the others is their total."""
+    """Whether the rows that may be summaries of the others are."""
     header: bool
-    """True if the first row holds the column names even though they are numbers."""
+    """Whether a first row that could be data holds the column names."""
+    preamble: bool
+    """Whether labelled numbers at the top, such as `Gain: 10`, are settings."""
+    across: bool
+    """Whether each row is a variable, and each column an observation."""
+    hidden: bool
+    """Whether a workbook's hidden rows are data."""
     sheet: str
     """Which sheet of a workbook. By default, the first that has numbers."""
+    keep: tuple[int, ...]
+    """Rows to put in whatever they look like, by their place in the source."""
+    drop: tuple[int, ...]
+    """Rows to leave out."""
+
+    values: tuple[str, ...]
+    """The columns to fit. This and the rest give columns their `Roles`."""
+    pooled: bool
+    frequency: str | None
+    upper: str | None
+    censoring: str | None
+    censored: tuple[str, ...]
+    side: Side
+    classes: ClassEnds
 
 
 class AmbiguousError(DataError):

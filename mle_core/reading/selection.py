@@ -1,166 +1,231 @@
-"""From a table to a sample: which columns hold the values, the frequencies and the censoring."""
+"""From a table and its columns' roles to a sample, with a sentence that says what it holds."""
 
-import math
-import re
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.errors import DataError
-from mle_core.reading.columns import Column
+from mle_core.reading import censoring
+from mle_core.reading.classes import intervals
+from mle_core.reading.columns import Column, Ranges
+from mle_core.reading.layout import Reason
 from mle_core.reading.notation import quoted
+from mle_core.reading.roles import Roles, cell_text
 from mle_core.reading.table import LeftOut, Reading
 from mle_core.sample import Sample
 
-_FREQUENCY_NAME = re.compile(r"freq(?:uency|uencies|s)?", re.IGNORECASE)
-_CENSORED_NAME = re.compile(r"(?:is[ _])?cens(?:or|ored|oring)?", re.IGNORECASE)
-_EVENT_NAME = re.compile(r"status|event|failed|died|dead|observed|delta", re.IGNORECASE)
-_ROW_NUMBER_NAME = re.compile(
-    r"id|index|no\.?|#|obs\w*|row\w*|subject|patient|trial|column 1|unnamed.*", re.IGNORECASE
-)
-_FLAG_PAIRS = (("1", "0"), ("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"))
-_WORDS_FOR_CENSORED = ("censored", "alive", "suspended", "running", "survived")
+Array = NDArray[np.float64]
 
-
-@dataclass(frozen=True)
-class Roles:
-    """The part that each chosen column plays."""
-
-    values: tuple[str, ...]
-    frequency: str | None = None
-    censoring: str | None = None
-    censored_level: str = "1"
-    """Which entry of the censoring column marks a censored time."""
-    pooled: bool = False
-    """Several value columns are one long list, not the coordinates of one observation."""
+_MOST_NAMES = 4
+_CLASS_ENDS = {
+    "lower": "each class holding its lower end",
+    "upper": "each class holding its upper end",
+    "rounded": "taken as rounded",
+    "truncated": "taken as rounded down",
+}
+_ROWS_LEFT_OUT: dict[str, str] = {
+    Reason.TITLE: "title row",
+    Reason.UNITS: "heading row",
+    Reason.HEADING: "heading row",
+    Reason.SUBHEADING: "heading row",
+    Reason.COMMENT: "comment",
+    Reason.NOTE: "note",
+    Reason.SUMMARY: "summary row",
+    Reason.BESIDE: "summary row",
+    Reason.HIDDEN: "hidden row",
+    Reason.CHOSEN: "chosen row",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """The chosen data, row for row, and the sample they make."""
-
-    values: NDArray[np.float64]
-    censored: NDArray[np.bool_] | None
-    weights: NDArray[np.float64] | None
     sample: Sample
     left_out: tuple[LeftOut, ...]
+    """The rows with a gap in a chosen column."""
+    account: str
+    """Such as "Mass, 24 values; 3 summary rows left out; Height not used"."""
 
 
-def _entries(column: Column) -> NDArray[np.object_]:
-    """Each cell as a lower-case word, or '' if it is missing."""
-    if column.text is not None:
-        return np.array([(cell or "").lower() for cell in column.text], dtype=object)
-    distinct, which = np.unique(column.values, return_inverse=True)
-    words = ["" if math.isnan(value) else f"{value:.15g}" for value in distinct.tolist()]
-    return np.array(words, dtype=object)[which]
+def first_range(reading: Reading, column: Column) -> str:
+    assert column.ranges is not None
+    row = int(column.ranges.inexact.argmax())
+    within = f" of {quoted(column.name)}" if len(reading.columns) > 1 else ""
+    return f"{reading.where(row)}{within}, {quoted(cell_text(column, row))},"
 
 
-def censoring_levels(column: Column) -> tuple[str, ...]:
-    """The entries that could mark a censored time, the likelier first."""
-    found = sorted(set(_entries(column)) - {""})
-    if not 1 <= len(found) <= 2:
-        examples = f" It has {', '.join(map(quoted, found[:3]))}." if found else ""
-        raise DataError(
-            f"The censoring column {quoted(column.name)} should have two kinds of entry, "
-            f"such as 0 and 1.{examples} Correct it or choose another column."
-        )
-    for pair in _FLAG_PAIRS:
-        if set(found) <= set(pair):
-            return pair[::-1] if _EVENT_NAME.fullmatch(column.name) else pair
-    # R's other coding, 1 for censored and 2 for an event, is already in this order.
-    return tuple(sorted(found, key=lambda level: level not in _WORDS_FOR_CENSORED))
-
-
-def flag_columns(reading: Reading) -> dict[str, tuple[str, ...]]:
-    """The columns that could record censoring, with the `censoring_levels` of each."""
-    flags = {}
-    for name, column in reading.columns.items():
-        if len(np.unique(column.values[:100])) <= 3:  # a quick no for a column of measurements
-            with suppress(DataError):
-                flags[name] = censoring_levels(column)
-    return flags
-
-
-def _numbers_the_rows(column: Column) -> bool:
-    return bool(_ROW_NUMBER_NAME.fullmatch(column.name) and (np.diff(column.values) == 1).all())
-
-
-def suggest_roles(reading: Reading) -> Roles:
-    """A first choice of columns, going by their names."""
-    numeric = reading.numeric_names
-    frequency = next((name for name in numeric[1:] if _FREQUENCY_NAME.fullmatch(name)), None)
-    flags = [
-        name
-        for name in flag_columns(reading)
-        if _CENSORED_NAME.fullmatch(name) or _EVENT_NAME.fullmatch(name)
-    ]
-    others = [name for name in numeric if name not in (frequency, *flags)]
-    if not others:
-        return Roles((numeric[0],))
-    value = next((name for name in others if not _numbers_the_rows(reading.columns[name])), None)
-    if not flags:
-        return Roles((value or others[0],), frequency)
-    level = censoring_levels(reading.columns[flags[0]])[0]
-    return Roles((value or others[0],), frequency, flags[0], level)
-
-
-def _numbers(column: Column, may_be_censored: bool) -> NDArray[np.float64]:
+def _numbers(reading: Reading, column: Column) -> Array:
     if column.problem:
         raise DataError(column.problem)
-    if column.plus_marks is not None and not may_be_censored:
+    if column.ranges is not None:
         raise DataError(
-            f"{quoted(column.name)} has values marked with +, and only a single column of "
-            "lifetimes can be censored. Remove the marks or choose another column."
+            f"{first_range(reading, column)} is not one number, and only a single column of "
+            "values can be censored. Correct it or choose another column."
         )
     return column.values
+
+
+def _exact(values: Array) -> Ranges:
+    return Ranges(values, values, *np.full((2, len(values)), np.nan))
+
+
+def _ranges(reading: Reading, column: Column, counted: bool) -> Ranges:
+    if column.problem:
+        raise DataError(column.problem)
+    if column.ranges is None:
+        return _exact(column.values)
+    if column.ranges.in_words and not counted:
+        raise DataError(
+            f"{first_range(reading, column)} is not a number. If it is a class, choose the "
+            "column of frequencies."
+        )
+    return column.ranges
+
+
+def _between(reading: Reading, first: Column, second: Column, counted: bool) -> Ranges:
+    low, high = (
+        each.values if each.could_hold_ends else _numbers(reading, each) for each in (first, second)
+    )
+    if (low > high).any():
+        raise DataError(
+            f"{reading.where(int(np.argmax(low > high)))} has its {quoted(first.name)} above its "
+            f"{quoted(second.name)}. Correct it, or exchange the two columns."
+        )
+    neither = np.isnan(low) & np.isnan(high)
+    lower = np.where(np.isnan(low) & ~neither, -np.inf, low)
+    upper = np.where(np.isnan(high) & ~neither, np.inf, high)
+    ranges = _exact(lower)._replace(upper=upper)
+    if not (counted and ranges.in_order):
+        ranges.includes_lower[:] = 0  # seen going at the first time, and ended by the second
+    return ranges
 
 
 def _check_roles(reading: Reading, roles: Roles) -> None:
     if not roles.values:
         raise DataError("Choose the column that holds the values.")
-    chosen = [name for name in (*roles.values, roles.frequency, roles.censoring) if name]
-    for name in chosen:
+    for name in roles.names:
         if name not in reading.columns:
             raise DataError(f"There is no column {quoted(name)}.")
-        if chosen.count(name) > 1:
+        if roles.names.count(name) > 1:
             raise DataError(f"{quoted(name)} is chosen twice. Give each column one part to play.")
-    if roles.censoring and len(roles.values) > 1:
-        raise DataError("Censoring needs a single column of lifetimes. Choose just one.")
+    if (roles.censoring or roles.upper) and len(roles.values) > 1:
+        raise DataError("Censoring needs a single column of values. Choose just one.")
+    if roles.censoring and roles.upper:
+        raise DataError("An interval's ends already say how it is censored. Choose no marks.")
     if roles.frequency and roles.pooled:
         raise DataError("Frequencies cannot be used when columns are read as one list.")
 
 
-def _pool(columns: list[Column]) -> Selection:
-    cells = np.column_stack([_numbers(column, may_be_censored=False) for column in columns]).ravel()
-    values = cells[~np.isnan(cells)]
-    return Selection(values, None, None, Sample(values), ())
+def _counted(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
 
 
-def select(reading: Reading, roles: Roles) -> Selection:
-    """The sample in the chosen columns. A row with a gap in any of them is left out and listed."""
-    _check_roles(reading, roles)
-    columns = [reading.columns[name] for name in roles.values]
-    if roles.pooled:
-        return _pool(columns)
-    arrays = [_numbers(column, may_be_censored=len(columns) == 1) for column in columns]
-    gaps = {name: np.isnan(array) for name, array in zip(roles.values, arrays, strict=True)}
+def _listed(names: list[str] | tuple[str, ...]) -> str:
+    if len(names) > _MOST_NAMES:
+        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
-    weights, censored = None, columns[0].plus_marks
+
+def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
+    several = len(roles.values) > 1 and not roles.pooled
+    names = _listed(roles.values) + (f"–{roles.upper}" if roles.upper else "")
+    size = _counted(sample.size, "row" if several else "value")
+    unnamed = len(reading.columns) == 1 and not reading.has_header
+    parts = [size if unnamed else f"{names}, {size}"]
     if roles.frequency:
-        weights = _numbers(reading.columns[roles.frequency], may_be_censored=False)
+        parts[0] += f" as counted by {roles.frequency}"
+    if roles.classes:
+        parts.append(_CLASS_ENDS[roles.classes])
+    kinds = ("left-censored", "right-censored", "in intervals")
+    for kind, group in zip(
+        kinds, sample.censored_groups if sample.is_censored else (), strict=False
+    ):
+        if len(group.weights):
+            parts.append(f"{group.weights.sum():,.10g} {kind}")
+    if roles.censoring and sample.is_censored:
+        flags = reading.columns[roles.censoring]
+        marks = " or ".join(censoring.spoken(flags, mark) for mark in roles.censored)
+        parts[-1] += f" where {roles.censoring} is {marks}"
+    return ", ".join(parts)
+
+
+def _account(reading: Reading, roles: Roles, sample: Sample, gaps: list[LeftOut]) -> str:
+    counts: dict[str, int] = {}
+    for group in (*reading.left_out, *gaps):
+        if group.reason not in (Reason.BLANK, Reason.RULE):
+            noun = _ROWS_LEFT_OUT.get(group.reason, "incomplete row")
+            counts[noun] = counts.get(noun, 0) + len(group.places)
+    parts = [_what_was_fitted(reading, roles, sample)]
+    if counts:
+        parts.append(_listed([_counted(n, noun) for noun, n in counts.items()]) + " left out")
+    spare = [each for each in reading.columns.values() if each.name not in roles.names]
+    if unused := [each.name for each in spare if not each.is_unreadable]:
+        parts.append(f"{_listed(unused)} not used")
+    if unreadable := [each.name for each in spare if each.is_unreadable]:
+        parts.append(f"{_listed(unreadable)} not readable as numbers")
+    return "; ".join(parts)
+
+
+def pool(reading: Reading, names: tuple[str, ...]) -> Ranges:
+    """The cells of these columns, row by row, without the gaps."""
+    columns = [_ranges(reading, reading.columns[name], counted=False) for name in names]
+    fields = [np.column_stack([each[at] for each in columns]).ravel() for at in range(4)]
+    present = ~np.isnan(fields[0])
+    return Ranges(*(field[present] for field in fields))
+
+
+def _flagged(ranges: Ranges, flags: NDArray[np.bool_], roles: Roles) -> Ranges:
+    flags = flags & ~ranges.inexact
+    if roles.side == "left":
+        below = np.where(flags, 0, ranges.includes_upper)
+        return ranges._replace(lower=np.where(flags, -np.inf, ranges.lower), includes_upper=below)
+    above = np.where(flags, 0, ranges.includes_lower)
+    return ranges._replace(upper=np.where(flags, np.inf, ranges.upper), includes_lower=above)
+
+
+def _sample(ranges: Ranges, weights: Array | None, roles: Roles, discrete: bool) -> Sample:
+    if not ranges.inexact.any():
+        return Sample(ranges.lower, weights=weights)
+    lower, upper = intervals(ranges, weights is not None, discrete, roles.classes)
+    return Sample.from_intervals(lower, upper, weights)
+
+
+def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
+    """The sample in the chosen columns. A row with a gap in any of them is left out and listed.
+
+    For a `discrete` model it matters whether a range includes its ends.
+    """
+    _check_roles(reading, roles)
+    if roles.pooled:
+        sample = _sample(pool(reading, roles.values), None, roles, discrete)
+        return Selection(sample, (), _account(reading, roles, sample, []))
+    columns = [reading.columns[name] for name in roles.values]
+    counted = roles.frequency is not None
+    ranges = None
+    if len(columns) > 1:
+        gaps = {each.name: np.isnan(_numbers(reading, each)) for each in columns}
+    else:
+        ranges = (
+            _between(reading, columns[0], reading.columns[roles.upper], counted)
+            if roles.upper
+            else _ranges(reading, columns[0], counted)
+        )
+        gaps = {columns[0].name: np.isnan(ranges.lower)}
+
+    weights = None
+    if roles.frequency:
+        weights = _numbers(reading, reading.columns[roles.frequency])
         gaps[roles.frequency] = np.isnan(weights)
         if (weights < 0).any():
-            place = reading.places[np.argmax(weights < 0)]
-            raise DataError(f"{reading.unit} {place:,} has a negative frequency. Correct it.")
-    if roles.censoring:
-        column = reading.columns[roles.censoring]
-        censoring_levels(column)
-        entries = _entries(column)
-        gaps[roles.censoring] = entries == ""
-        flagged = entries == roles.censored_level
-        censored = flagged if censored is None else censored | flagged
+            row = int(np.argmax(weights < 0))
+            raise DataError(f"{reading.where(row)} has a negative frequency. Correct it.")
+    if roles.censoring and ranges:
+        flags = reading.columns[roles.censoring]
+        censoring.meanings(flags)
+        entries = censoring.entries(flags)
+        if censoring.BLANK not in censoring.levels(flags):
+            gaps[roles.censoring] = entries == censoring.BLANK
+        ranges = _flagged(ranges, np.isin(entries, roles.censored), roles)
 
     kept = np.ones(len(reading.places), dtype=bool)
     left_out = []
@@ -170,7 +235,9 @@ def select(reading: Reading, roles: Roles) -> Selection:
             kept &= ~missing
     if not kept.any():
         raise DataError("No row has a value in every chosen column.")
-    values = (arrays[0] if len(arrays) == 1 else np.column_stack(arrays))[kept]
-    censored = None if censored is None else censored[kept]
     weights = None if weights is None else weights[kept]
-    return Selection(values, censored, weights, Sample(values, censored, weights), tuple(left_out))
+    if ranges:
+        sample = _sample(ranges.only(kept), weights, roles, discrete)
+    else:
+        sample = Sample(np.column_stack([each.values for each in columns])[kept], weights=weights)
+    return Selection(sample, tuple(left_out), _account(reading, roles, sample, left_out))

@@ -1,8 +1,8 @@
 """Pasted text or a file, read into columns, with an account of every row left out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Unpack
 
 import numpy as np
 from bs4 import UnicodeDammit
@@ -10,21 +10,19 @@ from numpy.typing import NDArray
 
 from mle_core.errors import DataError
 from mle_core.reading import columns as parse
+from mle_core.reading.arrangement import cut_off_summary, upright
 from mle_core.reading.cells import MISSING
 from mle_core.reading.columns import Column
 from mle_core.reading.delimited import split_text
-from mle_core.reading.grid import Grid
-from mle_core.reading.layout import Layout, find_layout
-from mle_core.reading.limits import check_size, check_value_count
+from mle_core.reading.grid import Grid, cell_at, plural
+from mle_core.reading.layout import Layout, Reason, check_widths, find_layout
+from mle_core.reading.limits import MAX_VALUES, check_size, check_value_count
 from mle_core.reading.notation import DECIMAL_MARKS, DecimalMark, quoted
 from mle_core.reading.options import AmbiguousError, Options
-from mle_core.reading.totals import ends_with_totals
-from mle_core.reading.workbook import is_workbook, split_workbook
+from mle_core.reading.summaries import rows_that_are_not_data
+from mle_core.reading.workbook import is_workbook, refuse_other_workbooks, split_workbook
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_MOST_CONTENTS_KEPT = 200
+_MOST_CONTENTS_KEPT = 600
 
 
 class LeftOut(NamedTuple):
@@ -32,7 +30,20 @@ class LeftOut(NamedTuple):
 
     reason: str
     places: NDArray[np.int64]
+    """0 for what has no place among the rows, such as the title of a list."""
     contents: Sequence[str] = ()
+
+    def described(self, unit: str, most_runs: int) -> str:
+        """Such as "Lines 2, 5–9: blank"."""
+        places = self.places
+        if not places.any():
+            return self.reason
+        breaks = np.flatnonzero(np.diff(places) != 1)
+        firsts, lasts = np.append(0, breaks + 1)[:most_runs], np.append(breaks, -1)[:most_runs]
+        runs = (dict.fromkeys((places[a], places[b])) for a, b in zip(firsts, lasts, strict=True))
+        listed = ", ".join("–".join(map(str, run)) for run in runs)
+        more = "" if len(breaks) < most_runs else f" … ({len(places):,} in all)"
+        return f"{unit if len(places) == 1 else plural(unit)} {listed}{more}: {self.reason}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +52,7 @@ class Reading:
     places: NDArray[np.int64]
     """Where each row stands in the source, from 1."""
     unit: str
-    """What a place is called: Line, Row or Entry."""
+    """What a place is called: Line, Row, Entry or Column."""
     has_header: bool
     left_out: tuple[LeftOut, ...]
     notes: tuple[str, ...]
@@ -50,19 +61,17 @@ class Reading:
     def numeric_names(self) -> list[str]:
         return [name for name, column in self.columns.items() if column.is_numeric]
 
-    def frame(self) -> "pd.DataFrame":
-        import pandas as pd  # slow to load, and the lessons' text boxes do without it
+    @property
+    def unreadable(self) -> list[str]:
+        """A sentence for each column that cannot be read, naming its first bad cell."""
+        return [
+            f"The column {quoted(name)} cannot be read. {column.problem}"
+            for name, column in self.columns.items()
+            if column.is_unreadable
+        ]
 
-        return pd.DataFrame(
-            {
-                name: column.values if column.text is None else column.text
-                for name, column in self.columns.items()
-            }
-        )
-
-
-def _decode(data: bytes) -> str:
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    def where(self, row: int) -> str:
+        return f"{self.unit} {self.places[row]:,}"
 
 
 def _names(header: Sequence[str], count: int) -> list[str]:
@@ -77,36 +86,39 @@ def _names(header: Sequence[str], count: int) -> list[str]:
 
 def _read_columns(
     grid: Grid, layout: Layout, decimal: DecimalMark | None
-) -> tuple[dict[str, Column], list[str]]:
+) -> tuple[list[Column], list[str]]:
     cells = grid.columns(layout.body)
     names = _names(layout.header, len(cells))
-    table = {name: column for name, column in zip(names, cells, strict=True) if any(column)}
+    table = {at: column for at, column in enumerate(cells) if any(column)}
 
-    def locator(name: str) -> Callable[[int], str]:
-        within = f" of {quoted(name)}" if len(table) > 1 else ""
+    def locator(at: int) -> Callable[[int], str]:
+        named = len(table) > 1 or (layout.header and at not in numeric)
+        within = f" of {quoted(names[at])}" if named else ""
         return lambda row: grid.where(layout.body[row]) + within
 
     numeric = {
-        name: parse.without_unit(column)
-        for name, column in table.items()
+        at: parse.without_unit(column)
+        for at, column in table.items()
         if parse.mostly_numbers(column)
     }
-    check_value_count(
-        sum(len(table[name]) - sum(map(MISSING.__contains__, table[name])) for name in numeric)
-    )
-    proved = {name: parse.proved_mark(column) for name, (column, _) in numeric.items()}
+    if len(numeric) * len(layout.body) > MAX_VALUES:
+        gaps = sum(sum(map(MISSING.__contains__, table[at])) for at in numeric)
+        check_value_count(len(numeric) * len(layout.body) - gaps)
+    proved = {at: parse.proved_mark(column) for at, (column, _) in numeric.items()}
     marks = set(proved.values()) - {None}
-    shared = decimal or grid.decimal or (marks.pop() if len(marks) == 1 else None)
+    shared = decimal or (marks.pop() if len(marks) == 1 else None)
 
-    columns, notes = {}, []
-    for name, original in table.items():
-        if name not in numeric:
-            columns[name] = parse.text_column(name, original, locator(name))
+    columns, notes = [], []
+    for at, original in table.items():
+        name, where, is_named = names[at], locator(at), bool(cell_at(layout.header, at))
+        if at not in numeric:
+            columns.append(replace(parse.text_column(name, at, original, where), is_named=is_named))
             continue
-        column, unit = numeric[name]
-        mark = proved[name] or shared or parse.unproved_mark(column, grid.separator, locator(name))
-        columns[name] = parse.number_column(name, column, mark, unit, locator(name))
-        if "," in "".join(column):
+        column, unit = numeric[at]
+        mark = proved[at] or shared or parse.unproved_mark(column, grid, where)
+        read = parse.number_column(name, at, column, mark, where, in_table=len(table) > 1)
+        columns.append(replace(read, unit=unit, is_named=is_named))
+        if read.is_plain and "," in "".join(column):
             role = "the decimal mark" if mark == "," else "a thousands separator"
             notes.append(f"In {quoted(name)} a comma is read as {role}.")
         if unit:
@@ -114,47 +126,98 @@ def _read_columns(
     return columns, notes
 
 
-def _left_out(grid: Grid, layout: Layout) -> tuple[LeftOut, ...]:
+def _left_out(grid: Grid, layout: Layout, places: NDArray[np.int64]) -> tuple[LeftOut, ...]:
     by_reason: dict[str, list[int]] = {}
     for index in sorted(layout.left_out):
         by_reason.setdefault(layout.left_out[index], []).append(index)
-    places = np.array(grid.places)
     groups = [
-        LeftOut(
-            reason,
-            places[indices],
-            [(grid.separator or " | ").join(grid.rows[at]) for at in indices[:_MOST_CONTENTS_KEPT]],
-        )
+        LeftOut(reason, places[indices], list(map(grid.written, indices[:_MOST_CONTENTS_KEPT])))
         for reason, indices in by_reason.items()
     ]
-    if titles := grid.headings[:-1]:
-        groups.append(LeftOut("a title above the list", np.zeros(len(titles), dtype=int), titles))
-    is_blank = np.ones(max([places[-1], *grid.continued[-1:]]) + 1, dtype=bool)
-    is_blank[[0, *grid.continued]] = is_blank[places] = False
-    if is_blank.any():
-        groups.append(LeftOut("blank", np.flatnonzero(is_blank)))
+    for reason, lines in ((Reason.TITLE, grid.outside), (Reason.BESIDE, grid.beside)):
+        if lines:
+            groups.append(LeftOut(reason, np.zeros(len(lines), dtype=int), lines))
+    if grid.unit != "Column" and places[-1] > len(places):
+        is_blank = np.ones(max([places[-1], *grid.continued[-1:]]) + 1, dtype=bool)
+        is_blank[[0, *grid.continued]] = is_blank[places] = False
+        if is_blank.any():
+            groups.append(LeftOut(Reason.BLANK, np.flatnonzero(is_blank)))
     return tuple(groups)
 
 
+def _hidden_rows(grid: Grid, layout: Layout, options: Options) -> dict[int, Reason]:
+    rows = [index for index in layout.body if grid.places[index] in grid.hidden]
+    if rows and "hidden" not in options:
+        is_are, it = ("is", "it") if len(rows) == 1 else ("are", "them")
+        raise AmbiguousError(
+            f"{grid.shown(rows)} {is_are} hidden in the workbook, by hand or by a filter. "
+            f"Should the fit use {it}?",
+            {"No: only the rows shown": {"hidden": False}, "Yes: every row": {"hidden": True}},
+        )
+    return {} if options.get("hidden") else dict.fromkeys(rows, Reason.HIDDEN)
+
+
+def _overrule(grid: Grid, layout: Layout, options: Options) -> bool:
+    """Put in and leave out the rows that the options name, and say whether there were any."""
+    keep, drop = set(options.get("keep", ())), set(options.get("drop", ()))
+    if not keep and not drop:
+        return False
+    kept = [index for index in layout.left_out if grid.places[index] in keep]
+    for index in kept:
+        del layout.left_out[index]
+    layout.body = sorted(layout.body + kept)
+    layout.leave_out({index: Reason.CHOSEN for index in layout.body if grid.places[index] in drop})
+    return True
+
+
 def _interpret(grid: Grid, options: Options, source: str) -> Reading:
+    grid = upright(grid, options)
+    cut_off_summary(grid)
     layout = find_layout(grid, options)
     if not layout.body:
-        start = f" It begins {quoted(' '.join(grid.rows[0]).strip())}." if grid.rows else ""
+        start = f" It begins {quoted(grid.written(0))}." if grid.rows else ""
         raise DataError(f"There are no numbers in {source}.{start}")
-    columns, notes = _read_columns(grid, layout, options.get("decimal"))
-    if grid.unit != "Entry" and ends_with_totals(grid, layout, list(columns.values()), options):
-        layout.left_out[layout.body.pop()] = "the total of the rows above"
-        columns, notes = _read_columns(grid, layout, options.get("decimal"))
-    if not any(column.is_numeric for column in columns.values()):
-        raise DataError(next(iter(columns.values())).problem)
+
+    def read() -> tuple[list[Column], list[str]]:
+        if not layout.body:
+            raise DataError("Every row is left out, so there is nothing to fit.")
+        return _read_columns(grid, layout, options.get("decimal"))
+
+    if grid.hidden:
+        layout.leave_out(_hidden_rows(grid, layout, options))
+    columns, notes = read()
+    layout.leave_out(others := rows_that_are_not_data(grid, layout, columns, options))
+    # The options have the last word, so that they never change which questions come before.
+    if _overrule(grid, layout, options) or others:
+        columns, notes = read()
+    check_widths(grid, layout)
+    if not any(column.is_numeric for column in columns):
+        raise DataError(max(columns, key=lambda column: column.is_unreadable).problem)
+    places = np.array(grid.places)
+    whole = len(layout.body) == len(places)
     return Reading(
-        columns,
-        np.array(grid.places)[layout.body],
+        {column.name: column for column in columns},
+        places if whole else places[layout.body],
         grid.unit,
         bool(layout.header),
-        _left_out(grid, layout),
+        _left_out(grid, layout, places),
         (*grid.notes, *notes),
     )
+
+
+def _text_grid(data: bytes | str, options: Options, source: str) -> Grid:
+    text, encoding = data, "utf-8"
+    if isinstance(text, bytes):
+        decoded = UnicodeDammit(text, user_encodings=["utf-8", "windows-1252"])
+        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    if "\0" in text:
+        raise DataError(
+            f"There are NUL bytes in {source}, so it is neither plain text nor an XLSX workbook. "
+            "Save it as CSV (UTF-8) or XLSX."
+        )
+    grid = split_text(text, options)
+    grid.is_unicode = encoding.startswith("utf")
+    return grid
 
 
 def read_data(data: bytes | str, name: str | None = None, **options: Unpack[Options]) -> Reading:
@@ -163,43 +226,7 @@ def read_data(data: bytes | str, name: str | None = None, **options: Unpack[Opti
     if options.get("decimal") not in (None, *DECIMAL_MARKS):
         raise DataError(f"The decimal mark must be “.” or “,”, not “{options['decimal']}”.")
     check_size(len(data), source[0].upper() + source[1:])
+    refuse_other_workbooks(data)
     if is_workbook(data):
         return _interpret(split_workbook(data, options.get("sheet")), options, source)
-    text = data if isinstance(data, str) else _decode(data)
-    if "\0" in text:
-        raise DataError(
-            f"There are NUL bytes in {source}, so it is neither plain text nor an XLSX workbook. "
-            "Save it as CSV (UTF-8) or XLSX, with no password."
-        )
-    return _interpret(split_text(text, options), options, source)
-
-
-def read_table(
-    data: bytes | str, name: str | None = None, **options: Unpack[Options]
-) -> "pd.DataFrame":
-    """Pasted text, or the bytes of a CSV, TSV, TXT or XLSX file, as a table.
-
-    Titles, units, totals and blank rows are left out, and a missing cell is NaN. A cell that
-    should be a number and is not raises DataError. So does a doubt, such as whether `1,5` is
-    one number or two; `decimal=` or another of the `Options` settles it.
-
-    >>> read_table("x;y\\n1,5;2\\n3,5;4\\nTotal;6")["x"].tolist()
-    [1.5, 3.5]
-    """
-    try:
-        reading = read_data(data, name, **options)
-    except AmbiguousError as doubt:
-        ways = "; ".join(
-            ", ".join(f"{key}={value!r}" for key, value in chosen.items()) + f" for “{words}”"
-            for words, chosen in doubt.readings.items()
-        )
-        raise AmbiguousError(f"{doubt} Pass {ways}.", doubt.readings) from None
-    for column in reading.columns.values():
-        if column.is_numeric and column.problem:
-            raise DataError(column.problem)
-        if column.plus_marks is not None:
-            raise DataError(
-                f"{reading.unit} {reading.places[column.plus_marks.argmax()]} has a value marked "
-                "with +. Give censoring a column of its own, or use read_lifetimes."
-            )
-    return reading.frame()
+    return _interpret(_text_grid(data, options, source), options, source)

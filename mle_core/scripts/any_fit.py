@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,16 +18,23 @@ DATA_FILE = "data.csv"
 MOST_VALUES_WRITTEN_OUT = 1000
 
 
+def _has_upper_ends(sample: Sample) -> bool:
+    return bool(np.isfinite(sample.upper).any())
+
+
 def data_columns(sample: Sample) -> dict[str, Array]:
-    """An exact or right-censored sample as columns, under the names that the scripts use."""
-    if sample.values.ndim == 2:
+    """A sample as columns, under the names that the scripts use."""
+    if _has_upper_ends(sample):
+        ends = {"lower": sample.lower, "upper": sample.upper}
+        columns = {name: np.concatenate([sample.values, end]) for name, end in ends.items()}
+    elif sample.values.ndim == 2:
         columns = {f"x{place}": column for place, column in enumerate(sample.values.T, start=1)}
     else:
         columns = {"x": np.concatenate([sample.values, sample.lower])}
     frequency = np.concatenate([sample.weights, sample.censored_weights])
     if (frequency != 1).any():
         columns["frequency"] = frequency
-    if sample.is_censored:
+    if sample.is_censored and not _has_upper_ends(sample):
         columns["censored"] = np.repeat([0.0, 1.0], [len(sample.values), len(sample.lower)])
     return columns
 
@@ -43,6 +50,7 @@ def _listed(values: Iterable[float]) -> str:
 
 
 def _comment(words: str) -> str:
+    words = "".join(each if each.isprintable() else " " for each in words)
     return textwrap.fill(words, 88, initial_indent="# ", subsequent_indent="# ")
 
 
@@ -63,6 +71,8 @@ class _Writer:
             for name, values in columns.items()
         }
         opening = self.language.read_file.format(DATA_FILE) + "\n" if from_file else ""
+        if "upper" in columns:
+            opening += self.language.intervals_note + "\n"
         return opening + self.assignments(texts)
 
     def terms(self) -> str:
@@ -85,6 +95,8 @@ class _Writer:
             density, survival = spelling.python_log_density, spelling.python_log_survival
         else:
             density, survival = spelling.r_log_density, spelling.r_log_survival
+        if _has_upper_ends(self.result.sample):
+            return language.intervals.format(density=density, survival=survival)
         if self.result.sample.is_censored:
             return language.censored.format(density=density, survival=survival)
         return language.exact.format(density=density)
@@ -118,12 +130,13 @@ class _Writer:
             names=names, start=self.vector(start), step=self.vector(steps)
         )
 
-    def script(self, columns: Mapping[str, Array], from_file: bool) -> str:
+    def script(self, columns: Mapping[str, Array], from_file: bool, record: Sequence[str]) -> str:
         result = self.result
         fixed = {name: literal(value) for name, value in result.fixed.items()}
         parts = [
             _comment(f"Maximum likelihood for the {result.model.title} model. {result.reason}"),
             self.language.imports,
+            "\n".join(map(_comment, record)),
             self.data(columns, from_file),
             fixed and "# Held fixed\n" + self.assignments(fixed),
             self.loglik("frequency" in columns),
@@ -180,9 +193,11 @@ def _way_up(result: FitResult) -> list[list[float]]:
     return longest[:, result.model.free_indices(result.fixed)].tolist()
 
 
-def write_scripts(result: FitResult) -> Scripts:
-    """No word of the visitor's goes into them: the columns get names of our own."""
+def write_scripts(result: FitResult, record: Sequence[str] = ()) -> Scripts:
+    """The columns get names of our own. Only `record`, in comments, holds a visitor's words."""
     columns = data_columns(result.sample)
     from_file = needs_data_file(result.sample)
-    python, r = (_Writer(result, language).script(columns, from_file) for language in (PYTHON, R))
+    python, r = (
+        _Writer(result, language).script(columns, from_file, record) for language in (PYTHON, R)
+    )
     return Scripts(python, r)

@@ -41,20 +41,33 @@ def _findings(result: FitResult, report: Report) -> Iterator[tuple[str, str, obj
         yield "Hessian eigenvalue", "", value
 
 
-def results_csv(result: FitResult, report: Report, columns: Sequence[str], credit: str = "") -> str:
-    """One finding a row, at full precision. `columns` names the data's value columns."""
+def _one_cell(words: str) -> str:
+    """A semicolon or tab would start a new cell where that is the separator."""
+    return " ".join(words.replace(";", ",").split())
+
+
+def results_csv(
+    result: FitResult,
+    report: Report,
+    columns: Sequence[str],
+    credit: str = "",
+    record: Sequence[str] = (),
+) -> str:
+    """One finding a row, at full precision.
+
+    `columns` names the data's value columns, and `record` says how the data were read.
+    """
     # Our own words go first, so that no spreadsheet takes a name such as =1+1 for a formula.
-    # A semicolon or tab would start a new cell where that is the separator.
-    names = (" ".join(name.replace(";", ",").split()) for name in columns)
     rows = [
-        *(("data", "", f"column “{name}”") for name in names),
+        *(("data", "", f"column “{_one_cell(name)}”") for name in columns),
+        *(("reading", "", _one_cell(sentence)) for sentence in record),
         ("credit", "", credit or None),
         *_findings(result, report),
     ]
     return _csv([("quantity", "parameter", "value"), *(row for row in rows if row[2] is not None)])
 
 
-def comparison_csv(comparisons: Iterable[Comparison]) -> str:
+def comparison_csv(comparisons: Iterable[Comparison], record: Sequence[str] = ()) -> str:
     rows: list[Sequence[object]] = [
         ("ranked among", "model", "status", "parameters", "log-likelihood", "AIC", "BIC", "reason")
     ]
@@ -65,6 +78,7 @@ def comparison_csv(comparisons: Iterable[Comparison]) -> str:
             rows.append((kind, each.title, each.status.value, *numbers, ""))
         for title, why in comparison.unranked.items():
             rows.append((kind, title, "not ranked", "", "", "", "", why))
+    rows += [("reading", *[""] * 6, _one_cell(sentence)) for sentence in record]
     return _csv(rows)
 
 

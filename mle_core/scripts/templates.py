@@ -12,6 +12,8 @@ class Language(NamedTuple):
     file_column: str
     exact: str
     censored: str
+    intervals_note: str
+    intervals: str
     multivariate: str
     loglik: str
     evaluate: str
@@ -23,6 +25,7 @@ class Language(NamedTuple):
 _CLIMB = "# Climb from a rough value near the highest peak: other starts may find lower ones."
 _CURVATURE = "# The observed information is minus the Hessian of the log-likelihood."
 _NUDGE = "# An optimiser cannot be trusted here. Check that no small step raises the likelihood."
+_INTERVALS = "# Each value lies in (lower, upper]. Equal ends mean that it is known exactly."
 _WAY_UP = "# There is no estimate to find. These points lie on the way up."
 
 PYTHON = Language(
@@ -38,6 +41,15 @@ PYTHON = Language(
         {survival},
         {density},
     )""",
+    intervals_note=f"{_INTERVALS}\ninf = np.inf",
+    intervals="""def survival(x):
+        return np.exp({survival})
+
+    exact = lower == upper
+    x = lower[exact]
+    terms = np.empty(len(lower))
+    terms[exact] = {density}
+    terms[~exact] = np.log(survival(lower[~exact]) - survival(upper[~exact]))""",
     multivariate="""centred = np.column_stack([{x}]) - [{mean}]
     root = np.linalg.cholesky([{sigma}])
     whitened = np.linalg.solve(root, centred.T)
@@ -103,6 +115,16 @@ R = Language(
     {survival},
     {density}
   )""",
+    intervals_note=f"{_INTERVALS}\ninf <- Inf",
+    intervals="""survival <- function(ends) {{
+    x <- ends[is.finite(ends)]
+    replace(as.numeric(ends < 0), is.finite(ends), exp({survival}))
+  }}
+  exact <- lower == upper
+  x <- lower[exact]
+  terms <- numeric(length(lower))
+  terms[exact] <- {density}
+  terms[!exact] <- log(survival(lower[!exact]) - survival(upper[!exact]))""",
     multivariate="""centred <- rbind({x}) - c({mean})
   root <- t(chol(rbind({sigma})))
   terms <- colSums(dnorm(forwardsolve(root, centred), log = TRUE)) - sum(log(diag(root)))""",

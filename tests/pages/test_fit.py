@@ -11,6 +11,13 @@ def pasted(text, **values):
     return open_lesson("fit", {"source": "paste", "data": text, "compare": "0", **values})
 
 
+def answer(app, words):
+    (button,) = (
+        each for each in app.stage.select(".lab-group-question button") if words in each.text
+    )
+    return app.press(button["data-key"])
+
+
 def estimate(app):
     return readable(cards(app)["Estimate"])
 
@@ -78,16 +85,16 @@ def test_both_readings_of_a_comma_are_offered():
     app = pasted("1,5\n2,25\n3,5")
     assert not scenes(app)
     assert estimate(app.set("doubt1", "0")).startswith("μ = 2.417")
-    assert estimate(app.set("doubt1", "1")).startswith("μ = 11.67")
-    assert estimate(app.set("doubt1", "1").set("x", "all")).startswith("μ = 6.833")
+    two_columns = answer(app.set("doubt1", "1"), "one value of “column 2”")
+    assert estimate(two_columns).startswith("μ = 11.67")
+    assert estimate(two_columns.set("x", "all")).startswith("μ = 6.833")
 
 
-def test_the_meaning_of_one_is_stated_and_switches():
+def test_the_meaning_of_one_is_asked_and_switches():
     app = pasted("time,status\n2,1\n3,1\n7,0", model="exponential")
-    assert list(map(readable, app.options("means"))) == [
-        "1 means it ended",
-        "1 means censored",
-    ]
+    assert not scenes(app)
+    app = answer(app, "“0” means censored")
+    assert app.options("means") == ["“0” means censored", "“1” means censored"]
     assert estimate(app).startswith("β = 6")
     assert estimate(app.set("means", "1")).startswith("β = 12")
 

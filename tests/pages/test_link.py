@@ -100,8 +100,9 @@ def test_new_rows_are_in_their_own_units():
 def test_a_doubt_in_a_lessons_box_is_asked_and_its_answer_goes_with_the_text():
     asking = open_lesson("normal").set("data", "1,5\n2,25\n3,5")
     assert not scenes(asking) and not asking.errors
-    found = {cards(asking.set("data-doubt1", each))["Estimate"][:9] for each in (0, 1)}
-    assert "μ\xa0=\xa02.417" in found and len(found) == 2
+    assert cards(asking.set("data-doubt1", 0))["Estimate"].startswith("μ\xa0=\xa02.417")
+    all_six = asking.set("data-doubt1", 1).set("data-doubt2", 0)
+    assert cards(all_six)["Estimate"].startswith("μ\xa0=\xa06.833")
     assert "data-doubt1" not in asking.set("data-doubt1", 0).set("data", "1 2").link
 
 

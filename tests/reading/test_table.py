@@ -113,7 +113,6 @@ def test_encodings(encoding, name):
         ("name x\nA 1,5\nB 2,5", {"name": ["A", "B"], "x": [1.5, 2.5]}),
         ('"x" "y"\n"1" 5 6\n"2" 7 8', {"column 1": [1, 2], "x": [5, 7], "y": [6, 8]}),
         ("a,n\nA,3\nB,4\nTotal deaths,7", {"a": ["A", "B"], "n": [3, 4]}),
-        ("x,y\n1,2\n4,1\n2,2\n5,3\n12,8", {"x": [1, 4, 2, 5], "y": [2, 1, 2, 3]}),
     ],
 )
 def test_shapes(text, expected):
@@ -157,7 +156,7 @@ def test_every_row_is_accounted_for():
         ("who,x\nA,1,200\nB,980", "Line 2, “A,1,200”, has 3 cells"),
         ("x y z\n1 2 3\n4 6\n7 8 9", "Line 3, “4 6”, has 2 cells"),
         ('x,y\n1,"2\n3,4\n', "Line 2 has a quotation mark"),
-        ("6 7+ 9", r"Entry 2 has a value marked with \+"),
+        ("6 7+ 9", r"Entry 2, “7\+”, is a range"),
         ("x,y\n", "no numbers"),
         (b"", "no numbers"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "Save it as CSV"),
@@ -179,6 +178,10 @@ def test_a_fault_is_named(data, named):
         ("x\n1.200\n980", [[[1.2, 980]], [[1200, 980]]]),
         ("x;y\n1.200;3\n4.500;5", [[[1.2, 4.5], [3, 5]], [[1200, 4500], [3, 5]]]),
         ("x\n3\n5\n2\n7\n17", [[[3, 5, 2, 7]], [[3, 5, 2, 7, 17]]]),
+        (
+            "1, 1\n2, 3\n1, 2\n3, 2\n7, 8",
+            [[[1, 2, 1, 3], [1, 3, 2, 2]], [[1, 2, 1, 3, 7], [1, 3, 2, 2, 8]]],
+        ),
         ("x,n\n0,9\n1,4\n,13", [[[0, 1], [9, 4]], [[0, 1, -1], [9, 4, 13]]]),
     ],
 )
@@ -267,9 +270,10 @@ def test_any_text_is_read_or_refused(text):
         assert dropped.isdisjoint(reading.places)
 
 
-def test_the_manuals_example_runs():
+def test_the_manuals_examples_run():
     manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
-    exec(manual.split("```python")[1].split("```")[0], found := {})
+    examples = [part.split("```")[0] for part in manual.split("```python")[1:]]
+    exec("".join(examples), found := {})
     assert found["result"].estimate == {"mean": 4}
 
 

@@ -9,11 +9,13 @@ from mle_core import fit
 from mle_core.datasets import DATASETS, load
 from mle_core.draws import Draws
 from mle_core.models import FAMILIES
+from mle_core.sample import Sample
 from mle_core.scripts.any_fit import DATA_FILE, write_scripts
 from mle_core.scripts.downloads import data_csv
 
 HARD = json.loads((Path(__file__).parents[1] / "data" / "hard_fits.json").read_text("utf-8"))
 COUNTS = [1, 1, 2, 1, 7, 3, 1, 12, 2, 5]
+LOWER, UPPER = [-np.inf, 1, 3, 2, 6, 4], [1, 4, 3, 2, np.inf, 4]
 SHARES = [0.12, 0.2, 0.31, 0.33, 0.35, 0.36, 0.38, 0.41, 0.47, 0.6, 0.93]
 
 
@@ -37,6 +39,11 @@ FITS = {
         for case in HARD
         if "raises" not in case["expect"]
     },
+    **{
+        f"intervals {name}": lambda name=name: fit(name, Sample.from_intervals(LOWER, UPPER))
+        for name in ("weibull", "lognormal", "normal", "poisson")
+    },
+    "classes": lambda: fit("gamma", Sample.from_intervals([0, 1, 3], [1, 3, np.inf], [9, 12, 4])),
     "one fixed": lambda: ordinary("cauchy", fixed={"scale": 0.1}),
     "all fixed": lambda: ordinary("poisson", fixed={"mean": 2}),
     "no successes": lambda: fit("bernoulli", [0, 0, 0]),

@@ -1,7 +1,9 @@
 """The jobs behind fitting a visitor's own data. Each returns plain data, so a worker can do it."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
+
+import numpy as np
 
 from mle_core.errors import DataError
 from mle_core.figures.explore import Explorer
@@ -11,8 +13,9 @@ from mle_core.inference.comparison import Comparison, compare_families
 from mle_core.inference.report import Report, report_on
 from mle_core.inference.surfaces import Mode
 from mle_core.models import Model
-from mle_core.reading.options import AmbiguousError
-from mle_core.reading.selection import Roles, flag_columns, suggest_roles
+from mle_core.reading import censoring, patterns
+from mle_core.reading.options import AmbiguousError, Options
+from mle_core.reading.roles import Roles, choose_roles
 from mle_core.reading.table import Reading, read_data
 from mle_core.reading.typed import read_settings
 from mle_core.sample import Sample
@@ -24,34 +27,75 @@ from mle_core.workers import report_progress
 _SHARE_BEFORE_REPORT = 0.4
 
 
+FEW_CELLS = 1000
+
+FrozenOptions = tuple[tuple[str, object], ...]
+
+
+def frozen(options: Options) -> FrozenOptions:
+    """Options as a job's argument, which must be hashable."""
+    return tuple(options.items())
+
+
+def _thawed(options: FrozenOptions) -> Options:
+    return cast(Options, dict(options))
+
+
 class Table(NamedTuple):
     reading: Reading
-    suggested: Roles
-    flags: dict[str, tuple[str, ...]]
-    """The columns that could record censoring, with their entries."""
+    meanings: dict[str, dict[str, censoring.Marks]]
+    """For each column that could record censoring, the ways to read it."""
+    hinted: str | None
+    """The column whose heading or entries speak of censoring."""
+    frequencies: str | None
+    """The column whose heading says that it holds them."""
+    measurements: tuple[str, ...]
+    """The numeric columns that do more than number the rows."""
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it can be worked on without a worker."""
+        return len(self.reading.places) * len(self.reading.columns) <= FEW_CELLS
 
 
-def open_table(
-    data: bytes | str, name: str | None, *options: tuple[str, Any]
-) -> Table | AmbiguousError:
-    """A doubt is an outcome worth keeping, so it is returned and not raised."""
-    try:
-        reading = read_data(data, name, **dict(options))
-    except AmbiguousError as doubt:
-        return AmbiguousError(str(doubt), doubt.readings)  # without the frames that hold the cells
-    return Table(reading, suggest_roles(reading), flag_columns(reading))
-
-
-def first_model(table: Table) -> str:
-    """A model to open with, until the visitor chooses."""
-    roles = table.suggested
-    column = table.reading.columns[roles.values[0]]
-    if roles.censoring or column.plus_marks is not None:
-        return "weibull"
-    counts = roles.frequency and all(
-        x >= 0 and x.is_integer() for x in column.values[:100].tolist()
+def open_table(data: bytes | str, name: str | None, options: FrozenOptions) -> Table:
+    reading = read_data(data, name, **_thawed(options))
+    columns = reading.columns.values()
+    numeric = [each for each in columns if each.is_numeric]
+    flags = [each for each in columns if censoring.levels(each)]
+    return Table(
+        reading,
+        {each.name: censoring.meanings(each) for each in flags},
+        next((each.name for each in flags if censoring.is_hinted(each)), None),
+        next((each.name for each in numeric if patterns.says_frequency(each)), None),
+        tuple(each.name for each in numeric if not patterns.labels_the_rows(each)),
     )
-    return "poisson" if counts else "normal"
+
+
+def roles_in(reading: Reading, options: FrozenOptions, lifetimes: bool) -> Roles:
+    return choose_roles(reading, _thawed(options), lifetimes)
+
+
+def first_model(reading: Reading, options: FrozenOptions) -> str:
+    """A model to open with, until the visitor chooses."""
+    try:
+        roles = roles_in(reading, options, lifetimes=False)
+    except DataError as refusal:
+        answers = refusal.readings.values() if isinstance(refusal, AmbiguousError) else ()
+        return "weibull" if any("censoring" in answer for answer in answers) else "normal"
+    column = reading.columns[roles.values[0]]
+    values = column.values[~np.isnan(column.values)]
+    if roles.censoring:
+        return "weibull"
+    if (values < 0).any():
+        return "normal"
+    ranges = column.ranges
+    spans = roles.upper or (
+        ranges and np.isfinite((ranges.upper - ranges.lower)[ranges.inexact]).any()
+    )
+    if roles.frequency and not (values % 1).any() and (not ranges or ranges.in_order) and not spans:
+        return "poisson"
+    return "weibull" if ranges or roles.upper else "normal"
 
 
 def held_values(text: str, model: Model) -> dict[str, float]:
@@ -74,6 +118,8 @@ class Request:
     level: float
     columns: tuple[str, ...]
     credit: str = ""
+    record: tuple[str, ...] = ()
+    """How a visitor's own data were read: one sentence on what was fitted, then the details."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,20 +135,26 @@ def analyse(sample: Sample, request: Request) -> Analysis:
     result = fit(request.model, sample, fixed=dict(request.fixed))
     report_progress(_SHARE_BEFORE_REPORT / 2)
     explorer = Explorer(result, request.pair, request.mode)
-    scene = pack(explorer.scene(explorer.data_panel(request.columns)))
+    reason = f"{result.reason} {request.record[0]}" if request.record else ""
+    scene = pack(explorer.scene(explorer.data_panel(request.columns), reason))
     report = report_on(
         result,
         request.level,
         lambda done: report_progress(_SHARE_BEFORE_REPORT + (1 - _SHARE_BEFORE_REPORT) * done),
     )
-    results = results_csv(result, report, request.columns, request.credit)
-    return Analysis(scene, report, write_scripts(result), results)
+    results = results_csv(result, report, request.columns, request.credit, request.record)
+    return Analysis(scene, report, write_scripts(result, request.record), results)
 
 
-def compare(sample: Sample, discrete_first: bool) -> list[Comparison]:
-    """The families of the chosen model's kind, then those of the other kind if any suits."""
+def compare(sample: Sample, discrete_first: bool, as_other_kind: Sample | None) -> list[Comparison]:
+    """The families of the chosen model's kind, then those of the other kind if any suits.
+
+    A class such as `4+` is one interval to a mass function and another to a density.
+    """
     own = compare_families(sample, discrete_first, lambda done: report_progress(done / 2))
+    if as_other_kind is None:
+        return [own]
     other = compare_families(
-        sample, not discrete_first, lambda done: report_progress(0.5 + done / 2)
+        as_other_kind, not discrete_first, lambda done: report_progress(0.5 + done / 2)
     )
     return [own, other] if other.ranked else [own]

@@ -3,74 +3,91 @@
 The tables are plain HTML with every cell escaped, so a visitor's words stay words.
 """
 
-import html
+import json
 import math
-from collections.abc import Iterable, Sequence
+from html import escape
 
 import numpy as np
 
 from mle_core.lessons.controls import Html
+from mle_core.lessons.fit.source import RowChoices
 from mle_core.reading.columns import Column
 from mle_core.reading.selection import Selection
 from mle_core.reading.table import LeftOut, Reading
 from mle_core.scripts.writing import literal
 
-_MOST_CELLS, _LAST_ROWS, _MOST_COLUMNS = 600, 5, 30
-_MOST_RUNS, _LONGEST_CELL = 30, 60
+_MOST_CELLS, _MOST_ROWS, _LAST_ROWS, _MOST_COLUMNS = 600, 200, 5, 30
+_MOST_LEFT_OUT, _LONGEST_CELL = 100, 60
 
 
-def _row(cells: Iterable[str], tag: str = "td") -> str:
-    shortened = (
-        cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…" for cell in cells
-    )
-    return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in shortened) + "</tr>"
+def _short(cell: str) -> str:
+    return escape(cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…")
 
 
 def _cell(column: Column, row: int) -> str:
-    if column.text is not None:
-        return column.text[row] or "(missing)"
-    if math.isnan(value := column.values[row]):
-        return "(missing)"
-    return literal(value) + (
-        "+" if column.plus_marks is not None and column.plus_marks[row] else ""
+    value = column.values[row]
+    if column.text is None:
+        return f"<td>{'(missing)' if math.isnan(value) else literal(value)}</td>"
+    text = column.text[row]
+    bad = text and column.is_numeric and math.isnan(value)
+    return ('<td class="lab-bad">' if bad else "<td>") + _short(text or "(missing)") + "</td>"
+
+
+def _switch(reading: Reading, place: int, is_in: bool, choices: RowChoices) -> str:
+    edit = escape(json.dumps({"sets": choices.switched(place, is_in), "clears": []}))
+    return (
+        f'<td><button type="button" role="checkbox" aria-checked="{str(is_in).lower()}" '
+        f'aria-label="Use {reading.unit.lower()} {place}" data-key="row{place}" '
+        f'data-edit="{edit}">{place:,}</button></td>'
     )
 
 
-def table(reading: Reading) -> Html:
+def _rows_shown(reading: Reading, columns: list[Column]) -> list[int]:
+    """The table's two ends, and the first cells that cannot be read."""
+    count, most = len(reading.places), min(_MOST_CELLS // len(columns), _MOST_ROWS)
+    rows = {*range(min(count, most - _LAST_ROWS)), *range(max(count - _LAST_ROWS, 0), count)}
+    for column in columns:
+        if column.is_numeric and column.problem and column.text is not None:
+            unread = np.isnan(column.values) & column.text.astype(bool)
+            rows.update(np.flatnonzero(unread)[:_LAST_ROWS].tolist())
+    return sorted(rows)
+
+
+def table(reading: Reading, choices: RowChoices) -> Html:
+    """Each row's number is a switch that puts it in or leaves it out."""
     columns = list(reading.columns.values())[:_MOST_COLUMNS]
-    count, most = len(reading.places), _MOST_CELLS // len(columns)
-
-    def rows(indices: range) -> list[str]:
-        return [
-            _row([f"{reading.places[at]:,}", *(_cell(c, at) for c in columns)]) for at in indices
-        ]
-
-    body = rows(range(count if count <= most else most - _LAST_ROWS))
-    if count > most:
-        body += [_row("⋮" * (len(columns) + 1)), *rows(range(count - _LAST_ROWS, count))]
-    head = _row([reading.unit, *(column.name for column in columns)], "th")
+    lines: dict[float, str] = {}
+    shown = _rows_shown(reading, columns)
+    for before, row in zip([-1, *shown], shown, strict=False):
+        place = int(reading.places[row])
+        if row > before + 1:
+            lines[reading.places[before] + 0.5] = "<tr>" + "<td>⋮</td>" * (len(columns) + 1)
+        cells = "".join(_cell(column, row) for column in columns)
+        lines[place] = f"<tr>{_switch(reading, place, True, choices)}{cells}"
+    for group in reading.left_out:
+        for place, text in zip(
+            group.places.tolist(), group.contents[:_MOST_LEFT_OUT], strict=False
+        ):
+            if place:
+                cell = f'<td colspan="{len(columns)}"><s>{_short(text)}</s></td>'
+                lines[place] = (
+                    f'<tr class="lab-out">{_switch(reading, place, False, choices)}{cell}'
+                )
+    names = "".join(
+        f"<th>{_short(name)}</th>" for name in (reading.unit, *reading.columns)[: _MOST_COLUMNS + 1]
+    )
+    body = "".join(lines[place] + "</tr>" for place in sorted(lines))
     return Html(
         '<div class="lab-preview" role="region" aria-label="The data as read" tabindex="0">'
-        f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table></div>"
+        f"<table><thead><tr>{names}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
 
-def _runs(places: Sequence[int] | np.ndarray) -> str:
-    """`2, 5–9, 12`, cut short after `_MOST_RUNS`."""
-    breaks = np.flatnonzero(np.diff(places) != 1)
-    firsts, lasts = np.append(0, breaks + 1)[:_MOST_RUNS], np.append(breaks, -1)[:_MOST_RUNS]
-    runs = (dict.fromkeys((places[a], places[b])) for a, b in zip(firsts, lasts, strict=True))
-    listed = ", ".join("–".join(map(str, run)) for run in runs)
-    return listed if len(breaks) < _MOST_RUNS else f"{listed} … ({len(places):,} in all)"
-
-
-def _account(group: LeftOut, unit: str) -> str:
-    plural = "Entries" if unit == "Entry" else unit + "s"
-    where = f"{unit if len(group.places) == 1 else plural} {_runs(group.places)}: "
+def _listed(group: LeftOut, unit: str) -> str:
     contents = ", ".join(f"“{each[:_LONGEST_CELL]}”" for each in group.contents[:3])
     more = " …" if len(group.contents) > 3 else ""
-    words = (where if group.places.any() else "") + group.reason
-    return html.escape(f"{words}, {contents}{more}" if contents else words)
+    words = group.described(unit, most_runs=30)
+    return f"{words}, {contents}{more}" if contents else words
 
 
 def account(reading: Reading, chosen: Selection | None) -> Html:
@@ -83,7 +100,11 @@ def account(reading: Reading, chosen: Selection | None) -> Html:
         summary += f" Fitting <b>n = {size:,.10g}</b>{censored}."
     if len(reading.columns) > _MOST_COLUMNS:
         summary += f" The first {_MOST_COLUMNS} columns are shown."
-    notes = html.escape(" ".join(reading.notes))
-    lines = "".join(f"<li>{_account(group, reading.unit)}</li>" for group in groups)
-    ending = f"Left out:<ul>{lines}</ul>" if groups else "Nothing was left out."
-    return Html(f'<div class="lab-account">{summary} {notes} {ending}</div>')
+    notes = escape(" ".join(reading.notes))
+    lines = [_listed(group, reading.unit) for group in groups]
+    if chosen:  # otherwise the page's error names the column that matters
+        lines += reading.unreadable[:_MOST_COLUMNS]
+    items = "".join(f"<li>{escape(line)}</li>" for line in lines)
+    ending = f"Left out:<ul>{items}</ul>" if lines else "Nothing was left out."
+    hint = "Click a row's number to leave it out or put it back."
+    return Html(f'<div class="lab-account">{summary} {notes} {hint} {ending}</div>')

@@ -1,91 +1,194 @@
 """Choosing the columns. The link holds their positions, never their names, which may be private."""
 
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import cast
 
 from mle_core.errors import DataError
-from mle_core.lessons.controls import Edit, Options
-from mle_core.lessons.fit.analysis import Table
-from mle_core.lessons.settings import Form
-from mle_core.reading.selection import Roles
+from mle_core.lessons import controls
+from mle_core.lessons.controls import Button, Edit, Note
+from mle_core.lessons.fit.analysis import Table, first_model, frozen, roles_in
+from mle_core.lessons.fit.source import Source
+from mle_core.lessons.settings import Form, Waiting
+from mle_core.reading import AmbiguousError
+from mle_core.reading.options import Options, Side
+from mle_core.reading.roles import Roles
+from mle_core.reading.selection import Selection, select
 
 _NONE, _POOLED = "none", "all"
 _NEEDS_SEVERAL = "This model needs two or more columns of values. For one, choose the normal."
+_SIDES = {"right": "above the number", "left": "below the number"}
+_CLASS_KEYS = ("shared", "gaps")
 
 
-def _by_position(table: Table) -> dict[str, str]:
-    return {str(place): name for place, name in enumerate(table.reading.columns, start=1)}
+class Chooser:
+    """The link's word on each column, and the controls and questions that change it."""
+
+    def __init__(self, form: Form, source: Source, table: Table) -> None:
+        self.form, self.source, self.table = form, source, table
+        columns = table.reading.columns.values()
+        self.names = {str(place): column.name for place, column in enumerate(columns, start=1)}
+        self.places = {name: place for place, name in self.names.items()}
+        self.numeric = {self.places[name]: name for name in table.reading.numeric_names}
+        self.measured = {
+            self.places[each.name]: each.name
+            for each in columns
+            if each.is_numeric or each.is_unreadable
+        }
+        self.chosen = self._linked()
+
+    def _spare(self, columns: Mapping[str, str], taken: Sequence[str | None]) -> dict[str, str]:
+        return {_NONE: "(none)"} | {at: name for at, name in columns.items() if name not in taken}
+
+    def _linked(self) -> Options:
+        form, dataset = self.form, self.source.dataset
+        chosen: Options = {}
+        if len(self.names) == 1:
+            return chosen
+        place = form.linked_option("x", self.measured | {_POOLED: ""})
+        if place == _POOLED:
+            return {"pooled": True}
+        if place:
+            chosen["values"] = (self.names[place],)
+        elif dataset:
+            chosen["values"] = dataset.value_columns[:1]
+        taken: list[str | None] = list(chosen.get("values", ()))
+        for key, role, columns, usual in (
+            ("upper", "upper", self.numeric, None),
+            ("freq", "frequency", self.numeric, dataset.frequency_column if dataset else None),
+            ("cens", "censoring", self.names, dataset.censoring_column if dataset else None),
+        ):
+            place = form.linked_option(key, self._spare(columns, taken))
+            if place or dataset:
+                name = self.names.get(place) if place else None if usual in taken else usual
+                chosen |= cast(Options, {role: name})
+                taken.append(name)
+        flags = chosen.get("censoring", self.table.hinted)
+        if flags in self.table.meanings and flags is not None:
+            meanings = list(self.table.meanings[flags].values())
+            if place := form.linked_option("means", _numbered(self.table.meanings[flags])):
+                chosen |= {"censoring": flags, "censored": meanings[int(place)]}
+        if side := form.linked_option("side", _SIDES):
+            chosen["side"] = cast(Side, side)
+        return chosen
+
+    def _as_link(self, answer: Options) -> dict[str, str]:
+        link = {"x": _POOLED} if answer.get("pooled") else {}
+        if "values" in answer:
+            link["x"] = self.places[answer["values"][0]]
+        for key, role in (("freq", "frequency"), ("upper", "upper"), ("cens", "censoring")):
+            if role in answer:
+                link[key] = self.places.get(cast(str, answer.get(role)), _NONE)
+        if "censored" in answer:
+            meanings = self.table.meanings[answer["censoring"] or ""].values()
+            link["means"] = str(list(meanings).index(answer["censored"]))
+        return link
+
+    def first_model(self) -> str:
+        arguments = self.table.reading, frozen(self.chosen)
+        return self.source.once("Reading…", first_model, *arguments, quick=self.table.is_small)
+
+    def _ask(self, doubt: AmbiguousError) -> None:
+        """An answer sets the columns' own keys, so it cannot be taken for another question's."""
+        with self.form.within(self.form.group("question")):
+            self.form.add(Note(str(doubt)))
+            for index, (words, answer) in enumerate(doubt.readings.items()):
+                self.form.add(Button(f"answer{index}", words, Edit(self._as_link(answer))))
+
+    def _menu(self, key: str, label: str, options: dict[str, str], value: str, x: str) -> None:
+        """The values stay where they are when another column's role changes."""
+        clears = {"x": _CLASS_KEYS, "upper": _CLASS_KEYS, "cens": ("means", "side")}.get(key, ())
+        edit = Edit({} if key == "x" or self.source.dataset else {"x": x}, clears)
+        self.form.add(
+            controls.Options(key, label, value, None, edit, options=options, style="list")
+        )
+
+    def _show(self, roles: Roles) -> None:
+        x = _POOLED if roles.pooled else self.places[roles.values[0]]
+        pooling = {_POOLED: "(all, as one list)"} if len(self.numeric) > 1 else {}
+        shown = self.measured | {self.places[name]: name for name in roles.values}
+        self._menu("x", "Values", shown | pooling, x, x)
+        if roles.pooled:
+            return
+        taken: list[str | None] = list(roles.values)
+        for key, label, columns, name in (
+            ("upper", "Upper ends", self.numeric, roles.upper),
+            ("freq", "Frequencies", self.numeric, roles.frequency),
+            ("cens", "Censoring", self.names, roles.censoring),
+        ):
+            if len(options := self._spare(columns, taken)) > 1:
+                self._menu(key, label, options, self.places.get(name or "", _NONE), x)
+            taken.append(name)
+        if roles.censoring in self.table.meanings and roles.censoring is not None:
+            meanings = self.table.meanings[roles.censoring]
+            place = str(list(meanings.values()).index(roles.censored))
+            flags = Edit({"cens": self.places[roles.censoring]})
+            for key, label, options, value in (
+                ("means", "Meaning", _numbered(meanings), place),
+                ("side", "A censored value is", _SIDES, roles.side),
+            ):
+                shared = key, label, value, None, flags
+                self.form.add(controls.Options(*shared, options=options, style="list"))
+
+    def one_column(self, lifetimes: bool) -> Roles:
+        arguments = self.table.reading, frozen(self.chosen), lifetimes
+        try:
+            roles = self.source.once("Reading…", roles_in, *arguments, quick=self.table.is_small)
+        except AmbiguousError as doubt:
+            self._ask(doubt)
+            raise Waiting from None
+        except DataError:
+            keys = ("x", "upper", "freq", "cens", "means", "side")
+            self.form.button("columns", "Choose the columns again", dict.fromkeys(keys))
+            raise
+        if len(self.names) > 1:
+            with self.form.within(self.form.group("row")):
+                self._show(roles)
+        return roles
+
+    def several_columns(self) -> Roles:
+        """For a model whose observations are rows of numbers."""
+        form, dataset = self.form, self.source.dataset
+        if len(self.numeric) < 2:
+            raise DataError(_NEEDS_SEVERAL)
+        linked = form.get("columns")
+        if linked is not None and not set(re.findall("[^.]+", linked)) <= set(self.numeric):
+            form.refuse("columns", "the positions of numeric columns, with full stops between")
+            linked = None
+        if linked is None:
+            usual = dataset.value_columns if dataset else self.table.measurements[:2]
+            ranked = sorted(self.numeric, key=lambda place: self.numeric[place] not in usual)
+            linked = ".".join(sorted(ranked[: max(2, len(usual))], key=int))
+        places = list(dict.fromkeys(re.findall("[^.]+", linked)))
+        values = tuple(self.numeric[place] for place in places)
+        with form.within(form.group("row")):
+            shared = "columns", "Values", ".".join(places), None, Edit(clears=["across", "up"])
+            form.add(controls.Options(*shared, options=self.numeric, style="several"))
+            if len(places) < 2:
+                raise DataError(_NEEDS_SEVERAL)
+            spare = self._spare(self.numeric, values)
+            named = (place for place in spare if self.names.get(place) == self.table.frequencies)
+            first = next(named, _NONE)
+            place = form.choice("freq", "Frequencies", spare, first, style="list", pinned=True)
+        return Roles(values, self.names.get(place))
+
+    def rows(self, roles: Roles, discrete: bool) -> tuple[Roles, Selection]:
+        """The sample, once it is settled where its classes end."""
+        try:
+            return roles, self._selection(roles, discrete)
+        except AmbiguousError as doubt:
+            key = "shared" if discrete else "gaps"
+            answer = self.form.ask(key, str(doubt), list(doubt.readings))
+            if answer is None:
+                raise Waiting from None
+            roles = replace(roles, classes=list(doubt.readings.values())[answer]["classes"])
+        return roles, self._selection(roles, discrete)
+
+    def _selection(self, roles: Roles, discrete: bool) -> Selection:
+        arguments = self.table.reading, roles, discrete
+        return self.source.once("Choosing rows…", select, *arguments, quick=self.table.is_small)
 
 
-def _one_of(form: Form, key: str, label: str, options: dict[str, str], default: str | None) -> str:
-    first = next((place for place, name in options.items() if name == default), None)
-    clears = ["means"] if key == "cens" else []
-    return form.choice(key, label, options, first, style="list", clears=clears, pinned=True)
-
-
-def _optional(
-    form: Form, key: str, label: str, options: dict[str, str], default: str | None
-) -> str | None:
-    return options.get(_one_of(form, key, label, {_NONE: "(none)", **options}, default))
-
-
-def _several(form: Form, options: dict[str, str], default: tuple[str, ...]) -> tuple[str, ...]:
-    linked = form.get("columns")
-    if linked is not None and not set(re.findall("[^.]+", linked)) <= set(options):
-        form.refuse("columns", "the positions of numeric columns, with full stops between")
-        linked = None
-    if linked is None:
-        ranked = sorted(options, key=lambda place: options[place] not in default)
-        linked = ".".join(sorted(ranked[: max(2, len(default))], key=int))
-    places = list(dict.fromkeys(re.findall("[^.]+", linked)))
-
-    shared = "columns", "Values", ".".join(places), None, Edit(clears=["across", "up"])
-    form.add(Options(*shared, options=options, style="several"))
-    if len(places) < 2:
-        raise DataError(_NEEDS_SEVERAL)
-    return tuple(options[place] for place in places)
-
-
-def _meaning(form: Form, levels: tuple[str, ...]) -> str:
-    """Which entry marks a censored time."""
-    if len(levels) < 2:
-        levels = (*levels, "")
-    named = "1" if "1" in levels else levels[0]
-    meanings = {
-        str(place): named + (" means censored" if level == named else " means it ended")
-        for place, level in enumerate(levels)
-    }
-    explanation = (
-        "A censored time had not ended when last seen. In R's survival data, a 1 beside a 0 "
-        "marks an event: the time ended."
-    )
-    return levels[int(form.choice("means", "Meaning", meanings, help=explanation))]
-
-
-def choose_roles(form: Form, table: Table, default: Roles, several: bool) -> Roles:
-    """`several` is for a model whose observations are rows of numbers."""
-    columns = _by_position(table)
-    numeric = {
-        place: name for place, name in columns.items() if name in table.reading.numeric_names
-    }
-    if several and len(numeric) < 2:
-        raise DataError(_NEEDS_SEVERAL)
-    if len(columns) == 1:
-        return Roles(default.values)
-    with form.within(form.group("row")):
-        if several:
-            values = _several(form, numeric, default.values)
-        else:
-            pooling = {_POOLED: "(all, as one list)"} if len(numeric) > 1 else {}
-            place = _one_of(form, "x", "Values", numeric | pooling, default.values[0])
-            if place == _POOLED:
-                return Roles(tuple(numeric.values()), pooled=True)
-            values = (numeric[place],)
-        spare = {place: name for place, name in numeric.items() if name not in values}
-        frequency = _optional(form, "freq", "Frequencies", spare, default.frequency)
-        if several:
-            return Roles(values, frequency)
-        spare = {place: name for place, name in columns.items() if name not in (*values, frequency)}
-        censoring = _optional(form, "cens", "Censoring", spare, default.censoring)
-        if censoring is None or censoring not in table.flags:
-            return Roles(values, frequency, censoring)
-        return Roles(values, frequency, censoring, _meaning(form, table.flags[censoring]))
+def _numbered(meanings: Mapping[str, object]) -> dict[str, str]:
+    return {str(place): words for place, words in enumerate(meanings)}

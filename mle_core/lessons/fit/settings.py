@@ -13,15 +13,16 @@ from mle_core.lessons.fit.analysis import (
     Request,
     analyse,
     compare,
-    first_model,
     held_values,
 )
-from mle_core.lessons.fit.roles import choose_roles
+from mle_core.lessons.fit.roles import Chooser
 from mle_core.lessons.fit.source import Source
 from mle_core.lessons.lesson import Files
 from mle_core.lessons.settings import Case, Form
 from mle_core.models import FAMILIES, Model, get_model
-from mle_core.reading.selection import Roles, select
+from mle_core.reading import AmbiguousError, Reading
+from mle_core.reading.roles import Roles
+from mle_core.reading.selection import Selection, select
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import DATA_FILE
 from mle_core.scripts.downloads import comparison_csv, data_csv
@@ -29,12 +30,14 @@ from mle_core.scripts.downloads import comparison_csv, data_csv
 MULTIVARIATE = "multivariate_normal"
 MODELS = {name: family.title for name, family in FAMILIES.items()}
 MODELS[MULTIVARIATE] = "multivariate normal"
-FEW_CELLS = 1000
+_MOST_RUNS_RECORDED = 1000
 
 
 @dataclass(frozen=True)
 class Settings:
     source: Source
+    reading: Reading
+    roles: Roles
     sample: Sample
     request: Request
     few: bool
@@ -46,7 +49,16 @@ class Settings:
 
     def comparisons(self) -> list[Comparison]:
         discrete = self.request.model.discrete
-        return self.source.once("Fitting every family…", compare, self.sample, discrete)
+        other: Sample | None = self.sample
+        if self.sample.is_censored:
+            arguments = self.reading, self.roles, not discrete
+            try:
+                other = self.source.once(
+                    "Choosing rows…", select, *arguments, quick=self.few
+                ).sample
+            except AmbiguousError:  # where the classes end has been settled for one kind only
+                other = None
+        return self.source.once("Fitting every family…", compare, self.sample, discrete, other)
 
 
 def _choose_source(form: Form) -> tuple[Source, Group, Group]:
@@ -80,27 +92,39 @@ def _held(form: Form, model: Model) -> dict[str, float]:
     return held_values(text, model)
 
 
+def _record(reading: Reading, chosen: Selection, answered: list[str]) -> tuple[str, ...]:
+    groups = (*reading.left_out, *chosen.left_out)
+    left_out = (each.described(reading.unit, _MOST_RUNS_RECORDED) for each in groups)
+    return (
+        f"Fitted: {chosen.account}.",
+        *(f"Left out: {words}." for words in left_out),
+        *reading.unreadable,
+        *reading.notes,
+        *answered,
+    )
+
+
 def read(form: Form) -> Settings:
     data, entry, shown = _choose_source(form)
     with form.within(entry):
-        table = source.read(form, data)
+        rows = source.row_choices(form)
+        table, answered = source.read(form, data, rows)
     reading, dataset = table.reading, data.dataset
-    few = len(reading.places) * len(reading.columns) <= FEW_CELLS
-    shown.items.append(preview.table(reading))
+    shown.items.append(preview.table(reading, rows))
 
-    usual = dataset.model if dataset else first_model(table)
+    chooser = Chooser(form, data, table)
+    usual = (
+        dataset.model if dataset else form.linked_option("model", MODELS) or chooser.first_model()
+    )
     name = form.choice(
         "model", "Model", MODELS, usual, style="list", clears=source.MODEL_KEYS, pinned=not dataset
     )
-    suggested = table.suggested
-    if dataset:
-        suggested = Roles(dataset.value_columns, dataset.frequency_column, dataset.censoring_column)
-    with form.within(entry):
-        roles = choose_roles(form, table, suggested, several=name == MULTIVARIATE)
-
     chosen = None
     try:
-        chosen = data.once("Choosing rows…", select, reading, roles, quick=few)
+        with form.within(entry):
+            family = FAMILIES.get(name)
+            roles = chooser.one_column(family.lifetime) if family else chooser.several_columns()
+            roles, chosen = chooser.rows(roles, discrete=bool(family and family.discrete))
     finally:  # what was read is worth seeing even when it cannot be used
         shown.items.append(preview.account(reading, chosen))
     model = get_model(name, dimension=len(roles.values))
@@ -110,8 +134,10 @@ def read(form: Form) -> Settings:
         level = choosing.level(form)
     columns = ("value",) if roles.pooled else roles.values
     credit = dataset.credit.replace("*", "") if dataset else ""
-    request = Request(model, tuple(fixed.items()), pair, mode, level, columns, credit)
-    return Settings(data, chosen.sample, request, few)
+    as_published = dataset and not (rows.keep or rows.drop)
+    record = () if as_published else _record(reading, chosen, answered)
+    request = Request(model, tuple(fixed.items()), pair, mode, level, columns, credit, record)
+    return Settings(data, reading, roles, chosen.sample, request, table.is_small)
 
 
 def scene(settings: Settings) -> PackedScene:
@@ -122,7 +148,9 @@ def files(settings: Settings) -> Files:
     # Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark.
     return {
         "results.csv": lambda: settings.analysis().results.encode("utf-8-sig"),
-        "comparison.csv": lambda: comparison_csv(settings.comparisons()).encode("utf-8-sig"),
+        "comparison.csv": lambda: comparison_csv(
+            settings.comparisons(), settings.request.record
+        ).encode("utf-8-sig"),
         "fit.py": lambda: settings.analysis().scripts.python.encode(),
         "fit.R": lambda: settings.analysis().scripts.r.encode(),
         DATA_FILE: lambda: workers.run(data_csv, settings.sample, timeout=60).encode(),

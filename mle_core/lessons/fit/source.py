@@ -1,13 +1,15 @@
 """Where the data come from: a classic set, a text box or an upload."""
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import TypeVar
 
 from mle_core import jobs, uploads
 from mle_core.datasets import DATASETS, Dataset
+from mle_core.errors import DataError
 from mle_core.lessons.controls import Edit, FilePicker
-from mle_core.lessons.fit.analysis import Table, open_table
+from mle_core.lessons.fit.analysis import Table, frozen, open_table
 from mle_core.lessons.settings import Form, Waiting
 from mle_core.reading import AmbiguousError
 from mle_core.reading.limits import MAX_MEGABYTES
@@ -17,14 +19,18 @@ from mle_core.reading.workbook import is_workbook, sheets_with_numbers
 T = TypeVar("T")
 
 _KINDS = {"classic": "Classic data", "paste": "Paste", "upload": "Upload"}
-_DOUBTS = ("doubt1", "doubt2", "doubt3", "doubt4")
+_DOUBTS = tuple(f"doubt{place}" for place in range(1, 10))
+_ROW_KEYS = ("keep", "drop")
+_ROLE_KEYS = ("x", "columns", "upper", "freq", "cens", "means", "side", "shared", "gaps")
+_READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS)
 #: The link's values that refer to one table, and those that refer to one model.
-TABLE_KEYS = ("x", "columns", "freq", "cens", "means", "sheet", "header", "compare", *_DOUBTS)
+TABLE_KEYS = (*_READING_KEYS, "sheet", "compare")
 MODEL_KEYS = ("fixed", "across", "up")
 _ALL_KEYS = (*TABLE_KEYS, *MODEL_KEYS, "model")
 
 _EXAMPLE = "15, 21, 14, 23, 29, 17, 15, 18"
 _LONGEST_PASTE = 1_000_000  # a text box's contents travel with every click; a file's do not
+_PLACES = re.compile(r"[0-9]{1,7}(?:\.[0-9]{1,7}){0,1000}")
 _SHORT_TEXT = 20_000
 _SECONDS_A_JOB = 120
 
@@ -62,7 +68,7 @@ def pasted(form: Form) -> Source:
         holds_data=True,
         lines=6,
         longest=_LONGEST_PASTE,
-        clears=(*_DOUBTS, "header"),
+        clears=_READING_KEYS,  # what was said of the last text may be false of this one
     )
     form.check()
     return Source(text)
@@ -83,10 +89,44 @@ def uploaded(form: Form) -> Source:
     return Source(file.content, file.name)
 
 
-def _read(source: Source, options: Options) -> Table | AmbiguousError:
+@dataclass(frozen=True)
+class RowChoices:
+    """The places of the rows that the visitor has put in, and of those left out."""
+
+    keep: tuple[int, ...]
+    drop: tuple[int, ...]
+
+    def switched(self, place: int, is_in: bool) -> dict[str, str | None]:
+        """The link's values once this row has been clicked."""
+        keep, drop = set(self.keep) - {place}, set(self.drop) - {place}
+        if place not in (*self.keep, *self.drop):
+            (drop if is_in else keep).add(place)
+        return {
+            key: ".".join(map(str, sorted(places))) or None
+            for key, places in zip(_ROW_KEYS, (keep, drop), strict=True)
+        }
+
+
+def _places(form: Form, key: str) -> tuple[int, ...]:
+    if (text := form.get(key)) is None:
+        return ()
+    if not _PLACES.fullmatch(text):
+        form.refuse(key, "row numbers with full stops between")
+        return ()
+    return tuple(map(int, text.split(".")))
+
+
+def row_choices(form: Form) -> RowChoices:
+    choices = RowChoices(*(_places(form, key) for key in _ROW_KEYS))
+    if choices.keep or choices.drop:
+        form.button("rows", "Undo my choice of rows", dict.fromkeys(_ROW_KEYS))
+    return choices
+
+
+def _read(source: Source, options: Options) -> Table:
     # A small workbook can unpack to a large one.
     quick = isinstance(source.data, str) and len(source.data) < _SHORT_TEXT
-    arguments = source.data, source.name, *options.items()
+    arguments = source.data, source.name, frozen(options)
     return source.once("Reading…", open_table, *arguments, quick=quick)
 
 
@@ -101,22 +141,38 @@ def _choose_sheet(form: Form, source: Source) -> Options:
     return {"sheet": names[form.choice("sheet", "Sheet", names, style="list", clears=others)]}
 
 
-def read(form: Form, source: Source) -> Table:
-    """The source's table, after asking about whatever it leaves in doubt."""
+def read(form: Form, source: Source, rows: RowChoices) -> tuple[Table, list[str]]:
+    """The source's table, after asking about whatever it leaves in doubt, and what was answered."""
     options = _choose_sheet(form, source)
-    header = form.get("header") == "1"
-    if header:
+    answered = [f"The sheet is “{options['sheet']}”."] if options else []
+    options |= {"keep": rows.keep, "drop": rows.drop}
+    if header := form.get("header") == "1":
         options["header"] = True
-    for place, key in enumerate(_DOUBTS, 1):
-        if isinstance(outcome := _read(source, options), Table):
-            break
-        answer = form.ask(key, str(outcome), list(outcome.readings), _DOUBTS[place:])
-        if answer is None:
-            raise Waiting
-        options |= list(outcome.readings.values())[answer]
-    else:
-        raise AssertionError("Data can leave only three doubts.")
-    reading = outcome.reading
-    if header or not (reading.has_header or reading.unit == "Entry" or len(reading.places) < 2):
-        form.toggle("header", "The first row holds the column names")
-    return outcome
+    try:
+        for place, key in enumerate(_DOUBTS, 1):
+            try:
+                table = _read(source, options)
+                break
+            except AmbiguousError as doubt:
+                later = (*_DOUBTS[place:], *_ROW_KEYS, *_ROLE_KEYS)
+                answer = form.ask(key, str(doubt), list(doubt.readings), later)
+                if answer is None:
+                    raise Waiting from None
+                words, chosen = list(doubt.readings.items())[answer]
+                answered.append(f"{doubt} {words}.")
+                options |= chosen
+        else:
+            raise AssertionError("Each answer settles an option, and there are fewer than this.")
+    except DataError:
+        if header:
+            _offer_header(form)
+        raise
+    reading = table.reading
+    could_have_one = not reading.has_header and reading.unit in ("Line", "Row")
+    if header or (could_have_one and len(reading.places) > 1 and "header" not in options):
+        _offer_header(form)
+    return table, answered
+
+
+def _offer_header(form: Form) -> None:
+    form.toggle("header", "The first row holds the column names", clears=(*_DOUBTS, *_ROW_KEYS))

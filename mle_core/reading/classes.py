@@ -1,0 +1,102 @@
+"""Ranges as written, to the intervals (lower, upper] of a `Sample`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mle_core.reading.columns import Ranges
+from mle_core.reading.options import AmbiguousError, ClassEnds
+
+Array = NDArray[np.float64]
+
+
+def _written(lower: float, upper: float) -> str:
+    return f"{lower:.10g} to {upper:.10g}".replace("-inf to", "up to").replace("to inf", "and over")
+
+
+def _settle_shared_ends(ranges: Ranges, rule: ClassEnds | None) -> None:
+    """Of two classes that meet at a whole number, just one holds it. They are in rising order."""
+    lower, upper, holds_lower, holds_upper, _ = ranges
+    for at in np.flatnonzero((upper[:-1] == lower[1:]) & (upper[:-1] % 1 == 0)):
+        if lower[at] == upper[at] or lower[at + 1] == upper[at + 1]:
+            first = float(lower[at] == upper[at])
+        elif not np.isnan(holds_upper[at]):
+            first = holds_upper[at]
+        elif not np.isnan(holds_lower[at + 1]):
+            first = 1 - holds_lower[at + 1]
+        elif rule in ("lower", "upper"):
+            first = float(rule == "upper")
+        else:
+            before, after = (_written(lower[each], upper[each]) for each in (at, at + 1))
+            raise AmbiguousError(
+                f"This model is for whole numbers. Which class holds {upper[at]:.10g}?",
+                {
+                    f"The class {after}": {"classes": "lower"},
+                    f"The class {before}": {"classes": "upper"},
+                },
+            )
+        holds_upper[at], holds_lower[at + 1] = first, 1 - first
+
+
+def _close_gaps(ranges: Ranges, rule: ClassEnds | None) -> None:
+    """No measurement fell between 10–19 and 20–29, so the values were rounded somehow."""
+    lower, upper = ranges.lower, ranges.upper
+    closed = ranges.inexact & np.isfinite(lower) & np.isfinite(upper)
+    gaps = lower[1:] - upper[:-1]
+    if not closed.any() or not (gaps > 0).any():
+        return
+    step = gaps[gaps > 0].min()
+    between_closed = gaps[closed[1:] & closed[:-1]]
+    if (
+        step > 1.001
+        or (between_closed == 0).any()
+        or not np.isclose(np.log10(step), round(np.log10(step)))
+    ):
+        return  # a class with no members is missing
+    if rule not in ("rounded", "truncated"):
+        at = int(np.flatnonzero(closed)[min(1, closed.sum() - 1)])
+        low, high = lower[at], upper[at]
+        raise AmbiguousError(
+            f"The classes have gaps between them. Which values belong to {_written(low, high)}?",
+            {
+                f"{_written(low - step / 2, high + step / 2)}: they were rounded": {
+                    "classes": "rounded"
+                },
+                f"{_written(low, high + step)}: they were rounded down, as ages are": {
+                    "classes": "truncated"
+                },
+            },
+        )
+    shift = step / 2 if rule == "rounded" else 0
+    # "Over 29" after 20–29 starts where 30 would, and "under 10" ends where 9 would.
+    if np.isinf(upper[-1]) and gaps[-1] == 0:
+        lower[-1] += step
+    if np.isinf(lower[0]) and gaps[0] == 0:
+        upper[0] -= step
+    lower -= shift
+    upper += step - shift
+
+
+def intervals(
+    ranges: Ranges, counted: bool, discrete: bool, rule: ClassEnds | None
+) -> tuple[Array, Array]:
+    """`counted` says that the rows have frequencies, and `discrete` that values are whole."""
+    are_classes = counted and ranges.in_order
+    order = slice(None, None, -1 if are_classes and ranges.lower[0] > ranges.lower[-1] else 1)
+    ranges = ranges.only(order)
+    lower, upper, holds_lower, holds_upper, _ = ranges
+    inexact = ranges.inexact
+    if discrete:
+        if are_classes:
+            with np.errstate(invalid="ignore"):
+                _settle_shared_ends(ranges, rule)
+        else:  # among lifetimes, 6+ was still going at 6
+            holds_lower[np.isnan(holds_lower) & np.isinf(upper)] = 0
+        lower = np.where(
+            inexact, np.where(holds_lower == 0, np.floor(lower), np.ceil(lower) - 1), lower
+        )
+        upper = np.where(
+            inexact, np.where(holds_upper == 0, np.ceil(upper) - 1, np.floor(upper)), upper
+        )
+    elif are_classes:
+        _close_gaps(ranges, rule)
+    return lower[order], upper[order]

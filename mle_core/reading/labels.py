@@ -1,0 +1,73 @@
+"""How far a row's label sets it apart from the observations round it."""
+
+import re
+from collections import Counter
+from enum import IntEnum
+from functools import cached_property
+
+from mle_core.reading.cells import MISSING, is_serial, pattern
+
+_DIGITS = re.compile(r"\d+")
+_LABELS_TO_JUDGE_BY = 30
+
+
+class Sign(IntEnum):
+    SERIAL = 0
+    """It carries on a series: D after C, or Plot 4 after Plot 3."""
+    NONE = 1
+    """The row has no label."""
+    NAME = 2
+    """A word among words, which could be anyone's name."""
+    ODD = 3
+    """It breaks a series, or recurs among names that do not."""
+    DISPLACED = 4
+    """It stands where a number belongs, or in a column that is otherwise empty."""
+
+
+def _follows(before: str, after: str) -> bool:
+    """B after A, Plot B after Plot A, or Ben after Anna."""
+    if not before or not after:
+        return False
+    at = -1 if before[:-1] == after[:-1] else 0
+    return ord(after[at]) - ord(before[at]) == 1
+
+
+class Labels:
+    """One column of them."""
+
+    def __init__(self, cells: list[str], is_named: bool) -> None:
+        self.cells, self.is_named = cells, is_named
+        shapes = [pattern(cell) for cell in cells[:2]]
+        self.series = shapes[0] if len(set(shapes)) == 1 and is_serial(shapes[0]) else None
+        self.stem = _DIGITS.sub("9", cells[0])
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.cells)
+
+    def sign(self, row: int) -> Sign:
+        cells, label = self.cells, self.cells[row]
+        if label in MISSING:
+            return Sign.NONE
+        if cells[0] in MISSING and cells[min(1, len(cells) - 1)] in MISSING:
+            return Sign.NAME if self.is_named else Sign.DISPLACED
+        before, after = cells[max(row - 1, 0) : row], cells[row + 1 : row + 2]
+        if label in (*before, *after):
+            return Sign.SERIAL
+        if self.series:
+            if pattern(label) != self.series:
+                return Sign.ODD
+            numbered = "9" in self.series and _DIGITS.sub("9", label) == self.stem
+            lettered = _follows("".join(before), label) or _follows(label, "".join(after))
+            return Sign.SERIAL if numbered or lettered else Sign.NAME
+        if row > 2 and all(_follows(cells[at - 1], cells[at]) for at in range(row - 2, row + 1)):
+            return Sign.SERIAL
+        above = cells[max(row - _LABELS_TO_JUDGE_BY, 0) : row]
+        if row > 2 and label not in above and 0 < 2 * len(set(above) - MISSING) <= len(above):
+            return Sign.ODD  # a newcomer among a few groups
+        recurs = self.counts[label] > 1 and all(self.counts[cell] == 1 for cell in cells[:2])
+        return Sign.ODD if recurs else Sign.NAME
+
+    def is_longest(self, row: int) -> bool:
+        above = self.cells[max(row - _LABELS_TO_JUDGE_BY, 0) : row]
+        return len(self.cells[row]) > max(map(len, above), default=0) + 1

@@ -1,0 +1,289 @@
+"""Which columns hold the values, the frequencies and the censoring: worked out, or asked."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from mle_core.errors import DataError
+from mle_core.reading import censoring, patterns
+from mle_core.reading.columns import Column
+from mle_core.reading.notation import quoted
+from mle_core.reading.options import AmbiguousError, ClassEnds, Options, Side
+from mle_core.reading.table import Reading
+
+_ROWS_SHOWN = 3
+_MOST_FLAG_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The part that each chosen column plays."""
+
+    values: tuple[str, ...]
+    frequency: str | None = None
+    censoring: str | None = None
+    censored: tuple[str, ...] = ("1",)
+    """Which entries of the censoring column mark a censored value."""
+    side: Side = "right"
+    """A right-censored value is above the number given, and a left-censored one below it."""
+    upper: str | None = None
+    """The column of intervals' upper ends. The values are then their lower ends."""
+    classes: ClassEnds | None = None
+    """Which of two classes holds the end that they share, or how values came to miss their gaps."""
+    pooled: bool = False
+    """Several value columns are one long list, not the coordinates of one observation."""
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (*self.values, self.upper, self.frequency, self.censoring) if name]
+
+
+def cell_text(column: Column, row: int) -> str:
+    if column.text is not None:
+        return column.text[row] or ""
+    return "" if np.isnan(value := column.values[row]) else f"{value:.15g}"
+
+
+def _rows(*columns: Column) -> str:
+    count = len(columns[0].values)
+    rows = (
+        quoted(", ".join(cell_text(column, row) or "blank" for column in columns))
+        for row in range(min(count, _ROWS_SHOWN))
+    )
+    return f"The rows {'begin' if count > _ROWS_SHOWN else 'are'} {', '.join(rows)}."
+
+
+def default_values(reading: Reading, candidates: list[Column]) -> Column:
+    """The first column of measurements. Row numbers will not do, whatever stands beside them."""
+    last = list(reading.columns.values())[-1]
+    measured = [each for each in candidates if each is last or not patterns.labels_the_rows(each)]
+    if len(measured) > 1:
+        all_ranges = [
+            each for each in measured if (r := each.ranges) and (r.in_words or r.inexact.all())
+        ]
+        codes = [each for each in measured if censoring.could_be_flags(each)]
+        measured = [each for each in measured if each not in all_ranges + codes] or measured
+    if measured:
+        return measured[0]
+    later = [each for each in reading.columns.values() if each.position > candidates[-1].position]
+    unreadable = next((each for each in later if each.is_unreadable), None)
+    if unreadable:
+        return unreadable
+    if patterns.says_row_numbers(candidates[-1]) and len(candidates) == 1:
+        return next((each for each in later if each.problem), candidates[-1])
+    return candidates[-1]
+
+
+def _ends(
+    pairs: list[tuple[Column, Column]], numeric: list[Column]
+) -> tuple[Column, Column] | None:
+    for lower, upper in pairs:
+        if patterns.says_frequency(upper) or not patterns.could_be_ends(lower, upper):
+            continue
+        following = numeric[numeric.index(upper) + 1 :]
+        if patterns.are_chained(lower, upper) and any(map(patterns.could_be_counts, following[:1])):
+            return lower, upper
+        low, high = quoted(lower.name), quoted(upper.name)
+        raise AmbiguousError(
+            f"Are {low} and {high} the two ends of an interval that holds each value? "
+            + _rows(lower, upper),
+            {
+                "Yes: a blank is an open end": {"values": (lower.name,), "upper": upper.name},
+                f"No: fit {low}": {"values": (lower.name,), "upper": None},
+                f"No: fit {high}": {"values": (upper.name,), "upper": None, "frequency": None},
+            },
+        )
+    return None
+
+
+def _counts_or_values(values: Column, counts: Column, values_given: bool) -> AmbiguousError:
+    x, f = quoted(values.name), quoted(counts.name)
+    readings: dict[str, Options] = {
+        f"Yes: {cell_text(values, 0)} has frequency {cell_text(counts, 0) or 0}": {
+            "values": (values.name,),
+            "frequency": counts.name,
+        }
+    }
+    for column in (values,) if values_given else (counts, values):
+        if values_given or column is counts or not patterns.labels_the_rows(column):
+            words = f"No: each row is one value of {quoted(column.name)}"
+            readings[words] = {"values": (column.name,), "frequency": None}
+    shown = sorted((values, counts), key=lambda column: column.position)
+    return AmbiguousError(f"Does {f} say how often each {x} occurred? {_rows(*shown)}", readings)
+
+
+def _may_be_counted(reading: Reading, values: Column, counts: Column) -> bool:
+    if not patterns.could_be_counted(values, counts):
+        return False
+    later = [each for each in reading.columns.values() if each.position > counts.position]
+    others = [each for each in later if each.is_numeric or censoring.could_be_flags(each)]
+    # 1, 2, 3 before several measurements is far more often their row numbers.
+    numbered = patterns.labels_the_rows(values) and (values.values[0] == 1 or not values.is_named)
+    return not (numbered and others) or any(
+        patterns.is_worked_from(each, values, counts) for each in others
+    )
+
+
+def _frequencies(
+    reading: Reading, pairs: list[tuple[Column, Column]], values_given: bool
+) -> tuple[Column, Column] | None:
+    for values, counts in pairs:
+        if patterns.are_classes(values) and patterns.could_be_counts(counts):
+            return values, counts
+        if _may_be_counted(reading, values, counts):
+            raise _counts_or_values(values, counts, values_given)
+    return None
+
+
+def _stated_frequencies(
+    reading: Reading, numeric: list[Column], given: Column | None
+) -> tuple[Column, Column] | None:
+    counts = next((each for each in numeric if patterns.says_frequency(each)), None)
+    others = [each for each in numeric if each is not counts]
+    if counts is None or counts is given or not (given or others):
+        return None
+    before = [each for each in others if each.position < counts.position] or others
+    measured = [each for each in before if not patterns.labels_the_rows(each)]
+    values = given or (measured[0] if measured else before[-1])
+    if patterns.says_row_numbers(values) and not given:
+        return None
+    if not patterns.could_be_counts(counts) and not counts.problem and len(reading.places) > 1:
+        raise _counts_or_values(values, counts, given is not None)
+    return values, counts
+
+
+def _ask_if_one_list(reading: Reading, numeric: list[Column]) -> None:
+    if (
+        len(numeric) == len(reading.columns) > 1
+        and not any(column.is_named or column.problem for column in numeric)
+        and not any(map(censoring.could_be_flags, numeric))
+        and not (len(reading.places) > 2 and patterns.labels_the_rows(numeric[0]))
+        and patterns.are_alike(numeric)
+    ):
+        raise AmbiguousError(
+            f"Are these {len(numeric)} columns one list of values? {_rows(*numeric[:8])}",
+            {
+                "Yes: fit all the numbers": {"pooled": True},
+                "No: fit one column": {"values": (default_values(reading, numeric).name,)},
+            },
+        )
+
+
+def _values_and_counts(reading: Reading, options: Options) -> Roles:
+    columns = reading.columns
+    given = columns[options["values"][0]] if "values" in options else None
+    taken = (options.get("frequency"), options.get("censoring"), options.get("upper"))
+    spare = [each for each in columns.values() if each.is_numeric and each.name not in taken]
+    numeric = [each for each in spare if each is given or not censoring.is_hinted(each)] or spare
+    if not numeric and not given:
+        raise DataError("Choose the column that holds the values.")
+    values = given or default_values(reading, numeric)
+    frequency, upper = options.get("frequency"), options.get("upper")
+    if not given and (frequency or upper):  # even 0, 1, 2 are values, when their counts are chosen
+        before = [
+            each for each in numeric if each.position < columns[upper or frequency or ""].position
+        ]
+        values = before[-1] if before and (upper or len(before) == 1) else values
+    pairs = [
+        (first, second)
+        for first, second in pairwise(numeric)
+        if first is values or (not given and first.position < values.position)
+    ]
+    counted = [at for at, pair in enumerate(pairs) if _may_be_counted(reading, *pair)]
+    before_counts = pairs[: counted[0] + 1] if counted else pairs
+    if "upper" not in options and (ends := _ends(before_counts, numeric)):
+        values, upper = ends[0], ends[1].name
+    if "frequency" in options:
+        return Roles((values.name,), frequency, upper=upper)
+    if upper:
+        later = (each for each in numeric if each.position > columns[upper].position)
+        if (counts := next(later, None)) and patterns.could_be_counts(counts):
+            if not (
+                patterns.says_frequency(counts) or patterns.are_chained(values, columns[upper])
+            ):
+                raise AmbiguousError(
+                    f"Does {quoted(counts.name)} say how many values fell in each interval? "
+                    + _rows(values, columns[upper], counts),
+                    {"Yes": {"frequency": counts.name}, "No: each row is one": {"frequency": None}},
+                )
+            frequency = counts.name
+        return Roles((values.name,), frequency, upper=upper)
+    two_columns = len(numeric) == 2 and np.count_nonzero(~np.isnan(numeric[0].values)) > 3
+    if two_columns and not given and patterns.labels_the_rows(numeric[1]):
+        pairs.append((numeric[1], numeric[0]))  # the counts may come first
+    found = _stated_frequencies(reading, numeric, given)
+    if found := found or _frequencies(reading, pairs, given is not None):
+        return Roles((found[0].name,), found[1].name)
+    if not given:
+        _ask_if_one_list(reading, numeric)
+    return Roles((values.name,))
+
+
+def _may_mark_censoring(flags: Column, values: Column, lifetimes: bool) -> bool:
+    if not censoring.could_be_flags(flags) or values.problem or np.nanmin(values.values) < 0:
+        return False
+    if patterns.says_row_numbers(flags):
+        return False
+    entries = censoring.entries(flags)
+    at_the_end = entries[values.values == np.nanmax(values.values)]
+    if len(set(at_the_end)) == 1 and 1 < len(at_the_end) == np.sum(entries == at_the_end[0]):
+        return True  # one kind of row has just the largest value, as when a test is stopped
+    in_two_groups = np.count_nonzero(entries[1:] != entries[:-1]) == 1
+    return lifetimes and not (in_two_groups and flags.position < values.position)
+
+
+def _which_marks(values: Column, flags: list[Column], chosen: bool) -> AmbiguousError:
+    readings: dict[str, Options] = {
+        f"In {quoted(column.name)}, {words}": {"censoring": column.name, "censored": marks}
+        for column in flags
+        for words, marks in censoring.meanings(column).items()
+    }
+    if not chosen:
+        readings["None is censored"] = {"censoring": None}
+    return AmbiguousError(
+        f"Which values of {quoted(values.name)} are censored, that is, had not ended when last "
+        f"seen? {_rows(values, *flags)}",
+        readings,
+    )
+
+
+def _with_censoring(reading: Reading, roles: Roles, options: Options, lifetimes: bool) -> Roles:
+    values = reading.columns[roles.values[0]]
+    if "censoring" in options:
+        flags = [reading.columns[name]] if (name := options["censoring"]) else []
+    elif roles.upper or not values.is_numeric:
+        flags = []
+    else:
+        spare = [each for each in reading.columns.values() if each.name not in roles.names]
+        flags = [each for each in spare if censoring.is_hinted(each)] or [
+            each for each in spare if _may_mark_censoring(each, values, lifetimes)
+        ]
+    if not flags:
+        return roles
+    marks = options.get("censored") or (
+        censoring.stated_marks(flags[0]) if len(flags) == 1 else None
+    )
+    if marks is None:
+        raise _which_marks(values, flags[:_MOST_FLAG_COLUMNS], "censoring" in options)
+    side = options.get("side", "left" if censoring.is_left(flags[0], marks) else "right")
+    return replace(roles, censoring=flags[0].name, censored=marks, side=side)
+
+
+def choose_roles(reading: Reading, options: Options, lifetimes: bool = False) -> Roles:
+    """The roles that `options` give, with the rest worked out. A doubt raises AmbiguousError.
+
+    For a model of `lifetimes`, any column that splits the rows in two may record censoring.
+    """
+    named = (options.get("frequency"), options.get("censoring"), options.get("upper"))
+    for name in (*options.get("values", ()), *filter(None, named)):
+        if name not in reading.columns:
+            raise DataError(f"There is no column {quoted(name)}.")
+    if options.get("pooled"):
+        return Roles(options.get("values") or tuple(reading.numeric_names), pooled=True)
+    if "values" in options and len(options["values"]) != 1:
+        return Roles(options["values"], options.get("frequency"))
+    if len(reading.columns) == 1:
+        return Roles(tuple(reading.columns))
+    roles = _with_censoring(reading, _values_and_counts(reading, options), options, lifetimes)
+    return replace(roles, classes=options.get("classes"))

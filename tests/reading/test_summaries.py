@@ -1,0 +1,141 @@
+"""What stands above, among, below and beside the data."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from mle_core.errors import DataError
+from mle_core.reading import AmbiguousError, read_table
+
+DATA = Path(__file__).parents[1] / "data"
+TIMES = [12.1, 13.4, 11.8, 12.9, 14.2, 13.1]
+MASSES = [5.1, 5.3, 5.2, 5.6]
+LETTERED = "Name,Mass/A,5.1/B,5.3/C,5.2/D,5.6/"
+NAMED = "Name,Mass/Tom,5.1/Ben,5.3/Eva,5.2/Kim,5.6/"
+
+
+def last_column(text, **options):
+    return read_table(text.replace("/", "\n"), **options).iloc[:, -1].tolist()
+
+
+def workbook(name, **options):
+    return read_table((DATA / "workbooks" / name).read_bytes(), **options).to_dict("list")
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((DATA / "tables.json").read_text("utf-8")), ids=lambda case: case["id"]
+)
+def test_cases(case):
+    assert case["column"] in read_table(case["text"]).to_dict("list").values()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LETTERED + "Keskiarvo,5.3",
+        LETTERED + "M,5.3/s,0.216",
+        LETTERED + "Media ± DE,5.3 ± 0.22",
+        LETTERED + "Σ,21.2/Min,5.1/Max,5.6/Q1,5.175/95% KI,0.344",
+        NAMED + "Toplam,21.2",
+        NAMED + "Snitt,5.3/Avvik,0.216",
+        "Mass/5.1/5.3/5.2/5.6/Moyenne: 5.3/ET = 0.216",
+        "Name,Mass/Kontrolle/A,5.1/B,5.3/Behandelt/C,5.2/D,5.6",
+        "Group A/5.1/5.3/Group B/5.2/5.6",
+        "Plot,Mass/A,5.1/A,5.3/B,5.2/B,5.6/Mittel A,5.2/Mittel B,5.4/Alle,5.3",
+        "Nr,Mass,,Mittel,5.3/1,5.1,,s,0.216/2,5.3/3,5.2/4,5.6",
+        "Nr,Mass,Mittel,s/1,5.1,5.3,0.216/2,5.3/3,5.2/4,5.6",
+        "Mittel,5.3,,Mass/s,0.216,,5.1/,,,5.3/,,,5.2/,,,5.6",
+        "Gain: 10/" + NAMED,
+        "Run 2 of 5/1.5 7 5.1/3.5 4.5 5.3/1.1 2.2 5.2/0.4 1.9 5.6",
+        "Mass (g): 5.1/5.3/5.2/5.6",
+        "Mass: 5.1 5.3/5.2 5.6",
+        "Mass\t5.1\t5.3\t5.2\t5.6",
+        "Ann Marie: 5.1/Ben: 5.3/Eva: 5.2/Kim: 5.6",
+        "Name,A,B,C,D/Mass,5.1,5.3,5.2,5.6",
+    ],
+)
+def test_one_sound_reading_is_taken(text):
+    assert last_column(text) == MASSES
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        (NAMED + "Mittelwert,5.3", [*MASSES, 5.3]),
+        ("Mass/5.1/5.3/5.2/5.6/5.3/0.216", [*MASSES, 5.3, 0.216]),
+        ("Nr,Mass/1,5.1/2,5.3/3,5.2/4,5.6/t-Wert,49.07", None),
+        ("Land,Mass/Welt,21.2/Peru,5.1/Mali,5.3/Laos,5.2/Oman,5.6", [21.2, *MASSES]),
+        ("2023/5.1/5.3/5.2/5.6", [2023, *MASSES]),
+        ("n = 4/5.1/5.3/5.2/5.6", [4, *MASSES]),
+        ("Mass 5.4/5.1/5.3/5.2/5.6", [5.4, *MASSES]),
+        ("Gain,10/" + NAMED, None),
+        ("Gain,10/Offset,0/0.1,5.1/0.2,5.3/0.3,5.2/0.4,5.6", None),
+    ],
+)
+def test_two_sound_readings_are_asked_about(text, others):
+    """`others` is None where the other reading has a cell that is no number."""
+    with pytest.raises(AmbiguousError) as doubt:
+        last_column(text)
+    assert "Pass" not in str(doubt.value)
+    found = []
+    for options in doubt.value.readings.values():
+        try:
+            found.append(last_column(text, **options))
+        except AmbiguousError:
+            raise
+        except DataError:
+            found.append(None)
+    assert found in ([MASSES, others], [others, MASSES])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Mass/Anna,5.1/Ben,5.5/Cara,5.3/Dan,5.3",
+        "Name,Mass/Tom,5.1/Ben,5.5/Eva,5.3/Kim,5.3",
+        "Nr,Mass/1,5.1/2,5.5/3,5.3/4,5.3",
+        "Site,Mass/P1,5.1/P2,5.5/P3,5.3/P4,5.3",
+        "Mass/5.1/5.5/5.3/5.3",
+    ],
+)
+def test_an_ordinary_row_may_equal_the_mean(text):
+    assert last_column(text) == [5.1, 5.5, 5.3, 5.3]
+
+
+def test_rows_can_be_put_in_and_left_out():
+    assert last_column(LETTERED + "Mean,5.3", keep=(6,), drop=(2,)) == [5.3, 5.2, 5.6, 5.3]
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "gbk"])
+@pytest.mark.parametrize("heading", ["", "x\n"])
+def test_a_garbled_minus_sign_makes_no_heading(encoding, heading):
+    with pytest.raises(AmbiguousError, match="UTF-8"):
+        read_table(f"{heading}–2\n3\n4\n".encode(encoding))
+
+
+def test_workbooks():
+    """The files named saved_… were calculated and saved by LibreOffice 7.4."""
+    assert workbook("summary_beside.xlsx") == {"Trial": [1, 2, 3, 4, 5, 6], "Time (s)": TIMES}
+    assert workbook("counts_across.xlsx")["Frequency"] == [447, 132, 42, 21, 3]
+    assert workbook("saved_beside.xlsx") == {"Essai": [1, 2, 3, 4, 5, 6], "Durée": TIMES}
+    periods = workbook("saved_formulas.xlsx")["Periode (s)"]
+    assert periods == pytest.approx([time / 10 for time in TIMES])
+    assert workbook("saved_blank_formulas.xlsx")["Censored"].count("yes") == 2
+    with pytest.raises(AmbiguousError, match=r"Rows 3 \(“south 13.4”\) and 6"):
+        workbook("saved_filter.xlsx")
+    assert workbook("saved_filter.xlsx", hidden=False)["Yield"] == [12.1, 11.8, 12.9, 13.1]
+
+
+@pytest.mark.parametrize(
+    ("name", "named"),
+    [
+        ("below_detection.xlsx", "Row 4 of “Conc”, “ND”"),
+        ("durations.xlsx", "Row 2 of “Time”, “0:12:06”"),
+        ("unsaved_formulas.xlsx", "Row 2 of “b”.*no saved value"),
+        ("saved_beside.xls", r"\.xls.*Save it as CSV"),
+    ],
+)
+def test_a_workbooks_fault_is_named(name, named):
+    with pytest.raises(DataError, match=named):
+        workbook(name)
