@@ -50,7 +50,8 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
     free = likelihood.free
     space = Coordinates(likelihood.parameters)
     loglik = float(likelihood.loglik(end))
-    low, high = loglik - 100 * rounding(loglik), loglik + 100 * rounding(loglik)
+    doubt = max(100 * rounding(loglik), 4 * _noise(likelihood, end, space))
+    low, high = loglik - doubt, loglik + doubt
     travelled = np.nan_to_num(space.distance(start, end))
     plain_stride = np.maximum(np.abs(travelled), 0.1 * likelihood.step_scales)
     stride = np.copysign(np.where(space.bounded, 0.5, plain_stride), travelled)
@@ -84,6 +85,13 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
         )
         return Verdict(Status.NOT_UNIQUE, reason, tuple(end.tolist()), loglik=loglik)
     return _lone_peak(likelihood, end)
+
+
+def _noise(likelihood: Likelihood, theta: Array, space: Coordinates) -> float:
+    """How much ℓ jumps with the parameters' last digits. Far out, huge terms may cancel in it."""
+    nudges = np.outer(np.arange(16), 7 * np.spacing(theta) * space.bounded)
+    jumps = np.abs(np.diff(likelihood.loglik((theta + nudges).T), 2))
+    return float(jumps[np.isfinite(jumps)].max(initial=0))
 
 
 def _lone_peak(likelihood: Likelihood, theta: Array) -> Verdict:

@@ -176,3 +176,13 @@ def test_a_bin_that_reaches_below_zero_counts_from_zero():
     assert (wide.status, wide.supremum) == (cut.status, cut.supremum) == ("no_maximum", 0)
     nested = Sample.from_intervals([-9, -9], [1, 2])
     assert fit("gamma", nested, fixed={"shape": 2}).supremum == 0
+
+
+def test_rounding_noise_far_along_a_ridge_is_not_taken_for_a_peak():
+    # With tails lighter than an exponential's, a Lomax only tends to that model.
+    lomax = from_formula("a s^a / (s + x)^(a + 1)", "x > 0", "a > 0; s > 0")
+    for seed in range(12):
+        x = np.random.default_rng(seed).uniform(1, 5, 8)
+        result = fit(lomax, x)
+        assert result.limit == {"a": inf, "s": inf}
+        assert result.supremum == approx(stats.expon.logpdf(x, scale=x.mean()).sum(), abs=1e-4)
