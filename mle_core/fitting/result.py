@@ -28,6 +28,11 @@ class FitResult:
 
     likelihood: Likelihood
     verdict: Verdict
+    free: tuple[str, ...]
+    status: Status
+    reason: str
+    proved_global: bool
+    peaks: tuple[tuple[float, tuple[float, ...]], ...]
     theta: tuple[float, ...] | None = None
     loglik: float | None = None
     score: Array | None = None
@@ -35,13 +40,23 @@ class FitResult:
 
     @classmethod
     def of(cls, likelihood: Likelihood, verdict: Verdict) -> "FitResult":
+        free = tuple([name for name in likelihood.names if name not in likelihood.fixed])
+        known = (
+            likelihood,
+            verdict,
+            free,
+            verdict.status,
+            verdict.reason,
+            verdict.proved,
+            verdict.peaks,
+        )
         if verdict.theta is None:
-            return cls(likelihood, verdict)
+            return cls(*known)
         theta = tuple(map(float, verdict.theta))
         loglik, score, hessian = restrict(likelihood.derivatives(theta), likelihood.free)
         if verdict.kink or not math.isfinite(hessian.sum()):
-            return cls(likelihood, verdict, theta, float(loglik))
-        return cls(likelihood, verdict, theta, float(loglik), _locked(score), _locked(hessian))
+            return cls(*known, theta, float(loglik))
+        return cls(*known, theta, float(loglik), _locked(score), _locked(hessian))
 
     def __repr__(self) -> str:
         name = self.model.name if hasattr(self, "model") else type(self.likelihood).__name__
@@ -64,26 +79,6 @@ class FitResult:
     @property
     def fixed(self) -> dict[str, float]:
         return {name: float(value) for name, value in self.likelihood.fixed.items()}
-
-    @property
-    def free(self) -> tuple[str, ...]:
-        return tuple([name for name in self.likelihood.names if name not in self.likelihood.fixed])
-
-    @property
-    def status(self) -> Status:
-        return self.verdict.status
-
-    @property
-    def reason(self) -> str:
-        return self.verdict.reason
-
-    @property
-    def proved_global(self) -> bool:
-        return self.verdict.proved
-
-    @property
-    def peaks(self) -> tuple[tuple[float, tuple[float, ...]], ...]:
-        return self.verdict.peaks
 
     @property
     def estimate(self) -> dict[str, float] | None:

@@ -25,6 +25,10 @@ class Coordinates:
         below, above = 1 / (theta - self.lower), 1 / (self.upper - theta)
         return theta + np.where(self.bounded, np.expm1(step) / (below + above * growth), step)
 
+    def end(self, index: int, direction: float) -> float:
+        """The end of one parameter's range that a step of this sign heads for."""
+        return float((self.upper if direction > 0 else self.lower)[index])
+
     def slopes(self, theta: Array) -> tuple[Array, Array]:
         """The parameters' first derivatives in the coordinates, and second over first."""
         below, above = 1 / (theta - self.lower), 1 / (self.upper - theta)

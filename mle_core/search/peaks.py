@@ -47,12 +47,8 @@ def search_smooth(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
     counted = likelihood.choose_peaks(ends.theta)
     best = max(counted, key=lambda row: ends.loglik[row], default=None)
     if best is None or ends.loglik[best] <= edge + rounding(edge):
-        return Verdict(Status.NOT_CONVERGED, FAILED)
-    top = (
-        peaks[0]
-        if peaks and peaks[0].loglik >= ends.loglik[best] - rounding(peaks[0].loglik)
-        else None
-    )
+        return FAILED
+    top = next((p for p in peaks[:1] if p.loglik >= ends.loglik[best] - rounding(p.loglik)), None)
     if top and falls_away(likelihood, np.array(top.theta)):
         found = Verdict(Status.INTERIOR, reason, top.theta, loglik=top.loglik)
     else:
@@ -60,7 +56,7 @@ def search_smooth(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
     if found.status == Status.NOT_UNIQUE and one_peak:  # level only to rounding
         found = replace(found, status=Status.INTERIOR, reason=FLAT_TOP, regular=False)
     if found.status == Status.NO_MAXIMUM and one_peak:  # it has one, out of reach
-        return Verdict(Status.NOT_CONVERGED, FAILED)
+        return FAILED
     if found.status != Status.INTERIOR:
         return found
     found = replace(found, proved=bool(proof))
@@ -95,9 +91,8 @@ def _distinct_peaks(likelihood: Likelihood, ends: Climb) -> list[Peak]:
     peaks: list[Peak] = []
     for row in sorted(chosen, key=lambda row: -logliks[row]):
         loglik, theta = float(logliks[row]), chosen[row]
-        level = (
-            peak.theta for peak in peaks if peak.loglik - loglik < SEARCH_ERROR + rounding(loglik)
-        )
+        ceiling = loglik + SEARCH_ERROR + rounding(loglik)
+        level = (peak.theta for peak in peaks if peak.loglik < ceiling)
         # Two ends of equal height are on the same peak unless ℓ dips between them.
         middles = (likelihood.loglik((theta + other) / 2) for other in level)
         if all(middle < loglik - 10 * rounding(loglik) for middle in middles):

@@ -17,7 +17,10 @@ from mle_core.search.newton import climb, newton_step
 from mle_core.search.verdict import Status, Verdict, unbounded
 
 HIGHEST_FOUND = "The search found a peak, and no higher point, though that is not a proof."
-FAILED = "The search stopped without finding a peak or an edge that the likelihood rises towards."
+FAILED = Verdict(
+    Status.NOT_CONVERGED,
+    "The search stopped without finding a peak or an edge that the likelihood rises towards.",
+)
 FLAT_TOP = "The peak is so flat on top that its curvature gives no standard errors."
 _FAR = 25.0  # in a logarithm: a parameter that has moved this far is not coming back
 
@@ -50,7 +53,8 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
     free = likelihood.free
     space = Coordinates(likelihood.parameters)
     loglik = float(likelihood.loglik(end))
-    doubt = max(100 * rounding(loglik), 4 * _noise(likelihood, end, space))
+    noise = _noise(likelihood, end, space)
+    doubt = max(100 * rounding(loglik), 4 * noise)
     low, high = loglik - doubt, loglik + doubt
     travelled = np.nan_to_num(space.distance(start, end))
     plain_stride = np.maximum(np.abs(travelled), 0.1 * likelihood.step_scales)
@@ -64,7 +68,7 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
         peaked = -math.inf < on < low and back < low
         far = space.bounded[index] and abs(travelled[index]) > _FAR and not peaked
         if (far and first < low) or (on >= low and min(back, first) < low and back <= high):
-            heading[name] = float((space.upper if stride[index] > 0 else space.lower)[index])
+            heading[name] = space.end(index, stride[index])
             rise = max(rise, loglik - back if far else on - loglik)
         elif max(on, back) > high:
             lost = True
@@ -76,8 +80,8 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
         }
         soars = rise > STILL_RISING and not likelihood.bounded
         return running_off(heading, settled, math.inf if soars else loglik)
-    if lost:
-        return Verdict(Status.NOT_CONVERGED, FAILED, loglik=loglik)
+    if lost or noise > STILL_RISING:
+        return replace(FAILED, loglik=loglik)
     if level:
         reason = (
             f"The likelihood is level along a ridge on which {' and '.join(level)} can change, "
@@ -102,11 +106,9 @@ def _lone_peak(likelihood: Likelihood, theta: Array) -> Verdict:
         return float(loglik), score, -hessian
 
     loglik, score, curvature = assess(theta)
-    if not np.isfinite(curvature).all():
-        return Verdict(Status.NOT_CONVERGED, FAILED, loglik=loglik)
     step = newton_step(score, curvature)[0]
-    if score @ step > NEAR_PEAK:
-        return Verdict(Status.NOT_CONVERGED, FAILED, loglik=loglik)
+    if not score @ step <= NEAR_PEAK:
+        return replace(FAILED, loglik=loglik)
     nearer = theta.copy()
     nearer[likelihood.free] += 3 * step  # Newton's step goes a third of the way to a triple root
     new_loglik, _, new_curvature = assess(nearer)

@@ -35,7 +35,7 @@ def search_sharp(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
     peak = _ordinary_peak(likelihood, starts)
     found = next((each for each in edges if each.loglik == math.inf), None)
     if found is None:
-        ends = [nelder_mead(likelihood, start)[0] for start in starts[:3]]
+        ends = [nelder_mead(likelihood, start).theta for start in starts[:3]]
         best = int(np.argmax([likelihood.loglik(end) for end in ends]))
         found = _judge(likelihood, starts[best], ends[best])
     if peak and found.loglik == math.inf:
@@ -49,12 +49,12 @@ def _ordinary_peak(likelihood: Likelihood, starts: Array) -> Peak | None:
     """The best smooth peak clear of every cliff, which a simplex may pass on its way to an edge."""
     if not likelihood.has_cliffs:
         return None
-    free, rough = likelihood.free, likelihood.thinned(ROUGH_ROWS)
-    smooth = [index for index in free if likelihood.names[index] not in likelihood.nonsmooth]
-    ends = climb(rough, climb(rough, starts, smooth, steps=30).theta, free, steps=80)
+    rough = likelihood.thinned(ROUGH_ROWS)
+    smooth = [i for i in likelihood.free if likelihood.names[i] not in likelihood.nonsmooth]
+    ends = climb(rough, climb(rough, starts, smooth, steps=30).theta, steps=80)
     for row in np.argsort(-ends.loglik):
         if ends.converged[row]:
-            (theta,), (loglik,), (converged,) = climb(likelihood, ends.theta[[row]], free)
+            (theta,), (loglik,), (converged,) = climb(likelihood, ends.theta[[row]])
             # A threshold's peak lies on a bent ridge, which a longer straight step would leave.
             if converged and falls_away(likelihood, theta, (1e-2, 1e-3, 1e-4)):
                 return Peak(float(loglik), tuple(theta.tolist()))
@@ -146,13 +146,9 @@ def _level_until(likelihood: Likelihood, theta: Array, index: int, reach: float)
 
 
 def _ran_off(likelihood: Likelihood, space: Coordinates, end: Array, travelled: Array) -> Verdict:
-    heading = {
-        likelihood.names[index]: float(
-            (space.upper if travelled[index] > 0 else space.lower)[index]
-        )
-        for index in np.flatnonzero(travelled)
-    }
-    settled = dict(zip(likelihood.names, end.tolist(), strict=True))
+    names = likelihood.names
+    heading = {names[i]: space.end(i, travelled[i]) for i in np.flatnonzero(travelled).tolist()}
+    settled = dict(zip(names, end.tolist(), strict=True))
     if not heading:
         return infinite_density(settled)
     back = space.move(end, -np.where(space.bounded, np.sign(travelled), travelled / 2))

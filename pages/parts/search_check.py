@@ -28,11 +28,11 @@ def search_step(result: FitResult) -> Step:
     assert result.estimate is not None and result.loglik is not None
     found = search_numerically(result.likelihood)
     compared = [
-        (each.latex, result.estimate[each.name], found.estimate[each.name])
-        for each in result.model.parameters
+        (each.latex, result.estimate[each.name], value)
+        for each, value in zip(result.model.parameters, found.theta, strict=True)
         if each.name in result.free
     ]
-    compared.append((r"\ell", result.loglik, found.loglik))
+    compared.append((r"\ell", result.loglik, float(result.likelihood.loglik(found.theta))))
     rows = ([f"${name}$", *(f"${tex(each, 7)}$" for each in pair)] for name, *pair in compared)
     table = markdown_table(["", "Formula", "Search"], rows)
     words = (

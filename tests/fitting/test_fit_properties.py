@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from mle_core import Sample, fit
 from mle_core.models import FAMILIES
 from mle_core.search.newton import ascend
-from mle_core.search.numerical import search_numerically
+from mle_core.search.numerical import rough_start, search_numerically
 from tests.support.references import TRUTH, close_to, scipy_log_density, simulated, top
 
 every_family = pytest.mark.parametrize("name", FAMILIES)
@@ -145,7 +145,7 @@ def test_scipys_search_agrees(name, seed):
     x = simulated(name, 201, seed)
     result = fit(name, x)
     search = search_numerically(result.likelihood)
-    assert search.converged and search.theta != pytest.approx(tuple(search.path[0]))
+    assert search.converged and search.theta != pytest.approx(rough_start(result.likelihood))
     assert_allclose(search.theta, result.theta, rtol=1e-5, atol=1e-6)
 
 
