@@ -64,12 +64,14 @@ def slow_rise(model: ScalarModel, sample: Sample, fixed: Fixed, top: Verdict) ->
             else:
                 path = end + (value - end) / _FARTHER
             points = [model.with_fixed(top.theta, {parameter.name: at}) for at in path if at != end]
-            if len(points) < 2 or not model.loglik(points[1], sample) > top.loglik - 0.01:
+            beyond = model.loglik(points[1], sample) if len(points) > 1 else math.nan
+            underflows = top.status == Status.NOT_UNIQUE and beyond == -math.inf  # as 0 ln 0
+            if not (underflows or beyond > top.loglik - 0.01):
                 continue
-            outwards = math.copysign(1, end - value)
             scores = _precise_scores(model, parameter.name, sample, points)
-            # Far out, even these digits may round a score such as 1 − eᵗ/(1 + eᵗ) to zero.
-            if outwards * next(scores) > 0 and all(outwards * score >= 0 for score in scores):
+            first = next(scores)
+            # Far out, even these digits may leave only rounding or NaN, which says nothing.
+            if first * (end - value) > 0 and not any(score / first < -1e-20 for score in scores):
                 reason = (
                     "The search found no maximum: the likelihood keeps rising as "
                     f"{parameter.name} heads for {plain(end)}."
@@ -87,12 +89,18 @@ def _is_idle(model: ScalarModel, sample: Sample, top: Verdict, name: str) -> boo
     return bool(np.all(logliks > top.loglik - 1e-8))
 
 
+def _exp(power: mpmath.mpf) -> mpmath.mpf:
+    return mpmath.nan if power.real > 1e4 else mpmath.exp(power)  # e^(e^(10⁹)) would never finish
+
+
 def _precise_scores(
     model: ScalarModel, name: str, sample: Sample, points: Sequence[Theta]
 ) -> Iterator[mpmath.mpf]:
     """The score in `name` at each point, to 60 digits, and more where θ is extreme."""
     arguments, score = [X, *map(symbol, model.names)], model.expression.diff(symbol(name))
-    code = sp.lambdify(arguments, score, "mpmath", dummify=True, docstring_limit=0)
+    if model.discrete and len(sample.tally[0]) == 1:  # or (1 − x)/(1 − p) is 0/0 once p rounds to 1
+        score = score.xreplace({X: int(sample.extremes[0])}).xreplace({sp.zoo: sp.nan})
+    code = sp.lambdify(arguments, score, [{"exp": _exp}, "mpmath"], dummify=True, docstring_limit=0)
     rows = list(zip(*sample.thinned(_MOST_PRECISE_ROWS).tally, strict=True))
     for theta in points:
         size = max((abs(math.log10(abs(t))) for t in theta if t), default=0)

@@ -151,6 +151,10 @@ def test_parameters_that_act_only_together_are_not_unique(text, reference, unit)
     [
         (("e^(-λ) λ^x / x!", "x = 0, 1, ...", "λ > 0"), [0, 0], {"λ": 0}),
         (("e^(t x)/(1 + e^t)", "x = 0, 1", "t"), [1, 1], {"t": math.inf}),
+        (("Φ(t)^x (1 - Φ(t))^(1 - x)", "x = 0, 1", "t"), [1, 1], {"t": math.inf}),
+        (("tanh(t)^x (1 - tanh(t))^(1 - x)", "x = 0, 1", "t > 0"), [1], {"t": math.inf}),
+        (("(1 - e^(-e^t))^x e^(-e^t (1 - x))", "x = 0, 1", "t"), [1], {"t": math.inf}),
+        (("(e^t/(1 + e^t))^x (1 - e^t/(1 + e^t))^(1 - x)", "x = 0, 1", "t"), [1], {"t": math.inf}),
         (("1/θ", "0 < x < θ", "θ > 20"), SIZES, {"θ": 20}),
         ((NORMAL, "all x", "m; s > 0"), [3, 3, 3], {"m": 3, "s": 0}),
         (("a m^a / x^(a + 1)", "x > m", "a > 0; m > 0"), [3.871], {"a": math.inf}),
