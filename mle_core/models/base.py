@@ -1,17 +1,28 @@
 """A family of distributions, and its likelihood on a sample of independent observations."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from functools import cached_property
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
 from mle_core.draws import Draws
+from mle_core.models.recording import recording_of
 from mle_core.models.spelling import Spelling
 from mle_core.numerics.arrays import Array, Truths
 from mle_core.sample import Sample
-from mle_core.search.likelihood import Derivatives, Likelihood
+from mle_core.search.likelihood import Derivatives, Likelihood, Simulator
 from mle_core.search.parameter import Fixed, Parameter, ParameterSpace, Theta
 from mle_core.search.theory import Theory
+
+
+class SpecialCase(NamedTuple):
+    """Another family is this one with some parameters `held`, and its own perhaps `renamed`."""
+
+    held: Mapping[str, float]
+    renamed: Mapping[str, str] = MappingProxyType({})
 
 
 class Model(ParameterSpace, ABC):
@@ -22,6 +33,7 @@ class Model(ParameterSpace, ABC):
     parameters: tuple[Parameter, ...]
     discrete = False
     spelling: Spelling | None = None
+    special_cases: Mapping[str, SpecialCase] = MappingProxyType({})  # by the other family's name
 
     @abstractmethod
     def loglik(self, theta: Theta, sample: Sample) -> Array: ...
@@ -51,6 +63,15 @@ class Model(ParameterSpace, ABC):
 
     def likelihood(self, sample: Sample, fixed: Fixed) -> "SampleLikelihood":
         return SampleLikelihood(self, sample, fixed)
+
+    def reduction_to(self, other: "Model", fixed: Fixed) -> Fixed | None:
+        """The values that make this model `other` with `fixed` held; None if there are none."""
+        # What a model is rebuilt from in another process is what defines it.
+        if other is self or other.__reduce_ex__(2) == self.__reduce_ex__(2):
+            return fixed
+        if (case := self.special_cases.get(other.name)) is None:
+            return None
+        return {**case.held, **{case.renamed.get(name, name): at for name, at in fixed.items()}}
 
     def __repr__(self) -> str:
         return f"<{self.name} model: {', '.join(self.names)}>"
@@ -91,3 +112,21 @@ class SampleLikelihood(Likelihood):
 
     def resized(self, size: float) -> Likelihood:
         return self.model.likelihood(self.sample.reweighted(size / self.size), self.fixed)
+
+    def simulator(self) -> Simulator:
+        rows, record, assumption = recording_of(self.sample)
+
+        def draw(theta: Theta, draws: Draws) -> Likelihood:
+            sample = record(self.model.draw(theta, len(rows), draws))
+            self.model.check(sample)
+            return self.model.likelihood(sample, self.fixed)
+
+        return Simulator(draw, assumption)
+
+    def observations(self) -> tuple[Array, ...]:
+        return self.sample.rows
+
+    def reduction_to(self, smaller: Likelihood) -> Fixed | None:
+        if not isinstance(smaller, SampleLikelihood):
+            return None
+        return self.model.reduction_to(smaller.model, smaller.fixed)

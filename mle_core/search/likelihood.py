@@ -1,18 +1,29 @@
 """A log-likelihood: all that a search, an interval, a surface, a test or an optimiser sees."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from copy import copy
+from functools import cached_property
 from types import MappingProxyType
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from mle_core.draws import Draws
+from mle_core.errors import DataError
 from mle_core.numerics.arrays import Array, stack
 from mle_core.search.parameter import Fixed, ParameterSpace, Theta
 from mle_core.search.theory import Theory
 from mle_core.search.verdict import Proof, Status, Verdict, at_end
 
 Derivatives = tuple[Array, Array, Array]  # ℓ (...), score (..., k) and Hessian (..., k, k)
+
+
+class Simulator(NamedTuple):
+    """`draw` gives the likelihood of new data like the observed, with the same parameters held."""
+
+    draw: Callable[[Theta, Draws], "Likelihood"]
+    assumption: str = ""  # a sentence on what the data left unsaid of their design
 
 
 class Likelihood(ParameterSpace, ABC):
@@ -73,6 +84,27 @@ class Likelihood(ParameterSpace, ABC):
         """ℓ scaled down as if there were `size` observations, if it can be."""
         return self
 
+    def simulator(self) -> Simulator:
+        """Raise DataError, with the reason, if the data do not say how others would arise."""
+        raise DataError("This likelihood does not say how data arise, so none can be simulated.")
+
+    def observations(self) -> tuple[Array, ...]:
+        """The responses, without covariates. Two fits are of the same data if these are equal."""
+        return ()
+
+    def reduction_to(self, smaller: "Likelihood") -> Fixed | None:
+        """The values at which to hold these parameters to get `smaller`; None if it is not nested.
+
+        They include whatever `smaller` holds, and may be limits, such as an infinite size. The
+        default knows only its own `holding` copies, since any others may have other data.
+        """
+        return smaller.fixed if smaller._origin is self._origin else None
+
+    @cached_property
+    def _origin(self) -> object:
+        """Shared with every copy that `holding` makes."""
+        return object()
+
     def settled(self) -> Verdict | None:
         """The verdict, if it takes no search."""
         theory, data, fixed = self.theory, self.data, self.fixed
@@ -101,6 +133,7 @@ class Likelihood(ParameterSpace, ABC):
     def holding(self, values: Fixed) -> Self:
         """The same likelihood with more parameters held, at numbers or over whole grids."""
         held = copy(self)
+        held._origin = self._origin
         held.fixed = {**self.fixed, **values}
         return held
 

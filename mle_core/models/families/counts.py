@@ -2,11 +2,13 @@
 
 import math
 from functools import cached_property
+from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
 from scipy import special
 
+from mle_core.models.base import SpecialCase
 from mle_core.models.compiled import Compiled, X, symmetric
 from mle_core.models.family import FAMILIES, Demonstration, Family
 from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
@@ -169,6 +171,7 @@ class NegativeBinomial(Family):
 
     name, title = "negative_binomial", "negative binomial"
     example = Demonstration((2.0, 4.0), 40, "size")
+    special_cases = MappingProxyType({"poisson": SpecialCase({"size": math.inf})})
     parameters = (
         Parameter("size", "r", "r", 0, meaning="size"),
         Parameter("mean", "μ", r"\mu", 0, includes_lower=True, shifts=1, meaning="mean"),

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import sympy as sp
 from scipy import special
 
 from mle_core.formatting import plain
+from mle_core.models.base import SpecialCase
 from mle_core.models.compiled import symmetric
 from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
 from mle_core.models.family import FAMILIES, Demonstration
@@ -187,6 +189,7 @@ class Cauchy(HeavyTailed):
 class StudentT(HeavyTailed):
     name, title = "student_t", "Student's t"
     example = Demonstration((4.0, 0.0, 1.0), 30, "loc", known=("df",))
+    special_cases = MappingProxyType({"cauchy": SpecialCase({"df": 1.0})})
     parameters = (
         Parameter("df", "ν", r"\nu", 1, includes_lower=True, meaning="degrees of freedom"),
         LOC,

@@ -6,6 +6,7 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
+from mle_core.models.base import SpecialCase
 from mle_core.models.compiled import X, as_numbers, symmetric
 from mle_core.models.family import Demonstration, Family, Flexible
 from mle_core.models.special import hurwitz
@@ -32,6 +33,9 @@ def _time_per_failure(sample: Sample) -> float:
 
 def only_right_censored(sample: Sample) -> bool:
     return sample.exact_size > 0 and (not sample.is_censored or sample.upper.min() == np.inf)
+
+
+_EXPONENTIAL = {"exponential": SpecialCase({"shape": 1.0}, {"mean": "scale"})}
 
 
 class Exponential(Family):
@@ -96,6 +100,7 @@ class Exponential(Family):
 class Gamma(Flexible):
     name, title = "gamma", "gamma"
     example = Demonstration((4.0, 1.5), 25, "shape")
+    special_cases = _EXPONENTIAL
     parameters = (
         Parameter("shape", "k", "k", 0, shifts=1, meaning="shape"),
         Parameter("scale", "θ", r"\theta", 0, shifts=1, meaning="scale"),
@@ -196,6 +201,7 @@ _hazard = sp.exp(shape * _log_ratio)
 class Weibull(Flexible):
     name, title = "weibull", "Weibull"
     example = Demonstration((1.5, 2.0), 30, "shape")
+    special_cases = _EXPONENTIAL
     parameters = (
         Parameter("shape", "α", r"\alpha", 0, meaning="shape"),
         Parameter("scale", "β", r"\beta", 0, shifts=1, meaning="scale"),
