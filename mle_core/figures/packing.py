@@ -202,6 +202,7 @@ def pack(scene: Scene) -> PackedScene:
         "hint": scene.hint,
         "veils": _veils(scene),
         "guessFirst": scene.guess_first,
+        "redrawn": scene.redrawn,
         "nodes": graph.nodes,
         "variables": [vars(variable) for variable in graph.variables.values()],
         "colours": COLOURS,

@@ -106,6 +106,8 @@ class Scene:
     """One short line on what to do, shown above the panels."""
     guess_first: bool = False
     """Open with the answer hidden."""
+    redrawn: bool = False
+    """Python draws it again when a handle is let go, so a copy with no server has no handles."""
 
     @property
     def panels(self) -> list[Panel]:

@@ -101,6 +101,7 @@ def race(
         ],
         cards,
         "Drag the orange start, let go, then press Play.",
+        redrawn=True,
     )
     return Race(pack(scene), paths)
 
