@@ -92,7 +92,7 @@ class Sample:
             kept = [lower, weights]
             self.lower = self.upper = self.censored_weights = _NOTHING
         else:
-            exact, censored = self.exact, self.censored
+            exact, censored = np.flatnonzero(self.exact), np.flatnonzero(self.censored)
             kept = [lower[exact], weights[exact], *(each[censored].ravel() for each in rows), *rows]
             self.lower, self.upper, self.censored_weights = kept[2:5]
         self.values, self.weights = kept[:2]

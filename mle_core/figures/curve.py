@@ -9,7 +9,7 @@ import numpy as np
 from mle_core.figures import landscape, marks
 from mle_core.figures.live import Live, Value, at_rest, exact_at_rest, join, lookup, probe, switch
 from mle_core.figures.marks import Mark, Text
-from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout
+from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout
 from mle_core.figures.tabulation import (
     fitted_spacing,
     interpolation_error,
@@ -158,8 +158,8 @@ class Curve:
             finding=landscape.finding(section),
         )
 
-    def columns(self, truth: Sequence[float] | None = None) -> list[Column]:
-        return [Column([self.panel(truth)])]
+    def columns(self, truth: Sequence[float] | None = None) -> list[PanelStack]:
+        return [PanelStack([self.panel(truth)])]
 
     def readouts(self) -> list[Readout]:
         section, axis, (at,) = self.section, self.axis, self.probes

@@ -9,7 +9,7 @@ from mle_core.figures.data_panels import data_panel
 from mle_core.figures.live import follow, tabulate
 from mle_core.figures.overlays import Overlays
 from mle_core.figures.scatter import scatter_panel
-from mle_core.figures.scene import Axis, Column, Panel, Scene
+from mle_core.figures.scene import Axis, Panel, PanelStack, Scene
 from mle_core.figures.surface import Surface
 from mle_core.fitting.result import FitResult
 from mle_core.inference.surfaces import Mode, section
@@ -74,5 +74,5 @@ class Explorer:
         """The whole scene, with a lesson's own `data` panel and `reason` if it has them."""
         if data is None and isinstance(self.result.likelihood, SampleLikelihood):
             data = self.data_panel()
-        columns = [*([Column([data])] if data else []), *self.picture.columns(self.truth)]
+        columns = [*([PanelStack([data])] if data else []), *self.picture.columns(self.truth)]
         return Scene(columns, self.picture.readouts(), fit_cards(self.result, reason), hint)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mle_core.figures.marks import dots, line
-from mle_core.figures.scene import Axis, Column, Panel, Scene
+from mle_core.figures.scene import Axis, Panel, PanelStack, Scene
 from mle_core.inference.empirical import Quantiles
 
 
@@ -23,4 +23,4 @@ def quantile_scene(quantiles: Quantiles, quantity: str) -> Scene:
             dots(*quantiles, "data", name="the data", size=6, opacity=0.75),
         ],
     )
-    return Scene([Column([panel])])
+    return Scene([PanelStack([panel])])

@@ -72,7 +72,7 @@ class Solid:
 
 
 @dataclass(eq=False)
-class Column:
+class PanelStack:
     """Panels stacked in a share of the width. A column with nothing to show gives up its share."""
 
     panels: list[Panel | Solid]
@@ -99,7 +99,7 @@ class Card:
 
 @dataclass(eq=False)
 class Scene:
-    columns: list[Column]
+    columns: list[PanelStack]
     readouts: list[Readout] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     hint: str = ""

@@ -9,7 +9,7 @@ from mle_core.figures import contours, landscape, marks
 from mle_core.figures.landscape import FLOOR
 from mle_core.figures.live import Live, Value, exact_at_rest, lookup, probe, sweep, switch
 from mle_core.figures.marks import Mark
-from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Solid
+from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout, Solid
 from mle_core.figures.tabulation import (
     fitted_spacing,
     interpolation_error,
@@ -235,7 +235,7 @@ class Surface:
             when=self.in_3d,
         )
 
-    def columns(self, truth: Sequence[float] | None = None) -> list[Column]:
+    def columns(self, truth: Sequence[float] | None = None) -> list[PanelStack]:
         flat = self.panel(truth)
         flat.when = ~self.in_3d
         relative = self.loglik - self.top
@@ -243,7 +243,7 @@ class Surface:
             slice_panel(self.section, i, self.axes[i], self.probes[i], relative, self.floor)
             for i in range(2)
         ]
-        return [Column([flat, self.solid()], 1.1), Column(slices, 0.5)]
+        return [PanelStack([flat, self.solid()], 1.1), PanelStack(slices, 0.5)]
 
     def readouts(self) -> list[Readout]:
         section, probes = self.section, self.probes

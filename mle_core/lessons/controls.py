@@ -50,7 +50,7 @@ class NumberBox(Field):
 
 
 @dataclass(frozen=True)
-class Options(Field):
+class Selector(Field):
     options: Mapping[str, str] = field(default_factory=dict)
     style: Literal["buttons", "list", "question", "several"] = "buttons"
     """The value of `several` has full stops between its options."""

@@ -15,7 +15,7 @@ from mle_core.lessons.controls import (
     Group,
     Note,
     NumberBox,
-    Options,
+    Selector,
     TextBox,
     Toggle,
 )
@@ -203,7 +203,7 @@ class Form:
         default = default or next(iter(options))
         value = self.linked_option(key, options) or default
         shared = key, label, value, None if pinned else default, Edit(clears=clears)
-        self.add(Options(*shared, help=help, options=options, style=style))
+        self.add(Selector(*shared, help=help, options=options, style=style))
         return value
 
     def ask(
@@ -213,7 +213,7 @@ class Form:
         options = {str(index): answer for index, answer in enumerate(answers)}
         value = self.linked_option(key, options)
         shared = key, question, value or "", None, Edit(clears=clears)
-        self.add(Options(*shared, options=options, style="question"))
+        self.add(Selector(*shared, options=options, style="question"))
         return None if value is None else int(value)
 
     def toggle(

@@ -10,7 +10,7 @@ from mle_core import workers
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.practice.equivalence import first_equivalent, value_of
-from mle_core.practice.problem import Choice, Formula, Key, Number, Slip
+from mle_core.practice.problem import Formula, Key, MultipleChoice, Number, Slip
 from mle_core.reading.answers import final_answer, in_unit, numeral, says_no_mle
 from mle_core.reading.formula_ranges import INFINITY
 
@@ -46,7 +46,7 @@ def mark(key: Key, answer: str, run: Runner = workers.run) -> Grade:
 
     Whatever needs the formula reader goes through `run`, which can stop it.
     """
-    if isinstance(key, Choice):
+    if isinstance(key, MultipleChoice):
         return _mark_choice(key, answer.strip())
     if says_no_mle(answer):
         return _mark_no_mle(key)
@@ -59,7 +59,7 @@ def _slipped(slip: Slip, reading: str = "") -> Grade:
     return Grade(Outcome.WRONG, f"**{slip.name}.** {slip.why}", slip, reading)
 
 
-def _mark_choice(key: Choice, letter: str) -> Grade:
+def _mark_choice(key: MultipleChoice, letter: str) -> Grade:
     if letter not in key.options:
         raise DataError("Choose one of the options first.")
     slip = next((slip for slip in key.slips if slip.answer == key.options[letter]), None)

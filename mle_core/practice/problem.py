@@ -39,14 +39,14 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Choice:
+class MultipleChoice:
     right: str
     slips: Sequence[Slip]
     options: Mapping[str, str]
     """By letter, in the order they are shown."""
 
     @classmethod
-    def shuffle(cls, dice: Dice, right: str, slips: Sequence[Slip]) -> "Choice":
+    def shuffle(cls, dice: Dice, right: str, slips: Sequence[Slip]) -> "MultipleChoice":
         texts = dice.shuffled([right, *(str(slip.answer) for slip in slips)])
         return cls(right, slips, dict(zip(ascii_lowercase, texts, strict=False)))
 
@@ -78,7 +78,7 @@ class Formula:
         return f"`{answer}`"
 
 
-Key = Number | Choice | Formula
+Key = Number | MultipleChoice | Formula
 
 
 @dataclass(frozen=True)

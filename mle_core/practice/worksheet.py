@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from mle_core.markup import inline, paragraphs
 from mle_core.practice.codes import Code
-from mle_core.practice.problem import Choice, Kind, Problem
+from mle_core.practice.problem import Kind, MultipleChoice, Problem
 
 
 def worksheet(code: Code, kinds: Mapping[int, Kind], address: str = "") -> str:
@@ -28,7 +28,7 @@ def answer_key(code: Code, kinds: Mapping[int, Kind]) -> str:
 
 
 def _statement(problem: Problem) -> str:
-    options = problem.key.options.values() if isinstance(problem.key, Choice) else ()
+    options = problem.key.options.values() if isinstance(problem.key, MultipleChoice) else ()
     items = "".join(f"<li>{inline(option)}</li>" for option in options)
     return paragraphs(problem.question) + (f'<ol type="a">{items}</ol>' if items else "")
 

@@ -16,7 +16,7 @@ from mle_core.lessons.controls import (
     Html,
     Note,
     NumberBox,
-    Options,
+    Selector,
     TextBox,
     Toggle,
 )
@@ -113,7 +113,7 @@ def _field(field: Field) -> str:
             box = tag("input", {"type": "file", "accept": kinds, **named}, None)
             face = tag("b", {}, escape(field.value or "Choose a file, or drop one here"))
             return tag("label", {"class": "lab-field lab-picker", **outer}, title + face + box)
-        case Options(style="list"):
+        case Selector(style="list"):
             items = "".join(
                 tag("option", {"value": value, "selected": value == field.value}, escape(label))
                 for value, label in field.options.items()
@@ -121,7 +121,7 @@ def _field(field: Field) -> str:
             return tag(
                 "label", {"class": "lab-field", **outer}, title + tag("select", named, items)
             )
-        case Options():
+        case Selector():
             return _option_buttons(field, title, outer)
     raise TypeError(field)
 
@@ -149,7 +149,7 @@ def _text_box(box: TextBox, title: str, outer: Attributes, named: Attributes) ->
     )
 
 
-def _option_buttons(field: Options, title: str, outer: Attributes) -> str:
+def _option_buttons(field: Selector, title: str, outer: Attributes) -> str:
     several = field.style == "several"
     chosen = field.value.split(".") if several else [field.value]
     kind: Attributes = {"type": "checkbox" if several else "radio", "name": field.key}

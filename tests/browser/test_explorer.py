@@ -11,7 +11,7 @@ from harness.servers import launch_chromium
 from mle_core.figures import live
 from mle_core.figures.marks import dots
 from mle_core.figures.packing import pack
-from mle_core.figures.scene import Axis, Column, Panel, Scene
+from mle_core.figures.scene import Axis, Panel, PanelStack, Scene
 from pages.parts.host import assets
 from tests.support.visit import Visit
 
@@ -46,7 +46,7 @@ def test_the_browser_computes_what_numpy_and_scipy_do(visitor):
         }""",
             [
                 assets.address().removeprefix(".") + "live.js",
-                json.loads(pack(Scene([Column([panel])])).json),
+                json.loads(pack(Scene([PanelStack([panel])])).json),
             ],
         )
     )

@@ -10,7 +10,7 @@ from mle_core.figures.live import evaluate
 from mle_core.figures.marks import Spoiler
 from mle_core.figures.scene import Panel
 from mle_core.figures.theme import ANSWER_ROLES
-from mle_core.lessons.controls import Group, Options
+from mle_core.lessons.controls import Group, Selector
 from mle_core.lessons.stage import stage_of
 from tests.support.scenes import shown
 
@@ -26,7 +26,7 @@ def view_options(group):
     for item in group.items:
         if isinstance(item, Group):
             yield from view_options(item)
-        elif isinstance(item, Options) and item.key == "view":
+        elif isinstance(item, Selector) and item.key == "view":
             yield from item.options
 
 

@@ -11,7 +11,7 @@ from mle_core import DataError
 from mle_core.course import KINDS, kinds_for, problem_for
 from mle_core.practice import Code
 from mle_core.practice.codes import Dice
-from mle_core.practice.problem import Choice, Formula
+from mle_core.practice.problem import Formula, MultipleChoice
 
 PINNED = Path(__file__).parents[1] / "data" / "practice_codes.json"
 
@@ -20,7 +20,7 @@ def essence(code, kind):
     """What a printed worksheet and its key rely on. The wording is free to improve."""
     problem = problem_for(code, kind)
     key = problem.key
-    if isinstance(key, Choice):
+    if isinstance(key, MultipleChoice):
         answer = key.letter(key.right)
     elif isinstance(key, Formula):
         answer = key.text

@@ -11,7 +11,7 @@ from scipy import stats
 from mle_core.course import KINDS, LESSONS, problem_for
 from mle_core.formatting import tex
 from mle_core.practice import Code, Outcome, mark
-from mle_core.practice.problem import NO_MLE, Choice, Formula, Number
+from mle_core.practice.problem import NO_MLE, Formula, MultipleChoice, Number
 from mle_core.reading.formula import read_formula
 from tests.practice import independent
 
@@ -32,7 +32,7 @@ def kinds_with(key):
 
 
 def ways_to_type(key, answer):
-    if isinstance(key, Choice):
+    if isinstance(key, MultipleChoice):
         return [key.letter(answer)]
     if answer is None or isinstance(key, Formula):
         return [answer or NO_MLE]
@@ -120,7 +120,7 @@ def test_the_eigenvalues_are_the_mixtures_own_and_rightly_read():
     assert len(seen) == 2
 
 
-@pytest.mark.parametrize("kind", kinds_with(Choice))
+@pytest.mark.parametrize("kind", kinds_with(MultipleChoice))
 def test_the_right_option_moves_about_among_distinct_ones(kind):
     keys = [problem.key for problem in problems(kind)]
     assert {key.letter(key.right) for key in keys} == set("abcd")

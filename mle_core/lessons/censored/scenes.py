@@ -10,7 +10,7 @@ from mle_core.figures.explore import Explorer
 from mle_core.figures.landscape import round_within
 from mle_core.figures.live import Value, probe, switch
 from mle_core.figures.marks import Dash, Mark, Spoiler, Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.fitting import fit
 from mle_core.formatting import plain
 from mle_core.inference.surfaces import section
@@ -234,4 +234,4 @@ def timing_scene(data: Count) -> Scene:
         ),
     ]
     hint = "Drag M. Too early, almost none has ended; too late, almost all have."
-    return Scene([Column([timeline]), Column([efficiency])], readouts, cards, hint)
+    return Scene([PanelStack([timeline]), PanelStack([efficiency])], readouts, cards, hint)

@@ -5,7 +5,7 @@ from statistics import fmean
 from mle_core.formatting import plain, tex
 from mle_core.lessons.common import slips
 from mle_core.practice.codes import Dice
-from mle_core.practice.problem import Choice, Kind, Number, Problem, Slip
+from mle_core.practice.problem import Kind, MultipleChoice, Number, Problem, Slip
 
 _PAIRS = 5
 
@@ -79,7 +79,7 @@ def valid_start(dice: Dice) -> Problem:
         {"start": [a, b, c], "root": root, "large": large},
         r"You will minimise $-2\ell(\Sigma)$ numerically over a normal covariance matrix $\Sigma$."
         "\n\n**At which of these starting points is the likelihood defined?**",
-        Choice.shuffle(dice, _matrix(a, b, c), known),
+        MultipleChoice.shuffle(dice, _matrix(a, b, c), known),
         [
             r"$\Sigma$ must be positive definite: both its eigenvalues must be above 0.",
             r"For a 2×2 matrix, that means $\sigma_{11} > 0$ and $\det\Sigma > 0$ together.",

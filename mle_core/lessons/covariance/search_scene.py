@@ -12,7 +12,7 @@ from mle_core.figures.live import probe
 from mle_core.figures.marks import Mark, Spoiler
 from mle_core.figures.overlays import Overlays
 from mle_core.figures.scatter import scatter_panel
-from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene
 from mle_core.figures.surface import Surface, slice_panel
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import with_answer
@@ -159,7 +159,7 @@ def covariance_scene(
             for i in range(3)
         ]
         solid = cone_solid(section, axes, probes, trail, walled=not view.log_cholesky)
-        columns = [Column([solid], 1.4), Column([*slices], 0.6)]
+        columns = [PanelStack([solid], 1.4), PanelStack([*slices], 0.6)]
     overlays = Overlays(
         lambda function: function(section.theta(*probes)), cloud.result.theta, truth
     )
@@ -174,4 +174,4 @@ def covariance_scene(
         hint = "Drag the probe along any of the three slices. Drag the 3-D picture to turn it."
     elif view.log_cholesky:
         hint = "Drag anywhere: in these coordinates every point is a valid Σ."
-    return Scene([Column([data]), *columns], readouts, _cards(cloud, trail, start, view), hint)
+    return Scene([PanelStack([data]), *columns], readouts, _cards(cloud, trail, start, view), hint)

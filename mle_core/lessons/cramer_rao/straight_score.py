@@ -8,7 +8,7 @@ from mle_core.figures import landscape, marks
 from mle_core.figures.live import Value, join, probe
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter as models
 from mle_core.lessons.common.drawing import ANSWER_SHOWN
@@ -123,7 +123,7 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
         f"Drag {symbol}. The arrow steps by score ÷ I. "
         "For the bound to be reached, it must always land in one place."
     )
-    return Scene([Column([raw]), Column([scaled], 1.25)], readouts, cards, hint)
+    return Scene([PanelStack([raw]), PanelStack([scaled], 1.25)], readouts, cards, hint)
 
 
 def _tidied(value: Value, axis: Axis) -> Any:

@@ -10,7 +10,7 @@ from mle_core.figures.live import Value, probe, take
 from mle_core.figures.marks import Mark, Spoiler, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.packing import PackedScene, pack
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
 from mle_core.lessons.cramer_rao.bound import EXAMPLES, BoundExample, Run, simulated_runs
@@ -146,7 +146,7 @@ def bound_scene(example: BoundExample, truth: float, runs: list[Run]) -> Scene:
     ]
     panels = (falling, closer, _estimates_panel(example, truth, runs, at))
     hint = "Drag the sample size. Does the variance sit on the bound, above it or below it?"
-    return Scene([Column([panel]) for panel in panels], readouts, cards, hint)
+    return Scene([PanelStack([panel]) for panel in panels], readouts, cards, hint)
 
 
 def simulated_scene(key: str, truth: float, size: int, seed: int) -> PackedScene:

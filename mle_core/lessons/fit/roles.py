@@ -101,7 +101,7 @@ class Chooser:
         clears = {"x": _CLASS_KEYS, "upper": _CLASS_KEYS, "cens": ("means", "side")}.get(key, ())
         edit = Edit({} if key == "x" or self.source.dataset else {"x": x}, clears)
         self.form.add(
-            controls.Options(key, label, value, None, edit, options=options, style="list")
+            controls.Selector(key, label, value, None, edit, options=options, style="list")
         )
 
     def _show(self, roles: Roles) -> None:
@@ -129,7 +129,7 @@ class Chooser:
                 ("side", "A censored value is", _SIDES, roles.side),
             ):
                 shared = key, label, value, None, flags
-                self.form.add(controls.Options(*shared, options=options, style="list"))
+                self.form.add(controls.Selector(*shared, options=options, style="list"))
 
     def one_column(self, lifetimes: bool) -> Roles:
         arguments = self.table.reading, frozen(self.chosen), lifetimes
@@ -164,7 +164,7 @@ class Chooser:
         values = tuple(self.numeric[place] for place in places)
         with form.within(form.group("row")):
             shared = "columns", "Values", ".".join(places), None, Edit(clears=["across", "up"])
-            form.add(controls.Options(*shared, options=self.numeric, style="several"))
+            form.add(controls.Selector(*shared, options=self.numeric, style="several"))
             if len(places) < 2:
                 raise DataError(_NEEDS_SEVERAL)
             spare = self._spare(self.numeric, values)

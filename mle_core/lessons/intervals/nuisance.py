@@ -12,7 +12,7 @@ from mle_core.figures import landscape, marks
 from mle_core.figures.explore import Explorer
 from mle_core.figures.live import evaluate, exact_at_rest
 from mle_core.figures.marks import Choice, Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Scene
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult, fit
@@ -112,7 +112,7 @@ def slice_or_profile_scene(
     )
     best = landscape.position_readout([f"best {second}"], [on_crest], surface.axes[1:])
     return Scene(
-        [Column([contours]), Column([curves])],
+        [PanelStack([contours]), PanelStack([curves])],
         [landscape.position_readout([symbol], [null], [axis]), replace(best, when=ANSWER_SHOWN)],
         [*cards, _correlation_card(result, name, other, widths[0] / widths[1])],
         f"Drag {symbol}. The profile follows the crest; the slice cuts across it.",
@@ -185,7 +185,7 @@ def joint_region_scene(
         Card("Do they agree?", Text("{}", Choice(1 * in_box + 2 * inside, lesson))),
     ]
     return Scene(
-        [Column([explorer.data_panel()], 0.8), Column([panel])],
+        [PanelStack([explorer.data_panel()], 0.8), PanelStack([panel])],
         surface.readouts(),
         cards,
         "Drag the probe into a corner of the box, and watch the model leave the data.",

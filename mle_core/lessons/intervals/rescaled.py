@@ -8,7 +8,7 @@ from mle_core.figures import marks
 from mle_core.figures.curve import Curve
 from mle_core.figures.marks import Text
 from mle_core.figures.overlays import padded
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.fitting import FitResult
 from mle_core.fitting.levels import cut_off
 from mle_core.inference.hypotheses import (
@@ -88,7 +88,7 @@ def rescaled_scene(
         "{}, so {} = {:.3g}", null_readout(curve).text, other.x.title, scale.forward(null)
     )
     return Scene(
-        [Column([own]), Column([other]), Column([compared], 0.85)],
+        [PanelStack([own]), PanelStack([other]), PanelStack([compared], 0.85)],
         [Readout(on_scale, "probe")],
         [*cards, ratio],
         "Drag the null value. Both curves drop by the same amount, but their parabolas do not.",

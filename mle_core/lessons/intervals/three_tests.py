@@ -10,7 +10,7 @@ from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
 from mle_core.figures.live import Value, join
 from mle_core.figures.marks import Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult, Status
 from mle_core.fitting.levels import cut_off
@@ -125,7 +125,10 @@ def three_tests_scene(
     calibrated = follows_chi_squared(result, name)
     readouts = [null_readout(curve), _estimate_readout(result, name, curve.axis.title)]
     return Scene(
-        [Column([panel], 1.2), Column([_statistics_panel(tests, curve, grid, level, calibrated)])],
+        [
+            PanelStack([panel], 1.2),
+            PanelStack([_statistics_panel(tests, curve, grid, level, calibrated)]),
+        ],
         readouts,
         [_card(test, grid, level, calibrated) for test in tests],
         "Drag the orange null value along the curve.",

@@ -8,7 +8,7 @@ from mle_core.figures import marks
 from mle_core.figures.live import Value, join, probe
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.invariance.induced import Function, Induced
 from mle_core.sample import Array
@@ -171,5 +171,5 @@ def invariance_scene(example: Induced) -> Scene:
     hint = (
         "Drag γ in any panel. Each p that gives it is a “preimage”. Can panel 3 beat the top of L?"
     )
-    columns = [Column([panel]) for panel in (choose, compare, carry)]
+    columns = [PanelStack([panel]) for panel in (choose, compare, carry)]
     return Scene(columns, readouts, _cards(example), hint)

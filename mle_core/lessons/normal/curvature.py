@@ -5,7 +5,7 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.live import Value
 from mle_core.figures.marks import Choice, Mark, Text
-from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene, Solid
+from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene, Solid
 from mle_core.lessons.normal.peak import WIDE_VARIANCES, NormalPicture
 from mle_core.lessons.normal.variants import NormalFit, Spread
 
@@ -118,7 +118,11 @@ def curvature_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) 
         readouts.append(Readout(matrix, "curvature"))
     shaded = not normal.mean_known or fitted.edge_variance(spread) < np.inf
     return Scene(
-        [normal.data_column(0.8), Column([panel], 1.2), Column(_curvature_panels(normal), 0.5)],
+        [
+            normal.data_column(0.8),
+            PanelStack([panel], 1.2),
+            PanelStack(_curvature_panels(normal), 0.5),
+        ],
         readouts,
         [*normal.cards(), _probe_card(normal)],
         "Drag the probe into the purple, where ℓ can curve up. Then try another “Spread as”."

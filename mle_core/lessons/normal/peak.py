@@ -13,7 +13,7 @@ from mle_core.figures.explore import Explorer
 from mle_core.figures.live import Value, switch
 from mle_core.figures.marks import Spoiler, Text
 from mle_core.figures.overlays import Overlays, padded
-from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.fitting import fit
 from mle_core.formatting import plain
@@ -106,16 +106,16 @@ class NormalPicture:
             panel.y = Axis(panel.y.title, -depth, 0.2 * depth)
         return panel
 
-    def data_column(self, share: float = 1.0) -> Column:
+    def data_column(self, share: float = 1.0) -> PanelStack:
         fitted, result = self.fitted, self.fitted.result
         overlays = Overlays(lambda of: of((self.mu, self.variance)), result.theta, self.truth)
         raw = data_panel(result, overlays)
         if not fitted.variant.logged:
-            return Column([raw], share)
+            return PanelStack([raw], share)
         logs = data_panel(fit("normal", fitted.y, fixed=result.fixed), overlays, "y = ln x")
         logs.when = switch("logs", "Take logs")
         raw.when = ~logs.when
-        return Column([raw, logs], share)
+        return PanelStack([raw, logs], share)
 
     def cards(self) -> list[Card]:
         """The fit's findings, with the eigenvalues in the picture's own parameters."""

@@ -7,7 +7,7 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.live import Value
 from mle_core.figures.marks import Mark, Text
-from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.common.psi import psi
 from mle_core.lessons.normal.peak import WIDE_VARIANCES, NormalPicture
@@ -92,9 +92,9 @@ def proof_scene(fitted: NormalFit, spread: Spread) -> Scene:
         readouts.append(Readout(centre, "third"))
     return Scene(
         [
-            Column([panel], 1.1),
-            Column([_gap_panel(normal)]),
-            Column([_costs_panel(normal, costs)], 0.55),
+            PanelStack([panel], 1.1),
+            PanelStack([_gap_panel(normal)]),
+            PanelStack([_costs_panel(normal, costs)], 0.55),
         ],
         readouts,
         normal.cards(),

@@ -10,7 +10,7 @@ from mle_core.figures.curve import Curve
 from mle_core.figures.live import Value, slider, take
 from mle_core.figures.marks import Choice, Mark, Spoiler, Text
 from mle_core.figures.packing import PackedScene, pack
-from mle_core.figures.scene import Axis, Card, Column, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
@@ -94,7 +94,7 @@ def race(
         cards.append(map_summary(basins))
     symbols = [f"Start: {course.section.symbols[0]}", *course.section.symbols[1:]]
     scene = Scene(
-        [Column([*left]), Column([right], 1.1)],
+        [PanelStack([*left]), PanelStack([right], 1.1)],
         [
             landscape.position_readout(symbols, probes, course.axes),
             Readout(Text("ℓ there = {:.2f}", picture.loglik)),

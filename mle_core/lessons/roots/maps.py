@@ -10,7 +10,7 @@ from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.live import join, probe, sweep
 from mle_core.figures.marks import Mark
 from mle_core.figures.overlays import padded, probe_line
-from mle_core.figures.scene import Axis, Column, Panel, Scene
+from mle_core.figures.scene import Axis, Panel, PanelStack, Scene
 from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
@@ -117,6 +117,6 @@ def map_scene(survey: Survey) -> Scene:
         solid.axes = a, Axis(b.title, b.high, b.low), up_axis
         summit = solid.traces[-1]
         solid.traces.append({**summit, "x": summit["y"], "y": summit["x"]})
-    columns = [Column([*side], 0.75), Column([flat, solid], 1.25)]
+    columns = [PanelStack([*side], 0.75), PanelStack([flat, solid], 1.25)]
     hint = "Drag the probe. A root is a point where the two dashed curves cross."
     return Scene(columns, surface.readouts(), checklist_cards(survey), hint)

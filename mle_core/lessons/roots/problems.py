@@ -4,7 +4,16 @@ import math
 
 from mle_core.formatting import plain, tex
 from mle_core.practice.codes import Dice
-from mle_core.practice.problem import Choice, Kind, Number, Problem, Slip, data_for, listed, tenths
+from mle_core.practice.problem import (
+    Kind,
+    MultipleChoice,
+    Number,
+    Problem,
+    Slip,
+    data_for,
+    listed,
+    tenths,
+)
 
 
 def read_eigenvalues(dice: Dice) -> Problem:
@@ -33,7 +42,7 @@ def read_eigenvalues(dice: Dice) -> Problem:
         rf"The mixture $\frac12 N(a, 1) + \frac12 N(b, 1)$ is fitted to {listed(x)}. At "
         rf"$a = b = 0$ the score is zero, and the Hessian of $\ell$ has eigenvalues −3 and "
         f"{plain(other)}.\n\n**What do the eigenvalues say this point is?**",
-        Choice.shuffle(dice, right, known),
+        MultipleChoice.shuffle(dice, right, known),
         [
             "Each eigenvalue is the curvature of ℓ along one direction through the point.",
             "A negative one bends ℓ down and a positive one bends it up, near this point only.",

@@ -12,7 +12,7 @@ from mle_core.figures.live import Value, probe, take
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded, probe_line
 from mle_core.figures.packing import PackedScene, pack
-from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.roots.findings import checklist_cards, root_dots
 from mle_core.lessons.roots.maps import map_scene
@@ -164,7 +164,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
         Readout(Text("ℓ″ = {:.3g}", _settled(second_derivative, on_root, survey, nearest(at)))),
         Readout(Text("{}", Choice(nearest(at), kinds)), "maximum", when=on_root),
     ]
-    columns = [Column([_data_panel(survey, axis, at)], 0.55), Column([*panels], 1.45)]
+    columns = [PanelStack([_data_panel(survey, axis, at)], 0.55), PanelStack([*panels], 1.45)]
     hint = f"Drag {symbol} along any curve. Where ℓ is level, the score is zero."
     return Scene(columns, readouts, checklist_cards(survey), hint)
 

@@ -9,7 +9,7 @@ from mle_core.errors import DataError
 from mle_core.figures import marks
 from mle_core.figures.live import probe, take
 from mle_core.figures.marks import Side, Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.fitting import fit
 from mle_core.fitting.levels import cut_off
@@ -60,7 +60,9 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
         ("Profile", RATIO, profiled, run.likelihood_ratio, theory.profile_coverage),
     ]
     columns = [
-        Column([_intervals_panel(study, title, role, ends, tests[:_SHOWN] <= cut_off(level), axis)])
+        PanelStack(
+            [_intervals_panel(study, title, role, ends, tests[:_SHOWN] <= cut_off(level), axis)]
+        )
         for title, role, ends, tests, _ in kinds
     ]
 
@@ -106,7 +108,7 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
         "After {:.0f} samples:" + ",".join(["{}"] * len(so_far)), take(counts, index), *so_far
     )
     return Scene(
-        [*columns, Column([tally], 1.3)],
+        [*columns, PanelStack([tally], 1.3)],
         [Readout(words, "probe", ANSWER_SHOWN), setting(study)],
         [_card(title, tests, level, known) for title, _, _, tests, known in kinds],
         "Each line is one sample's interval. Drag the orange point to use fewer samples.",

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from mle_core.figures import landscape, marks
 from mle_core.figures.live import probe, take
 from mle_core.figures.marks import Mark, Spoiler, Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.fitting import Status
 from mle_core.formatting import plain
@@ -102,7 +102,7 @@ def distribution_scene(study: SamplingStudy) -> Scene:
     )
     counting = "Drag the orange line to count the estimates below it."
     return Scene(
-        [Column([panel]), Column([_verdicts_panel(fits)], 0.33)],
+        [PanelStack([panel]), PanelStack([_verdicts_panel(fits)], 0.33)],
         [Readout(words, "probe", ANSWER_SHOWN), setting(study)],
         _cards(study, fits, values),
         Spoiler("Drag the orange line to compare the pile with the curve.", counting)

@@ -8,7 +8,7 @@ from mle_core.figures import marks
 from mle_core.figures.live import probe, take
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.overlays import padded
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.inference.simulation import moments, simulate
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis
 from mle_core.lessons.common.examples import SamplingStudy
@@ -101,7 +101,7 @@ def growth_scene(study: SamplingStudy) -> Scene:
         Card("Samples with no MLE", Text("{:.1f}%", take(missing, index)), share=0.6),
     ]
     return Scene(
-        [Column([each]) for each in columns],
+        [PanelStack([each]) for each in columns],
         [Readout(Text("n = {:.0f}", take(sizes, index)), "probe"), setting(study)],
         cards,
         "Drag the orange point to another sample size.",

@@ -8,7 +8,7 @@ from mle_core.figures.live import Live, Value, slider, take
 from mle_core.figures.marks import Choice, Mark, Symbol, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.simulation import simulate
@@ -100,9 +100,9 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     ]
     return Scene(
         [
-            Column([data]),
-            Column([trace], 1.1),
-            Column([_pile(study, estimates, axis, drawn_yet)], 0.5),
+            PanelStack([data]),
+            PanelStack([trace], 1.1),
+            PanelStack([_pile(study, estimates, axis, drawn_yet)], 0.5),
         ],
         [Readout(Text("Sample {:.0f}", number), "probe"), setting(study)],
         cards,

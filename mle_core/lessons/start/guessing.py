@@ -10,7 +10,7 @@ from mle_core.figures.cards import verdict_card
 from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.live import Value, probe
 from mle_core.figures.marks import Choice, Mark, Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene, Solid
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene, Solid
 from mle_core.formatting import plain
 from mle_core.lessons.start.weighing import Weighing, log_height
 
@@ -161,8 +161,8 @@ def guessing_scene(weighing: Weighing, truth: float | None = None) -> Scene:
     factors = Text(" × ".join(["{:.2g}"] * len(heights)) + " = ", *heights)
     return Scene(
         [
-            Column([_bell_panel(weighing, search)], 1.35),
-            Column(_likelihood_panels(weighing, search, truth)),
+            PanelStack([_bell_panel(weighing, search)], 1.35),
+            PanelStack(_likelihood_panels(weighing, search, truth)),
         ],
         [
             Readout(Text("μ = {:.2f}", mu), "probe"),

@@ -6,7 +6,7 @@ from mle_core.figures import marks
 from mle_core.figures.explore import Explorer
 from mle_core.figures.live import probe, slider, take
 from mle_core.figures.marks import Choice, Text
-from mle_core.figures.scene import Axis, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.fitting import fit
 from mle_core.formatting import plain
 from mle_core.lessons.start import weighing as start
@@ -57,7 +57,7 @@ def coin_scene() -> Scene:
     )
     both = Text("P({:.0f} heads when θ = {:.2f}) = L({:.2f}) = {:.3g}", heads, theta, theta, shared)
     return Scene(
-        [Column([probability]), Column([likelihood])],
+        [PanelStack([probability]), PanelStack([likelihood])],
         [Readout(both)],
         hint="Drag either dot. The two are always level: they mark the same number.",
     )
@@ -100,7 +100,7 @@ def growing_scene() -> Scene:
         ],
     )
     return Scene(
-        [Column([arrivals]), Column([peak])],
+        [PanelStack([arrivals]), PanelStack([peak])],
         [
             Readout(Text("estimate {:.2f} g", estimate), "maximum"),
             Readout(Text("standard error {:.2f} g", start.standard_error(count)), "likelihood"),
@@ -152,7 +152,7 @@ def slope_scene(weighing: Weighing) -> Scene:
         ],
     )
     return Scene(
-        [Column([hill]), Column([slopes])],
+        [PanelStack([hill]), PanelStack([slopes])],
         [Readout(Text("μ = {:.2f}", mu), "probe"), Readout(Text("score = {:.2f}. {}", score, way))],
         hint="Drag the dot until the tangent is level.",
     )

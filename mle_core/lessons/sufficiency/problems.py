@@ -4,7 +4,16 @@ from statistics import pvariance
 
 from mle_core.formatting import tex
 from mle_core.practice.codes import Dice, apart
-from mle_core.practice.problem import Choice, Kind, Number, Problem, Slip, data_for, listed, tenths
+from mle_core.practice.problem import (
+    Kind,
+    MultipleChoice,
+    Number,
+    Problem,
+    Slip,
+    data_for,
+    listed,
+    tenths,
+)
 
 
 def same_curve(dice: Dice) -> Problem:
@@ -25,7 +34,7 @@ def same_curve(dice: Dice) -> Problem:
         {"x": x, "twin": twin},
         rf"The counts {listed(x)} are Poisson with mean $\lambda$."
         "\n\n**Which sample has the same log-likelihood curve, up to an added constant?**",
-        Choice.shuffle(dice, listed(twin), known),
+        MultipleChoice.shuffle(dice, listed(twin), known),
         [
             r"$\ell(\lambda) = \sum x_i \ln\lambda - n\lambda - \sum\ln x_i!$",
             r"The last term has no $\lambda$ in it. What do the other two need from the data?",

@@ -11,7 +11,7 @@ from mle_core.figures import landscape, marks
 from mle_core.figures.live import Value, highest, join, probe, switch
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, with_answer
 from mle_core.lessons.sufficiency.twins import (
@@ -194,7 +194,7 @@ def sum_scene(example: SameSum) -> Scene:
         Readout(Text("gap = {:.3f}", gap)),
     ]
     hint = "Drag a value of B. While the sum is held, another makes up for it. Then drag along ℓ."
-    return Scene([Column([each]) for each in (samples, raw, shapes)], readouts, cards, hint)
+    return Scene([PanelStack([each]) for each in (samples, raw, shapes)], readouts, cards, hint)
 
 
 def _plateau(low: Value, high: Value, axis: Axis) -> tuple[Any, Any]:
@@ -276,4 +276,4 @@ def window_scene(example: Window) -> Scene:
     ]
     samples = _samples_panel(axis, typed, dragged, [window], moves, backwards)
     hint = "Drag θ until its window loses a value. Then move a middle value of B, or reverse B."
-    return Scene([Column([samples]), Column([curves], 1.2)], readouts, cards, hint)
+    return Scene([PanelStack([samples]), PanelStack([curves], 1.2)], readouts, cards, hint)

@@ -11,7 +11,7 @@ from mle_core.figures.cards import fit_cards, verdict_card
 from mle_core.figures.curve import Curve, interval_mark
 from mle_core.figures.live import Value, probe
 from mle_core.figures.marks import Spoiler, Text
-from mle_core.figures.scene import Axis, Card, Column, Handle, Panel, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.formatting import plain
 from mle_core.inference.surfaces import section
@@ -102,7 +102,9 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
     ]
     panels = _hidden_panel(signs, mu, 1.0, hidden), left, right
     hint = "Slide the bell, or drag along either curve. All three move together."
-    columns = [Column([panel], share) for panel, share in zip(panels, (1, 1.15, 0.9), strict=True)]
+    columns = [
+        PanelStack([panel], share) for panel, share in zip(panels, (1, 1.15, 0.9), strict=True)
+    ]
     return Scene(columns, in_mu.readouts(), fit_cards(signs.in_mu, _reason(signs)), hint)
 
 
@@ -134,7 +136,7 @@ def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
     if ridge.peak is None:
         hint = "Drag the probe. The less of the bell lies on the empty side, the higher ℓ goes."
     hint = Spoiler(hint, "Drag the probe. Which μ and σ make these signs likeliest?")
-    data = Column([_hidden_panel(signs, mu, sigma, hidden)])
+    data = PanelStack([_hidden_panel(signs, mu, sigma, hidden)])
     return Scene([data, *columns], surface.readouts(), cards, hint)
 
 
@@ -144,11 +146,11 @@ def cost_scene(signs: Signs) -> Scene:
     mu, means = probe("truth", 1.0, axis.low, axis.high), np.linspace(axis.low, axis.high, 141)
     kept, fails = threshold.information_kept, lambda at: threshold.chance_of_no_mle(at, signs.size)
 
-    def column(title: str, name: str, share: Callable[[Value], Any], main: bool) -> Column:
+    def column(title: str, name: str, share: Callable[[Value], Any], main: bool) -> PanelStack:
         curve = marks.line(means, 100 * share(means), "first", width=3)
         handle = Handle(mu, 100 * share(mu), "The true mean", magnet=(0, 0), main=main)
         description = f"{title}, as a curve against the true mean."
-        return Column([Panel(title, description, axis, Axis(name, -3, 103), [curve], [handle])])
+        return PanelStack([Panel(title, description, axis, Axis(name, -3, 103), [curve], [handle])])
 
     columns = [
         column("The information that signs keep", "% of that in the values", kept, True),

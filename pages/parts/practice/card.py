@@ -10,7 +10,7 @@ from mle_core.lessons.controls import Button, Edit, TextBox
 from mle_core.lessons.practice.settings import Settings, action, marked
 from mle_core.lessons.settings import spell
 from mle_core.practice import Outcome
-from mle_core.practice.problem import NO_MLE, Choice, Formula, Key, Number
+from mle_core.practice.problem import NO_MLE, Formula, Key, MultipleChoice, Number
 from pages.parts import lesson
 from pages.parts.course_map import page_link
 
@@ -28,7 +28,7 @@ def ask(settings: Settings) -> None:
     problem, answer = settings.kind.problem(settings.code), _action(settings, "answer")
     key, given = problem.key, lesson.link().values.get(answer, settings.attempt.answer)
     lesson.prose(problem.question)
-    if isinstance(key, Choice):
+    if isinstance(key, MultipleChoice):
         labels = {letter: f"({letter}) {text}" for letter, text in key.options.items()}
         lesson.options(answer, "Your answer", labels, given)
         return
