@@ -16,8 +16,8 @@ from pages.parts.course_map import way_on
 from pages.parts.host import assets, bridge
 from pages.parts.host.turns import turns
 from pages.parts.link import Link
-from pages.parts.routes import FAULT
 from pages.parts.stage import RETRY
+from pages.parts.staging import FAULT
 
 _ICON = (assets.FOLDER / "icon.svg").read_text("utf-8")
 

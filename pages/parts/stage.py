@@ -41,23 +41,25 @@ def _below(stage: Stage) -> str:
     return html_of([stage.form.below]) + cases + _BRING_BACK
 
 
-def message(stage: Stage) -> bytes:
-    """One line of JSON."""
+def message(stage: Stage, held: str = "", crowded: bool = False) -> bytes:
+    """One line of JSON, which leaves out a scene that the browser has `held`."""
     form = stage.form
     about: dict[str, object] = {
         "title": f"{stage.lesson.title} · Likelihood Lab",
         "above": _above(stage),
         "below": _below(stage),
         "rest": stage.rest,
+        "crowded": crowded,
         "reads": sorted(form.read),
         "typed": sorted(form.typed),
         "refused": form.refused,
         "amendments": form.amendments,
     }
-    return with_scene(about, stage.scene)
+    return with_scene(about, stage.scene, held)
 
 
-def with_scene(about: dict[str, object], scene: PackedScene | None) -> bytes:
+def with_scene(about: dict[str, object], scene: PackedScene | None, held: str = "") -> bytes:
     """`about` as JSON, with a scene that is JSON already."""
-    digest, packed = (scene.digest, scene.json) if scene else (None, b"null")
+    digest = scene.digest if scene else None
+    packed = scene.json if scene and digest != held else b"null"
     return b'{"scene":' + packed + b"," + json.dumps(about | {"digest": digest})[1:].encode()

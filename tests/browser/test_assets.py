@@ -10,7 +10,12 @@ from pages.parts.host import assets
 
 def test_every_script_comes_once_and_compressed(visitor):
     visit, scripts = visitor(), []
-    visit.page.on("response", lambda each: each.url.endswith(".js") and scripts.append(each))
+    visit.page.on(
+        "response",
+        lambda each: (
+            each.url.startswith("http") and each.url.endswith(".js") and scripts.append(each)
+        ),
+    )
     visit.open("bus")
     names = [each.url.split("/")[-1] for each in scripts]
     assert "plotly.js" in names and any(name.startswith("index.") for name in names)

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 from pytest import approx
 from scipy import stats
@@ -119,15 +120,34 @@ def test_the_3d_view_keeps_its_camera_when_the_data_change(visitor):
     assert plot.evaluate(eye) == approx(turned, abs=0.01)
 
 
-def test_a_dropped_script_says_what_to_do(visitor):
-    visit = visitor()
-    visit.page.route("**/plotly.js", lambda route: route.abort())
-    visit.open("bus", explorer=False)
-    expect(visit.page.get_by_text("Reload the page")).to_be_visible()
-    visit.errors.clear()
-    visit.page.unroute("**/plotly.js")
-    visit.page.reload()
-    expect(visit.probe).to_be_visible()
+FRAMES = """() => [...document.querySelectorAll('#lab-picture .lab-overlay')].flatMap(each => {
+    const { x, y, width, height } = each.getBoundingClientRect();
+    return [x, y, width, height];
+})"""
+TICKS = "each => [...each.querySelectorAll('text')].map(text => text.textContent).filter(Boolean)"
+
+
+@pytest.mark.parametrize("path", ["bus", "threshold", "covariance?at.equal=1"])
+def test_the_first_response_alone_gives_a_picture_that_drags(visitor, path):
+    whole, first = visitor(), visitor()
+    whole.page.route("**/*.woff2", lambda route: route.abort())
+    whole.open(path)
+    first.page.route("**/{assets,api}/**", lambda route: route.abort())
+    for _ in range(20):  # a crowded machine may skip the first frame
+        if b'id="lab-first">null' not in first.page.goto(f"{first.address}/{path}").body():
+            break
+    expect(first.probe).to_be_visible()
+    assert first.page.evaluate(FRAMES) == approx(whole.page.evaluate(FRAMES), abs=1.01)
+    sketched, drawn = (
+        each.page.locator(".lab-plot").nth(1).evaluate(TICKS) for each in (first, whole)
+    )
+    assert sorted(sketched) == sorted(drawn)
+    before = first.loglik
+    first.drag(-25, 0)
+    assert first.loglik != before
+    for visit in (whole, first):
+        visit.page.close()
+        visit.errors.clear()  # the requests that were refused
 
 
 def test_without_webgl_only_the_3d_view_is_missing(playwright, address):

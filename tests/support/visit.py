@@ -35,6 +35,8 @@ class Visit:
 
     def settle(self):
         """Wait until the stage and the text are both those of the link."""
+        self.page.wait_for_selector("#lab-stage[data-state=current]")
+        self.page.evaluate("dispatchEvent(new Event('beforeprint'))")  # asks for the text at once
         current = "#lab-stage[data-state=current] + [data-text=current]"
         self.page.wait_for_selector(
             f"{current} [data-test-script-state=notRunning]", state="attached"

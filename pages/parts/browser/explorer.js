@@ -157,7 +157,7 @@ class Explorer {
     const style = getComputedStyle(this.element);
     const room = innerWidth < PHONE_WIDTH ||
       (this.message.fill && [innerHeight, this.distanceFromTop()]);
-    return [this.element.clientWidth, room, style.color].join();
+    return [this.element.clientWidth, room, style.color, document.fonts.size].join();
   }
 
   distanceFromTop() {
@@ -280,9 +280,14 @@ class Explorer {
   }
 }
 
+/** Until `plotly` is given, the flat panels are sketched without it. */
 export function render(host, message, plotly, send) {
   if (!explorers.has(host)) explorers.set(host, new Explorer(host, plotly));
-  explorers.get(host).receive(message, send);
+  const explorer = explorers.get(host);
+  const sketched = plotly && !explorer.plotly;
+  explorer.plotly = plotly;
+  explorer.receive(message, send);
+  if (sketched) explorer.redraw(true);
 }
 
 export function close(host) {

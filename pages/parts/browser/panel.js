@@ -4,6 +4,7 @@ import { assign, html, show, svg, write } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Overlay } from "./overlay.js";
 import { swatch } from "./shapes.js";
+import { sketch } from "./sketch.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false };
 
@@ -29,16 +30,23 @@ function dressed(figure, view) {
   return { data: data.filter((trace) => view.shows({ role: trace.meta })), layout };
 }
 
-/** Where Plotly put the plotting area, and the maps between values and pixels within it. */
-function frameOf(plot) {
-  const axes = [plot._fullLayout.xaxis, plot._fullLayout.yaxis];
-  const [width, height] = axes.map((axis) => axis._length);
+/** Where Plotly put each axis. */
+const extentsOf = ({ _fullLayout: { xaxis, yaxis } }) =>
+  [xaxis, yaxis].map(({ _offset, _length, range }) => ({
+    offset: _offset,
+    length: _length,
+    range,
+  }));
+
+/** The plotting area, and the maps between values and pixels within it. */
+function frameOf(axes) {
+  const [width, height] = axes.map((axis) => axis.length);
   const spans = axes.map(({ range }) => range[1] - range[0]);
   const origins = [axes[0].range[0], axes[1].range[1]];
   const slopes = [width / spans[0], -height / spans[1]];
   return {
-    left: axes[0]._offset,
-    top: axes[1]._offset,
+    left: axes[0].offset,
+    top: axes[1].offset,
     width,
     height,
     spans,
@@ -108,20 +116,31 @@ export class Panel {
       Math.floor((this.size.width - margin.l - margin.r) / tickWidth) + 1 +
         (this.spec.tickCharacters < 5),
     );
-    const signature = JSON.stringify(figure);
-    if (signature !== this.signature) this.react(figure.data, figure.layout, { staticPlot: true });
-    this.signature = signature;
-    const frame = frameOf(this.plot);
+    const frame = this.view.plotly ? this.drawFlat(figure) : this.drawSketch(figure);
     this.overlay.reset(this.spec.marks, frame, this.view);
     this.handles.reset(this.spec.handles, frame, this.view);
     this.ready = true;
   }
 
+  drawFlat(figure) {
+    const signature = JSON.stringify(figure);
+    if (signature !== this.signature) this.react(figure.data, figure.layout, { staticPlot: true });
+    this.signature = signature;
+    return frameOf(extentsOf(this.plot));
+  }
+
+  drawSketch(figure) {
+    const { picture, frame } = sketch(figure, frameOf);
+    this.plot.replaceChildren(this.sketch = picture);
+    return frame;
+  }
+
   drawSolid({ data, layout }) {
-    if (!hasWebGL()) {
-      const notice =
-        "The 3-D view needs WebGL, which this browser does not offer. The flat view shows the same values.";
-      this.plot.replaceChildren(html("p", { class: "lab-notice" }, notice));
+    if (!this.view.plotly || !hasWebGL()) {
+      const notice = hasWebGL()
+        ? "The 3-D view is being fetched. If it does not come, reload the page."
+        : "The 3-D view needs WebGL, which this browser does not offer. The flat view shows the same values.";
+      this.plot.replaceChildren(this.sketch = html("p", { class: "lab-notice" }, notice));
       return;
     }
     if (this.spec.point) {
@@ -135,6 +154,7 @@ export class Panel {
   }
 
   react(data, layout, config = {}) {
+    this.sketch?.remove();
     this.drawing = this.view.plotly.react(this.plot, data, layout, { ...CONFIG, ...config });
   }
 

@@ -6,6 +6,7 @@ import pkgutil
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from streamlit import net_util
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -16,6 +17,8 @@ import mle_core
 from mle_core import jobs, workers
 from mle_core.course import LESSONS
 from pages.parts.host import assets, bridge
+from pages.parts.link import Link
+from pages.parts.staging import Task, staged
 
 _SECONDS_A_LESSON = 300
 _SWEEP_SECONDS = 5
@@ -42,6 +45,7 @@ class _Rehearsal(SessionClient):
             request = BackMsg()
             request.rerun_script.SetInParent()
             if lesson:
+                await Task().start(partial(staged, Link(lesson, {})))
                 link = bridge.sending(self._bridge, lesson.path, {})
                 request.rerun_script.widget_states.widgets.append(link)
             self._finished.clear()

@@ -5,9 +5,12 @@ full class they spend more on switching than on work.
 """
 
 import contextlib
+import math
 import threading
 from collections.abc import Iterator
 from time import monotonic
+
+_NOTICEABLE_SECONDS, _CROWDED_SECONDS = 0.01, 10.0
 
 
 class Turns:
@@ -19,6 +22,12 @@ class Turns:
         self._freed = threading.Condition()
         self._holder: int | None = None
         self._due = 0.0
+        self._last_wait = -math.inf
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether anyone has lately had to wait, so that what can be put off should be."""
+        return monotonic() - self._last_wait < _CROWDED_SECONDS
 
     @contextlib.contextmanager
     def taken(self) -> Iterator[None]:
@@ -37,10 +46,13 @@ class Turns:
             self._take()
 
     def _take(self) -> None:
+        arrival = monotonic()
         # Only the first in the queue watches the clock, so an overdue page lets in just one more.
         with self._queue, self._freed:
             self._freed.wait_for(lambda: self._holder is None, self._due - monotonic())
             self._holder, self._due = threading.get_ident(), monotonic() + self._longest
+            if monotonic() - arrival > _NOTICEABLE_SECONDS:
+                self._last_wait = monotonic()
 
     def _give_up(self) -> bool:
         """Whether this thread still had the turn."""

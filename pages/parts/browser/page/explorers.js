@@ -1,11 +1,11 @@
 // Keeps each explorer on the page in step with the link.
 
 import { close, render } from "../explorer.js";
+import { loadPlotly } from "./later.js";
 import { ANSWER, drag, link, PROJECTOR } from "./link.js";
 
 export const MAIN = "at";
 const shown = new Map();
-let plotly;
 
 function stateOf(key, variables) {
   const value = ({ name, start, low, high, kind }) => {
@@ -52,14 +52,13 @@ export function hideExplorer(host) {
 export async function showExplorer(host, key, { scene, digest, rest }) {
   if (!scene) return hideExplorer(host);
   shown.set(host, { key, scene, digest, rest });
-  try {
-    await (plotly ??= import(new URL(`${window.lab.assets}plotly.js`, location.href).href));
-  } catch {
-    // Some browsers remember a failed import until the page is reloaded.
-    host.textContent = "The plot could not be fetched. Reload the page to try again.";
-    return;
-  }
+  draw(host);
+  if (window.Plotly) return;
+  await loadPlotly();
   draw(host);
 }
 
-export const followLink = () => window.Plotly && [...shown.keys()].forEach(draw);
+/** The digest of the scene that `host` shows, and that scene. */
+export const heldBy = (host) => shown.get(host) ?? {};
+
+export const followLink = () => [...shown.keys()].forEach(draw);

@@ -9,30 +9,48 @@ const root = document.getElementById("root");
 let send = null;
 let wanted = null;
 let serial = 0;
+let inView = false;
+let timer;
+/** Text that nobody is looking at waits this long after a change, or on a crowded server for ever. */
+const QUIET_MILLISECONDS = 1500;
 
 /** `away` while the text is another lesson's, `stale` while it is for an earlier link. */
 export function markText(state) {
   if (state === "current" || root.dataset.text !== "away") root.dataset.text = state;
+  root.ariaBusy = state !== "current";
 }
 
 export function withdrawText(state) {
   wanted = null;
+  clearTimeout(timer);
   markText(state);
 }
 
 function deliver() {
   const connected = root.querySelector("[data-test-connection-state=CONNECTED]");
-  if (wanted && send && connected && root.dataset.text !== "current") {
-    send({ ...wanted, serial: ++serial });
+  if (wanted?.due && send && connected && root.dataset.text !== "current") {
+    send({ ...wanted.link, serial: ++serial });
   }
 }
 
-export function refreshText() {
-  wanted = message();
-  markText("stale");
-  serial++;
+function needText() {
+  if (!wanted || wanted.due) return;
+  wanted.due = true;
   deliver();
 }
+
+export function refreshText(crowded) {
+  wanted = { link: message(), due: false };
+  markText("stale");
+  serial++;
+  // A page needs some text below its stage, or there would be nothing to scroll to.
+  if (inView || root.dataset.text === "away") needText();
+  else if (!crowded) timer = setTimeout(needText, QUIET_MILLISECONDS);
+}
+
+new IntersectionObserver((entries) => (inView = entries.at(-1).isIntersecting) && needText())
+  .observe(root);
+for (const event of ["scroll", "beforeprint"]) addEventListener(event, needText);
 
 function followTheme() {
   const app = root.querySelector(".stApp");
@@ -62,7 +80,7 @@ export function mount({ data, parentElement, setStateValue }) {
       deliver();
     }
   } else if (content.kind === "shown") {
-    if (wanted?.path === link.path && content.serial === serial) markText("current");
+    if (wanted?.link.path === link.path && content.serial === serial) markText("current");
   } else {
     parentElement.labHost ??= parentElement.appendChild(html("div", { class: "lab-inline" }));
     const host = parentElement.labHost;

@@ -49,10 +49,15 @@ async function withUpload(ask) {
   return answer;
 }
 
-/** The stage for the link. Lines before the last say how far a long job has got. */
-export function fetchStage(signal, onProgress) {
+/** The stage for the link, with the scene `held` if that has not changed. Lines before the last say how far a long job has got. */
+export function fetchStage(held, signal, onProgress) {
   return withUpload(async () => {
-    const reader = (await post("stage", JSON.stringify(message()), signal)).body.getReader();
+    const response = await post(
+      `stage?held=${held.digest ?? ""}`,
+      JSON.stringify(message()),
+      signal,
+    );
+    const reader = response.body.getReader();
     const decoder = new TextDecoder();
     let text = "";
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
@@ -60,7 +65,8 @@ export function fetchStage(signal, onProgress) {
       text = lines.pop();
       if (lines.length) onProgress(JSON.parse(lines.pop()));
     }
-    return JSON.parse(text);
+    const stage = JSON.parse(text);
+    return stage.digest === held.digest ? { ...stage, scene: held.scene } : stage;
   });
 }
 

@@ -1,7 +1,8 @@
 // Draws the first screen for the link, and again whenever the link changes.
 
 import { html } from "../dom.js";
-import { followLink, hideExplorer, MAIN, showExplorer } from "./explorers.js";
+import { followLink, heldBy, hideExplorer, MAIN, showExplorer } from "./explorers.js";
+import { loadTheRest } from "./later.js";
 import { amend, link, listen, PROJECTOR, replacedView } from "./link.js";
 import { morph } from "./morph.js";
 import { fetchStage, Refusal } from "./server.js";
@@ -14,6 +15,7 @@ const [stage, above, notices, picture, below] = ["stage", "above", "notices", "p
   .map((name) => document.getElementById(`lab-${name}`));
 let drawn = { path: null, reads: [] };
 let request = null;
+let firstFrame = JSON.parse(document.getElementById("lab-first").textContent);
 
 function notesOn(refused) {
   const quoted = (keys) => keys.map((key) => `“${key.slice(0, 40)}”`).join(" and ");
@@ -71,9 +73,11 @@ async function refresh(arrived) {
   withdrawText(drawn.path === link.path ? "stale" : "away");
   stored.load();
   const stop = ["Stop", () => halt("Stopped. The picture is not for these settings.", arrived)];
-  let content;
+  let content = firstFrame;
+  firstFrame = null;
   try {
-    content = await fetchStage(
+    content ??= await fetchStage(
+      heldBy(picture),
       signal,
       ({ working, done }) => showStatus(working, { done, offer: stop }),
     );
@@ -89,7 +93,8 @@ async function refresh(arrived) {
   await draw(content, arrived);
   if (signal.aborted) return;
   stage.dataset.state = "current";
-  refreshText();
+  refreshText(content.crowded);
+  loadTheRest();
 }
 
 listen((how, keys) => {
