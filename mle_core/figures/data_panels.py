@@ -134,11 +134,30 @@ def _counts_panel(model: ScalarModel, result: FitResult, overlays: Overlays, nam
     )
 
 
+def _cells(model: ScalarModel, sample: Sample) -> tuple[Array, Array, Array]:
+    """The ends and weights of the data's intervals, in order. A whole number k is (k − 1, k]."""
+    groups: list[tuple[Array, Array, Array]] = list(sample.censored_groups)
+    if model.discrete:
+        values, counts = sample.tally
+        groups.append((values - 1, values, counts))
+    lower, upper, weights = map(np.concatenate, zip(*groups, strict=True))
+    order = np.lexsort((upper, lower))
+    return lower[order], upper[order], weights[order]
+
+
+def _cell_label(lower: float, upper: float, discrete: bool) -> str:
+    first = lower + discrete
+    if np.isinf(upper):
+        return f"{'≥' if discrete else '>'} {plain(first)}"
+    if np.isinf(lower):
+        return f"≤ {plain(upper)}"
+    return plain(upper) if first == upper else f"{plain(first)} to {plain(upper)}"
+
+
 def _cells_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
     """For data that are only counts within intervals."""
-    lower, upper, weights = map(np.concatenate, zip(*result.sample.censored_groups, strict=True))
-    order = np.lexsort((upper, lower))
-    lower, upper, x = lower[order], upper[order], np.arange(float(len(order)))
+    lower, upper, weights = _cells(model, result.sample)
+    x = np.arange(float(len(lower)))
 
     def below(ends: Array, theta: Theta) -> Value:
         finite = np.where(np.isfinite(ends), ends, 0.0)
@@ -146,9 +165,9 @@ def _cells_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name
             np.isfinite(ends), np.exp(model.log_cdf(finite, per_point(theta))), ends > 0
         )
 
-    ticks = {i: f"{plain(a)} to {plain(b)}" for i, a, b in zip(x, lower, upper, strict=True)}
+    ticks = {i: _cell_label(a, b, model.discrete) for i, a, b in zip(x, lower, upper, strict=True)}
     axis = Axis(name, -0.6, len(x) - 0.4, ticks)
-    shares = weights[order] / result.sample.size
+    shares = weights / result.sample.size
     return _chances_panel(
         result, overlays, axis, x, shares, lambda theta: below(upper, theta) - below(lower, theta)
     )
@@ -178,11 +197,11 @@ def _ranges_panel(model: ScalarModel, result: FitResult, overlays: Overlays, nam
     return Panel("Data", description, axis, Axis("share at or below", -0.02, 1.04), drawn)
 
 
-def _are_cells(sample: Sample) -> bool:
+def _are_cells(model: ScalarModel, sample: Sample) -> bool:
     """Whether the data are only counts, in a few intervals that do not overlap."""
-    lower, upper, _ = map(np.concatenate, zip(*sample.censored_groups, strict=True))
-    apart = (np.sort(upper)[:-1] <= np.sort(lower)[1:]).all()
-    return bool(not sample.exact_size and len(lower) <= _MOST_STEMS and apart)
+    lower, upper, _ = _cells(model, sample)
+    few = len(lower) <= _MOST_STEMS and (model.discrete or not sample.exact_size)
+    return few and bool((upper[:-1] <= lower[1:]).all())
 
 
 def _survival_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
@@ -212,7 +231,10 @@ def data_panel(result: FitResult, overlays: Overlays, name: str = "x") -> Panel:
     assert isinstance(model, ScalarModel)
     if sample.is_censored:
         only_right = np.isinf(sample.upper).all() and np.isfinite(sample.lower).all()
-        panel = _cells_panel if _are_cells(sample) else _ranges_panel
-        return (_survival_panel if only_right else panel)(model, result, overlays, name)
+        classes = _are_cells(model, sample) and (
+            not only_right or (model.discrete and sample.exact_size)
+        )
+        panel = _survival_panel if only_right else _ranges_panel
+        return (_cells_panel if classes else panel)(model, result, overlays, name)
     few_counts = model.discrete and np.ptp(sample.extremes) <= _MOST_COUNTS
     return (_counts_panel if few_counts else _density_panel)(model, result, overlays, name)

@@ -84,6 +84,8 @@ class Column:
     is_unreadable: bool = False
     """Whether it holds measurements of a sort, and not names, and yet has a problem."""
     is_named: bool = True
+    counts_the_lines: bool = False
+    """Whether it goes up by one a line, over the rows left out as well."""
     first_gap: str = ""
     """How the first missing value is written, such as `NA`."""
 

@@ -51,6 +51,7 @@ def says_frequency(column: Column) -> bool:
     return _FREQUENCY_NAME.fullmatch(column.name) is not None
 
 
+@np.errstate(all="ignore")
 def labels_the_rows(column: Column) -> bool:
     """Whether it holds row numbers, years, group codes or a clock's even ticks."""
     values = _present(column)
@@ -58,6 +59,8 @@ def labels_the_rows(column: Column) -> bool:
         return False
     if column.ranges is not None:
         return bool(column.ranges.inexact.all()) and _are_years(values)
+    if column.counts_the_lines:
+        return True
     steps = np.diff(values)
     if len(values) > 3 and steps[0] > 0 and np.allclose(steps, steps[0], atol=0):
         return True
@@ -100,6 +103,7 @@ def are_classes(column: Column) -> bool:
     return bool(closed.any()) or (_is_whole(values) and _has_even_steps(np.unique(values)))
 
 
+@np.errstate(all="ignore")
 def could_be_counted(column: Column, counts: Column) -> bool:
     """Whether `counts` could say how often each value of `column` came up."""
     values, times = _present(column), _present(counts)
@@ -122,7 +126,10 @@ def could_be_counted(column: Column, counts: Column) -> bool:
         if not smooth and np.mean(times <= 1) < 0.5:
             return False
     if (steps > 0).all():
-        return _has_even_steps(values) or _is_whole(values) or 1 in times
+        # With uneven steps, it takes more than being in order, as any three rows may be.
+        changes = np.diff(times)
+        shaped = (changes < 0).all() if len(values) == 3 else not (changes > 0).all()
+        return _has_even_steps(values) or bool(shaped and (_is_whole(values) or 1 in times))
     if (steps < 0).all():
         return _has_even_steps(values)
     if (steps >= 0).all():  # a time may have one row for failures and one for survivors
@@ -155,6 +162,7 @@ def are_chained(lower: Column, upper: Column) -> bool:
     )
 
 
+@np.errstate(all="ignore")
 def could_be_ends(lower: Column, upper: Column) -> bool:
     if not (lower.could_hold_ends and upper.could_hold_ends) or says_row_numbers(lower):
         return False
@@ -174,6 +182,7 @@ def could_be_ends(lower: Column, upper: Column) -> bool:
     return not both.all() or bool(shared or (low == high).any()) or len(low) >= _ROWS_BEYOND_CHANCE
 
 
+@np.errstate(all="ignore")
 def are_alike(columns: list[Column]) -> bool:
     """Whether the columns cover one range, as they do where a long list is printed in a block."""
     values = [_present(column) for column in columns]

@@ -14,7 +14,7 @@ from mle_core.reading.arrangement import cut_off_summary, upright
 from mle_core.reading.cells import MISSING
 from mle_core.reading.columns import Column
 from mle_core.reading.delimited import split_text
-from mle_core.reading.grid import Grid, cell_at, plural
+from mle_core.reading.grid import OPENING_ROWS, Grid, cell_at, plural
 from mle_core.reading.layout import Layout, Reason, check_widths, find_layout
 from mle_core.reading.limits import MAX_VALUES, check_size, check_value_count
 from mle_core.reading.notation import DECIMAL_MARKS, DecimalMark, quoted
@@ -84,6 +84,14 @@ def _names(header: Sequence[str], count: int) -> list[str]:
     return names
 
 
+def _counts_the_lines(column: Column, places: list[int]) -> bool:
+    ahead = {
+        value - place
+        for value, place in zip(column.values[: len(places)].tolist(), places, strict=True)
+    }
+    return len(ahead) == 1 and (first := ahead.pop()) % 1 == 0 and (len(places) > 2 or first <= 0)
+
+
 def _read_columns(
     grid: Grid, layout: Layout, decimal: DecimalMark | None
 ) -> tuple[list[Column], list[str]]:
@@ -117,7 +125,10 @@ def _read_columns(
         column, unit = numeric[at]
         mark = proved[at] or shared or parse.unproved_mark(column, grid, where)
         read = parse.number_column(name, at, column, mark, where, in_table=len(table) > 1)
-        columns.append(replace(read, unit=unit, is_named=is_named))
+        counts = _counts_the_lines(
+            read, [grid.places[index] for index in layout.body[:OPENING_ROWS]]
+        )
+        columns.append(replace(read, unit=unit, is_named=is_named, counts_the_lines=counts))
         if read.is_plain and "," in "".join(column):
             role = "the decimal mark" if mark == "," else "a thousands separator"
             notes.append(f"In {quoted(name)} a comma is read as {role}.")

@@ -86,3 +86,17 @@ def test_a_large_upload_gives_a_script_that_reproduces_the_results(visitor, tmp_
     results = download(visit, "Download the results").decode()
     assert float(printed.split()[1]) == pytest.approx(values.mean(), abs=1e-6)
     assert float(results.split("estimate,mu,")[1].split()[0]) == pytest.approx(values.mean())
+
+
+def test_a_question_then_a_row_survive_a_reload(visitor):
+    visit = visitor().open("fit?source=paste&compare=0")
+    visit.type("A list of numbers", "Tote,Anzahl\n0,109\n1,65\n2,22\n3,3\n4,1\nSumme,200")
+    expect(visit.page.get_by_test_id("findings")).to_have_count(0)
+    visit.press("Yes: 0 has frequency 109")
+    expect(visit.findings).to_contain_text("λ = 0.61")
+    expect(visit.findings).to_contain_text("200 values as counted by Anzahl; 1 summary row left")
+    visit.page.get_by_role("checkbox", name="Use line 2").click()
+    expect(visit.findings).to_contain_text("λ = 1.341")  # 122 / 91
+    visit.page.reload()
+    expect(visit.findings).to_contain_text("λ = 1.341")
+    expect(visit.page.get_by_role("checkbox", name="Use line 2")).not_to_be_checked()

@@ -212,3 +212,13 @@ def test_a_workbook_that_cannot_be_fitted_says_why(name, named):
     assert named in readable(words(app))
     assert "Pass " not in words(app)
     assert not app.sent["scene"]
+
+
+def test_row_numbers_are_known_with_rows_missing():
+    app = pasted("Probe,Mass\n1,5.1\n2,5.9\n3,5.2\n4,5.6").press("row3")
+    assert first_estimate(app) == pytest.approx(5.3)
+
+
+def test_classes_of_counts_are_labelled_as_written():
+    app = pasted("k,n\n0,20\n1-2,35\n3+,13", model="poisson")
+    assert '"0","1 to 2","≥ 3"' in json.dumps(app.sent, ensure_ascii=False, separators=",:")

@@ -119,7 +119,8 @@ def _places(form: Form, key: str) -> tuple[int, ...]:
 def row_choices(form: Form) -> RowChoices:
     choices = RowChoices(*(_places(form, key) for key in _ROW_KEYS))
     if choices.keep or choices.drop:
-        form.button("rows", "Undo my choice of rows", dict.fromkeys(_ROW_KEYS))
+        with form.within(form.group("row")):
+            form.button("rows", "Undo my choice of rows", dict.fromkeys(_ROW_KEYS))
     return choices
 
 
