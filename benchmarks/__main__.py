@@ -4,14 +4,25 @@ import argparse
 import os
 import platform
 
-from benchmarks import browser, classroom, covariance, fits, functions, lessons, scaling, simulation
+from benchmarks import (
+    browser,
+    classroom,
+    covariance,
+    drawing,
+    fits,
+    functions,
+    lessons,
+    scaling,
+    simulation,
+)
 
 MEASUREMENTS = {
     "drag": browser.drag,
-    "redraw": browser.redraw,
-    "opening": browser.opening,
+    "redraw": drawing.redraw,
+    "opening": drawing.opening,
     "class": classroom.two_hundred,
-    "capacity": classroom.capacity,
+    "cpu": classroom.cpu,
+    "rush": classroom.rush,
     "heavy": classroom.heavy_visitor,
     "fits": fits.main,
     "simulation": simulation.main,

@@ -1,28 +1,50 @@
 """One process under a class: visitors spread over the lessons, each making a change every 5 s."""
 
 import asyncio
+import itertools
 import random
 import time
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import psutil
 
 from benchmarks.client import visiting
-from benchmarks.contenders import OURS, PLAIN, TUNED, WORKED
+from benchmarks.contenders import OURS, PLAIN, RELEASE, TUNED, Contender
 from harness.servers import Server
-from mle_core.course import LESSONS
+from mle_core.course import LESSONS, lesson_at
+from mle_core.lessons.lesson import AnyLesson
 from mle_core.reading.limits import MAX_VALUES
+from mle_core.uploads import UPLOAD
+from pages.parts.host.capacity import (
+    PAUSE_SECONDS,
+    WORKED,
+    cost_of_a_change,
+    cpu_seconds,
+    students_held,
+)
+from pages.parts.host.visitor import Visitor
 
-_PAUSE, _ARRIVAL, _SECONDS, _LIMIT_MS = 5.0, 15.0, 30.0, 250
-_EVERY_LESSON = [f"{lesson.path}?" for lesson in LESSONS]
-_WORKED = [f"{lesson}?" for lesson in WORKED]
-_BASELINE = [f"?lesson={lesson}&" for lesson in WORKED]
+_CHANGES = 6
+#: A browser puts the text off on a crowded server, unless it is in view.
+_SHARE_READING = 0.2
+_WORKED = [lesson_at(path) for path in WORKED]
 
-Waits = dict[str, list[float]]
 Nuisance = Callable[[str, int], Awaitable[None]]
+
+
+class Lecture(NamedTuple):
+    waits: list[float]
+    """For each change's picture. One that the next change superseded counts as the whole pause."""
+    megabytes: float
+    drained: float
+    """Seconds from the last change until every student had their picture."""
+
+    @property
+    def p95(self) -> float:
+        return 1e3 * float(np.percentile(self.waits, 95))
 
 
 def megabytes(server: Server) -> float:
@@ -32,34 +54,64 @@ def megabytes(server: Server) -> float:
     return sum(getattr(usage, "pss", usage.rss) for usage in usages) / 1e6
 
 
-async def _student(address: str, link: str, delay: float, changes: int, waits: Waits) -> None:
-    await asyncio.sleep(delay)
-    # Each has a seed of their own, so that no cache can serve one student another's sample.
-    async with visiting(address, f"{link}seed={random.randrange(900_000)}") as client:
-        await client.run()
-        due = time.perf_counter() - delay + _ARRIVAL + random.uniform(0, _PAUSE)
-        for turn in range(changes):
-            await asyncio.sleep(due + turn * _PAUSE - time.perf_counter())
-            waits[link].append(await client.change())
-            if client.messages:
-                raise RuntimeError(f"/{client.page}?{client.query}: {client.messages}")
+def change(visitor: Visitor, turn: int, simulates: bool) -> None:
+    if simulates or not visitor.lesson.cases:
+        visitor.new_sample()
+    else:
+        visitor.values = dict(visitor.lesson.cases[turn % len(visitor.lesson.cases)].values)
+
+
+def can_simulate(stage: bytes) -> bool:
+    return rb"data-key=\"simulate\"" in stage
+
+
+async def _student(visitor: Visitor, arrival: float, start: float, reads: bool) -> list[float]:
+    await asyncio.sleep(arrival - time.monotonic())
+    waits = []
+    async with visitor.visiting():
+        simulates, first = can_simulate(await visitor.stage()), random.uniform(0, PAUSE_SECONDS)
+        for turn in range(_CHANGES):
+            due = start + first + turn * PAUSE_SECONDS
+            await asyncio.sleep(due - time.monotonic())
+            change(visitor, turn, simulates)
+            try:
+                patience = PAUSE_SECONDS if turn < _CHANGES - 1 else 120
+                stage = await asyncio.wait_for(visitor.stage(), patience)
+            except TimeoutError:
+                waits.append(PAUSE_SECONDS)
+                continue
+            waits.append(time.monotonic() - due)
+            if b"lab-error" in stage:
+                raise RuntimeError(f"/{visitor.lesson.path} refused {visitor.values}")
+            if reads and turn < _CHANGES - 1:
+                await visitor.text()
+    return waits
 
 
 async def _lecture(
-    server: Server, links: Sequence[str], students: int, nuisance: Nuisance | None = None
-) -> tuple[Waits, float]:
-    """Every change's wait, by lesson, and the most memory in use."""
-    waits: Waits = defaultdict(list)
-    changes = int(_SECONDS / _PAUSE)
+    server: Server,
+    lessons: Sequence[AnyLesson],
+    students: int,
+    nuisance: Nuisance | None = None,
+    reading: float = _SHARE_READING,
+) -> Lecture:
+    now, arrivals = time.monotonic(), max(15.0, students / 25)
+    start = now + arrivals + 2
+    # Each has a seed of their own, so that no cache can serve one student another's sample.
     room = asyncio.gather(
         *(
-            _student(server.address, links[i % len(links)], _ARRIVAL * i / students, changes, waits)
-            for i in range(students)
+            _student(
+                Visitor(server.address, lesson, {"seed": str(random.randrange(900_000))}),
+                now + arrivals * place / students,
+                start,
+                random.random() < reading,
+            )
+            for place, lesson in zip(range(students), itertools.cycle(lessons), strict=False)
         )
     )
 
     async def pester(job: Nuisance) -> None:
-        await asyncio.sleep(_ARRIVAL)
+        await asyncio.sleep(arrivals)
         for turn in range(100):
             await job(server.address, turn)
 
@@ -70,69 +122,78 @@ async def _lecture(
             peak = max(peak, await asyncio.to_thread(megabytes, server))
     if heavy and not heavy.cancel():
         heavy.result()  # it ended early, so raise what stopped it
-    await room
-    return waits, peak
-
-
-def _p95(*lists: list[float]) -> float:
-    return 1e3 * float(np.percentile(np.concatenate(lists), 95))
+    drained = max(0.0, time.monotonic() - start - _CHANGES * PAUSE_SECONDS)
+    return Lecture(list(itertools.chain(*await room)), peak, drained)
 
 
 def two_hundred() -> None:
-    print("200 students over every lesson: the wait for a whole page, in ms")
     with OURS.start() as server:
-        waits, peak = asyncio.run(_lecture(server, _EVERY_LESSON, 200))
-    for link, each in sorted(waits.items()):
-        print(f"  /{link[:-1]:12} median {1e3 * np.median(each):5.0f}  p95 {_p95(each):5.0f}")
-    print(f"  all: p95 {_p95(*waits.values()):.0f} ms, {peak:.0f} MB with the workers")
+        lecture = asyncio.run(_lecture(server, LESSONS, 200))
+    print(f"200 students over every lesson: p95 {lecture.p95:.0f} ms, {lecture.megabytes:.0f} MB")
 
 
-def capacity() -> None:
-    print(
-        f"The most students that one process holds at p95 ≤ {_LIMIT_MS} ms, on the worked examples"
-    )
-    ladders = (
-        (OURS, _WORKED, (200, 250, 300, 350, 400, 500)),
-        (PLAIN, _BASELINE, (30, 40, 50, 60, 80, 120)),
-        (TUNED, _BASELINE, (100, 150, 200, 250, 300, 400)),
-    )
-    held = {}
-    for contender, links, ladder in ladders:
-        held[contender.name], seen = 0, []
+async def _cost_in_streamlit(contender: Contender, server: Server, changes: int = 25) -> float:
+    spent = 0.0
+    for lesson in WORKED:
+        async with visiting(server.address, contender.path.format(lesson)) as client:
+            await client.run()
+            before = cpu_seconds(server.process.pid)
+            for _ in range(changes):
+                await client.simulate()
+            spent += cpu_seconds(server.process.pid) - before
+    return spent / (changes * len(WORKED))
+
+
+def cpu() -> None:
+    print("Server CPU for a change on the worked examples, in ms, and its ratio to ours")
+    with OURS.start() as server:
+        about = server.address, server.process.pid
+        ours, whole = (asyncio.run(cost_of_a_change(*about, text)) for text in (False, True))
+    print(f"  {OURS.name:18} {1e3 * ours:5.1f}; with the text in view {1e3 * whole:.1f}")
+    for contender in (RELEASE, TUNED, PLAIN):
         with contender.start() as server:
-            for students in ladder:
-                wait = _p95(*asyncio.run(_lecture(server, links, students))[0].values())
-                seen.append(f"{students}: {wait:.0f} ms")
-                if wait > _LIMIT_MS:
-                    break
-                held[contender.name] = students
-        ratio = held[OURS.name] / max(held[contender.name], 1)
-        print(
-            f"  {contender.name:18} {held[contender.name]:4} (ours {ratio:.1f}×)  {', '.join(seen)}"
+            cost = asyncio.run(_cost_in_streamlit(contender, server))
+        print(f"  {contender.name:18} {1e3 * cost:5.1f} ({cost / ours:.1f}×; {cost / whole:.1f}×)")
+
+
+def rush() -> None:
+    print(
+        "The class that one process is said to hold, and twice that, at the worked examples' plots"
+    )
+    with OURS.start() as server:
+        held = students_held(
+            asyncio.run(cost_of_a_change(server.address, server.process.pid, False))
         )
+        for students in (held, 2 * held):
+            lecture = asyncio.run(_lecture(server, _WORKED, students, reading=0))
+            print(
+                f"  {students:5}: median {1e3 * np.median(lecture.waits):.0f} ms, "
+                f"p95 {lecture.p95:.0f} ms, drained in {lecture.drained:.1f} s"
+            )
 
 
 async def _endless_formula(address: str, turn: int) -> None:
-    formula = f"exp(-(sin(a*x)^{7 + turn}-b*cos(x^c))^2*gamma(a*x)/erf(b*x)^c)"
-    link = f"formula?f={formula}&support=x>0&parameters=a>0;b>0;c>0&data=0.3 0.8 1.1 1.5 1.9"
-    async with visiting(address, link) as client:
-        await client.run()
+    values = {
+        "f": f"exp(-(sin(a*x)^{7 + turn}-b*cos(x^c))^2*gamma(a*x)/erf(b*x)^c)",
+        "support": "x>0",
+        "parameters": "a>0;b>0;c>0",
+        "data": "0.3 0.8 1.1 1.5 1.9",
+    }
+    await Visitor(address, lesson_at("formula"), values).stage()
 
 
 async def _largest_simulation(address: str, turn: int) -> None:
-    link = f"sampling?view=coverage&example=student_t&size=1000&seed={turn}"
-    async with visiting(address, link) as client:
-        await client.run()
+    values = {"view": "coverage", "example": "student_t", "size": "1000", "seed": str(turn)}
+    await Visitor(address, lesson_at("sampling"), values).stage()
 
 
-async def _largest_upload(file: bytes, address: str, _turn: int) -> None:
-    async with visiting(address, "fit?source=upload&model=normal_mixture") as client:
-        await client.run()
-        await client.run(chosen := await client.upload("million.csv", file))
-        client.query += "&compare=1"
-        await client.run(chosen)
-        if client.messages:
-            raise RuntimeError(f"The upload was refused: {client.messages}")
+async def _largest_upload(file: bytes, address: str, turn: int) -> None:
+    values = {"source": "upload", "model": "normal_mixture"}
+    visitor = Visitor(address, lesson_at("fit"), values)
+    token = await visitor.request("POST", "api/upload?name=million.csv", file + b"%d" % turn)
+    values[UPLOAD] = token.decode()
+    if b"lab-error" in await visitor.stage():
+        raise RuntimeError("The upload was refused.")
 
 
 def heavy_visitor() -> None:
@@ -146,8 +207,7 @@ def heavy_visitor() -> None:
     }
     with OURS.start() as server:
         waits = {
-            name: _p95(*asyncio.run(_lecture(server, _EVERY_LESSON, 200, job))[0].values())
-            for name, job in jobs.items()
+            name: asyncio.run(_lecture(server, LESSONS, 200, job)).p95 for name, job in jobs.items()
         }
     for name, wait in waits.items():
         print(f"  {name:11} {wait:5.0f} ({wait / waits['nobody']:.1f}×)")
@@ -158,5 +218,5 @@ def soak() -> None:
     with OURS.start() as server:
         start = time.monotonic()
         while (minutes := (time.monotonic() - start) / 60) < 15:
-            peak = asyncio.run(_lecture(server, _EVERY_LESSON, 100))[1]
+            peak = asyncio.run(_lecture(server, LESSONS, 100)).megabytes
             print(f"  minute {minutes:4.1f}: {peak:.0f}", flush=True)

@@ -2,17 +2,19 @@
 
 import contextlib
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from harness.servers import ROOT, Server, free_port, running, serving
 
 WORKED = {"bus": 4, "threshold": 3, "censored": 2, "covariance": 4}  # lesson -> plots
+_RELEASE_COMMIT = "65381d2"
 _BASELINES = Path(__file__).parent / "baselines"
 
 
@@ -28,6 +30,16 @@ def _plain_streamlit(our_config: bool) -> Iterator[Server]:
         command += ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
         command += ["--browser.gatherUsageStats=false"]
         with running(command, f"http://127.0.0.1:{port}", Path(folder)) as server:
+            yield server
+
+
+@contextlib.contextmanager
+def _release() -> Iterator[Server]:
+    """An earlier release, from this clone's history."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", _RELEASE_COMMIT], cwd=ROOT)
+        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+        with serving(cwd=Path(folder)) as server:
             yield server
 
 
@@ -53,14 +65,17 @@ _PLOTLY_MARKS = (
 )
 _BUTTON = ".st-key-simulate button"
 
-OURS = Contender(
-    "Likelihood Lab",
-    serving,
-    "{}",
-    _BUTTON,
-    "[...document.querySelectorAll('.lab-overlay')].map(plot => "
-    "plot.closest('.lab-explorer').dataset.scene)",
+_SCENES = (
+    "[...document.querySelectorAll('.lab-stage {}')].map(plot => "
+    "plot.closest('.lab-explorer').dataset.scene)"
 )
+
+OURS = Contender(
+    "Likelihood Lab", serving, "{}", "[data-key=simulate]", _SCENES.format(".lab-overlay")
+)
+#: The same pages, which count as drawn only once Plotly has replaced the explorer's own sketch.
+WITH_PLOTLY = replace(OURS, name="ours, by Plotly", drawn=_SCENES.format(".js-plotly-plot"))
+RELEASE = Contender("release 0.1.1", _release, "{}", _BUTTON, OURS.drawn)
 PLAIN = Contender(
     "plain Streamlit", partial(_plain_streamlit, False), "?lesson={}", _BUTTON, _PLOTLY_MARKS
 )

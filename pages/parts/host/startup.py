@@ -9,7 +9,6 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from streamlit import net_util
-from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import Runtime, SessionClient
 
@@ -34,20 +33,14 @@ class _Rehearsal(SessionClient):
     def write_forward_msg(self, msg: ForwardMsg) -> None:
         if msg.WhichOneof("type") == "script_finished":
             self._finished.set()
-        elif (widget := msg.delta.new_element.bidi_component.id).endswith(f"-{bridge.KEY}"):
-            self._bridge = widget
+        self._bridge = self._bridge or bridge.announced_by(msg)
 
     async def visit_every_lesson(self) -> None:
         runtime = Runtime.instance()
         session = runtime.connect_session(self, {})
-        # The first run, like a browser's, only brings the component that takes the link.
-        for lesson in [None, *LESSONS]:
-            request = BackMsg()
-            request.rerun_script.SetInParent()
-            if lesson:
-                await Task().start(partial(staged, Link(lesson, {})))
-                link = bridge.sending(self._bridge, lesson.path, {})
-                request.rerun_script.widget_states.widgets.append(link)
+        for lesson in [LESSONS[0], *LESSONS]:
+            await Task().start(partial(staged, Link(lesson, {})))
+            request = bridge.run_request(self._bridge, lesson.path, {})
             self._finished.clear()
             runtime.handle_backmsg(session, request)
             await asyncio.wait_for(self._finished.wait(), _SECONDS_A_LESSON)
