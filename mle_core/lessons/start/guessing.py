@@ -29,7 +29,7 @@ def _weight_axis(weighing: Weighing, title: str) -> Axis:
     return Axis(title, math.floor(low - 3.5), math.ceil(high + 2))
 
 
-class _Search:
+class _Guessing:
     """The curve's centre, and the stretch that it has visited, which draws the likelihood."""
 
     def __init__(self, weighing: Weighing) -> None:
@@ -73,7 +73,7 @@ def _height_labels(weighing: Weighing, mu: Value) -> list[Mark]:
     return drawn
 
 
-def _bell_panel(weighing: Weighing, search: _Search) -> Panel:
+def _bell_panel(weighing: Weighing, search: _Guessing) -> Panel:
     axis, readings, mu = _weight_axis(weighing, "reading (g)"), weighing.readings, search.mu
     x, summit = np.linspace(axis.low, axis.high, 141), np.exp(log_height(0.0, 0.0))
     bell, at_readings = np.exp(log_height(x, mu)), np.exp(log_height(readings, mu))
@@ -101,7 +101,7 @@ def _bell_panel(weighing: Weighing, search: _Search) -> Panel:
 
 
 def _likelihood_panels(
-    weighing: Weighing, search: _Search, truth: float | None
+    weighing: Weighing, search: _Guessing, truth: float | None
 ) -> list[Panel | Solid]:
     axis, mu = search.axis, search.mu
     x = np.linspace(axis.low, axis.high, 161)
@@ -155,7 +155,7 @@ def _cards(weighing: Weighing, mu: Value) -> list[Card]:
 
 
 def guessing_scene(weighing: Weighing, truth: float | None = None) -> Scene:
-    search = _Search(weighing)
+    search = _Guessing(weighing)
     mu, loglik = search.mu, weighing.loglik(search.mu)
     heights = [np.exp(log_height(reading, mu)) for reading in weighing.readings]
     factors = Text(" × ".join(["{:.2g}"] * len(heights)) + " = ", *heights)
