@@ -1,9 +1,11 @@
 """Runs the page that the browser's link names: the text below its stage."""
 
 import json
-import runpy
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType
 
 import streamlit as st
 
@@ -20,6 +22,12 @@ from pages.parts.stage import RETRY
 from pages.parts.staging import FAULT
 
 _ICON = (assets.FOLDER / "icon.svg").read_text("utf-8")
+
+
+@cache
+def _compiled(name: str) -> CodeType:
+    file = Path(__file__).parents[1] / f"{name}.py"
+    return compile(file.read_text("utf-8"), file, "exec")
 
 
 def show_text() -> None:
@@ -51,7 +59,7 @@ def show_page(link: Link) -> None:
     with lesson.reading(link), jobs.watched_by(waiting):
         try:
             with suppress(lesson.PageEnded, Waiting, UploadLost):
-                runpy.run_module(f"pages.{link.lesson.name}")
+                exec(_compiled(link.lesson.name), {"__name__": "page"})
         except DataError as error:
             busy.empty()
             st.info(lesson.literal(str(error)))

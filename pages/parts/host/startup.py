@@ -11,6 +11,7 @@ from functools import partial
 from streamlit import net_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import Runtime, SessionClient
+from threadpoolctl import threadpool_limits
 
 import mle_core
 from mle_core import jobs, workers
@@ -67,6 +68,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # The thread that sends messages gives up the interpreter after each one. At the default 5 ms
     # a turn, running pages would keep it waiting for most of a busy second.
     sys.setswitchinterval(0.0005)
+    # The matrices are tiny, and the algebra's spare threads would spin on the other cores.
+    threadpool_limits(1)
     sweeping = asyncio.create_task(_free_overdue_data())
     try:
         workers.start(preload=_core_modules())
