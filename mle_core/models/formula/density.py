@@ -175,6 +175,8 @@ def _values(parameter: Parameter, steps: Array, whole: bool) -> list[float]:
     low, high = parameter.lower, parameter.upper
     if math.isfinite(high - low):
         values = low + (high - low) * steps / (1.5 + steps)
+        if high - low > 1e5:  # a formula may overflow all over the middle of so wide a range
+            values = np.append(np.clip(0, low, high) + np.append(steps, -steps), values)
     elif math.isfinite(low) or math.isfinite(high):
         values = low + steps if math.isfinite(low) else high - steps
     else:

@@ -70,8 +70,13 @@ def settle_on_edges(
         if slope is None:
             return None
         hold[parameter.name] = high if slope > 0 else low if slope < 0 else (low + high) / 2
-        if not parameter.contains(hold[parameter.name]):
-            return None
+        if not parameter.contains(end := hold[parameter.name]):
+            alone = len(model.names) == 1 and width > 0 and math.isfinite(end)
+            if not (alone and np.less(*model.support([end]))):
+                return None
+            reason = f"The likelihood keeps rising as {parameter.name} heads for {plain(end)}."
+            supremum = float(model.loglik([np.nextafter(end, -slope * math.inf)], sample))
+            return no_maximum(reason, supremum, hold)
         if slope == 0 and width > 8 * np.spacing(np.abs(sample.extremes).max()):
             level.append(f"{parameter.name} from {plain(low, 7)} to {plain(high, 7)}")
     rest = tuple(name for name in model.names if name not in fixed and name not in hold)

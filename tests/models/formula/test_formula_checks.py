@@ -25,6 +25,7 @@ DATA = [0.2, 0.5, 0.9, 0.35, 0.77]
         (("-θ", "0 < x < 1", "θ > 0"), "negative"),
         (("0θ + 0", "0 < x < θ", "θ > 0"), "zero or undefined"),
         (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ > 0"), "negative at x = 1 when λ = 1.9"),
+        (("Γ(a)", "0 < x < 1", "0 < a < 1e200"), "does not integrate to one"),
         (("1/(2a)", "|x| < a", "a < 0"), "support is empty"),
         (("1/N", "x = 1, ..., N", "0 < N < 1"), "every whole value"),
         (("1", "0 < x < 1", "θ > 0"), "“θ”"),

@@ -65,6 +65,15 @@ def test_a_moving_support_stops_exactly_at_the_data(text, expected, unit):
     assert result.theta == pytest.approx(expected(SIZES * unit), rel=1e-12, abs=0)
 
 
+def test_an_open_end_of_the_range_is_a_limit_only_if_the_data_allow_it():
+    assert fit(typed("1/θ", "0 < x < θ", "θ > 20"), [1, 2]).supremum == pytest.approx(
+        -math.log(400)
+    )
+    assert fit(typed("1/θ", "0 < x < θ", "θ > 0"), [0, 0]).supremum == math.inf
+    with pytest.raises(DataError, match="could happen"):
+        fit(typed("1/θ", "0 < x < θ", "0 < θ < 2"), [1, 2])
+
+
 def test_a_symmetric_support_reaches_the_farthest_value_on_either_side():
     assert fit(typed("1/(2θ)", ("-θ", "θ"), "θ > 0"), [-3, 1, 2]).theta == (3,)
 
@@ -155,6 +164,7 @@ def test_parameters_that_act_only_together_are_not_unique(text, reference, unit)
         (("tanh(t)^x (1 - tanh(t))^(1 - x)", "x = 0, 1", "t > 0"), [1], {"t": math.inf}),
         (("(1 - e^(-e^t))^x e^(-e^t (1 - x))", "x = 0, 1", "t"), [1], {"t": math.inf}),
         (("(e^t/(1 + e^t))^x (1 - e^t/(1 + e^t))^(1 - x)", "x = 0, 1", "t"), [1], {"t": math.inf}),
+        (("e^(-t)", "0 < x < e^t", "2 < t ≤ 1e6"), SIZES / 1e6, {"t": 2}),
         (("1/θ", "0 < x < θ", "θ > 20"), SIZES, {"θ": 20}),
         ((NORMAL, "all x", "m; s > 0"), [3, 3, 3], {"m": 3, "s": 0}),
         (("a m^a / x^(a + 1)", "x > m", "a > 0; m > 0"), [3.871], {"a": math.inf}),
