@@ -47,6 +47,7 @@ def _histogram(sample: Sample, axis: Axis, discrete: bool) -> tuple[Mark, float]
     return bars, float(heights.max())
 
 
+@np.errstate(over="ignore")
 def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
     sample, axis = result.sample, _density_axis(model, result.sample, name)
     x = np.linspace(axis.at(1e-3), axis.at(1 - 1e-3), 161)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mle_core.models.formula.proofs import symbol
+from mle_core.models.compiled import Compiled
 from mle_core.models.scalar import ScalarModel
 from mle_core.sample import Array, Sample
 from mle_core.search.maximise import maximise
@@ -16,12 +16,13 @@ _SHARES = np.array([0.5, 0.45, 1, 0.9, 0.1, 0.09, 1e-3, 1e-4])
 _SHIFTS = np.array([0, 0.05, -0.05, 0.2, -0.2])
 
 
+@np.errstate(all="ignore")
 def sensitivities(model: ScalarModel, theta: Sequence[float]) -> Array:
     """How each parameter (a column) moves the density at several x, and the support's ends."""
     x = model.quantile(np.array([0.001, 0.03, 0.2, 0.45, 0.6, 0.85, 0.97, 0.999]), theta)
     scores = np.broadcast_to(model.row_derivatives(theta, x[:, None])[1], (len(x), len(theta)))
-    at = dict(zip(map(symbol, model.names), theta, strict=True))
-    ends = [[float(end.diff(name).xreplace(at)) for name in at] for end in model.ends]
+    jets = [Compiled(end, model.names).jet(0.0, *np.array(theta)) for end in model.ends]
+    ends = [jet[1 : 1 + len(theta)] for jet in jets]
     return np.nan_to_num(np.vstack([scores, ends]), posinf=0, neginf=0)
 
 

@@ -10,6 +10,8 @@ from mle_core import DataError
 from mle_core.lessons.formula.typed_problem import TypedProblem, closed_form_of
 from tests.support.typed_problems import random_problem, work_through
 
+_ONCE_FAILED = [2220, 20617, 21117]
+
 
 @pytest.mark.parametrize(
     ("text", "expected"),
@@ -45,7 +47,7 @@ def test_a_root_outside_the_range_is_shown_moved_to_its_end():
 
 def test_nothing_but_a_refusal_escapes():
     verdicts = Counter()
-    for seed in range(90):
+    for seed in [*range(90), *_ONCE_FAILED]:
         try:
             verdicts[work_through(random_problem(seed)).status] += 1
         except DataError:
