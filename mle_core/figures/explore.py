@@ -17,7 +17,7 @@ from mle_core.models.base import SampleLikelihood
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.search.parameter import Theta
 
-DRAG_HINT = "Drag the orange probe, or focus it and use the arrow keys."
+DRAG_HINT = "Drag the orange probe, or tap where it should go."
 
 
 class Explorer:
@@ -75,4 +75,5 @@ class Explorer:
         if data is None and isinstance(self.result.likelihood, SampleLikelihood):
             data = self.data_panel()
         columns = [*([PanelStack([data])] if data else []), *self.picture.columns(self.truth)]
-        return Scene(columns, self.picture.readouts(), fit_cards(self.result, reason), hint)
+        cards, gap = fit_cards(self.result, reason), self.picture.loglik - self.picture.top
+        return Scene(columns, self.picture.readouts(), cards, hint, measures={"gap": gap})

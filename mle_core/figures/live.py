@@ -41,7 +41,7 @@ class Variable:
     start: float
     low: float
     high: float
-    kind: Literal["probe", "slider", "switch"] = "probe"
+    kind: Literal["probe", "slider", "switch", "observation"] = "probe"
     label: str = ""
     step: float = 0.0
     play: bool = False
@@ -242,6 +242,8 @@ def evaluate(value: Any, state: Mapping[str, float] | None = None, dragging: boo
             return node
         if node.variable:
             return np.float64(at.get(node.variable.name, node.variable.start))
+        if node.op == "input":
+            return np.float64(at[node.args[0]])
         if node.op == "sweep":
             swept, along, points = node.args
             return np.array([evaluate(swept, {**at, along.variable.name: p}) for p in points])

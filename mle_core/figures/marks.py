@@ -27,8 +27,8 @@ class Choice:
 class Text:
     """Words with live values put in: `Text("ℓ = {:.2f}", loglik)`.
 
-    Numbers take the formats `.Nf`, `.Ng` and `0Nd`. A value may also be a `Choice`, a `Text` or a
-    string; a visitor's words go in as a value, never into the template.
+    Numbers take the formats `.Nf`, `.Ng` and `0Nd`, or `r` to read back exactly. A value may also
+    be a `Choice`, a `Text` or a string; a visitor's words go in as a value, never the template.
     """
 
     def __init__(self, template: str, *values: "Value | str | Choice | Text") -> None:

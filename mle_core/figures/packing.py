@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mle_core.figures.live import Live, Variable, evaluate, switch
+from mle_core.figures.live import Condition, Live, Variable, evaluate, switch
 from mle_core.figures.marks import Choice, Mark, Spoiler, Text
 from mle_core.figures.plotly_spec import Spec, panel_spec, solid_spec, tick_characters
 from mle_core.figures.scene import Handle, Panel, Scene, Solid
@@ -124,7 +124,7 @@ class _Graph:
 
 
 def _look(mark: Mark, graph: _Graph) -> Spec:
-    fields = "kind", "role", "width", "dash", "opacity", "size", "symbol"
+    fields = "kind", "role", "width", "dash", "opacity", "size", "symbol", "name"
     return {name: getattr(mark, name) for name in fields} | {"when": graph.add(mark.when)}
 
 
@@ -163,9 +163,10 @@ def _panel(panel: Panel | Solid, graph: _Graph) -> Spec:
     return common | {
         "figure": panel_spec(panel, (mark for mark in marks if not mark.on_overlay)),
         "marks": [_overlay_mark(mark, graph) for mark in marks if mark.on_overlay],
-        "legend": [_look(mark, graph) | {"name": mark.name} for mark in marks if mark.name],
+        "legend": [_look(mark, graph) for mark in marks if mark.name],
         "handles": [_handle(handle, graph) for handle in panel.handles],
         "finding": panel.finding,
+        "leads": panel.leads,
         "tickCharacters": tick_characters(panel.x),
         "equalScales": graph.add(panel.equal_scales),
     }
@@ -203,6 +204,8 @@ def pack(scene: Scene) -> PackedScene:
         "veils": _veils(scene),
         "guessFirst": scene.guess_first,
         "redrawn": scene.redrawn,
+        "dragged": [vars(each) | {"text": graph.text(each.text)} for each in scene.dragged],
+        "measures": {name: graph.add(value) for name, value in scene.measures.items()},
         "nodes": graph.nodes,
         "variables": [vars(variable) for variable in graph.variables.values()],
         "colours": COLOURS,
@@ -212,6 +215,13 @@ def pack(scene: Scene) -> PackedScene:
     encoded = text.encode()
     digest = hashlib.blake2b(encoded, digest_size=8).hexdigest()
     return PackedScene(encoded, tuple(graph.variables.values()), digest, tuple(graph.on_release))
+
+
+def pack_condition(condition: Condition) -> list[list[Any]]:
+    """A graph of its own, whose last node is the condition."""
+    graph = _Graph()
+    graph.add(condition)
+    return graph.nodes
 
 
 def build_packed(build: Callable[..., Scene], *args: Any) -> PackedScene:

@@ -37,6 +37,7 @@ def trace(mark: Mark, panel: Panel) -> Spec:
     x, y = _path(mark, panel)
     colour = paint(mark.role, mark.opacity)
     common = {"type": "scatter", "x": x, "y": y, "meta": mark.role, "hoverinfo": "skip"}
+    common["name"] = mark.name
     if mark.kind == "dots":
         outline = {"width": 1.6 if mark.symbol.endswith("open") else 0}
         marker = {"color": colour, "size": mark.size, "symbol": mark.symbol, "line": outline}

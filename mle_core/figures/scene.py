@@ -1,6 +1,6 @@
 """A scene: panels of marks, the handles that drag them, a read-out and summary cards."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -57,6 +57,8 @@ class Panel:
     equal_scales: Condition = False
     finding: str = ""
     """The end of the description, which is hidden with the answer."""
+    leads: bool = False
+    """A phone's first screen has two panels: those that lead, or else the probe's and the first."""
 
 
 @dataclass(eq=False)
@@ -97,6 +99,15 @@ class Card:
     share: float = 1.0
 
 
+@dataclass(frozen=True, eq=False)
+class DraggedData:
+    """What the link's `key` becomes when an observation is let go, and the keys that then go."""
+
+    key: str
+    text: Text
+    clears: Sequence[str] = ("seed", "size")
+
+
 @dataclass(eq=False)
 class Scene:
     columns: list[PanelStack]
@@ -106,6 +117,9 @@ class Scene:
     """One short line on what to do, shown above the panels."""
     guess_first: bool = False
     """Open with the answer hidden."""
+    dragged: list[DraggedData] = field(default_factory=list)
+    measures: dict[str, Value] = field(default_factory=dict)
+    """Live numbers that a guide's conditions may name. `gap` is ℓ − ℓmax at the probe."""
     redrawn: bool = False
     """Python draws it again when a handle is let go, so a copy with no server has no handles."""
 

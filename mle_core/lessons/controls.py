@@ -54,6 +54,8 @@ class Selector(Field):
     options: Mapping[str, str] = field(default_factory=dict)
     style: Literal["buttons", "list", "question", "several"] = "buttons"
     """The value of `several` has full stops between its options."""
+    advanced: Sequence[str] = ()
+    """The options that a first reading can skip."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from mle_core import jobs
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Scene
+from mle_core.lessons.guide import Step
 from mle_core.lessons.settings import Case, Form
 from mle_core.practice.problem import Kind
 
@@ -27,6 +28,9 @@ class Lesson(Generic[Settings]):
     settings: Callable[[Form], Settings]
     scene: Callable[[Settings], Scene | PackedScene] | None
     """Depends on the settings alone, so it is worked out once for everyone who has them."""
+    guide: Sequence[Step] = ()
+    featured: Sequence[str] | None = None
+    """The keys of the few controls that it is about. The rest of its row folds away."""
     cases: Sequence[Case] = ()
     cases_label: str = "What if…"
     problems: Sequence[Kind] = ()
@@ -45,7 +49,11 @@ class Lesson(Generic[Settings]):
         return Form(values, self.question, self.cases)
 
     def read(self, form: Form) -> Settings:
-        settings = self.settings(form)
+        try:
+            settings = self.settings(form)
+        finally:
+            if self.featured is not None:
+                form.fold_all_but(self.featured)
         form.check()
         return settings
 

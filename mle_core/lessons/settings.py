@@ -12,6 +12,7 @@ from mle_core.lessons.controls import (
     Button,
     Control,
     Edit,
+    Field,
     Group,
     Note,
     NumberBox,
@@ -119,6 +120,25 @@ class Form:
         finally:
             self._group = outer
 
+    def fold_all_but(self, keys: Sequence[str]) -> None:
+        """Move the row's other controls into one fold, with those of any fold it has already."""
+        kept: list[Control] = []
+        fold = Group("fold", "More settings")
+
+        def sort(group: Group) -> None:
+            for item in group.items:
+                if isinstance(item, Group) and item.style == "row":
+                    sort(item)
+                elif isinstance(item, Group) and item.style == "fold":
+                    fold.items += item.items
+                elif isinstance(item, Field | Button) and item.key not in keys:
+                    fold.items.append(item)
+                else:
+                    kept.append(item)
+
+        sort(self.row)
+        self.row.items = kept + [fold] * bool(fold.items)
+
     def check(self) -> None:
         """Raise for the first box that cannot be used. The others have been recorded by then."""
         if self._obstacles:
@@ -194,6 +214,7 @@ class Form:
         style: Literal["buttons", "list"] = "buttons",
         clears: Sequence[str] = (),
         pinned: bool = False,
+        advanced: Sequence[str] = (),
         help: str = "",
     ) -> str:
         """One of `options`, which maps link values to labels. The default is the first.
@@ -203,7 +224,7 @@ class Form:
         default = default or next(iter(options))
         value = self.linked_option(key, options) or default
         shared = key, label, value, None if pinned else default, Edit(clears=clears)
-        self.add(Selector(*shared, help=help, options=options, style=style))
+        self.add(Selector(*shared, help=help, options=options, style=style, advanced=advanced))
         return value
 
     def ask(

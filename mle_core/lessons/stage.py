@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from mle_core.errors import DataError
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.controls import EVERYTHING, Button, Edit
+from mle_core.lessons.guide import GUIDE, Step
 from mle_core.lessons.lesson import AnyLesson
 from mle_core.lessons.settings import PROJECTOR, Case, Form, Waiting
 
 #: Answering and reading on leave a case in place, as dragging does.
-_PASSING = (PROJECTOR, "guess", "code")
+_PASSING = (PROJECTOR, GUIDE, "guess", "code")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class Stage:
     rest: Mapping[str, str] = field(default_factory=dict)
     """The scene's values that only Python can compute, at the link's probe."""
     error: DataError | None = None
+
+    @property
+    def step_number(self) -> int:
+        """That of the guide's step on screen, or 0."""
+        return _step_number(self.lesson, self.form) if self.scene else 0
+
+    @property
+    def step(self) -> Step | None:
+        return self.lesson.guide[self.step_number - 1] if self.step_number else None
 
     @property
     def case(self) -> Case | None:
@@ -70,15 +80,31 @@ def _settings(values: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def _step_number(lesson: AnyLesson, form: Form) -> int:
+    return int((lesson.guide and form.linked_number(GUIDE, 1, len(lesson.guide), whole=True)) or 0)
+
+
+def _form(lesson: AnyLesson, values: Mapping[str, str]) -> Form:
+    """A step's own settings stand in for any that the link lacks."""
+    number = _step_number(lesson, form := lesson.form(values))
+    if number:
+        opening = lesson.guide[number - 1].link
+        form = lesson.form({**opening, **values})
+        form.amendments |= {key: text for key, text in opening.items() if key not in values}
+    return form
+
+
 def stage_of(
     lesson: AnyLesson,
     values: Mapping[str, str],
     on_fault: Callable[[Exception], DataError] | None = None,
 ) -> Stage:
     """`on_fault` puts a bug into words, so that the controls stay and a value can be changed."""
-    form = lesson.form(values)
+    form = _form(lesson, values)
     try:
         scene = lesson.packed_scene(lesson.read(form))
+        if _step_number(lesson, form):
+            form.typed.clear()  # the step's data, which nobody would ask to have back
         return Stage(lesson, form, scene, _at_rest(scene, form) if scene else {})
     except DataError as error:
         return Stage(lesson, form, error=error)

@@ -19,7 +19,7 @@ from mle_core.reading.notation import quoted
 T = TypeVar("T")
 
 #: Kinds of problem added later go into a new edition, which leaves older codes' sets as they were.
-LATEST_EDITION = 1
+LATEST_EDITION = 2
 MAX_CODE_LENGTH = 20
 _CODE = re.compile(rf"([A-Z0-9]{{1,{MAX_CODE_LENGTH}}})(?:@([1-9][0-9]?))?")
 # No vowels, so no words; nothing that could be misread from the back of a room.

@@ -115,7 +115,11 @@ def _field(field: Field) -> str:
             return tag("label", {"class": "lab-field lab-picker", **outer}, title + face + box)
         case Selector(style="list"):
             items = "".join(
-                tag("option", {"value": value, "selected": value == field.value}, escape(label))
+                tag(
+                    "option",
+                    {"value": value, "selected": value == field.value},
+                    escape(label) + " (advanced)" * (value in field.advanced),
+                )
                 for value, label in field.options.items()
             )
             return tag(
@@ -156,7 +160,7 @@ def _option_buttons(field: Selector, title: str, outer: Attributes) -> str:
     items = "".join(
         tag(
             "label",
-            {},
+            {"data-advanced": value in field.advanced},
             tag("input", {**kind, "value": value, "checked": value in chosen}, None)
             + escape(label),
         )

@@ -7,27 +7,41 @@ from mle_core.lessons.lesson import AnyLesson
 from pages.parts.controls import tag
 
 
-def _address(lesson: AnyLesson, query: str = "") -> str:
+def address(lesson: AnyLesson, query: str = "") -> str:
     return f"./{lesson.path}?{query}".removesuffix("?")
 
 
 def page_link(lesson: AnyLesson, lead: str, rest: str, query: str = "") -> str:
     words = f"<b>{escape(lead)}</b> {escape(rest)}"
-    return tag("a", {"class": "lab-page-link", "href": _address(lesson, query)}, words)
+    return tag("a", {"class": "lab-page-link", "href": address(lesson, query)}, words)
+
+
+def following(lesson: AnyLesson) -> AnyLesson:
+    return LESSONS[(LESSONS.index(lesson) + 1) % len(LESSONS)]
 
 
 def way_on(lesson: AnyLesson) -> str:
-    following = LESSONS[(LESSONS.index(lesson) + 1) % len(LESSONS)]
-    lead = f"Next: {following.title}" if following.path else "Back to the start"
-    return page_link(following, f"{lead} →", following.summary)
+    onward = following(lesson)
+    lead = f"Next: {onward.title}" if onward.path else "Back to the start"
+    return page_link(onward, f"{lead} →", onward.summary)
+
+
+def _entry(lesson: AnyLesson, look: str | None, words: str) -> str:
+    """A link that shows how much of its lesson's guide is done."""
+    return tag("a", {"class": look, "href": address(lesson), "data-lesson": lesson.path}, words)
 
 
 def course_map() -> str:
+    def summary(lesson: AnyLesson) -> str:
+        return tag("span", {}, escape(f"· {lesson.summary}"))
+
     sections = (
         tag("h3", {}, escape(name))
-        + "".join(page_link(each, each.title, f"· {each.summary}") for each in lessons)
+        + "".join(
+            _entry(each, "lab-page-link", f"<b>{escape(each.title)}</b> {summary(each)}")
+            for each in lessons
+        )
         for name, lessons in SECTIONS.items()
-        if name
     )
     return tag("div", {"class": "lab-map"}, "".join(tag("section", {}, each) for each in sections))
 
@@ -42,9 +56,9 @@ def menus() -> str:
         return tag("details", {"class": f"lab-fold {kind}"}, inside)
 
     links = {
-        name: "".join(tag("a", {"href": _address(each)}, escape(each.title)) for each in lessons)
+        name: "".join(_entry(each, None, escape(each.title)) for each in lessons)
         for name, lessons in SECTIONS.items()
     }
-    wide = "".join(menu(name, each, "") if name else each for name, each in links.items())
+    wide = "".join(menu(name, each, "") for name, each in links.items())
     whole = "".join(tag("b", {}, escape(name)) + each for name, each in links.items())
     return tag("div", {"class": "lab-sections"}, wide) + menu("Lessons", whole, "lab-course")

@@ -7,12 +7,14 @@ from mle_core import markup, workers
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.controls import Button, Control, Edit, Group, Note
 from mle_core.lessons.stage import RESET, Stage
+from pages.parts import guide
 from pages.parts.controls import html_of, tag
 
 _BRING_BACK = (
     '<button type="button" class="lab-button lab-pill lab-bring-back" data-key="bring-back">'
     "↩ Bring back my data</button>"
 )
+_UNFOLD = '<button type="button" class="lab-button lab-unfold">Data and settings</button>'
 RETRY = Button("retry", "Try again", Edit())
 
 
@@ -26,13 +28,31 @@ def _error(stage: Stage) -> list[Control]:
 
 def _above(stage: Stage) -> str:
     heading = tag("h1", {}, escape(stage.lesson.heading))
+    if stage.step:
+        return heading + guide.step_html(stage, stage.step)
     question = tag("p", {"class": "lab-opening"}, markup.inline(stage.form.question))
-    return heading + question + html_of([stage.form.above, *_error(stage)])
+    controls = html_of([stage.form.above])
+    # A phone folds the controls away, unless there is no picture to make room for.
+    folds = stage.scene is not None and "data-key" in controls
+    ways_in = html_of(_guide_button(stage) * (not stage.form.projected)) + _UNFOLD * folds
+    return (
+        heading
+        + question
+        + tag("div", {"class": "lab-ways-in"}, ways_in)
+        + tag("div", {"class": "lab-settings", "data-folds": folds}, controls)
+        + html_of(_error(stage))
+    )
+
+
+def _guide_button(stage: Stage) -> list[Button]:
+    return [guide.START] * bool(stage.lesson.guide)
 
 
 def _below(stage: Stage) -> str:
+    if stage.step:
+        return _BRING_BACK
     cases = ""
-    if buttons := stage.case_buttons:
+    if buttons := _guide_button(stage) * stage.form.projected + stage.case_buttons:
         label = stage.lesson.cases_label
         title = tag("b", {"class": "lab-label"}, escape(label))
         group = tag("div", {"role": "group", "aria-label": label}, html_of(buttons))
@@ -48,6 +68,7 @@ def message(stage: Stage, held: str = "", crowded: bool = False) -> bytes:
         "title": f"{stage.lesson.title} · Likelihood Lab",
         "above": _above(stage),
         "below": _below(stage),
+        "guide": guide.about(stage),
         "rest": stage.rest,
         "crowded": crowded,
         "reads": sorted(form.read),

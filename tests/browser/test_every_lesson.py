@@ -85,7 +85,7 @@ def test_projector_mode_fills_the_screen_without_scrolling(visitor, path, width,
     title, tools = (
         visit.page.locator(part).bounding_box() for part in ("h1", ".lab-header .lab-toggle")
     )
-    menu = visit.page.get_by_text("Your turn", exact=True).locator("visible=true").bounding_box()
+    menu = visit.page.locator(".lab-course > summary").bounding_box()
     assert menu["x"] + menu["width"] < title["x"] < tools["x"] - title["width"]
 
 

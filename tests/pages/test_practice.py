@@ -1,6 +1,6 @@
 import pytest
 
-from mle_core.course import KINDS, problem_for
+from mle_core.course import KINDS, kinds_for, problem_for
 from mle_core.lessons.practice.settings import PROGRESS, action
 from mle_core.practice import Code
 from mle_core.practice.progress import Attempt, Progress
@@ -10,7 +10,8 @@ CODE = Code("WEEK3")
 
 
 def open_problem(kind):
-    return open_lesson("practice", {"code": "week 3", "problem": str(list(KINDS).index(kind) + 1)})
+    number = kinds_for(CODE).index(KINDS[kind]) + 1
+    return open_lesson("practice", {"code": "week 3", "problem": str(number)})
 
 
 def answer(app, kind, text):
@@ -111,3 +112,11 @@ def test_what_was_done_offline_is_added_to_what_the_browser_holds():
     assert "2 of" in solved(app)
     assert Progress.loads(app.link[PROGRESS], KINDS).attempt(CODE, "count-only").hints == 1
     assert set(app.link) == {"code", "problem", PROGRESS}
+
+
+def test_a_first_visit_and_new_numbers_give_every_kind_and_an_old_code_its_own_numbering():
+    old = open_lesson("practice", {"code": "WEEK3"})
+    assert len(old.options("problem")) == 31
+    assert old.options("problem")[2] == "3. How much the bus varies"
+    for app in (open_lesson("practice"), old.press("new-code")):
+        assert len(app.options("problem")) == len(KINDS)

@@ -16,9 +16,9 @@ def test_defines_the_words_that_later_lessons_use():
         assert f"**{word}**" in text
 
 
-def test_the_map_leads_to_every_other_lesson():
+def test_the_map_leads_to_every_lesson():
     links = set(re.findall(r'href="./(.*?)"', open_lesson("").text.get("html")[0].proto.body))
-    assert links == {each.path for each in LESSONS if each.path}
+    assert links == {each.path for each in LESSONS}
 
 
 def test_a_new_key_hides_the_answer_again():

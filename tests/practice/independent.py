@@ -8,7 +8,7 @@ import math
 from math import exp, log
 
 import numpy as np
-from scipy import integrate, optimize, special
+from scipy import integrate, optimize, special, stats
 
 
 def peak(loglik, low, high):
@@ -39,6 +39,13 @@ def lognormal(x, mu, variance):
 
 def exponential(x, mean):
     return sum(-log(mean) - each / mean for each in x)
+
+
+def coin_ratio(heads, tosses):
+    def chance(p):
+        return p**heads * (1 - p) ** (tosses - heads)
+
+    return chance(peak(lambda p: log(chance(p)), 0.01, 0.99)) / chance(0.5)
 
 
 def best_mean(x):
@@ -141,6 +148,10 @@ NUMBERS = {
     "threshold-mean": signs,
     "threshold-one-sided": signs,
     "count-only": count,
+    "coin-ratio": coin_ratio,
+    "coin-prior": lambda heads, tosses, a, b: peak(
+        lambda p: stats.binom.logpmf(heads, tosses, p) + stats.beta.logpdf(p, a, b), 0.01, 0.99
+    ),
     "count-formula": count,
     "times-known": times_known,
     "count-extreme": count,

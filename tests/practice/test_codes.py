@@ -49,7 +49,7 @@ def test_a_kind_added_in_a_later_edition_leaves_old_sets_alone(monkeypatch):
     added = replace(KINDS["count-only"], name="added", edition=2)
     monkeypatch.setattr("mle_core.course.KINDS", {"added": added} | KINDS)
     assert kinds_for(Code("WEEK3")) == before
-    assert kinds_for(Code("WEEK3", 2)) == [added, *before]
+    assert kinds_for(Code("WEEK3", 2)) == [added, *KINDS.values()]
 
 
 def test_codes_and_kinds_draw_independently():

@@ -6,6 +6,7 @@ from bs4 import BeautifulSoup
 from mle_core.course import KINDS, kinds_for, problem_for
 from mle_core.formatting import plain
 from mle_core.practice import Code
+from mle_core.practice.codes import LATEST_EDITION
 from mle_core.practice.worksheet import answer_key, worksheet
 
 CODE = Code("WEEK3")
@@ -18,7 +19,7 @@ def parsed(make, code=CODE, kinds=None):
 @pytest.mark.parametrize("make", [worksheet, answer_key])
 @pytest.mark.parametrize("word", ["WEEK3", "A", "B", "C"])
 def test_every_formula_is_mathml_and_nothing_is_fetched(make, word):
-    page = parsed(make, Code(word))
+    page = parsed(make, Code(word, LATEST_EDITION))
     assert len(page.select("section")) == len(KINDS)
     assert len(page.select("math")) > 50
     assert not re.findall(r".{0,20}(?:\\|\$|\*\*).{0,20}", page.main.get_text())

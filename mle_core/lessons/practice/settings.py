@@ -4,6 +4,7 @@ What a student does arrives as a key of the tab's own, such as `_did/WEEK3/bus-s
 stays there until the progress that comes back includes it, so a lost connection loses nothing.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,11 +14,14 @@ from mle_core.errors import DataError
 from mle_core.lessons.lesson import Files
 from mle_core.lessons.settings import Form
 from mle_core.practice import Code, Grade, Outcome, mark
+from mle_core.practice.codes import LATEST_EDITION
 from mle_core.practice.problem import Kind
 from mle_core.practice.progress import Attempt, Progress, tidy
 from mle_core.practice.worksheet import answer_key, worksheet
 
-FIRST_CODE = Code("START")
+KindsFor = Callable[[Code], list[Kind]]
+
+FIRST_CODE = Code("START", LATEST_EDITION)
 #: The tab's own keys: what its local storage holds, that it refuses to, and its public address.
 PROGRESS, BLOCKED, ADDRESS = "_progress", "_blocked", "_address"
 _DID = "_did/"
@@ -87,7 +91,7 @@ def _credit_a_right_answer(form: Form, settings: Settings) -> None:
             form.amendments[PROGRESS] = settings.progress.dumps()
 
 
-def read(form: Form, course: dict[str, Kind]) -> Settings:
+def read(form: Form, course: dict[str, Kind], kinds_for: KindsFor) -> Settings:
     progress = _progress(form, course)
     latest, resumed = progress.latest() or (FIRST_CODE, "")
     help = "The same code always gives the same problems. Any word will do."
@@ -96,7 +100,7 @@ def read(form: Form, course: dict[str, Kind]) -> Settings:
     )
     form.button("new-code", "New numbers", {"code": str(Code.fresh()), "problem": None})
     code = Code.read(typed or str(latest))
-    kinds = [kind for kind in course.values() if kind.edition <= code.edition]
+    kinds = kinds_for(code)
     titles = {str(n): f"{n}. {kind.title}" for n, kind in enumerate(kinds, 1)}
     first = "1"
     if not form.get("code"):

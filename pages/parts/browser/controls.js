@@ -13,6 +13,7 @@ function switchButton({ name, label }, view) {
     view.commit();
   };
   return {
+    name,
     element,
     update: () => assign(element, { "aria-pressed": Boolean(view.graph.state[name]) }),
   };
@@ -60,6 +61,7 @@ function slider(variable, view) {
     write(shown, formatNumber(view.graph.state[name], format));
   };
   return {
+    name,
     element: html("span", { class: "lab-slider" }, label, input, shown, ...buttons),
     update,
   };

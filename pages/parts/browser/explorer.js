@@ -5,9 +5,12 @@ import { html, show, write } from "./dom.js";
 import { clamp, Graph } from "./live.js";
 import { Panel } from "./panel.js";
 import { saveMenu } from "./saving.js";
-import { fill } from "./text.js";
+import { fill, valuesIn } from "./text.js";
 
 const PHONE_WIDTH = 700;
+const PHONE_PANEL_HEIGHTS = [165, 330];
+/** Two lines of it, and the gaps between the parts. */
+const READOUT_HEIGHT = 62;
 const RESHAPING = ["resize", "themechange"];
 const explorers = new WeakMap();
 
@@ -18,6 +21,12 @@ function hold(parent, children) {
   if (!same) parent.replaceChildren(...children);
 }
 
+/** The two that matter most: any that lead, then the probe's, then the first. */
+function leadingPanels(specs) {
+  const rank = ({ leads, solid, handles }) => leads ? 2 : +(solid || handles.some((h) => h.main));
+  return [...specs].sort((a, b) => rank(b) - rank(a)).slice(0, 2);
+}
+
 class Explorer {
   constructor(host, plotly) {
     this.plotly = plotly;
@@ -25,7 +34,9 @@ class Explorer {
     this.columns = [];
     this.hint = html("span", { class: "lab-hint" });
     this.save = saveMenu(this);
-    this.toolbar = html("div", { class: "lab-toolbar" });
+    this.prompt = html("div", { class: "lab-prompt" });
+    this.tools = html("div", { class: "lab-tools" });
+    this.toolbar = html("div", { class: "lab-toolbar" }, this.prompt, this.tools);
     this.board = html("div", { class: "lab-board" });
     this.readout = html("div", { class: "lab-readout", "data-testid": "probe-readout" });
     this.cards = html("div", { class: "lab-cards", "data-testid": "findings" });
@@ -51,7 +62,9 @@ class Explorer {
   receive(message, send) {
     const previous = this.message;
     Object.assign(this, { message, send });
-    const sameRoom = previous?.projector === message.projector;
+    const sameRoom = previous?.projector === message.projector &&
+      JSON.stringify(previous.focus) === JSON.stringify(message.focus);
+    this.element.classList.remove("lab-unfitted");
     if (sameRoom && previous.digest === message.digest) return this.follow(message.state);
     const unsent = this.unsent ?? {};
     this.scene = message.scene;
@@ -64,6 +77,19 @@ class Explorer {
     this.redraw(sameRoom);
     this.element.dataset.scene = message.digest;
     if (sameRoom) requestAnimationFrame(() => setTimeout(this.onResize));
+  }
+
+  /** Show what a guide's step now asks for, with the variables where they are. */
+  refocus(focus) {
+    this.message = { ...this.message, focus };
+    this.build();
+    this.redraw(true);
+  }
+
+  /** A variable, or one of the scene's named values. */
+  measure(name) {
+    const { measures } = this.scene;
+    return name in measures ? this.graph.number(measures[name]) : this.graph.state[name];
   }
 
   /** What Python computed for the last release. The graph uses it only while the probe is there. */
@@ -93,14 +119,19 @@ class Explorer {
     const { scene, message } = this;
     const offersAnswer = scene.guessFirst || message.projector || message.offline || !this.revealed;
     const listed = scene.variables.filter(({ name, kind }) =>
-      kind !== "probe" && (name !== "answer" || offersAnswer)
+      ["slider", "switch"].includes(kind) &&
+      (message.focus?.tools.includes(name) ?? (name !== "answer" || offersAnswer))
     );
     if (JSON.stringify(listed) !== this.listed) this.controls = buildControls(listed, this);
     this.listed = JSON.stringify(listed);
-    hold(this.toolbar, [
-      this.hint,
-      ...this.controls.map(({ element }) => element),
-      ...(message.offline ? [] : [this.save]),
+    // A phone keeps these above its plots, and the other tools below.
+    const leads = ({ name, element }) =>
+      message.focus || name === "answer" || element.matches(".lab-slider");
+    const elements = (wanted) => this.controls.filter(wanted).map(({ element }) => element);
+    hold(this.prompt, [...(message.focus ? [] : [this.hint]), ...elements(leads)]);
+    hold(this.tools, [
+      ...elements((control) => !leads(control)),
+      ...(message.offline || message.focus ? [] : [this.save]),
     ]);
 
     const spare = [...this.panels];
@@ -119,25 +150,73 @@ class Explorer {
     });
     hold(this.board, this.columns);
 
+    const fitted = (text) => (this.followsData(valuesIn(text)) ? "" : "lab-fitted");
     this.readout.replaceChildren(
-      ...scene.readouts.map(({ role }) => html("span", { style: `color: var(--lab-${role})` })),
+      ...scene.readouts.map(({ role, text }) =>
+        html("span", {
+          class: role === "probe" ? "" : fitted(text),
+          style: `color: var(--lab-${role})`,
+        })
+      ),
     );
-    const card = ({ tone, share }) =>
+    const card = ({ tone, share, headline }) =>
       html(
         "div",
-        { class: `lab-card lab-${tone}`, style: `flex-grow: ${share}` },
+        { class: `lab-card lab-${tone} ${fitted(headline)}`, style: `flex-grow: ${share}` },
         html("small"),
         html("b"),
         html("span"),
       );
     this.cards.replaceChildren(...scene.cards.map(card));
+    const asked = scene.cards.map(({ title }) =>
+      message.focus?.cards.some((words) => title.startsWith(words)) ?? true
+    );
+    asked.forEach((visible, i) => show(this.cards.children[i], visible));
+    show(this.cards, asked.includes(true));
+  }
+
+  isObservation(name) {
+    return this.variables.get(name)?.kind === "observation";
+  }
+
+  movesData(handle) {
+    return Object.keys(handle.moves).some((name) => this.isObservation(name));
+  }
+
+  followsData(nodes) {
+    return nodes.some((node) => [...this.graph.inputs[node]].some((n) => this.isObservation(n)));
+  }
+
+  /** Whether a mark is out of date from when an observation moves until the data are fitted. */
+  awaitsFit({ role, coordinates }) {
+    return this.scene.answerRoles.includes(role) && !this.followsData(coordinates);
+  }
+
+  /** A guide lets the data move only in a step that is about moving them. */
+  offers(handle) {
+    const { focus } = this.message;
+    if (!focus) return true;
+    if (!this.movesData(handle)) return !focus.hides.includes("probe");
+    return Object.keys(handle.moves).some((name) => focus.tools.includes(name));
+  }
+
+  /** The first handles that between them make a guide's move. */
+  wantedHandles(specs) {
+    const left = new Set(this.message.focus?.wanted);
+    const handles = specs.flatMap((spec) => spec.handles ?? []);
+    const serves = ({ moves }) => Object.keys(moves).filter((name) => left.delete(name)).length;
+    return handles.sort((a, b) => b.main - a.main).filter(serves);
   }
 
   get revealed() {
     return Boolean(this.graph.state.answer);
   }
 
-  shows({ role, when }) {
+  shows({ role, when, name, title, text }) {
+    const words = name || title || (text ? text[0] : "");
+    if (this.message.focus?.hides.some((each) => each === role || words.startsWith?.(each))) {
+      return false;
+    }
     if (!this.revealed && this.scene.answerRoles.includes(role)) return false;
     return when === undefined || Boolean(this.graph.number(when));
   }
@@ -155,8 +234,9 @@ class Explorer {
 
   layoutKey() {
     const style = getComputedStyle(this.element);
-    const room = innerWidth < PHONE_WIDTH ||
-      (this.message.fill && [innerHeight, this.distanceFromTop()]);
+    // A phone's height changes whenever its address bar or keyboard slides.
+    const room = this.message.fill &&
+      [innerWidth < PHONE_WIDTH || innerHeight, this.distanceFromTop()];
     return [this.element.clientWidth, room, style.color, document.fonts.size].join();
   }
 
@@ -194,8 +274,21 @@ class Explorer {
       ? (this.scene.cards.length ? 480 : 400)
       : message.projector
       ? Math.max(room, 360)
-      : clamp(room, 440, 680);
+      : clamp(room, 440, message.focus ? 520 : 680);
     element.style.height = phone ? "" : `${Math.floor(height)}px`;
+    this.phoneRoom = phone && message.fill && room + below;
+  }
+
+  /** Give a phone's first screen to two panels and the read-out. */
+  fitFirstScreen(leading) {
+    this.panels.forEach(({ element, spec }) =>
+      element.classList.toggle("lab-leading", leading.includes(spec))
+    );
+    if (!this.phoneRoom) return;
+    const cards = this.message.focus ? this.cards.offsetHeight : 0;
+    const words = this.prompt.offsetHeight + READOUT_HEIGHT + cards;
+    const height = clamp((this.phoneRoom - words) / leading.length, ...PHONE_PANEL_HEIGHTS);
+    this.element.style.setProperty("--lab-leading-height", `${Math.floor(height)}px`);
   }
 
   redraw(sameRoom = false) {
@@ -204,13 +297,20 @@ class Explorer {
     // Reading the page's geometry forces a layout, so a new scene alone does not ask again.
     if (!sameRoom) this.fitToPage();
     const specs = this.scene.columns.flatMap((column) => column.panels);
+    const visible = specs.filter((spec) => this.shows(spec));
+    const leading = leadingPanels(visible);
+    this.wanted = this.wantedHandles([...leading, ...visible]);
     this.panels.forEach((panel, i) => panel.arrange(specs[i], this));
     this.columns.forEach((column) =>
       show(column, [...column.children].some((panel) => !panel.hidden))
     );
     write(this.hint, this.veil(this.scene.hint));
-    this.cards.classList.toggle("lab-veiled", !this.revealed);
+    this.cards.classList.toggle(
+      "lab-veiled",
+      !this.revealed || Boolean(this.message.focus?.veiled),
+    );
     this.updateWords();
+    this.fitFirstScreen(leading);
     this.panels.forEach((panel) => panel.measure());
     if (!sameRoom) this.laidOut = this.layoutKey();
     this.panels.forEach((panel) => panel.draw());
@@ -235,7 +335,10 @@ class Explorer {
     for (const [name, value] of Object.entries(values)) {
       const variable = this.variables.get(name);
       if (!variable || Number.isNaN(value)) continue;
-      this.unsent[name] = clamp(value, variable.low, variable.high);
+      const { low, high, step } = variable;
+      const stepped = step ? Number((Math.round(value / step) * step).toPrecision(12)) : value;
+      this.unsent[name] = clamp(stepped, low, high);
+      if (this.isObservation(name)) this.element.classList.add("lab-unfitted");
       this.graph.set(name, this.unsent[name]);
     }
   }
@@ -266,8 +369,18 @@ class Explorer {
       this.unsent = {};
       this.panels.filter((panel) => panel.solid).forEach((panel) => panel.draw());
       write(this.announcer, this.readout.textContent);
-      this.send(moved);
+      if (Object.keys(moved).some((name) => this.isObservation(name))) this.sendData(moved);
+      else this.send(moved, []);
     }, delay);
+  }
+
+  /** The probes go too, or they would jump to where the new data start them. */
+  sendData(moved) {
+    const kept = Object.entries(this.state()).filter(([name]) =>
+      this.variables.get(name).kind === "probe" || (name in moved && !this.isObservation(name))
+    );
+    const data = this.scene.dragged.map((each) => ({ ...each, text: fill(each.text, this.graph) }));
+    this.send(Object.fromEntries(kept), data);
   }
 
   close() {
@@ -289,6 +402,8 @@ export function render(host, message, plotly, send) {
   explorer.receive(message, send);
   if (sketched) explorer.redraw(true);
 }
+
+export const explorerAt = (host) => explorers.get(host);
 
 export function close(host) {
   explorers.get(host)?.close();

@@ -1,6 +1,6 @@
 // Turns mouse, touch and arrow keys on a panel into new values for the probes.
 
-import { assign, html } from "./dom.js";
+import { assign, html, show } from "./dom.js";
 import { clamp } from "./live.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -38,11 +38,15 @@ export class Handles {
         role: "application",
         "aria-roledescription": "draggable point",
         "aria-label": `${spec.label}. Arrow keys move it; hold Shift for larger steps.`,
-        "data-testid": spec.main ? "probe" : "handle",
+        "data-testid": spec.main ? "probe" : view.movesData(spec) ? "observation" : "handle",
         onkeydown: (event) => this.nudge(index, event),
       });
     });
-    this.stage.classList.toggle("lab-draggable", specs.length > 0);
+    this.stage.classList.toggle("lab-draggable", !specs.every((spec) => view.movesData(spec)));
+    this.nodes.forEach((node, index) => {
+      node.classList.toggle("lab-wanted", view.wanted.includes(specs[index]));
+      show(node, view.offers(specs[index]));
+    });
   }
 
   position(index) {
@@ -72,8 +76,12 @@ export class Handles {
     const offsets = this.specs.map((_, index) =>
       this.position(index).map((own, axis) => own - at[axis])
     );
-    const distances = offsets.map((offset) => Math.hypot(...offset));
     const onHandle = this.nodes.includes(event.target);
+    // A press on the background never alters the data.
+    const inReach = (index) =>
+      !this.nodes[index].hidden && (onHandle || !this.view.movesData(this.specs[index]));
+    const distances = offsets.map((offset, i) => inReach(i) ? Math.hypot(...offset) : Infinity);
+    if (distances.every((distance) => distance === Infinity)) return;
     this.held = distances.indexOf(Math.min(...distances));
     this.grip = onHandle ? offsets[this.held] : [0, 0];
     // A finger on the background may be starting to scroll: it moves the probe only as a tap.
@@ -105,9 +113,13 @@ export class Handles {
     event.preventDefault();
     const share = event.shiftKey ? 0.05 : 0.01;
     const size = [this.frame.width, this.frame.height];
+    const step = Math.max(
+      ...Object.keys(this.specs[index].moves).map((name) => this.view.variables.get(name).step),
+    );
+    const stride = (axis) => size[axis] * Math.max(share, step / this.frame.spans[axis]);
     this.moveTo(
       index,
-      this.position(index).map((own, axis) => own + direction[axis] * share * size[axis]),
+      this.position(index).map((own, axis) => own + direction[axis] * stride(axis)),
     );
     this.view.commit(400);
   }

@@ -30,6 +30,9 @@ export class Overlay {
     this.labels = marks
       .filter((mark) => mark.kind === "label")
       .map((mark) => ({ mark, node: svg("text", this.lettering(mark)) }));
+    for (const { mark, node } of [...this.shapes, ...this.labels]) {
+      node.classList.toggle("lab-fitted", view.awaitsFit(mark));
+    }
     this.element.replaceChildren(...[...this.shapes, ...this.labels].map(({ node }) => node));
   }
 

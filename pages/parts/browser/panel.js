@@ -27,7 +27,10 @@ function dressed(figure, view) {
   for (const axis of [layout.xaxis, layout.yaxis].filter(Boolean)) {
     Object.assign(axis.title, { font: { size: view.fontSize + 1 }, standoff: 4 * view.scale });
   }
-  return { data: data.filter((trace) => view.shows({ role: trace.meta })), layout };
+  return {
+    data: data.filter((trace) => view.shows({ role: trace.meta, name: trace.name })),
+    layout,
+  };
 }
 
 /** Where Plotly put each axis. */

@@ -40,6 +40,16 @@ function captionParts(panel, view, place) {
 }
 
 function picture(view) {
+  // On a phone, words stand between the panels.
+  view.element.classList.add("lab-saving");
+  try {
+    return panelsAsSvg(view);
+  } finally {
+    view.element.classList.remove("lab-saving");
+  }
+}
+
+function panelsAsSvg(view) {
   const origin = view.board.getBoundingClientRect();
   const place = (node) => {
     const { left, top, width, height } = node.getBoundingClientRect();
@@ -49,7 +59,9 @@ function picture(view) {
     const drawn = [...panel.plot.querySelectorAll("svg.main-svg"), panel.overlay.element];
     const copies = drawn.map((node) => assign(node.cloneNode(true), { ...place(node), style: "" }));
     copies.slice(0, -1).forEach((figure) => assign(figure, { overflow: "visible" }));
-    const dots = panel.handles.nodes.map(place).map(({ x, y, width }) => {
+    const dots = panel.handles.nodes.filter((node) => node.dataset.testid !== "observation").map(
+      place,
+    ).map(({ x, y, width }) => {
       const ring = { fill: view.colour("probe"), stroke: view.background, "stroke-width": 2 };
       return svg("circle", { cx: x + width / 2, cy: y + width / 2, r: 7 * view.scale, ...ring });
     });

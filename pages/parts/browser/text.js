@@ -12,6 +12,7 @@ function significant(value, digits) {
 }
 
 export function formatNumber(value, format) {
+  if (format === "r") return String(value);
   if (Number.isNaN(value)) return "undefined";
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
   const digits = Number(format.replace(/\D/g, ""));
@@ -34,3 +35,13 @@ export function fill(pieces, graph) {
   };
   return pieces.map(words).join("");
 }
+
+/** The graph's nodes that some words depend on. */
+export const valuesIn = (pieces) =>
+  pieces.flatMap((piece) =>
+    typeof piece === "string"
+      ? []
+      : Array.isArray(piece)
+      ? valuesIn(piece)
+      : [piece.value, ...valuesIn(piece.options ?? [])]
+  );

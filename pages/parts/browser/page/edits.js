@@ -111,12 +111,14 @@ document.addEventListener("click", (event) => {
   if (url) {
     event.preventDefault();
     closeMenus();
+    document.body.classList.remove("lab-unfolded");
     go(url);
   } else if (button?.dataset.edit) edit(editOf(button));
   else if (button?.dataset.file) {
     const name = button.dataset.file;
     busyWith("Making the file…", async () => download(await fetchFile(name), name));
   } else if (button?.matches(".lab-bring-back")) bringBack();
+  else if (button?.matches(".lab-unfold")) document.body.classList.toggle("lab-unfolded");
 });
 
 // A menu opens towards whichever side has room. This event does not bubble.

@@ -2,13 +2,15 @@
 
 import { close, render } from "../explorer.js";
 import { loadPlotly } from "./later.js";
-import { ANSWER, drag, link, PROJECTOR } from "./link.js";
+import { focus, notice } from "./guide.js";
+import { ANSWER, drag, edit, GUIDE, link, PROJECTOR } from "./link.js";
 
 export const MAIN = "at";
 const shown = new Map();
 
 function stateOf(key, variables) {
   const value = ({ name, start, low, high, kind }) => {
+    if (kind === "observation") return start;
     const linked = Number(link.values.get(`${key}.${name}`) || Number.NaN);
     return low <= linked && linked <= high && (kind !== "switch" || Number.isInteger(linked))
       ? linked
@@ -20,14 +22,19 @@ function stateOf(key, variables) {
 function draw(host) {
   if (!shown.has(host)) return;
   const { key, scene, digest, rest } = shown.get(host);
-  const release = (moved) => {
+  const release = (moved, data) => {
+    if (key === MAIN) notice();
     const spelled = Object.entries(moved).map(([name, value]) => {
       // A hidden answer is always written, so that it stays hidden on the next page.
+      // So is all that moves in a guide or with the data, whose starts are about to change.
       const usual = value === scene.variables.find((each) => each.name === name).start &&
-        `${key}.${name}=${value}` !== `${ANSWER}=0`;
+        `${key}.${name}=${value}` !== `${ANSWER}=0` && !link.values.has(GUIDE) && !data.length;
       return [`${key}.${name}`, usual ? null : String(value)];
     });
-    drag(Object.fromEntries(spelled));
+    if (!data.length) return drag(Object.fromEntries(spelled));
+    const sets = Object.fromEntries([...spelled, ...data.map((each) => [each.key, each.text])]);
+    const clears = data.flatMap((each) => [...each.clears, `${each.key}-doubt*`]);
+    edit({ sets, clears }, data[0].key);
   };
   const { assets, modules } = window.lab;
   const about = {
@@ -35,6 +42,7 @@ function draw(host) {
     modules,
     projector: link.values.get(PROJECTOR) === "1",
     fill: key === MAIN,
+    focus: key === MAIN ? focus() : null,
   };
   render(
     host,

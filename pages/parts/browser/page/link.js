@@ -5,7 +5,7 @@ import * as kept from "./kept.js";
 const LONGEST_QUERY = 2000;
 /** These name the values that the address lacks, and where this tab keeps them. */
 const [OMITTED, KEPT] = ["omitted", "kept"];
-export const [PROJECTOR, ANSWER] = ["projector", "at.answer"];
+export const [PROJECTOR, ANSWER, GUIDE] = ["projector", "at.answer", "guide"];
 
 const isOwn = (key) => key.startsWith("_");
 const matches = (
@@ -136,9 +136,14 @@ export function bringBack() {
   edit({ sets: { "*": null, ...Object.fromEntries(values) } });
 }
 
-/** Open another lesson, with projector mode and a hidden answer carried along. */
+/** Open another lesson, with projector mode and the guide or a hidden answer carried along. */
 export function go(url) {
-  for (const [key, value] of only(link.values, lasts)) {
+  const carried = only(link.values, lasts);
+  if (link.values.has(GUIDE)) {
+    carried.delete(ANSWER);
+    if (!url.search) carried.set(GUIDE, "1");
+  }
+  for (const [key, value] of carried) {
     if (!url.searchParams.has(key)) url.searchParams.set(key, value);
   }
   history.pushState(null, "", url);

@@ -3,6 +3,7 @@
 import { html } from "../dom.js";
 import { followLink, heldBy, hideExplorer, MAIN, showExplorer } from "./explorers.js";
 import { loadTheRest } from "./later.js";
+import { followStep } from "./guide.js";
 import { amend, link, listen, PROJECTOR, replacedView } from "./link.js";
 import { morph } from "./morph.js";
 import { fetchStage, Refusal } from "./server.js";
@@ -56,6 +57,7 @@ async function draw(content, arrived) {
   document.body.classList.toggle("lab-projected", link.values.get(PROJECTOR) === "1");
   morph(above, content.above);
   morph(below, content.below);
+  followStep(content.guide);
   showNotes(arrived ? content.refused : {});
   await showExplorer(picture, MAIN, content);
 }

@@ -1,0 +1,123 @@
+"""A student alone with a phone, and a presenter with a clicker."""
+
+import pytest
+from playwright.sync_api import expect
+
+from mle_core.course import LESSONS
+from mle_core.lessons.guide import Move
+from tests.support.phone import COLLISIONS, OFF_SCREEN, PHONE, make_move, stage_drawn, swipe
+
+EXPLORED = [lesson for lesson in LESSONS if lesson.scene]
+GUIDED = [lesson for lesson in LESSONS if lesson.guide]
+SMALL_BOXES = """() => [...document.querySelectorAll(
+    '#lab-stage :is([type=text], [type=number], textarea, select)'
+)].filter(each => parseFloat(getComputedStyle(each).fontSize) < 16).map(each => each.ariaLabel)"""
+
+
+def go(visit, path):
+    """Follow a link within the app, which costs far less than loading it again."""
+    visit.page.evaluate(
+        "path => { history.pushState(null, '', path); dispatchEvent(new Event('popstate')); }",
+        f"./{path}",
+    )
+    stage_drawn(visit.page)
+
+
+def outcome(page, expected):
+    expect(page.locator("#lab-stage")).to_have_attribute("data-guide", expected, timeout=15_000)
+    stage_drawn(page)
+
+
+@pytest.mark.parametrize("lesson", GUIDED, ids=lambda each: each.name)
+def test_a_guide_is_completed_by_touch_alone(visitor, lesson):
+    visit = visitor(**PHONE)
+    page = visit.page
+    page.goto(f"{visit.address}/{lesson.path}")
+    stage_drawn(page)
+    page.get_by_role("button", name="Guide me").tap()
+    for number, step in enumerate(lesson.guide, 1):
+        expect(page.locator("[aria-current=step]")).to_have_text(str(number))
+        outcome(page, "asking")
+        assert page.evaluate(OFF_SCREEN) + page.evaluate(COLLISIONS) == [], number
+        if isinstance(step, Move):
+            make_move(page, step.solution)
+        else:
+            page.locator("[data-pick]").nth(step.right).tap()
+        outcome(page, "right")
+        assert page.evaluate(OFF_SCREEN) + page.evaluate(COLLISIONS) == [], number
+        page.locator(".lab-onward").tap()
+    onward = LESSONS[LESSONS.index(lesson) + 1]
+    expect(page.locator("h1")).to_have_text(onward.heading)
+    assert not onward.guide or visit.link["guide"] == "1"
+    tick = page.locator(f".lab-course [data-lesson='{lesson.path}']").evaluate(
+        "link => getComputedStyle(link, '::after').content"
+    )
+    assert "done" in tick
+
+
+@pytest.mark.parametrize("screen", [PHONE, {}], ids=["phone", "desktop"])
+def test_every_first_screen_holds_its_plots_and_no_label_sits_on_another(visitor, screen):
+    visit, faults = visitor(**screen).open("coin"), {}
+    for lesson in EXPLORED:
+        go(visit, lesson.path)
+        page = visit.page
+        found = page.evaluate(OFF_SCREEN) + page.evaluate(COLLISIONS) + page.evaluate(SMALL_BOXES)
+        if not page.locator(".lab-leading [data-testid=probe]").count():
+            found.append("no probe in the leading panels")
+        faults |= {lesson.name: found} if found else {}
+    assert faults == {}
+
+
+def test_a_wrong_prediction_is_corrected_and_a_move_that_falls_short_is_not_counted(visitor):
+    visit = visitor(**PHONE).open("coin?guide=1")
+    page = visit.page
+    page.locator("[data-pick='0']").tap()
+    expect(page.get_by_text("Not quite. The answer: 0.8.")).to_be_visible()
+    page.reload()
+    outcome(page, "wrong")
+    page.locator(".lab-onward").tap()
+    outcome(page, "asking")
+    make_move(page, {"p": 0.65})
+    visit.wait_for_link("at.p")
+    outcome(page, "asking")
+    page.get_by_role("button", name="Show me").tap()
+    outcome(page, "right")
+
+
+def test_a_clicker_does_each_step_and_moves_on(visitor):
+    visit = visitor().open("coin?projector=1")
+    for key, expected, number in [
+        ("PageDown", "asking", "1"),
+        ("PageDown", "right", "1"),
+        ("PageDown", "asking", "2"),
+        ("ArrowRight", "right", "2"),
+        ("PageUp", "asking", "1"),
+    ]:
+        visit.page.keyboard.press(key)
+        outcome(visit.page, expected)
+        assert (visit.link["guide"], visit.link["projector"]) == (number, "1")
+
+
+def test_dragged_data_move_the_estimate_at_once_and_reach_the_link_on_release(visitor):
+    visit = visitor().open("coin?view=prior")
+    handle, requests = visit.page.get_by_test_id("observation"), len(visit.requests)
+    width = visit.page.locator(".lab-overlay").first.bounding_box()["width"]
+    visit.drag(-0.5 * width / 1.06, 0, handle)
+    expect(visit.findings).to_contain_text("p = 0.3000")
+    assert len(visit.requests) == requests
+    visit.page.mouse.up()
+    visit.wait_for_link("heads")
+    assert visit.link["heads"] == visit.page.get_by_label("Heads", exact=True).input_value() == "3"
+    visit.page.go_back()
+    expect(visit.findings).to_contain_text("p = 0.8000")
+
+
+def test_a_phone_unfolds_its_settings_and_a_tap_on_the_plot_leaves_the_data_alone(visitor):
+    visit = visitor(**PHONE).open("coin")
+    plot = visit.page.locator(".lab-overlay").first.bounding_box()
+    swipe(visit.page, (plot["x"] + 30, plot["y"] + 60))
+    expect(visit.page.get_by_label("Heads", exact=True)).to_be_hidden()
+    visit.page.get_by_role("button", name="Data and settings").tap()
+    expect(visit.page.get_by_label("Heads", exact=True)).to_have_value("8")
+    expect(visit.page.get_by_label("Heads", exact=True)).to_be_visible()
+    assert visit.link == {}

@@ -1,0 +1,50 @@
+"""Every guide's steps fit the scenes that they open."""
+
+import json
+
+import pytest
+
+from mle_core.course import LESSONS, lesson_at
+from mle_core.lessons.guide import EXTRAS, Move
+from mle_core.lessons.stage import stage_of
+from tests.support.lessons import open_lesson
+
+STEPS = [(each.path, number) for each in LESSONS for number in range(1, len(each.guide) + 1)]
+
+
+def nameable(scene):
+    """What a step's `hides` and `reveals` can match."""
+    panels = [panel for column in scene["columns"] for panel in column["panels"]]
+    drawn = [each for panel in panels for key in ("marks", "legend") for each in panel.get(key, [])]
+    parts = [*panels, *drawn, *scene["readouts"]]
+    words = [each.get("name") or each.get("title") or each.get("text", [""])[0] for each in parts]
+    return [*scene["colours"], *(each for each in words if isinstance(each, str))]
+
+
+@pytest.mark.parametrize(("path", "number"), STEPS)
+def test_a_step_names_only_what_its_scene_has(path, number):
+    stage = stage_of(lesson_at(path), {"guide": str(number)})
+    assert stage.error is None and not stage.form.refused
+    step, scene = stage.step, json.loads(stage.scene.json)
+    variables = {each.name: each for each in stage.scene.variables}
+    assert step.link.keys() <= stage.form.read | {f"at.{name}" for name in variables}
+    assert set(step.tools) <= variables.keys()
+    for words in {*step.hides, *step.reveals} - set(EXTRAS):
+        assert any(each.startswith(words) for each in nameable(scene)), words
+    for words in step.cards:
+        assert any(card["title"].startswith(words) for card in scene["cards"]), words
+    if isinstance(step, Move):
+        for name, value in step.solution.items():
+            assert variables[name].low <= value <= variables[name].high, name
+
+
+def test_a_link_to_a_step_gains_its_settings_and_leaving_gives_the_plain_link():
+    view = open_lesson("coin", {"guide": "5"})
+    assert view.link == {"guide": "5", "view": "prior"}
+    assert json.loads(view.stage.select_one(".lab-leave")["data-edit"])["sets"]["*"] is None
+    assert open_lesson("coin").sent["guide"] is None
+
+
+def test_a_step_that_does_not_exist_is_named_and_the_whole_picture_shown():
+    view = open_lesson("coin", {"guide": "9"})
+    assert "guide=9" in view.refused["guide"] and view.sent["guide"] is None
