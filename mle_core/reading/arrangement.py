@@ -124,7 +124,8 @@ def upright(grid: Grid, options: Options) -> Grid:
         return grid
     counts = [sum(map(is_numeric, row)) for row in grid.rows]
     block = [index for index, count in enumerate(counts) if count > 1]
-    if not block or any(counts[block[-1] + 1 :]) or len(block) <= block[-1] - block[0]:
+    inside = sum(counts[index] for index in block)
+    if 3 * inside <= 2 * sum(counts) or len(block) <= block[-1] - block[0]:
         return grid
     margin = min(grid.rows[index].index(filled(grid.rows[index])[0]) for index in block)
     rows = [grid.rows[index][margin:] for index in block]

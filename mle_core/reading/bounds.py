@@ -6,7 +6,8 @@ from typing import NamedTuple
 from mle_core.reading.notation import could_be_number, either_way
 
 _LONGEST = 60
-_N = r"[-+−]?(?:\d(?:[\d.,]*\d)?|\.\d+)(?:[eE][-+]?\d+)?"
+_CURRENCY = re.compile(r"[$£€¥₹](?=\d)")
+_N = r"[-+−]?(?:\d{1,3}(?:\s\d{3})+(?!\d)|\d(?:[\d.,]*\d)?|\.\d+)(?:[eE][-+]?\d+)?"
 _WORDS = r"[^\W\d]+\.?(?:[ '’&]+[^\W\d]+\.?){0,4}"
 _UNIT = r"(?: ?(?:%|[^\W\d]{1,10}))?"
 _LESS = r"<=?|[≤⩽≦]"
@@ -33,8 +34,11 @@ class Bounds(NamedTuple):
 
 
 def bounds_of(cell: str) -> Bounds | None:
-    if len(cell) > _LONGEST:
+    if not 1 < len(cell) <= _LONGEST:
         return None
+    cell = _CURRENCY.sub("", cell)
+    if cell.endswith(("-", "–")) and could_be_number(numeral := cell[:-1].rstrip()):
+        return Bounds(numeral, "", in_words=True)
     if cell.endswith("+") and could_be_number(numeral := cell[:-1].rstrip()):
         return Bounds(numeral, "")
     if match := _ONE_SIDED.fullmatch(cell):

@@ -55,7 +55,7 @@ def _ask_about_rows_left_out(reading: Reading, options: Options) -> None:
     for group in reading.left_out:
         if group.reason in (Reason.BLANK, Reason.RULE, Reason.HEADING):
             continue
-        above = group.reason in (Reason.TITLE, Reason.UNITS)
+        above = group.reason in (Reason.TITLE, Reason.ASIDE, Reason.UNITS)
         for place, line in zip(group.places.tolist(), group.contents, strict=False):
             if has_digit(line) or not above:
                 lines.append(line)

@@ -21,12 +21,15 @@ UNSAVED = " (not calculated)"
 LABELLED = re.compile(r"\s*([^\W\d][^:=\t;|,]{0,60}?)\s*(?:[:=]|<-)\s*([-+−–(\[]?\.?\d.*)")
 """`Mass: 1.5` or `x = 1, 2`, as the label and what follows it."""
 
+_RULE = re.compile(r"[-=:+_ ]{3,}")
+_COMMENT = re.compile(r"(?:#+|%|//)(?: |$)|#[a-z]")
 _DIGIT = re.compile(r"\d")
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LETTER = re.compile(r"[^\W\d_]")
 _FIGURE = re.compile(
-    r"(?:[^\d:=]{1,60}?(?:[:=] ?| ))?([-+−]?\d[\d.,]{0,30}(?<=\d))(?: ?(?:[±(]|\+/?-).*| ?\D{0,10})"
+    r"(?:[^\d:=]{1,60}?(?:[:=,;\t] ?| ))?([-+−]?\d[\d.,]{0,30}(?<=\d))"
+    r"(?: ?(?:[±(]|\+/?-|[,;] \D).*| ?\D{0,10})"
 )
 _WITH_UNIT = re.compile(
     r"(?P<sign>[-+−]?)(?:(?P<before>[$£€¥₹])\s?)?(?P<digits>[-+−]?[\d.,][\d.,'’\s]{0,40}?)"
@@ -88,3 +91,15 @@ def pattern(label: str) -> str:
 def is_serial(shape: str) -> bool:
     """Whether a `pattern` is that of a code, which a word would break, and not that of a name."""
     return "9" in shape or shape == "a" or shape.endswith(" a")
+
+
+def is_comment(line: str) -> bool:
+    return _COMMENT.match(line) is not None
+
+
+def is_rule(row: tuple[str, ...]) -> bool:
+    return all(map(_RULE.fullmatch, filter(None, row)))
+
+
+def numbers_at(row: tuple[str, ...]) -> list[int]:
+    return [] if is_comment(row[0]) else [at for at, cell in enumerate(row) if is_numeric(cell)]

@@ -241,7 +241,8 @@ def _add_open_classes(ranges: Ranges, cells: Sequence[str], mark: DecimalMark) -
         end = parse_number(open_end(cells[at]) or "", mark) if 0 <= at < len(cells) else None
         if end is not None:
             gap = end - ranges.upper[inner] if upwards else ranges.lower[inner] - end
-            if 0 <= gap <= reach:
+            # "5 or more" includes 5 even after 3. Whether "over 5" does, only its place can say.
+            if 0 <= gap <= (math.inf if cells[at][0].isdigit() else reach):
                 ranges.lower[at], ranges.upper[at] = (end, np.inf) if upwards else (-np.inf, end)
                 added = True
     return added
@@ -258,6 +259,9 @@ def _ranges(
             ranges.lower[at], ranges.upper[at] = ends
             ranges.includes_lower[at], ranges.includes_upper[at] = found[2:4]
             worded += [at] if found.in_words else []
+    for at in reversed(worded):  # "150-" runs up to where the next class starts
+        if np.isinf(ranges.upper[at]) and (ranges.lower[at + 1 : at + 2] > ranges.lower[at]).any():
+            ranges.upper[at], ranges.includes_upper[at] = ranges.lower[at + 1], 0
     if in_table and (ranges.in_order or np.count_nonzero(~np.isnan(ranges.lower)) == 1):
         ranges = ranges._replace(in_words=_add_open_classes(ranges, cells, mark) or bool(worded))
     else:

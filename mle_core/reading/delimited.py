@@ -20,6 +20,7 @@ from mle_core.reading.phrases import (
     is_aside,
     labelled_rows,
     rejoin_phrases,
+    without_closing_labels,
     without_first_label,
 )
 from mle_core.reading.typed import ZERO_PADDED_GROUP, split_list, unwrap
@@ -31,6 +32,8 @@ _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _BRACKETED_CLASS = re.compile(
     r"^([\[(\]][-+\w.∞]{1,20}(?:,\d{1,9};|[,;]) ?[-+\w.,∞]{1,20}[\])\[])(?=[,; ] *\d)", re.MULTILINE
 )
+# Nor does the one in the heading `Hours,Status (1=failed, 0=working)`.
+_NAME_WITH_COMMA = re.compile(r"(?<=,)([^,()]+\([^(),]*,[^()]*\))(?=,|$)")
 _FRAGMENT = re.compile(r"[-+\d.,;|\s]+")
 
 
@@ -213,10 +216,12 @@ def _numbered_rows(text: str, grid: Grid) -> Iterator[tuple[int, list[str]]]:
 
 
 def _from_list(text: str, options: Options, above: list[str], label: str = "") -> Grid:
+    text, below = without_closing_labels(text)
     grid = list_grid(split_list(text, options.get("decimal")))
     grid.outside = [line.strip() for line in above]
     if label or (above and not any(map(is_numeric, above[-1].split()))):
         grid.names = (label or grid.outside.pop(),)
+    grid.outside += below
     return grid
 
 
@@ -236,6 +241,9 @@ def split_text(text: str, options: Options) -> Grid:
         return _from_list(inside, options, [])
     if _BRACKETED_CLASS.search(text, 0, _CHARACTERS_TO_JUDGE_BY):
         text = _BRACKETED_CLASS.sub(r'"\1"', text)
+    top, newline, rest = text.partition("\n")
+    if "(" in top and len(top) < _CHARACTERS_TO_JUDGE_BY and not set(top) & set('";\t|'):
+        text = _NAME_WITH_COMMA.sub(r'"\1"', top) + newline + rest
     if grid := labelled_rows(text, options):
         return grid
     text, label = without_first_label(text, options)

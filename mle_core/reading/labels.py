@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from enum import IntEnum
 from functools import cached_property
+from itertools import groupby
 
 from mle_core.reading.cells import MISSING, is_serial, pattern
 
@@ -52,8 +53,11 @@ class Labels:
         if cells[0] in MISSING and cells[min(1, len(cells) - 1)] in MISSING:
             return Sign.NAME if self.is_named else Sign.DISPLACED
         before, after = cells[max(row - 1, 0) : row], cells[row + 1 : row + 2]
-        if label in (*before, *after):
+        heads_a_group = after == [""] == cells[1:2]  # as under a merged cell
+        if label in (*before, *after) or heads_a_group:
             return Sign.SERIAL
+        if cells[1:2] == [""]:
+            return Sign.ODD
         if self.series:
             if pattern(label) != self.series:
                 return Sign.ODD
@@ -63,8 +67,12 @@ class Labels:
         if row > 2 and all(_follows(cells[at - 1], cells[at]) for at in range(row - 2, row + 1)):
             return Sign.SERIAL
         above = cells[max(row - _LABELS_TO_JUDGE_BY, 0) : row]
-        if row > 2 and label not in above and 0 < 2 * len(set(above) - MISSING) <= len(above):
-            return Sign.ODD  # a newcomer among a few groups
+        if row > 2 and 0 < 2 * len(set(above) - MISSING) <= len(above):  # a few groups
+            opening = [group for group, _ in groupby(cells[:_LABELS_TO_JUDGE_BY])][:4]
+            if cells[0] in opening[1:]:  # in no order
+                return Sign.SERIAL if self.counts[label] > 1 else Sign.ODD
+            if label not in above:
+                return Sign.ODD
         recurs = self.counts[label] > 1 and all(self.counts[cell] == 1 for cell in cells[:2])
         return Sign.ODD if recurs else Sign.NAME
 

@@ -70,7 +70,7 @@ def labels_the_rows(column: Column) -> bool:
         return True
     if len(values) == 2:
         return values[0] in (0, 1) and steps[0] == 1
-    counting = (steps > 0) | ((values[1:] == values[0]) & (values[0] in (0, 1)))
+    counting = (steps > 0) | ((steps < 0) & (values[1:] == values[0]) & (values[0] in (0, 1)))
     if counting.all() and 3 * np.count_nonzero(steps == 1) >= 2 * np.count_nonzero(steps > 0) > 0:
         return bool(((steps[1:] == 1) & (steps[:-1] == 1)).any() or (steps < 0).any())
     if values[0] == 1 and steps.any() and np.isin(steps, (0, 1)).all():
@@ -119,7 +119,7 @@ def could_be_counted(column: Column, counts: Column) -> bool:
         return len(set(column.text.tolist())) == len(column.text)
     steps = np.diff(values)
     if len(values) == 2:
-        return values.tolist() == [0, 1]
+        return values.tolist() in ([0, 1], [1, 2])
     if len(values) > _MOST_IRREGULAR_CLASSES:
         # Many counts rise and fall smoothly. Measurements beside their row numbers do not.
         smooth = np.mean(np.diff(times) ** 2) < np.var(times)
@@ -150,6 +150,15 @@ def is_worked_from(other: Column, values: Column, counts: Column) -> bool:
         )
 
 
+@np.errstate(all="ignore")
+def are_midpoints(column: Column, classes: Column) -> bool:
+    if (ranges := classes.ranges) is None:
+        return False
+    closed = ranges.inexact & np.isfinite(ranges.lower) & np.isfinite(ranges.upper)
+    lower, upper, values = ranges.lower[closed], ranges.upper[closed], column.values[closed]
+    return len(values) > 1 and bool((abs(2 * values - lower - upper) <= (upper - lower) / 4).all())
+
+
 def are_chained(lower: Column, upper: Column) -> bool:
     """Whether each interval starts where the last ended, or a fixed small step later."""
     gaps = lower.values[1:] - upper.values[:-1]
@@ -178,8 +187,12 @@ def could_be_ends(lower: Column, upper: Column) -> bool:
         return True
     if (np.diff(low) == 1).all():
         return False
-    shared = np.isin(high[both], low).mean() >= 0.5
-    return not both.all() or bool(shared or (low == high).any()) or len(low) >= _ROWS_BEYOND_CHANCE
+    if not both.all():
+        return True
+    # Ends rise and fall together, and one inspection's time ends some intervals and starts others.
+    together = np.corrcoef(low, high)[0, 1] > 0.5
+    shared = np.isin(high, low).mean() >= 0.5
+    return bool(shared or (together and ((low == high).any() or len(low) >= _ROWS_BEYOND_CHANCE)))
 
 
 @np.errstate(all="ignore")

@@ -7,9 +7,8 @@ from itertools import islice, takewhile
 import numpy as np
 
 from mle_core.reading.bounds import bounds_of, open_end
-from mle_core.reading.cells import LABELLED, has_digit, is_label, is_numeric
+from mle_core.reading.cells import LABELLED, has_digit, is_comment, is_label, is_numeric
 from mle_core.reading.grid import OPENING_ROWS, Grid, Row
-from mle_core.reading.layout import is_comment
 from mle_core.reading.notation import either_way, quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.statistics import MATCH, Statistics, likelihood_ratio
@@ -123,6 +122,18 @@ def without_first_label(text: str, options: Options) -> tuple[str, str]:
     if is_setting:
         return text, ""
     return text[: line.start()] + text[line.start() + match.start(2) :], match[1]
+
+
+def without_closing_labels(text: str) -> tuple[str, list[str]]:
+    """A list, and the lines such as `Mean = 5.3` that end it."""
+    closing: list[str] = []
+    while len(closing) < OPENING_ROWS:
+        rest, _, line = text.rstrip().rpartition("\n")
+        match = _label_of(line)
+        if not rest or not match or sum(map(is_numeric, _entries(match[2])[:2])) > 1:
+            break
+        text, closing = rest, [line.strip(), *closing]
+    return text, closing
 
 
 def _leading_words(row: Row) -> int:

@@ -176,6 +176,8 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
     taken = (options.get("frequency"), options.get("censoring"), options.get("upper"))
     spare = [each for each in columns.values() if each.is_numeric and each.name not in taken]
     numeric = [each for each in spare if each is given or not censoring.is_hinted(each)] or spare
+    middles = [b for a, b in pairwise(numeric[:-1]) if patterns.are_midpoints(b, a)]
+    numeric = [each for each in numeric if each is given or each not in middles]
     if not numeric and not given:
         raise DataError("Choose the column that holds the values.")
     values = given or default_values(reading, numeric)
@@ -229,7 +231,9 @@ def _may_mark_censoring(flags: Column, values: Column, lifetimes: bool) -> bool:
     at_the_end = entries[values.values == np.nanmax(values.values)]
     if len(set(at_the_end)) == 1 and 1 < len(at_the_end) == np.sum(entries == at_the_end[0]):
         return True  # one kind of row has just the largest value, as when a test is stopped
-    in_two_groups = np.count_nonzero(entries[1:] != entries[:-1]) == 1
+    first = entries == entries[0]
+    overlap = (values.values[first] > np.fmin.reduce(values.values[~first])).any()
+    in_two_groups = overlap and np.count_nonzero(np.diff(first)) == 1
     return lifetimes and not (in_two_groups and flags.position < values.position)
 
 

@@ -26,6 +26,7 @@ _CLASS_ENDS = {
 }
 _ROWS_LEFT_OUT: dict[str, str] = {
     Reason.TITLE: "title row",
+    Reason.ASIDE: "note",
     Reason.UNITS: "heading row",
     Reason.HEADING: "heading row",
     Reason.SUBHEADING: "heading row",

@@ -145,7 +145,7 @@ def _left_out(grid: Grid, layout: Layout, places: NDArray[np.int64]) -> tuple[Le
         LeftOut(reason, places[indices], list(map(grid.written, indices[:_MOST_CONTENTS_KEPT])))
         for reason, indices in by_reason.items()
     ]
-    for reason, lines in ((Reason.TITLE, grid.outside), (Reason.BESIDE, grid.beside)):
+    for reason, lines in ((Reason.ASIDE, grid.outside), (Reason.BESIDE, grid.beside)):
         if lines:
             groups.append(LeftOut(reason, np.zeros(len(lines), dtype=int), lines))
     if grid.unit != "Column" and places[-1] > len(places):

@@ -113,3 +113,35 @@ def test_the_data_come_back_or_the_reader_asks(clean, most_questions):
         assert found in (values, None), text
         questions += found is None
     assert questions <= most_questions * len(seeds)
+
+
+def undressed(seed):
+    """Coarse or skewed values beside other columns, where rows match statistics by chance."""
+    rng = random.Random(seed)
+    size = rng.randint(3, len(NAMES))
+    draws = [
+        lambda: rng.randint(0, 6),
+        lambda: rng.randint(40, 99),
+        lambda: round(rng.expovariate(0.01)),
+        lambda: round(rng.lognormvariate(0, 1.5), 2),
+        lambda: round(rng.gauss(20, 3), 1),
+    ]
+    values, others = ([draw() for _ in range(size)] for draw in rng.choices(draws, k=2))
+    labels = rng.choice(
+        [
+            rng.sample(NAMES, size),
+            rng.choices(["red", "green", "dark blue"], k=size),
+            [rng.choice("ABC") + str(rng.randint(1, 99)) for _ in values],
+            None,
+        ]
+    )
+    rows = zip(labels, values, strict=True) if labels else zip(values, others, strict=True)
+    return values, "\n".join(["a,b", *(f"{left},{right}" for left, right in rows)])
+
+
+def test_no_row_of_a_clean_table_is_lost_to_a_coincidence():
+    tables = [undressed(seed) for seed in range(500)]
+    found = [fitted(text) for _, text in tables]
+    for (values, text), each in zip(tables, found, strict=True):
+        assert each in (values, None), text
+    assert found.count(None) <= 0.04 * len(tables)

@@ -34,6 +34,7 @@ def flagged(name, entries):
         ("status", "dead,alive,dead"),
         ("Zustand", "Failed,läuft,Failed"),
         ("Status (0 = censored)", "1,0,1"),
+        ("Status (1=failed, 0=working)", "1,0,1"),
         ("Status (2=dead)", "2,1,2"),
     ],
 )
@@ -109,6 +110,9 @@ def test_among_lifetimes_a_plus_is_beyond_its_number():
         "t,n/[0,10),5/[10,20),8/[20,Inf),2",
         "t\tn/0 ≤ t < 10\t5/10 ≤ t < 20\t8/t ≥ 20\t2",
         "t\t0-10\t10-20\t20+/n\t5\t8\t2",
+        "t,n/0-,5/10-,8/20-,2",
+        "t,n/$0-$10,5/$10-$20,8/$20+,2",
+        "t,Mitte,n/0-10,5,5/10-20,15,8/20+,25,2",
         "von,bis,n/0,10,5/10,20,8/20,,2",
     ],
 )

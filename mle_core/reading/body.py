@@ -1,0 +1,220 @@
+"""The rows under a heading, as they look to a search for summaries: labels, figures and breaks."""
+
+import math
+import re
+from collections.abc import Container, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mle_core.reading.cells import (
+    LABELLED,
+    MISSING,
+    UNSAVED,
+    figure_in,
+    is_label,
+    is_numeric,
+    pattern,
+)
+from mle_core.reading.columns import Column
+from mle_core.reading.grid import Grid, filled
+from mle_core.reading.labels import Labels, Sign
+from mle_core.reading.layout import Layout
+from mle_core.reading.notation import parse_number
+from mle_core.reading.statistics import Statistics, likelihood_ratio
+
+Rows = NDArray[np.intp]
+Reference = list[Statistics | None]
+
+# Words only confirm: a row that the arithmetic misses, being out of date perhaps, may name itself.
+_SAYS_SO = re.compile(
+    r"(?:(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|suma|soma|somme|gesamt|Σ)"
+    r"|mean|average|avg|median|variance|mittelwert|moyenne|st(?:d|andard)?\.? ?(?:dev|err)\w*)\W*",
+    re.IGNORECASE,
+)
+_PERHAPS_SAYS_SO = re.compile(r"(?:min|max|n|count|var|s\.?[de])\W*", re.IGNORECASE)
+_NOTE = re.compile(r"[*†]\s*[^\W\d]|[^\W\d][^:]{0,40}:(?:\s|$)")
+LONGEST_BLOCK = 30
+_MOST_GROUPS = 12
+_MOST_ROWS_GROUPED = 100_000
+_FAR = 6.0
+
+
+def _breaks(grid: Grid, body: list[int]) -> set[int]:
+    """The rows that come after a blank line, a ruled one or a repeated heading."""
+    if grid.places[body[-1]] - grid.places[body[0]] < len(body):
+        return set()
+    places, indices = np.array(grid.places), np.array(body)
+    gaps = np.diff(places[indices]) > grid.spacing
+    hidden = np.isin(places[indices[1:] - 1], list(grid.hidden))
+    return set((np.flatnonzero(gaps & ~hidden) + 1).tolist())
+
+
+def _is_sibling(line: str, title: str) -> bool:
+    """Whether `line` is to `title` as Group B is to Group A."""
+    words, others = line.split(), title.split()
+    return len(words) > 1 and words[:-1] == others[:-1] and pattern(line) == pattern(title)
+
+
+class Body:
+    """Rows are named by their position in it. A search marks those that are not data."""
+
+    def __init__(self, grid: Grid, layout: Layout, columns: list[Column]) -> None:
+        self.grid, self.layout, self.count = grid, layout, len(layout.body)
+        self.numeric = [column for column in columns if column.is_numeric]
+        self.labels = [
+            Labels([cell or "" for cell in column.text.tolist()], column.is_named)
+            for column in columns
+            if not column.is_numeric and column.text is not None
+        ]
+        self.figures = np.column_stack([column.values for column in self.numeric])
+        self.displaced: set[int] = set()
+        self.is_data: NDArray[np.bool_] = np.invert(np.isnan(self.figures).all(axis=1))
+        self.wordy = np.flatnonzero(~self.is_data).tolist()
+        self._read_figures()
+        self.breaks = _breaks(grid, layout.body)
+        self.notes: set[int] = set()
+        self.known: set[tuple[str, ...]] = set()
+        """The labels of the summaries so far."""
+        self.since = 0
+        """The first row after the latest summary."""
+
+    def _read_figures(self) -> None:
+        """Find the numbers in cells such as `Mean: 5.3`, and the labels among numbers."""
+        for at, column in enumerate(self.numeric):
+            if column.text is None:
+                continue
+            unread = (row for row in np.flatnonzero(np.isnan(column.values)) if column.text[row])
+            for row in map(int, unread):
+                cell = column.text[row]
+                cells = self.cells(row)
+                numbered = at == 0 and column.values[:2].tolist() == [1, 2]
+                if opens := is_label(cell) and (numbered or cell == cells[0]):
+                    self.displaced.add(row)
+                if len(cells) == 1 or not opens:
+                    value = parse_number(figure_in(cell), column.mark)
+                    self.figures[row, at] = np.nan if value is None else value
+                    self.is_data[row] |= value is not None and row not in self.displaced
+
+    def cells(self, row: int) -> list[str]:
+        return filled(self.grid.rows[self.layout.body[row]])
+
+    def label(self, row: int) -> tuple[str, ...]:
+        return tuple(labels.cells[row] for labels in self.labels)
+
+    def says_so(self, row: int) -> bool:
+        return any(_SAYS_SO.fullmatch(cell) for cell in self.cells(row)[:2])
+
+    def hints_so(self, row: int) -> bool:
+        """Max could be a person, and SD a state."""
+        return any(map(_PERHAPS_SAYS_SO.fullmatch, self.cells(row)))
+
+    def has_lost_its_label(self, row: int) -> bool:
+        first, above, own = (self.grid.rows[self.layout.body[at]][0] for at in (0, row - 1, row))
+        return bool(first and above and not own)
+
+    @property
+    def is_one_column(self) -> bool:
+        return len(self.numeric) + len(self.labels) == 1
+
+    def has_figure(self, row: int) -> bool:
+        return not np.isnan(self.figures[row]).all()
+
+    def sign(self, row: int) -> Sign:
+        if row in self.displaced:
+            return Sign.DISPLACED
+        numbers = self.figures[max(row - 2, 0) : row + 1, 0].tolist()
+        first = row - 1 if self.labels else numbers[0]
+        if numbers == [first, first + 1, first + 2]:
+            return Sign.SERIAL  # it has the next row number
+        if self.label(row) in self.known:
+            return Sign.ODD
+        signs = {labels.sign(row) for labels in self.labels} - {Sign.NONE}
+        return max(signs, default=Sign.NONE)
+
+    def ends_section(self, row: int) -> bool:
+        """Whether the table ends after `row`, or a blank line or a note follows."""
+        return row + 1 == self.count or row + 1 in self.breaks or row + 1 in self.notes
+
+    def _is_summary(self, row: int) -> bool:
+        return row >= 0 and not self.is_data[row] and self.has_figure(row)
+
+    def _is_note(self, row: int, closing: bool) -> bool:
+        """For a row with no value. `closing` says that no value comes after it either."""
+        cells, index = self.cells(row), self.layout.body[row]
+        if all(cell in MISSING for cell in cells):
+            return False
+        if any(map(is_numeric, cells)) and not closing:
+            return False
+        if cells[-1].endswith(UNSAVED):
+            return self.says_so(row) or self.sign(row) >= Sign.ODD
+        if is_numeric(cells[0]) or (len(cells) == 1 and LABELLED.fullmatch(cells[0])):
+            return False
+        apart = row in self.breaks or row - 1 in self.notes or self._is_summary(row - 1)
+        if closing and (apart or _NOTE.match(" ".join(cells))):
+            return True
+        above = self.grid.rows[: self.layout.body[0]]
+        if any(_is_sibling(" ".join(cells), " ".join(filled(title))) for title in above[-3:]):
+            return True
+        if self.is_one_column:
+            return False
+        if len(cells) > 1:
+            return apart and not any(map(is_numeric, cells)) and self.sign(row) != Sign.SERIAL
+        short = self.grid.unit == "Line" and self.grid.places[index] not in self.grid.padded
+        wordy = len(cells[0].split()) > 1 and self.sign(row) >= Sign.ODD
+        return apart or wordy or (short and self.sign(row) != Sign.SERIAL)
+
+    def _groups_above(self, row: int) -> Iterator[Rows]:
+        """The sets of rows that a summary here could be of."""
+        rows = self.since + np.flatnonzero(self.is_data[self.since : row])
+        yield rows
+        closing = self.count - row <= LONGEST_BLOCK
+        if closing and self.since:
+            yield np.flatnonzero(self.is_data[:row])
+        if len(rows) and (self.breaks or self.notes):
+            starts = (at for at in range(rows[-1], rows[0], -1) if self.ends_section(at - 1))
+            if start := next(starts, None):
+                yield rows[rows >= start]
+        few = self.count <= _MOST_ROWS_GROUPED
+        if self.labels and few and (self.sign(row) >= Sign.ODD or self.says_so(row)):
+            rows = np.flatnonzero(self.is_data[:row]) if closing else rows
+            cells = self.labels[0].cells
+            groups = list(dict.fromkeys(map(cells.__getitem__, rows.tolist())))
+            if 1 < len(groups) <= min(_MOST_GROUPS, len(rows) // 2):
+                named = np.array(cells[: rows[-1] + 1], dtype=object)[rows]
+                yield from (rows[named == group] for group in (groups if closing else groups[-1:]))
+
+    def references(self, row: int, every: bool = True) -> list[Reference]:
+        return [self.statistics(rows, every) for rows in self._groups_above(row) if len(rows) > 1]
+
+    def statistics(self, rows: Rows, every: bool) -> Reference:
+        return [Statistics.of(column[rows], every) for column in self.figures.T]
+
+    def ratio(self, row: int, references: list[Reference]) -> float:
+        figures = self.figures[row].tolist()
+        return max((likelihood_ratio(figures, each) for each in references), default=0.0)
+
+    def is_ranked(self, row: int) -> bool:
+        """Whether it has the least, the median or the greatest of the values above."""
+        return any(
+            column and value in np.quantile(column.values, [0, 0.5, 1]).round(10)
+            for reference in self.references(row, every=False)[:1]
+            for column, value in zip(reference, self.figures[row].round(10), strict=True)
+        )
+
+    def is_unlike_data(self, row: int) -> bool:
+        return any(
+            column and (column.is_finer(value) or column.distance(value) > _FAR)
+            for reference in self.references(row, every=False)[:1]
+            for column, value in zip(reference, self.figures[row].tolist(), strict=True)
+            if not math.isnan(value)
+        )
+
+    def last_value(self) -> int:
+        return int(np.flatnonzero(self.is_data).max(initial=-1))
+
+    def find_notes(self, summaries: Container[int] = ()) -> None:
+        last_value = self.last_value()
+        for row in self.wordy:
+            if row not in summaries and self._is_note(row, closing=row > last_value):
+                self.notes.add(row)
