@@ -1,7 +1,7 @@
 """Maximum-likelihood estimation that gives a verdict before any number."""
 
 from mle_core.errors import DataError
-from mle_core.fitting import FitResult, Status, fit, minus_two_loglik
+from mle_core.fitting import FitResult, Status, fit, likelihood_ratio_test, minus_two_loglik
 from mle_core.models.formula import from_formula
 from mle_core.reading import read_table
 from mle_core.sample import Sample
@@ -13,6 +13,7 @@ __all__ = [
     "Status",
     "fit",
     "from_formula",
+    "likelihood_ratio_test",
     "minus_two_loglik",
     "read_table",
 ]

@@ -25,6 +25,17 @@ def plain(value: float, digits: int = 4) -> str:
     return mantissa.replace("-", "−") + (f"×10{power.translate(_SUPERSCRIPTS)}" if power else "")
 
 
+def plain_span(ends: Iterable[float], digits: int = 4) -> str:
+    return " to ".join(plain(end, digits) for end in ends)
+
+
+def digits_for(value: float, error: float | None) -> int:
+    """Four figures, or as many as it takes to reach the standard error."""
+    if not value or not error:
+        return 4
+    return min(15, max(4, math.floor(math.log10(abs(value) / error)) + 3))
+
+
 def tex(value: float, digits: int = 4) -> str:
     """`value` to `digits` significant figures, for use inside a LaTeX formula."""
     if math.isnan(value):

@@ -56,9 +56,9 @@ lesson.derivation(
         ),
         Step(
             "The values that are not rejected make the interval.",
-            f"A test *rejects* a null value whose p-value is below ${1 - level:.2f}$. So the "
-            f"{percent(level)} interval holds the values with a statistic below ${cut:.2f}$, which "
-            f"for the likelihood ratio is a drop of ${cut / 2:.2f}$.",
+            f"A test *rejects* a null value whose p-value is below ${1 - level:.2f}$. So an "
+            f"approximate {percent(level)} interval holds the values with a statistic below "
+            f"${cut:.2f}$, which for the likelihood ratio is a drop of ${cut / 2:.2f}$.",
         ),
         Step(
             "Refit any other parameter at every null value.",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mle_core.figures.marks import Spoiler
 from mle_core.figures.scene import Card
 from mle_core.fitting.result import FitResult, Status
-from mle_core.formatting import plain
+from mle_core.formatting import digits_for, plain
 
 _HEADLINES = {
     Status.BOUNDARY: "Maximum on an edge",
@@ -27,13 +27,6 @@ def verdict_card(result: FitResult, reason: str = "") -> Card:
 
 def symbols(result: FitResult) -> dict[str, str]:
     return {each.name: each.symbol for each in result.likelihood.parameters}
-
-
-def digits_for(value: float, error: float | None) -> int:
-    """Four figures, or as many as it takes to reach the standard error."""
-    if not value or not error:
-        return 4
-    return min(15, max(4, math.floor(math.log10(abs(value) / error)) + 3))
 
 
 def estimate_card(result: FitResult) -> Card:

@@ -26,7 +26,7 @@ _POINTS = 241
 
 def interval_mark(low: float, high: float, peaked: bool) -> Mark:
     """The likelihood-ratio interval, at the height that cuts it off. Its 95% needs a peak."""
-    name = "95% interval" if peaked else "the usual cut-off"
+    name = "approximate 95% interval" if peaked else "the usual cut-off"
     return marks.segments(low, -CUT_OFF, high, -CUT_OFF, "maximum", name=name)
 
 

@@ -10,7 +10,7 @@ from mle_core.fitting.result import FitResult
 from mle_core.models import Model, get_model
 from mle_core.sample import LARGEST_VALUE, Sample
 from mle_core.search.likelihood import Likelihood
-from mle_core.search.maximise import IMPOSSIBLE, locate
+from mle_core.search.maximise import IMPOSSIBLE, verdict_on
 from mle_core.search.parameter import ParameterSpace
 
 
@@ -37,8 +37,7 @@ def fit(
         likelihood = model.holding(_checked(model, "This likelihood", fixed or {}))
     else:
         raise DataError("A Likelihood carries its own data: give none beside it.")
-    verdict = likelihood.theory.review(locate(likelihood), likelihood.data, likelihood.fixed)
-    result = FitResult.of(likelihood, verdict)
+    result = FitResult.of(likelihood, verdict_on(likelihood))
     if result.supremum == -math.inf:
         raise DataError(result.reason)
     if result.loglik == -math.inf:

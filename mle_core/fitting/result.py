@@ -1,24 +1,30 @@
 """The result of a fit: a verdict first, then only the numbers that the verdict supports."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mle_core.errors import DataError
+from mle_core.fitting.bootstrap import Bootstrap, parametric_bootstrap
+from mle_core.fitting.calibration import Coverage, coverage_of
+from mle_core.fitting.derived import Derived
 from mle_core.fitting.levels import z_for
+from mle_core.fitting.summary import Summarised, Summary, fit_summary
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.matrices import covariance_from, eigensystem, oriented, root_of
 from mle_core.sample import Sample
 from mle_core.search.intervals import ConfidenceRegion
 from mle_core.search.likelihood import Likelihood, restrict
+from mle_core.search.theory import RatioLaw
 from mle_core.search.verdict import Status, Verdict
 
 
 @dataclass(frozen=True, eq=False)
-class FitResult:
+class FitResult(Summarised):
     """What `fit` found. Results are shared between visitors, so nothing in one can be changed.
 
     `estimate` and `theta` hold every parameter, fixed ones too. `score`, `hessian`, `covariance`
@@ -97,7 +103,8 @@ class FitResult:
         return {name: float(known[name]) for name in self.likelihood.names if name in known}
 
     @cached_property
-    def _root(self) -> Array | None:
+    def information_root(self) -> Array | None:
+        """The upper triangular R with RᵀR = −H, where the Wald theory holds."""
         regular = self.verdict.regular and self.status in (Status.INTERIOR, Status.LOCAL_ONLY)
         if not regular or self.theta is None or self.hessian is None:
             return None
@@ -108,7 +115,11 @@ class FitResult:
     @cached_property
     def covariance(self) -> Array | None:
         """The inverse of the observed information, where the Wald theory holds."""
-        return None if self._root is None else _locked(covariance_from(self._root))
+        return (
+            None
+            if self.information_root is None
+            else _locked(covariance_from(self.information_root))
+        )
 
     @property
     def standard_errors(self) -> dict[str, float] | None:
@@ -118,7 +129,7 @@ class FitResult:
 
     @cached_property
     def _eigensystem(self) -> tuple[Array, Array] | None:
-        return None if self.hessian is None else eigensystem(self.hessian, self._root)
+        return None if self.hessian is None else eigensystem(self.hessian, self.information_root)
 
     @property
     def eigenvalues(self) -> Array | None:
@@ -154,30 +165,75 @@ class FitResult:
         return self.estimate[name] - reach, self.estimate[name] + reach
 
     @property
+    def top(self) -> float | None:
+        """ℓ at the estimate or, with none, its supremum. None if that is infinite or unknown."""
+        top = self.supremum if self.loglik is None else self.loglik
+        return top if top is not None and top < math.inf else None
+
+    @property
     def has_intervals(self) -> bool:
         """False if ℓ is unbounded or the search failed: there is no top to measure down from."""
-        return self.loglik is not None or (self.supremum is not None and self.supremum < math.inf)
+        return self.top is not None
 
     def interval(self, name: str, level: float = 0.95) -> tuple[float, float]:
-        """The profile-likelihood interval at the χ²₁ cut-off. An end may be infinite.
+        """The profile-likelihood interval, at the exact cut-off if one is known and else at χ²₁'s.
 
-        With no maximum but a finite supremum it is a one-sided bound. If the values above the
-        cut-off form several pieces, the interval spans them all.
+        An end may be infinite. With no maximum but a finite supremum it is a one-sided bound. If
+        the values above the cut-off form several pieces, the interval spans them all.
         """
         z = self._z(name, level)
+        law = self.exact_law(name)
+        return self._ends(name, math.sqrt(law.cut_off(level)) if law else z)
+
+    def profile_interval(self, name: str, level: float = 0.95) -> tuple[float, float]:
+        """The same at the χ²₁ cut-off, even where that is known to be wrong."""
+        return self._ends(name, self._z(name, level))
+
+    def coverage(self, name: str) -> Coverage:
+        """How far `interval` keeps to its level."""
+        self._require_free(name)
+        return coverage_of(self, name)
+
+    def exact_law(self, name: str) -> RatioLaw | None:
+        likelihood = self.likelihood
+        law = likelihood.theory.exact_law(name, likelihood.data, likelihood.fixed)
+        return None if self.theta is None else law
+
+    def region(self, z: float) -> ConfidenceRegion:
+        """The parameters at which ℓ is within z²/2 of its top."""
+        if self.top is None:
+            raise DataError(f"There is no interval. {self.reason}")
+        top = replace(self.verdict, loglik=self.top)
+        return ConfidenceRegion(self.likelihood, top, self.anchor, z)
+
+    def _ends(self, name: str, z: float) -> tuple[float, float]:
         if not self.has_intervals:
             raise DataError(f"There is no interval for {name}. {self.reason}")
-        top = self.verdict if self.loglik is None else replace(self.verdict, loglik=self.loglik)
-        region = ConfidenceRegion(self.likelihood, top, self.anchor, z)
-        low, high = region.interval(name, self.covariance)
+        low, high = self.region(z).interval(name, self.covariance)
         if self.likelihood.whole_parameter:
             return float(np.ceil(low)), float(np.floor(high))
         return low, high
 
+    def derived(self, function: str) -> Derived:
+        """A function of the parameters, typed as a formula in their names: "exp(-mean)"."""
+        return Derived(self, function)
+
+    def bootstrap(
+        self, count: int = 2000, seed: int = 0, on_progress: Callable[[float], object] = float
+    ) -> Bootstrap:
+        """Fit `count` samples like the data, simulated from the estimate."""
+        return parametric_bootstrap(self, count, seed, on_progress)
+
+    def summary(self) -> Summary:
+        return fit_summary(self)
+
     def _z(self, name: str, level: float) -> float:
+        self._require_free(name)
+        return z_for(level)
+
+    def _require_free(self, name: str) -> None:
         if name not in self.free:
             raise DataError(f"{name!r} was not estimated: choose from {', '.join(self.free)}.")
-        return z_for(level)
 
 
 def _locked(array: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.fitting import FitResult, Status
+from mle_core.inference.hypotheses import regular_fit
 from mle_core.models import Model, ScalarModel
 from mle_core.models.families.heavy_tailed import HeavyTailed
 from mle_core.numerics.arrays import Indices, Mask, stack
@@ -78,16 +79,18 @@ class Fits:
 def fit_each(model: Model, samples: Sequence[Sample], fixed: Fixed) -> Fits:
     """One sample after another. Data that the fixed values rule out have an ℓ of −∞."""
     fits, free = Fits.blank(model, len(samples)), model.free_indices(fixed)
+    regular = [model.names[index] for index in free if model.names[index] not in model.nonsmooth]
     for row, sample in enumerate(samples):
         likelihood = model.likelihood(sample, fixed)
         found = maximise(likelihood)
         fits.status[row], fits.loglik[row] = found.status, found.loglik
         if found.theta is not None:
             fits.theta[row] = found.theta
-        if found.status in (Status.INTERIOR, Status.LOCAL_ONLY) and free:
-            covariance = FitResult.of(likelihood, found).covariance
-            if covariance is not None:
-                fits.errors[row, free] = np.sqrt(covariance.diagonal())
+        if found.theta is not None and free:
+            result = FitResult.of(likelihood, found)
+            result = regular_fit(result, regular[0]) if regular else result
+            if result.covariance is not None:
+                fits.errors[row, result.likelihood.free] = np.sqrt(result.covariance.diagonal())
     return fits
 
 

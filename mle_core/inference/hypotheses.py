@@ -9,6 +9,7 @@ from scipy.optimize import brentq
 
 from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit
+from mle_core.fitting.calibration import irregularity
 from mle_core.fitting.levels import cut_off, z_for
 from mle_core.inference.scales import SAME, Scale
 from mle_core.numerics.arrays import Numbers
@@ -54,16 +55,14 @@ def _index(result: FitResult, name: str) -> int:
 
 def require_top(result: FitResult) -> float:
     """ℓ's maximum or, failing that, its finite supremum."""
-    top = result.supremum if result.loglik is None else result.loglik
-    if top is None or not result.has_intervals:
+    if (top := result.top) is None:
         raise DataError(f"There is nothing to test against. {result.reason}")
     return top
 
 
 def follows_chi_squared(result: FitResult, name: str) -> bool:
     """False for a parameter that moves an end of the support, where no p-value here is right."""
-    others = {each: 0.0 for each in result.model.names if each != name}
-    return result.model.is_smooth(others) or result.model.information(result.anchor) is not None
+    return not irregularity(result, name)
 
 
 def regular_fit(result: FitResult, name: str) -> FitResult:
@@ -73,11 +72,16 @@ def regular_fit(result: FitResult, name: str) -> FitResult:
     and its error does not reach that one's in a large sample. Holding it at its estimate leaves
     the same profile, now with a smooth peak and an information.
     """
-    irregular = set(result.free) & set(result.likelihood.nonsmooth)
-    if result.estimate is None or not irregular or name in irregular:
+    likelihood, estimate = result.likelihood, result.estimate
+    irregular = np.isin(likelihood.names, [*set(result.free) & set(likelihood.nonsmooth)])
+    if estimate is None or not irregular.any() or name in likelihood.nonsmooth:
         return result
-    held = {each: result.estimate[each] for each in irregular}
-    return fit(result.model, result.sample, fixed={**result.fixed, **held})
+    if not likelihood.has_cliffs:  # at a mere corner, that is so only of uncorrelated estimates
+        information = likelihood.information(result.anchor)
+        if information is None or information[irregular][:, ~irregular].any():
+            return result
+    held = {each: estimate[each] for each in np.compress(irregular, likelihood.names).tolist()}
+    return fit(likelihood, fixed=held)
 
 
 @np.errstate(all="ignore")

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mle_core.fitting import FitResult
+from mle_core.fitting.calibration import Coverage
 from mle_core.fitting.levels import z_for
+from mle_core.fitting.summary import MOST_PROFILED
 from mle_core.inference.empirical import Quantiles, quantile_pairs
 from mle_core.inference.hypotheses import Interval
 from mle_core.models import Parameter
 from mle_core.sample import Array
-
-MOST_PROFILED = 9
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Uncertainty:
     standard_error: float | None
     wald: Interval | None
     profile: Interval | None
+    coverage: Coverage  # of the profile interval
 
     @property
     def wald_leaves_range(self) -> bool:
@@ -61,6 +62,7 @@ def report_on(
                 errors.get(name),
                 result.wald_interval(name, level),
                 result.interval(name, level) if profiled else None,
+                result.coverage(name),
             )
         )
     return Report(

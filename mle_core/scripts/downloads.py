@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from mle_core.fitting import FitResult
+from mle_core.fitting.calibration import Coverage
 from mle_core.inference.comparison import Comparison
 from mle_core.inference.report import Report
 from mle_core.sample import Sample
@@ -34,7 +35,9 @@ def _findings(result: FitResult, report: Report) -> Iterator[tuple[str, str, obj
         yield "estimate", name, row.estimate
         yield "limit", name, (result.limit or {}).get(name)
         yield "standard error", name, row.standard_error
-        for kind, interval in (("Wald", row.wald), ("profile", row.profile)):
+        kinds = ("Wald", row.wald, Coverage.APPROXIMATE), ("profile", row.profile, row.coverage)
+        for kind, interval, coverage in kinds:
+            yield f"coverage of the {kind} interval", name, interval and coverage.value
             for end, value in zip(("lower", "upper"), interval or (), strict=False):
                 yield f"{report.level:.0%} {kind} interval: {end}", name, float(value)
     for value in () if result.eigenvalues is None else result.eigenvalues.tolist():

@@ -25,6 +25,11 @@ def maximise(likelihood: Likelihood) -> Verdict:
     return replace(verdict, loglik=loglik) if loglik > -math.inf else impossible(IMPOSSIBLE)
 
 
+def verdict_on(likelihood: Likelihood) -> Verdict:
+    """The verdict that a fit reports, after theory has had its last word."""
+    return likelihood.theory.review(locate(likelihood), likelihood.data, likelihood.fixed)
+
+
 @np.errstate(all="ignore")
 def locate(likelihood: Likelihood) -> Verdict:
     """The verdict, by argument if there is one, otherwise by search. Its ℓ may be unset."""

@@ -1,12 +1,27 @@
 """What can be known about a likelihood's maximum without searching for it."""
 
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
+
+from scipy.special import chdtrc, chdtri
 
 from mle_core.numerics.arrays import Array
 from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.verdict import Proof, Verdict
 
 Data = TypeVar("Data")
+
+
+class RatioLaw(NamedTuple):
+    """The distribution of twice ℓ's drop at the truth: `scale` times a χ² on `df`."""
+
+    df: int
+    scale: float = 1.0
+
+    def tail(self, statistic: float) -> float:
+        return float(chdtrc(self.df, statistic / self.scale))
+
+    def cut_off(self, level: float) -> float:
+        return self.scale * float(chdtri(self.df, 1 - level))
 
 
 class Theory(Generic[Data]):
@@ -53,4 +68,8 @@ class Theory(Generic[Data]):
 
     def hessian_root(self, theta: Theta, data: Data, fixed: Fixed, /) -> Array | None:
         """An upper triangular R with RᵀR = −H at the maximum, if H is too hard to factorise."""
+        return None
+
+    def exact_law(self, name: str, data: Data, fixed: Fixed, /) -> RatioLaw | None:
+        """For one parameter's profile, where χ² on one degree of freedom is wrong at any size."""
         return None

@@ -4,11 +4,11 @@ import math
 
 import streamlit as st
 
-from mle_core.figures.cards import digits_for
 from mle_core.figures.quantiles import quantile_scene
+from mle_core.fitting.calibration import Coverage
+from mle_core.fitting.summary import MOST_PROFILED, estimate_cells
 from mle_core.formatting import plain, tex, tex_matrix
-from mle_core.inference.hypotheses import Interval
-from mle_core.inference.report import MOST_PROFILED, Report, Uncertainty
+from mle_core.inference.report import Report, Uncertainty
 from mle_core.lessons.common import choosing
 from mle_core.sample import Array
 from pages.parts.explorer import explorer
@@ -73,40 +73,38 @@ def _standard_errors(report: Report) -> None:
 
 
 def _table_row(row: Uncertainty) -> list[str]:
-    ends = [end for end in row.profile or () if math.isfinite(end)]
-    spread = row.standard_error or (ends[1] - ends[0] if len(ends) == 2 else None)
-    digits = digits_for(row.estimate or 0.0, spread)
-
-    def span(interval: Interval | None) -> str:
-        return " to ".join(plain(end, digits) for end in interval) if interval else "none"
-
     name, symbol = row.parameter.name, row.parameter.symbol
+    *cells, profile = estimate_cells(row.estimate, row.standard_error, row.wald, row.profile)
+    marked = row.profile and row.coverage is not Coverage.APPROXIMATE
     return [
         f"${row.parameter.latex}$" + ("" if name == symbol else f" ({literal(name)})"),
-        "none" if row.estimate is None else plain(row.estimate, digits),
-        "none" if row.standard_error is None else plain(row.standard_error),
-        span(row.wald),
-        span(row.profile),
+        *cells,
+        f"{profile} ({row.coverage})" if marked else profile,
     ]
 
 
 def _interval_notes(report: Report) -> str:
     if not report.has_intervals:
         return "With no highest value of ℓ to measure down from, there is no profile interval."
+    approximate = f"The {report.level:.0%} is approximate: it is a large-sample result."
     if len(report.rows) > MOST_PROFILED:
-        return f"Profile intervals are worked out for up to {MOST_PROFILED} free parameters."
-    if report.covariance is None:
-        return (
-            f"The {report.level:.0%} comes from theory for a smooth peak inside the parameter "
-            "space. This is not one, so the profile interval's real coverage may differ."
-        )
-    strays = [f"${row.parameter.latex}$" for row in report.rows if row.wald_leaves_range]
-    if strays:
-        return (
+        return f"{approximate} Profiles are worked out for up to {MOST_PROFILED} free parameters."
+    notes = {
+        Coverage.APPROXIMATE: approximate,
+        Coverage.EXACT: "An *exact* interval goes deeper, to a cut-off that is right at any "
+        "sample size. The usual one is too shallow for an end of the data's range.",
+        Coverage.UNRELIABLE: "The usual cut-off is made for a smooth peak inside the parameter "
+        f"space. Without one, an interval is *unreliable*: it may be far from {report.level:.0%}.",
+    }
+    said = [note for kind, note in notes.items() if any(r.coverage is kind for r in report.rows)]
+    if strays := [f"${row.parameter.latex}$" for row in report.rows if row.wald_leaves_range]:
+        said.append(
             f"The Wald interval for {' and '.join(strays)} includes impossible values: ℓ is far "
             "from a parabola here. Prefer the profile interval."
         )
-    return "Where the two differ, ℓ is not a parabola. Prefer the profile interval."
+    elif report.covariance is not None:
+        said.append("Where the two differ, ℓ is not a parabola. Prefer the profile interval.")
+    return " ".join(said)
 
 
 def _intervals(report: Report) -> None:

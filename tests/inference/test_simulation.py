@@ -9,6 +9,7 @@ from mle_core import DataError, Status, fit
 from mle_core.inference.batch import fit_rows
 from mle_core.inference.exact import exact
 from mle_core.inference.experiment import Experiment
+from mle_core.inference.hypotheses import regular_fit
 from mle_core.inference.simulation import coverage, moments, most_samples, share, simulate
 from mle_core.lessons.common.examples import EXAMPLES
 from mle_core.models import FAMILIES
@@ -25,7 +26,10 @@ def assert_equal_to_single_fits(experiment, size, count):
     for row, values in enumerate(np.concatenate([*experiment.samples(size, count, seed=3)])):
         single = fit(experiment.model, experiment.record(values), fixed=experiment.fixed)
         blank = [math.nan] * len(fits.names)
-        errors = [(single.standard_errors or {}).get(name, math.nan) for name in fits.names]
+        errors = [
+            (regular_fit(single, name).standard_errors or {}).get(name, math.nan)
+            for name in fits.names
+        ]
         height = single.supremum if single.loglik is None else single.loglik
         assert fits.status[row] == single.status, values
         np.testing.assert_allclose(fits.theta[row], single.theta or blank, rtol=1e-6, atol=1e-8)
@@ -66,7 +70,7 @@ def test_an_interval_is_counted_as_covering_exactly_when_it_does(key):
     run, truth = simulate(experiment, 6, 40, seed=2, cover=name), experiment.limit(name).value
     for row, values in enumerate(next(experiment.samples(6, 40, seed=2))):
         single = fit(experiment.model, experiment.record(values), fixed=experiment.fixed)
-        low, high = single.interval(name, 0.8)
+        low, high = single.profile_interval(name, 0.8)
         assert (low <= truth <= high) == (run.likelihood_ratio[row] <= stats.chi2.ppf(0.8, 1))
         low, high = single.wald_interval(name, 0.8) or (math.nan, math.nan)
         assert (low <= truth <= high) == (run.wald[row] <= stats.chi2.ppf(0.8, 1))
@@ -233,3 +237,13 @@ def test_locations_fitted_together_are_never_on_a_lower_peak(name, df, size):
     if size == 2:  # two values have twin peaks exactly when they are far enough apart
         twins = np.ptp(rows, axis=1) > 2 * 0.7 * df**0.5
         assert ((fits.status == "not_unique") == twins).all()
+
+
+@pytest.mark.parametrize(("key", "name"), [("pareto", "shape"), ("laplace", "scale")])
+def test_a_regular_parameter_beside_an_irregular_one_has_a_wald_interval(key, name):
+    experiment, size = EXAMPLES[key].experiment, 20
+    run = simulate(experiment, size, 1500, seed=1, cover=name)
+    np.testing.assert_allclose(run.fits.standard_errors(name), run.fits.estimates(name) / size**0.5)
+    if key == "pareto":  # nα over its estimate is a gamma on n − 1
+        ends = stats.gamma.cdf(size * (1 + np.array([-Z, Z]) / size**0.5), size - 1)
+        assert within_error(*coverage(run.wald, 0.95), ends[1] - ends[0])

@@ -39,7 +39,7 @@ def searched(rows, indices=(0, 1)):
 @pytest.mark.parametrize(("negatives", "at", "peaked"), [(6, 3, 1), (0, 0.2, 0), (20, 10, 0)])
 def test_only_a_peak_has_a_95_percent_interval(negatives, at, peaked):
     for scene in linked_scene(Signs(negatives, 20), None), levels_scene(inspected(at), False):
-        assert ("95% interval" in named(scene)) == peaked
+        assert ("approximate 95% interval" in named(scene)) == peaked
 
 
 @pytest.mark.parametrize("negatives", [0, 1, 6, 10, 20])

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 from scipy import optimize, stats
 
-from mle_core import DataError, fit
+from mle_core import DataError, fit, likelihood_ratio_test
 from mle_core.draws import Draws
 from mle_core.figures.explore import Explorer
 from mle_core.figures.live import evaluate
@@ -135,3 +135,14 @@ def test_a_result_cannot_be_changed(result):
             array[0] = 0
     result.estimate["phi"] = result.fixed["phi"] = 9
     assert (result.estimate["phi"], result.fixed) == (approx(PHI), {})
+
+
+def test_a_function_and_a_test_need_only_the_likelihood(result):
+    error = np.sqrt(VARIANCE / (BEFORE @ BEFORE))
+    assert result.derived("1/(1 - phi)").standard_error == approx(error / (1 - PHI) ** 2)
+    test = likelihood_ratio_test(fit(result.likelihood, fixed={"phi": 0}), result)
+    assert test.statistic == approx(N * np.log(AFTER @ AFTER / RESIDUAL))
+    with pytest.raises(DataError, match="not nested"):
+        likelihood_ratio_test(fit(Autoregression(SERIES[1:]), fixed={"phi": 0}), result)
+    with pytest.raises(DataError, match="none can be simulated"):
+        result.bootstrap()

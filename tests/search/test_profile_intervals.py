@@ -23,7 +23,7 @@ def test_a_refit_at_each_end_has_fallen_to_the_cut_off(name, level):
     x = simulated(name, 61, seed=8)
     result = fit(name, x)
     for parameter in result.model.parameters:
-        low, high = result.interval(parameter.name, level)
+        low, high = result.profile_interval(parameter.name, level)
         assert low <= result.estimate[parameter.name] <= high
         for end in {low, high} - {
             result.estimate[parameter.name],
@@ -37,7 +37,10 @@ def test_a_refit_at_each_end_has_fallen_to_the_cut_off(name, level):
 def test_intervals_with_formulas():
     reach = math.sqrt(22.75 * math.expm1(2 * DROP / 8))
     assert fit("normal", BUS).interval("mu") == approx((19 - reach, 19 + reach), rel=1e-10)
-    assert fit("uniform", BUS).interval("upper") == (29, approx(14 + 15 * math.exp(DROP / 8)))
+    assert fit("uniform", BUS).profile_interval("upper") == (
+        29,
+        approx(14 + 15 * math.exp(DROP / 8)),
+    )
     assert fit("bernoulli", [0] * 9).interval("p") == (0, approx(-math.expm1(-DROP / 9)))
     assert fit("poisson", [0] * 9).interval("mean") == (0, approx(DROP / 9))
     unfinished = fit("exponential", [100, 250], censored=[1, 1])

@@ -94,10 +94,12 @@ def cone_solid(
     if trail:
         traces.append(_points(trail.accepted, "likelihood", "lines+markers"))
         traces.append(_points(trail.outside, "data", "markers", 3, "x") | {"meta": "likelihood"})
-    blue = " and ".join(["the 95% region"] * section.regular + ["the search"] * bool(trail))
+    blue = " and ".join(
+        ["the approximate 95% region"] * section.regular + ["the search"] * bool(trail)
+    )
     title = "Grey: the cone's wall. " * walled + f"Blue: {blue}." * bool(blue) or "The probe"
     title = Spoiler(title, "Grey: the cone's wall." if walled else "The probe")
-    description = "The three parameters as a space, with the 95% region and the search's path."
+    description = "The three parameters as a space, with a likelihood region and the search's path."
     return Solid(
         title, description, (axes[0], axes[1], axes[2]), traces, (probes[0], probes[1], probes[2])
     )

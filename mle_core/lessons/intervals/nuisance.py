@@ -94,7 +94,7 @@ def slice_or_profile_scene(
         ("Profile", "second", result, profiled, f"{second} is refitted at every {symbol}"),
     ]
     for row, (title, role, fitted, table, how) in enumerate(ways):
-        interval, drops = fitted.interval(name, level), np.minimum(table.drop, 1e3)
+        interval, drops = fitted.profile_interval(name, level), np.minimum(table.drop, 1e3)
         drop = stated(fitted, "drop", np.interp(null, grid, np.sqrt(drops)) ** 2, null)
         drawn += [marks.line(grid, -drops, role, width=3), marks.dots(null, -drop, role, size=9)]
         drawn += interval_marks(interval, 0.6 + 1.2 * row, title.lower(), role, axis)
@@ -103,7 +103,9 @@ def slice_or_profile_scene(
         cards.append(Card(f"{title}: {how}", headline, tested, "good" if row else "caution"))
         widths.append(interval[1] - interval[0])
     curves = Panel(
-        f"ℓ along each line, and its {percent(level)} interval",
+        f"ℓ along each line, and approximate {percent(level)} intervals"
+        if follows_chi_squared(result, name)
+        else f"The usual cut-off, which is not {percent(level)} here",
         "The slice and the profile. The profile is never the lower, so its interval is the wider.",
         axis,
         Axis("ℓ − ℓmax", LOGLIK_RANGE[0], 3.0, {value: plain(value) for value in (-6, -4, -2, 0)}),
@@ -138,7 +140,7 @@ def joint_region_scene(
     explorer = Explorer(result, [name, other], "profile", axes=axes, start=start)
     surface = explorer.picture
     assert isinstance(surface, Surface)
-    intervals = [result.interval(each, level) for each in (name, other)]
+    intervals = [result.profile_interval(each, level) for each in (name, other)]
     (left, right), (bottom, top) = (
         np.clip(ends, axis.at(-0.1), axis.at(1.1))
         for ends, axis in zip(intervals, surface.axes, strict=True)
@@ -160,7 +162,7 @@ def joint_region_scene(
         for symbol, ends in zip(symbols, intervals, strict=True)
     )
     calibrated = all(follows_chi_squared(result, each) for each in (name, other))
-    inside = statistic <= cut
+    inside, promise = statistic <= cut, f"{'about' if calibrated else 'not'} {percent(level)}"
     joint = Text("2 × drop = {:.3g}, {}", statistic, verdict(statistic, level, 2))
     lesson = [
         "Both reject this pair.",
@@ -171,12 +173,12 @@ def joint_region_scene(
     places = ["Outside", "Inside"]
     cards = [
         Card(
-            f"Two separate {percent(level)} intervals",
+            f"Two separate intervals, {promise}",
             Text("{} the box", Choice(in_box, places)),
             separately,
         ),
         Card(
-            f"One joint {percent(level)} region: cut-off {cut:.2f}",
+            f"One joint region, {promise}: cut-off {cut:.2f}",
             Text("{} the region", Choice(inside, places)),
             joint if calibrated else NOT_CHI_SQUARED,
             "plain" if calibrated else "caution",

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
 from mle_core.figures.live import Live, Value, evaluate, exact_at_rest
 from mle_core.figures.marks import Choice, Mark, Text
@@ -17,7 +16,7 @@ from mle_core.figures.scene import Axis, Panel, Readout
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult
 from mle_core.fitting.levels import cut_off
-from mle_core.formatting import plain
+from mle_core.formatting import digits_for, plain
 from mle_core.inference.hypotheses import (
     Interval,
     null_tests,

@@ -37,7 +37,7 @@ def scales_on_offer(problem: ExampleData, name: str) -> dict[str, Scale]:
     """The scales that suit the values which these data make plausible."""
     result = problem.fit()
     require_top(result)
-    values = [result.anchor[result.model.names.index(name)], *result.interval(name)]
+    values = [result.anchor[result.model.names.index(name)], *result.profile_interval(name)]
     return scales_for(problem.example.free[name], list(filter(math.isfinite, values)))
 
 
@@ -48,7 +48,7 @@ def rescaled_scene(
     result, parameter = regular_fit(problem.fit(), name), problem.example.free[name]
     scales = scales_on_offer(problem, name)
     walds = {scale: wald_interval(result, name, level, scale) for scale in (SAME, *scales.values())}
-    profiled = result.interval(name, level)
+    profiled = result.profile_interval(name, level)
     curve = null_curve(result, name, [profiled, walds[SAME]], typed)
     null, scale = curve.probes[0], scales[chosen]
 
@@ -59,7 +59,9 @@ def rescaled_scene(
         role = WALD if each in (SAME, scale) else "guide"
         bars += interval_marks(interval, -row, f"Wald on {each.name(parameter)}", role, curve.axis)
     compared = Panel(
-        f"{percent(level)} intervals for {parameter.symbol}",
+        f"Approximate {percent(level)} intervals for {parameter.symbol}"
+        if follows_chi_squared(result, name)
+        else f"The usual cut-off, not {percent(level)} here",
         "The likelihood-ratio interval, and Wald intervals made on four scales and carried back.",
         curve.axis,
         Axis("", -len(walds) - 0.4, 0.8, {}),

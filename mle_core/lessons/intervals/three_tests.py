@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.cards import digits_for
 from mle_core.figures.curve import Curve
 from mle_core.figures.live import Value, join
 from mle_core.figures.marks import Text
@@ -14,7 +13,7 @@ from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readou
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult, Status
 from mle_core.fitting.levels import cut_off
-from mle_core.formatting import plain
+from mle_core.formatting import digits_for, plain
 from mle_core.inference.hypotheses import (
     Interval,
     follows_chi_squared,
@@ -62,7 +61,7 @@ def three_tests_scene(
     require_top(result)
     intervals = [
         result.wald_interval(name, level),
-        result.interval(name, level),
+        result.profile_interval(name, level),
         score_interval(result, name, level),
     ]
     curve = null_curve(result, name, intervals, typed)
@@ -130,7 +129,7 @@ def three_tests_scene(
             PanelStack([_statistics_panel(tests, curve, grid, level, calibrated)]),
         ],
         readouts,
-        [_card(test, grid, level, calibrated) for test in tests],
+        [_card(test, grid, level, calibrated) for test in tests] + _exact_card(result, name, level),
         "Drag the orange null value along the curve.",
     )
 
@@ -141,7 +140,7 @@ def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
     sample, data = result.sample, f"{result.sample.size:g} observations"
     if (below := sample.censored_groups[0]).weights.size:
         data = f"seeing that {below.weights[0]:g} of {sample.size:g} are at most {below.upper[0]:g}"
-    estimate, (low, high) = result.estimate[name], result.interval(name)
+    estimate, (low, high) = result.estimate[name], result.profile_interval(name)
     value = plain(estimate, digits_for(estimate, high - low if high - low < math.inf else None))
     title = "One of the maxima" if result.status is Status.NOT_UNIQUE else "Estimate"
     return Readout(f"{title}: {symbol} = {value}, from {data}", "maximum")
@@ -149,7 +148,7 @@ def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
 
 def _null_grid(result: FitResult, name: str, curve: Curve) -> Array:
     """Values across the window. It may be wide, so the stretch near the top has its own."""
-    near = np.clip(result.interval(name, 0.999), *curve.ends)
+    near = np.clip(result.profile_interval(name, 0.999), *curve.ends)
     return np.union1d(np.linspace(*curve.ends, 61), np.linspace(near[0], near[1], 161))
 
 
@@ -180,7 +179,7 @@ def _statistics_panel(
             bar = replace(bar, width=1, dash="dot")
         drawn += [bar, *rest]
     ticks = {float(value): str(value) for value in range(0, math.ceil(top), 2)}
-    title = f"The statistics, and their {percent(level)} intervals"
+    title = f"The statistics, and approximate {percent(level)} intervals"
     return Panel(
         title if calibrated else f"The usual cut-off, which is not {percent(level)} here",
         "Each test's statistic at every null value. Its interval is where it is below the cut-off.",
@@ -202,3 +201,11 @@ def _card(test: _Test, grid: Array, level: float, calibrated: bool) -> Card:
         f"Interval: {interval_text(test.interval)}".replace(" ", "\xa0") + ", with gaps" * gaps
     )
     return Card(test.name, verdict(test.statistic, level), Text("{}{}", working, interval))
+
+
+def _exact_card(result: FitResult, name: str, level: float) -> list[Card]:
+    if (law := result.exact_law(name)) is None:
+        return []
+    detail = f"Here the drop's true distribution is known. Its cut-off is {law.cut_off(level):.2f}."
+    ends = interval_text(result.interval(name, level))
+    return [Card(f"The exact {percent(level)} interval", ends, detail, "good")]

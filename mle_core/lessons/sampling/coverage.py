@@ -14,6 +14,7 @@ from mle_core.figures.theme import Role
 from mle_core.fitting import fit
 from mle_core.fitting.levels import cut_off
 from mle_core.inference.exact import exact
+from mle_core.inference.hypotheses import regular_fit
 from mle_core.inference.simulation import coverage, simulate
 from mle_core.lessons.common.drawing import (
     ANSWER_SHOWN,
@@ -50,8 +51,12 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
         for rows in experiment.samples(study.size, min(_SHOWN, study.count), study.seed)
         for row in rows
     ]
-    wald = np.array([each.wald_interval(name, level) or _NONE for each in results])
-    profiled = np.array([r.interval(name, level) if r.has_intervals else _NONE for r in results])
+    wald = np.array(
+        [regular_fit(each, name).wald_interval(name, level) or _NONE for each in results]
+    )
+    profiled = np.array(
+        [r.profile_interval(name, level) if r.has_intervals else _NONE for r in results]
+    )
     axis = estimate_axis(study, np.concatenate([wald, profiled]).ravel())
     axis = Axis(study.parameter.symbol, axis.low, axis.high)
     theory = exact(experiment, name, study.size, level)

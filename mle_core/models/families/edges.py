@@ -16,6 +16,7 @@ from mle_core.numerics.bisection import last_true
 from mle_core.numerics.summaries import mean_of, positive_or
 from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.theory import RatioLaw
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, impossible, no_maximum
 
 lower, upper, shape, minimum = sp.symbols("lower upper shape minimum", real=True)
@@ -39,6 +40,12 @@ def _certain(theta: tuple[float, ...]) -> Verdict:
     return Verdict(Status.NOT_UNIQUE, reason, theta, proved=True)
 
 
+def _law_at_an_end(size: float, others: int) -> RatioLaw | None:
+    """Twice the drop at a true end is χ² on two degrees of freedom, times n/(n − 1) if the
+    family's other parameter is estimated."""
+    return RatioLaw(2, size / (size - others)) if size > others else None
+
+
 class Uniform(Family):
     name, title = "uniform", "uniform"
     parameters = (
@@ -55,8 +62,11 @@ class Uniform(Family):
         return (truth[1] - truth[0]) / (size + 1) * (1 if name == "lower" else -1)
 
     def exact_coverage(self, name: str, size: int, cut_off: float) -> float:
-        """Twice the drop at the true end is n/(n − 1) times a χ² on two degrees of freedom."""
-        return -math.expm1(-cut_off * (size - 1) / (2 * size))
+        law = _law_at_an_end(size, others=1)
+        return 1 - law.tail(cut_off) if law else math.nan
+
+    def exact_law(self, name: str, sample: Sample, fixed: Fixed) -> RatioLaw | None:
+        return None if sample.is_censored else _law_at_an_end(sample.size, 1 - len(fixed))
 
     def contains(self, theta: Theta) -> Truths:
         return super().contains(theta) & (theta[0] < theta[1])
@@ -190,6 +200,11 @@ class Pareto(Family):
         "dexp(log(x / minimum), shape, log = TRUE) - log(x)",
         "pexp(log(x / minimum), shape, lower.tail = FALSE, log.p = TRUE)",
     )
+
+    def exact_law(self, name: str, sample: Sample, fixed: Fixed) -> RatioLaw | None:
+        if name != "minimum" or sample.is_censored:
+            return None
+        return _law_at_an_end(sample.size, 1 - len(fixed))
 
     def quantile(self, u: Numbers, theta: Theta) -> Array:
         return theta[1] * np.exp(-np.log1p(np.negative(u)) / theta[0])
