@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from mle_core.errors import DataError
 from mle_core.fitting.result import FitResult
 from mle_core.models import Model, get_model
+from mle_core.models.direct.cells import CellModel
 from mle_core.sample import LARGEST_VALUE, Sample
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import IMPOSSIBLE, verdict_on
@@ -16,7 +17,7 @@ from mle_core.search.parameter import ParameterSpace
 
 def fit(
     model: str | Model | Likelihood,
-    data: ArrayLike | Sample | None = None,
+    data: ArrayLike | Mapping[str, float] | Sample | None = None,
     *,
     censored: ArrayLike | None = None,
     weights: ArrayLike | None = None,
@@ -31,6 +32,8 @@ def fit(
     >>> str(result.status), result.estimate
     ('interior', {'mean': 6.0})
     """
+    if isinstance(model, CellModel) and data is not None and not isinstance(data, Sample):
+        data = model.sample_of(data)
     if not isinstance(model, Likelihood):
         likelihood = _on_sample(model, _as_sample(data, censored, weights), fixed or {})
     elif data is None and censored is None and weights is None:
@@ -46,8 +49,14 @@ def fit(
 
 
 def _as_sample(
-    data: ArrayLike | Sample | None, censored: ArrayLike | None, weights: ArrayLike | None
+    data: ArrayLike | Mapping[str, float] | Sample | None,
+    censored: ArrayLike | None,
+    weights: ArrayLike | None,
 ) -> Sample:
+    if isinstance(data, Mapping):
+        raise DataError(
+            "Counts by name need a model from from_cells: give others a list of values."
+        )
     if not isinstance(data, Sample):
         return Sample([] if data is None else data, censored, weights)
     if censored is not None or weights is not None:

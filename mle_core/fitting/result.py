@@ -147,7 +147,7 @@ class FitResult(Summarised):
 
     @property
     def bic(self) -> float | None:
-        if self.loglik is None:
+        if self.loglik is None or not self.likelihood.rows:
             return None
         return len(self.free) * math.log(self.likelihood.size) - 2 * self.loglik
 

@@ -1,0 +1,168 @@
+"""A typed parameter space: each parameter's range, and constraints such as p + q < 1."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+
+from mle_core.errors import DataError
+from mle_core.formatting import plain
+from mle_core.models.compiled import Compiled
+from mle_core.models.formula.declaration import Ends, declare
+from mle_core.models.formula.logarithm import logarithm, with_real_bars
+from mle_core.models.formula.proofs import factored, is_small, symbol
+from mle_core.reading.formula import read_formula, require_short
+from mle_core.reading.formula_words import spell
+from mle_core.sample import Array
+from mle_core.search.parameter import Parameter
+from mle_core.search.region import Form, Inequality, Region
+
+MOST_PARAMETERS, MOST_CONSTRAINTS = 4, 6
+_COMPARISON = re.compile(r"(<=|>=|[<>≤≥⩽⩾]|\\[lg]eq?\b)")
+_KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
+
+Ranges = Mapping[str, Ends] | str
+
+
+class TypedSpace:
+    """The parameters that formulas may use, and what can be said of a formula all over them."""
+
+    def __init__(self, given: Ranges) -> None:
+        declared, constraints = (
+            _sorted_out(given) if isinstance(given, str) else (declare(given), [])
+        )
+        if not 1 <= len(declared) <= MOST_PARAMETERS or len(constraints) > MOST_CONSTRAINTS:
+            raise DataError(
+                f"Give one to {MOST_PARAMETERS} parameters, such as 0 < p < 1, and at most "
+                f"{MOST_CONSTRAINTS} constraints on them."
+            )
+        self.names = tuple(each.name for each in declared)
+        self.symbols = [symbol(name) for name in self.names]
+        self.region = Region.of(declared, [rule for c in constraints for rule in self._rules(c)])
+        if not self.region.has_inside:
+            raise DataError(
+                "The ranges and constraints leave the parameters no room to vary: check their "
+                "signs. If they fix a sum, write one parameter in terms of the others."
+            )
+        self.parameters = self.region.parameters
+
+    def read(self, text: str) -> sp.Expr:
+        return with_real_bars(read_formula(text, self.symbols))
+
+    def _rules(self, text: str) -> Iterator[Inequality]:
+        parts = _COMPARISON.split(text)
+        try:
+            sides = [self.read(side) for side in parts[::2]]
+        except DataError as refusal:
+            raise DataError(f"In the constraint “{text}”: {refusal}") from None
+        for left, sign, right in zip(sides, parts[1::2], sides[1:], strict=False):
+            form = self.linear(right - left if re.search("[<≤⩽l]", sign) else left - right)
+            if form is None or not any(form[:-1]):
+                raise DataError(
+                    f"“{text}” is not a linear constraint on the parameters. Write one like "
+                    "p + 2q < 1 or a < b, or choose other parameters."
+                )
+            yield Inequality.of(form, sign in "<>", self.names)
+
+    def linear(self, formula: sp.Expr) -> Form | None:
+        slopes = [formula.diff(each) for each in self.symbols]
+        if formula.has(*_KINKS) or not all(slope.is_number for slope in slopes):
+            return None
+        numbers = [*slopes, formula.xreplace(dict.fromkeys(self.symbols, sp.S.Zero))]
+        return tuple(Fraction(n.p, n.q) if n.is_Rational else Fraction(float(n)) for n in numbers)
+
+    @cached_property
+    def points(self) -> Array:
+        """A row for each of some thousands of points, the most central first."""
+        remoteness = sum(np.ix_(*[np.abs(self.region.levels)] * len(self.names)))
+        return self.region.grid.reshape(-1, len(self.names))[np.argsort(remoteness, axis=None)]
+
+    @np.errstate(all="ignore")
+    def values(self, formula: sp.Expr, points: Array | None = None) -> Array:
+        points = self.points if points is None else points
+        return Compiled(formula, self.names).value(0.0, *points.T)[0] + np.zeros(len(points))
+
+    def sign_of(self, formula: sp.Expr) -> int:
+        values = self.values(formula)
+        return 1 if not (values < 0).any() else -1 if not (values > 0).any() else 0
+
+    def logarithm(self, formula: sp.Expr) -> sp.Expr:
+        return logarithm(formula, self.sign_of, False)
+
+    def nonsmooth(self, formulas: Sequence[sp.Expr]) -> frozenset[str]:
+        kinks = sp.Tuple(*formulas).atoms(*_KINKS)
+        return frozenset(each.name for kink in kinks for each in kink.free_symbols)
+
+    def require_used(self, formulas: Sequence[sp.Expr], what: str) -> None:
+        if unused := [each.name for each in self.symbols if not sp.Tuple(*formulas).has(each)]:
+            raise DataError(f"{what} on “{unused[0]}”: use it, or take it out of the parameters.")
+
+    def where(self, point: Array) -> str:
+        pairs = zip(self.parameters, point, strict=True)
+        return ", ".join(f"{each.symbol} = {plain(value, 7)}" for each, value in pairs)
+
+    def is_log_concave(self, formula: sp.Expr) -> bool:
+        """True only with a proof: it is a product of powers of linear functions and Gaussians."""
+        return all(map(self._is_log_concave_factor, sp.Mul.make_args(formula)))
+
+    def _is_log_concave_factor(self, factor: sp.Expr) -> bool:
+        base, power = factor.as_base_exp()
+        if base.is_number:
+            curvature = (
+                sp.hessian(power * sp.log(base), self.symbols) if power.free_symbols else None
+            )
+            return curvature is None or (
+                not power.has(*_KINKS)
+                and not curvature.free_symbols
+                and bool((-curvature).is_positive_semidefinite)
+            )
+        if not (power.is_number and power > 0):
+            return False
+        if (form := self.linear(base)) is not None:
+            sides = (Inequality(tuple(side * each for each in form), True) for side in (1, -1))
+            return not all(map(self.region.allows, sides))
+        product = factored(base) if base.is_Add and is_small(base) else base
+        return product != factor and not product.is_Add and self.is_log_concave(product)
+
+
+def _sorted_out(text: str) -> tuple[list[Parameter], list[str]]:
+    """The parameters that `text` declares, and its other inequalities."""
+    require_short(text, "list of parameters")
+    declared: dict[str, Parameter] = {}
+    constraints = []
+    for piece in filter(None, map(str.strip, re.split(r"[;\n]", text))):
+        for item, parameters in _items(piece):
+            if parameters is None or any(spell(each.name) in declared for each in parameters):
+                constraints.append(item)
+            else:
+                declared |= {spell(each.name): each for each in parameters}
+    for constraint in constraints:  # 0 < a < b declares both
+        for side in map(str.strip, _COMPARISON.split(constraint)[::2]):
+            if spell(side) not in declared and not _reads(side, list(declared)):
+                declared |= {spell(each.name): each for each in _declared(side) or ()}
+    return list(declared.values()), constraints
+
+
+def _items(piece: str) -> list[tuple[str, tuple[Parameter, ...] | None]]:
+    if parameters := _declared(piece):
+        return [(piece, parameters)]
+    items = [item.strip() for item in piece.split(",")]
+    if not all(map(_COMPARISON.search, items)):
+        return [(piece, declare(piece))]  # which says what is wrong
+    return [(item, _declared(item)) for item in items]
+
+
+def _declared(text: str) -> tuple[Parameter, ...] | None:
+    with suppress(DataError):
+        return declare(text)
+    return None
+
+
+def _reads(text: str, names: list[str]) -> bool:
+    with suppress(DataError):
+        return read_formula(text, names) is not None
+    return False

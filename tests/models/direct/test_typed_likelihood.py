@@ -1,0 +1,95 @@
+import math
+import pickle
+
+import pytest
+
+from mle_core import DataError, fit, from_likelihood
+
+INF = math.inf
+
+
+def test_the_linkage_likelihood():
+    result = fit(from_likelihood("(2 + t)^125 (1 - t)^38 t^34", "0 < t < 1"))
+    result = pickle.loads(pickle.dumps(result))
+    assert (result.status, result.proved_global) == ("interior", True)
+    assert result.estimate == pytest.approx({"t": 0.6268214978709824}, rel=1e-9)
+    assert result.loglik == pytest.approx(67.38410209472018, rel=1e-12)
+    assert result.standard_errors == pytest.approx({"t": 0.05146734920088868}, rel=1e-7)
+    assert result.bic is None  # it needs the number of observations
+
+
+@pytest.mark.parametrize(
+    ("formula", "ranges", "status", "where", "top"),
+    [
+        ("t^5", "0 < t <= 1", "boundary", {"t": 1}, 0),
+        ("t^5", "0 < t < 1", "no_maximum", {"t": 1}, 0),
+        ("L(t) = t^(-5)", "t >= 3.2", "boundary", {"t": 3.2}, -5 * math.log(3.2)),
+        ("t^(-1/2) (1 - t)", "0 < t < 1", "no_maximum", {"t": 0}, INF),
+        ("t^3", "t > 0", "no_maximum", {"t": INF}, INF),
+        ("(1 - e^(-100t))^5", "t > 0", "no_maximum", {"t": INF}, 0),
+        ("exp(-1000000 t)", "t >= 0", "boundary", {"t": 0}, 0),
+        ("e^(-(m - 1000)^2/2)", "m", "interior", {"m": 1000}, 0),
+        ("ℓ(t) = 5 ln(t) - 5t", "t > 0", "interior", {"t": 1}, -5),
+        ("ln L = -(t - 2)^2", "t", "interior", {"t": 2}, 0),
+        ("exp(-|t - 1| - |t - 4| - |t - 9|)", "t", "interior", {"t": 4}, -8),
+        ("exp(-|t - 1| - |t - 4|)", "t", "not_unique", {"t": 2.5}, -3),
+        (
+            "s^(-10) exp(-(10 + 10(m - 3)^2)/(2s^2))",
+            "m; s > 0",
+            "interior",
+            {"m": 3, "s": 1},
+            -5,
+        ),
+        ("s^(-10) exp(-(m - 3)^2/s^2)", "m; s > 0", "no_maximum", {"m": 3, "s": 0}, INF),
+        ("p q", "p > 0; q > 0; p + q < 1", "no_maximum", {"p": 0.5, "q": 0.5}, -math.log(4)),
+        ("p q/(1 - p - q)", "p > 0; q > 0; p + q < 1", "no_maximum", {"p": 0.5, "q": 0.5}, INF),
+    ],
+)
+def test_verdicts(formula, ranges, status, where, top):
+    result = fit(from_likelihood(formula, ranges))
+    assert result.status == status
+    assert (result.estimate or result.limit) == pytest.approx(where, abs=1e-7)
+    assert (result.supremum if result.theta is None else result.loglik) == pytest.approx(
+        top, abs=1e-9
+    )
+
+
+def test_narrow_peaks_far_from_zero_are_all_found():
+    formula = "1/((1 + (t - 100)^2) (1 + (t - 130)^2) (1 + (t - 131)^2))"
+    result = fit(from_likelihood(formula, "t"))
+    assert 130 < result.estimate["t"] < 131
+    assert (len(result.peaks), result.proved_global) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("formula", "ranges"),
+    [
+        ("t (1 - t) (t - 1/3)^2", "0 < t < 1"),
+        ("ln L = t^4 - t^6 + t/9", "t"),
+        ("ln L = -ln(1 + t^2)", "t"),
+        ("exp(t^2) t (2 - t)", "0 < t < 2"),
+        ("t^2/(1 + t)^5", "t > 0"),
+    ],
+)
+def test_what_is_not_concave_is_not_proved(formula, ranges):
+    assert not fit(from_likelihood(formula, ranges)).proved_global
+
+
+@pytest.mark.parametrize(
+    ("formula", "ranges", "message"),
+    [
+        ("5 ln(t) - 3t", "t > 0", "negative when t = 1.*ln L ="),
+        ("t^3 (1 - t)^3", "t > 0", "negative"),
+        ("sqrt(t) e^(-t)", "t", "undefined"),
+        ("t x", "t > 0", "“x” is not known"),
+        ("2", "t > 0", "does not depend on “t”"),
+    ],
+)
+def test_refusals_name_their_cause(formula, ranges, message):
+    with pytest.raises(DataError, match=message):
+        from_likelihood(formula, ranges)
+
+
+def test_it_takes_no_data():
+    with pytest.raises(DataError, match="its own data"):
+        fit(from_likelihood("t (1 - t)", "0 < t < 1"), [1, 2])
