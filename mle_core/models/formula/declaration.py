@@ -116,4 +116,4 @@ def _support(given: Ends | str, symbols: Sequence[sp.Symbol], discrete: bool) ->
                 f"“{min(map(str, moving))}” sets the range of a count, so it is a whole number, "
                 "and can be estimated only on its own: put numbers in for the other parameters."
             )
-    return Support(low, high, discrete or listed)
+    return Support(with_real_bars(low), with_real_bars(high), discrete or listed)

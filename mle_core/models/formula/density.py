@@ -126,6 +126,7 @@ class Density:
         values = np.asarray(Compiled(factor, self._model.names).value(*self._sound)[0])
         return 1 if not (values < 0).any() else -1 if not (values > 0).any() else 0
 
+    @np.errstate(all="ignore")
     def quantile(self, u: Array, theta: Point) -> Array:
         return self._integrand(theta, ()).quantile(u)
 

@@ -33,6 +33,7 @@ class real(sp.Function):
 
 
 def with_real_bars(value: sp.Expr) -> sp.Expr:
+    value = value.replace(sp.re, lambda whole: whole).replace(sp.im, lambda _: sp.S.Zero)
     return value.replace(sp.Abs, lambda inside: sp.Abs(inside if inside.is_real else real(inside)))
 
 

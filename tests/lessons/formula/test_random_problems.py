@@ -10,7 +10,7 @@ from mle_core import DataError
 from mle_core.lessons.formula.typed_problem import TypedProblem, closed_form_of
 from tests.support.typed_problems import random_problem, work_through
 
-_ONCE_FAILED = [2220, 20617, 21117]
+_ONCE_FAILED = [2220, 20617, 21117, 30708, 41382]
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,7 @@ _ONCE_FAILED = [2220, 20617, 21117]
         (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ < 0", "2 5 8"), -5),
         (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ", "2 5 8"), -5),
         (("C(250, x) p^x (1-p)^(250-x)", "x = 0, ..., 250", "0 < p < 1", "40 60"), 0.2),
+        (("|e^Γ(a)| e^(-|e^Γ(a)| x)", "x > 0", "a > 2", str(math.exp(-2))), 3),
         (("1e30 a e^(-1e30 a x)", "x > 0", "a > 0", "1e-30 3e-30"), 0.5),
         (("exp(-|ln(x) - m|²/2)/(x sqrt(2π))", "x > 0", "m", "2 8"), math.log(4)),
     ],
