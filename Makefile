@@ -18,7 +18,8 @@ test: .venv/.requirements-dev chromium
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
 
 test-outside: .venv/.requirements-dev chromium
-	command -v Rscript && command -v nginx || { $(APT) update && $(APT) install -y r-base-core nginx-light; }
+	Rscript -e 'library(survival)' && command -v nginx \
+		|| { $(APT) update && $(APT) install -y r-base-core r-cran-survival nginx-light; }
 	$(BIN)/pytest -q -m outside
 
 bench: .venv/.requirements-dev chromium

@@ -12,6 +12,7 @@ from benchmarks import (
     fits,
     functions,
     lessons,
+    regression,
     scaling,
     simulation,
 )
@@ -25,6 +26,7 @@ MEASUREMENTS = {
     "rush": classroom.rush,
     "heavy": classroom.heavy_visitor,
     "fits": fits.main,
+    "regression": regression.main,
     "simulation": simulation.main,
     "covariance": covariance.main,
     "scaling": scaling.main,

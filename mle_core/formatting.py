@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -34,6 +34,13 @@ def digits_for(value: float, error: float | None) -> int:
     if not value or not error:
         return 4
     return min(15, max(4, math.floor(math.log10(abs(value) / error)) + 3))
+
+
+def in_words(names: Sequence[str], last: str = " and ", most: int = 4) -> str:
+    """Such as “a, b and c”. Past `most` names, the rest are counted."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def tex(value: float, digits: int = 4) -> str:

@@ -47,16 +47,16 @@ class Sample:
             raise DataError("Give at least one observation, as a list of numbers or of rows.")
         least, most = float(x.min()), float(x.max())
         if not -LARGEST_VALUE <= least <= most <= LARGEST_VALUE:
-            _require(np.abs(x) <= LARGEST_VALUE, x, "value", "use finite numbers below 1e100")
+            require(np.abs(x) <= LARGEST_VALUE, x, "value", "use finite numbers below 1e100")
         if censored is None and weights is None:
             self.extremes = least, most
         w = _frequencies(weights, len(x))
         if censored is None:
             self._store(x, x, w)
             return
-        flags = _column(censored, "censoring flag", len(x))
+        flags = column_of(censored, "censoring flag", len(x))
         cut = flags == 1
-        _require(cut | (flags == 0), flags, "censoring flag", "use 1 for censored and 0 for exact")
+        require(cut | (flags == 0), flags, "censoring flag", "use 1 for censored and 0 for exact")
         if x.ndim == 2 and cut.any():
             raise DataError("Rows of several values cannot be censored: leave the flags out.")
         self._store(x, np.where(cut, np.inf, x) if cut.any() else x, w)
@@ -69,12 +69,12 @@ class Sample:
         low = as_floats(lower, "lower end")
         if low.ndim != 1 or low.size == 0:
             raise DataError("Give at least one interval, with the lower ends as a list of numbers.")
-        high = _column(upper, "upper end", len(low))
+        high = column_of(upper, "upper end", len(low))
         usable = (np.abs(low) <= LARGEST_VALUE) | (low == -np.inf)
-        _require(usable, low, "lower end", "use a number below 1e100, or -inf")
+        require(usable, low, "lower end", "use a number below 1e100, or -inf")
         usable = (np.abs(high) <= LARGEST_VALUE) | (high == np.inf)
-        _require(usable, high, "upper end", "use a number below 1e100, or inf")
-        _require(low <= high, high, "upper end", "it must not be below its lower end")
+        require(usable, high, "upper end", "use a number below 1e100, or inf")
+        require(low <= high, high, "upper end", "it must not be below its lower end")
         w = _frequencies(weights, len(low))
         apart = low < high
         low[apart], high[apart] = _joined(low[apart], high[apart])
@@ -239,7 +239,7 @@ def as_floats(given: ArrayLike, what: str) -> Array:
         ) from error
 
 
-def _column(given: ArrayLike, what: str, rows: int) -> Array:
+def column_of(given: ArrayLike, what: str, rows: int) -> Array:
     column = as_floats(given, what)
     if column.shape != (rows,):
         raise DataError(f"Give one {what} for each of the {rows} rows, not {column.size}.")
@@ -249,15 +249,15 @@ def _column(given: ArrayLike, what: str, rows: int) -> Array:
 def _frequencies(given: ArrayLike | None, rows: int) -> Array:
     if given is None:
         return np.ones(rows)
-    weights = _column(given, "frequency", rows)
+    weights = column_of(given, "frequency", rows)
     usable = (weights >= 0) & (weights <= LARGEST_VALUE)
-    _require(usable, weights, "frequency", "use a finite number that is zero or more")
+    require(usable, weights, "frequency", "use a finite number that is zero or more")
     if not weights.any():
         raise DataError("Every frequency is zero: give at least one observation.")
     return weights
 
 
-def _require(usable: Mask, numbers: Array, what: str, advice: str) -> None:
+def require(usable: Mask, numbers: Array, what: str, advice: str) -> None:
     if not usable.all():
         place = tuple(np.argwhere(~usable)[0])
         raise DataError(f"The {what} in row {place[0] + 1} is {numbers[place]:g}: {advice}.")

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
+from io import StringIO
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from mle_core.errors import DataError
@@ -25,6 +27,9 @@ class Dataset:
     frequency_column: str | None = None
     censoring_column: str | None = None
     """1 marks a right-censored time."""
+    covariate_columns: tuple[str, ...] = ()
+    trials_column: str | None = None
+    exposure_column: str | None = None
 
     @cached_property
     def text(self) -> str:
@@ -32,11 +37,16 @@ class Dataset:
         return (files(__package__) / f"{self.name}.csv").read_text(encoding="utf-8")
 
     @cached_property
+    def table(self) -> pd.DataFrame:
+        return pd.read_csv(StringIO(self.text), float_precision="round_trip")
+
+    @cached_property
     def columns(self) -> dict[str, NDArray[np.float64]]:
-        header, *rows = self.text.splitlines()
-        table = np.loadtxt(rows, delimiter=",", ndmin=2)
+        """The numeric ones."""
+        numeric = self.table.select_dtypes("number")
+        table = numeric.to_numpy(float, copy=True)
         table.flags.writeable = False  # every visitor shares these arrays
-        return dict(zip(header.split(","), table.T, strict=True))
+        return dict(zip(numeric, table.T, strict=True))
 
     @property
     def values(self) -> NDArray[np.float64]:
@@ -119,10 +129,64 @@ DATASETS = {
         ),
     )
 }
+REGRESSIONS = {
+    dataset.name: dataset
+    for dataset in (
+        Dataset(
+            "stopping",
+            "Stopping distances",
+            "The feet that 50 cars of the 1920s took to stop, against their speed in mph.",
+            "Ezekiel (1930), *Methods of Correlation Analysis*",
+            model="normal",
+            value_columns=("distance",),
+            covariate_columns=("speed",),
+        ),
+        Dataset(
+            "challenger",
+            "Challenger's O-rings",
+            "Whether an O-ring was damaged on each of 23 shuttle flights, and the launch's °F.",
+            "Dalal, Fowlkes and Hoadley (1989), *JASA* 84, 945–957",
+            model="bernoulli",
+            value_columns=("damaged",),
+            covariate_columns=("temperature",),
+        ),
+        Dataset(
+            "beetles",
+            "Beetles and dose",
+            "Flour beetles killed, out of those exposed to each of eight doses of a gas.",
+            "Bliss (1935), *Annals of Applied Biology* 22, 134–167",
+            model="binomial",
+            value_columns=("killed",),
+            covariate_columns=("log_dose",),
+            trials_column="exposed",
+        ),
+        Dataset(
+            "doctors",
+            "Doctors who smoked",
+            "Coronary deaths among British doctors, by smoking and by ten-year band of age.",
+            "Doll and Hill (1966), *National Cancer Institute Monograph* 19, 205–268",
+            model="poisson",
+            value_columns=("deaths",),
+            covariate_columns=("age", "smoker"),
+            exposure_column="person_years",
+        ),
+        Dataset(
+            "remission_arms",
+            "Remission in two arms",
+            "Weeks in remission for 21 patients given 6-MP and 21 controls.",
+            "Gehan (1965), *Biometrika* 52, 203–233",
+            model="weibull",
+            value_columns=("weeks",),
+            censoring_column="censored",
+            covariate_columns=("arm",),
+        ),
+    )
+}
+CLASSICS = DATASETS | REGRESSIONS
 
 
 def load(name: str) -> Dataset:
-    """The data set called `name`, one of the keys of `DATASETS`."""
-    if name not in DATASETS:
-        raise DataError(f"There is no data set called “{name}”. Choose from {', '.join(DATASETS)}.")
-    return DATASETS[name]
+    """The data set called `name`, one of the keys of `CLASSICS`."""
+    if name not in CLASSICS:
+        raise DataError(f"There is no data set called “{name}”. Choose from {', '.join(CLASSICS)}.")
+    return CLASSICS[name]

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from mle_core.errors import DataError
 from mle_core.fitting.result import FitResult
 from mle_core.models import Model, get_model
 from mle_core.models.direct.cells import CellModel
+from mle_core.models.regression import Columns, checked_trials, regression
 from mle_core.sample import LARGEST_VALUE, Sample
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import IMPOSSIBLE, verdict_on
@@ -22,11 +24,16 @@ def fit(
     censored: ArrayLike | None = None,
     weights: ArrayLike | None = None,
     fixed: Mapping[str, float] | None = None,
+    covariates: Columns | None = None,
+    link: str | None = None,
+    trials: ArrayLike | None = None,
+    exposure: ArrayLike | None = None,
 ) -> FitResult:
     """Say what kind of maximum the likelihood has, and find it.
 
     A `censored` flag of 1 means that the true value is greater than the one given. `weights` are
     frequencies. `fixed` holds parameters at known values. A `Likelihood` holds its own data.
+    `covariates` make it a regression. A binomial needs `trials`; a count may have an `exposure`.
 
     >>> result = fit("exponential", [2, 3, 7], censored=[0, 0, 1])
     >>> str(result.status), result.estimate
@@ -34,9 +41,16 @@ def fit(
     """
     if isinstance(model, CellModel) and data is not None and not isinstance(data, Sample):
         data = model.sample_of(data)
+    if trials is not None:
+        model, trials = _binomial(model, trials)
+    by_row = covariates, link, trials, exposure
     if not isinstance(model, Likelihood):
-        likelihood = _on_sample(model, _as_sample(data, censored, weights), fixed or {})
-    elif data is None and censored is None and weights is None:
+        sample = _as_sample(data, censored, weights)
+        if any(each is not None for each in by_row):
+            likelihood = _on_rows(model, sample, fixed or {}, *by_row)
+        else:
+            likelihood = _on_sample(model, sample, fixed or {})
+    elif all(each is None for each in (data, censored, weights, *by_row)):
         likelihood = model.holding(_checked(model, "This likelihood", fixed or {}))
     else:
         raise DataError("A Likelihood carries its own data: give none beside it.")
@@ -71,6 +85,31 @@ def _on_sample(model: str | Model, sample: Sample, fixed: Mapping[str, float]) -
     model.check(sample)
     _require_workable_units(sample)
     return model.likelihood(sample, held)
+
+
+def _on_rows(
+    model: str | Model,
+    sample: Sample,
+    fixed: Mapping[str, float],
+    covariates: Columns | None,
+    link: str | None,
+    trials: ArrayLike | None,
+    exposure: ArrayLike | None,
+) -> Likelihood:
+    family = get_model(model) if isinstance(model, str) else model
+    likelihood = regression(family, sample, covariates, link, trials, exposure)
+    _require_workable_units(sample)
+    held = _checked(likelihood, f"This {likelihood.model.title}", fixed)
+    return likelihood.holding(held) if held else likelihood
+
+
+def _binomial(model: str | Model | Likelihood, trials: ArrayLike) -> tuple[Model, ArrayLike | None]:
+    """One number of trials makes a family. A column of them is left for the rows."""
+    if model != "binomial":
+        raise DataError('Only the model "binomial" takes trials.')
+    if np.ndim(trials):
+        return get_model("binomial", trials=1), trials
+    return get_model("binomial", trials=int(checked_trials(trials, 1)[0])), None
 
 
 def _require_workable_units(sample: Sample) -> None:

@@ -90,12 +90,12 @@ def censored_loglik(below: Tail, above: Tail, theta: Theta, sample: Sample) -> A
 
 
 def censored_jet(below: Tail, above: Tail, theta: Theta, sample: Sample) -> Array:
-    difference = partial(_log_difference, count=len(theta))
+    difference = partial(log_difference, count=len(theta))
     found = _log_chances((below.jet, above.jet), lambda j: j[..., :1], difference, theta, sample)
     return sum((weights @ jets for jets, weights in found), np.zeros(()))
 
 
-def _log_difference(outer: Array, inner: Array, count: int) -> Array:
+def log_difference(outer: Array, inner: Array, count: int) -> Array:
     """The jet of ln(exp(outer) − exp(inner))."""
     gap = outer - inner
     odds = 1 / np.expm1(gap[..., :1])
@@ -113,7 +113,7 @@ def censored_jet_by_differences(
     """For tails with no derivatives in closed form. Each jet costs dozens of evaluations."""
 
     def jet_on(data: Sample) -> Array:
-        return _jet_by_differences(lambda t: censored_loglik(below, above, t, data), theta, scales)
+        return jet_by_differences(lambda t: censored_loglik(below, above, t, data), theta, scales)
 
     if likeness := condensed(sample):
         jet, exact = jet_on(likeness), censored_loglik(below, above, theta, sample)
@@ -123,7 +123,7 @@ def censored_jet_by_differences(
     return jet_on(sample)
 
 
-def _jet_by_differences(function: Callable[[Theta], Array], theta: Theta, scales: Theta) -> Array:
+def jet_by_differences(function: Callable[[Theta], Array], theta: Theta, scales: Theta) -> Array:
     """The jet of a function that varies smoothly over `scales`, to about ten digits."""
     count = len(theta)
     point, steps = np.broadcast_arrays(stack(theta), stack(scales))

@@ -37,6 +37,7 @@ class Family(ScalarModel, Theory[Sample]):
     """A built-in family. Defining a subclass with a `name` enters it in FAMILIES."""
 
     example: Demonstration | None = None  # for the lessons on intervals, sampling and optimisers
+    regressed: str | None = None  # the parameter that covariates act on, if they may
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):

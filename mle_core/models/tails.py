@@ -55,6 +55,28 @@ class over_expm1(sp.Function):
         return -self * (1 + self)
 
 
+class capped_exp(sp.Function):
+    """exp(z), kept finite so that a count of 0 times it is 0."""
+
+    @staticmethod
+    def _imp_(z: Array) -> Array:
+        return np.exp(np.minimum(z, 600))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self
+
+
+class log_one_event(sp.Function):
+    """ln(1 − exp(−exp(z))): the chance of at least one event, where exp(z) are expected."""
+
+    @staticmethod
+    def _imp_(z: Array) -> Array:
+        return np.where(z < -40, z, log1mexp._imp_(np.exp(z)))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.exp(self.args[0] - capped_exp(self.args[0]) - self)
+
+
 class arccot(sp.Function):
     """The angle in (0, π) whose cotangent is z: π times the standard Cauchy's upper tail."""
 

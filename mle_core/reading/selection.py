@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.errors import DataError
+from mle_core.formatting import in_words
 from mle_core.reading import censoring
 from mle_core.reading.classes import intervals
 from mle_core.reading.columns import Column, Ranges
@@ -17,7 +18,6 @@ from mle_core.sample import Sample
 
 Array = NDArray[np.float64]
 
-_MOST_NAMES = 4
 _CLASS_ENDS = {
     "lower": "each class holding its lower end",
     "upper": "each class holding its upper end",
@@ -121,15 +121,9 @@ def _counted(count: float, noun: str) -> str:
     return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
 
 
-def _listed(names: list[str] | tuple[str, ...]) -> str:
-    if len(names) > _MOST_NAMES:
-        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
 def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
     several = len(roles.values) > 1 and not roles.pooled
-    names = _listed(roles.values) + (f"–{roles.upper}" if roles.upper else "")
+    names = in_words(roles.values) + (f"–{roles.upper}" if roles.upper else "")
     size = _counted(sample.size, "row" if several else "value")
     unnamed = len(reading.columns) == 1 and not reading.has_header
     parts = [size if unnamed else f"{names}, {size}"]
@@ -158,12 +152,12 @@ def _account(reading: Reading, roles: Roles, sample: Sample, gaps: list[LeftOut]
             counts[noun] = counts.get(noun, 0) + len(group.places)
     parts = [_what_was_fitted(reading, roles, sample)]
     if counts:
-        parts.append(_listed([_counted(n, noun) for noun, n in counts.items()]) + " left out")
+        parts.append(in_words([_counted(n, noun) for noun, n in counts.items()]) + " left out")
     spare = [each for each in reading.columns.values() if each.name not in roles.names]
     if unused := [each.name for each in spare if not each.is_unreadable]:
-        parts.append(f"{_listed(unused)} not used")
+        parts.append(f"{in_words(unused)} not used")
     if unreadable := [each.name for each in spare if each.is_unreadable]:
-        parts.append(f"{_listed(unreadable)} not readable as numbers")
+        parts.append(f"{in_words(unreadable)} not readable as numbers")
     return "; ".join(parts)
 
 

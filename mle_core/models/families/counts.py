@@ -1,7 +1,8 @@
 """Families for counts."""
 
 import math
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from types import MappingProxyType
 
 import numpy as np
@@ -10,9 +11,10 @@ from scipy import special
 
 from mle_core.models.base import SpecialCase
 from mle_core.models.compiled import Compiled, X, symmetric
+from mle_core.models.distribution import invert_cdf
 from mle_core.models.family import FAMILIES, Demonstration, Family
 from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
-from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
+from mle_core.models.spelling import SAMPLE_MEAN, Estimator, Spelling, spell
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
 from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.stirling import log1p_shortfall, log_shortfall, stirling_gap
@@ -21,9 +23,10 @@ from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Array, Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Parameter, Theta
-from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, no_maximum
+from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, at_end, no_maximum
 
 p, mean, size = sp.symbols("p mean size", real=True)
+TRIALS = sp.Symbol("trials", real=True)
 _HUGE_COUNT = 10_000  # from here on, the terms of a log-probability cancel badly
 _NODES = 300
 
@@ -53,6 +56,7 @@ class OneParameterCount(Family):
 
 class Bernoulli(OneParameterCount):
     name, title = "bernoulli", "Bernoulli"
+    regressed = "p"
     example = Demonstration((0.2,), 20, "p")
     parameters = (
         Parameter("p", "p", "p", 0, 1, includes_lower=True, includes_upper=True, shifts=1),
@@ -84,6 +88,77 @@ class Bernoulli(OneParameterCount):
         return [(0.5,)]
 
 
+class Binomial(OneParameterCount):
+    """Successes in a known number of `trials`. There is one family for each number: see `binomial`.
+
+    The class's own formulas are in `TRIALS`, for a regression in which the number varies.
+    """
+
+    regressed = "p"
+    parameters = Bernoulli.parameters
+    formula = (
+        xlogy(X, p) + xlog1py(TRIALS - X, -p) - sp.log(TRIALS + 1) - betaln(X + 1, TRIALS - X + 1)
+    )
+    log_cdf_formula = log_beta_below(TRIALS - X, X + 1, 1 - p, p)
+    log_survival_formula = log_beta_below(X + 1, TRIALS - X, p, 1 - p)
+
+    def __init__(self, trials: int) -> None:
+        self.name = self.title = "binomial"
+        self.trials, self.ends = trials, (0, trials)
+        self.formula, self.log_cdf_formula, self.log_survival_formula = (
+            each.subs(TRIALS, trials)
+            for each in (self.formula, self.log_cdf_formula, self.log_survival_formula)
+        )
+        self.spelling = spell_binomial(str(trials))
+
+    def __reduce__(self) -> tuple[Callable[[int], "Binomial"], tuple[int]]:
+        return binomial, (self.trials,)
+
+    def closed_form(self, sample: Sample, fixed: Fixed) -> tuple[float, ...] | None:
+        if sample.is_censored:
+            return None
+        return self.with_fixed([min(_average(sample) / self.trials, 1.0)], fixed)
+
+    def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        if sample.is_censored and sample.extremes[0] == self.trials <= sample.upper.min():
+            return Verdict(Status.BOUNDARY, at_end(self.parameters[0], 1), (1.0,), proved=True)
+        return super().existence(sample, fixed)
+
+    def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
+        return 0.0
+
+    def difference_steps(self, theta: Theta) -> Theta:
+        spread = theta[0] * (1 - theta[0])
+        return (spread / np.sqrt(1 + self.trials * spread),)
+
+    def exact_information(self, *theta: Array) -> Array:
+        return symmetric(self.trials / (theta[0] * (1 - theta[0])))
+
+    def quantile(self, u: Numbers, theta: Theta) -> Array:
+        return binomial_quantile(u, self.trials, theta[0])
+
+    def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
+        return [((min(max(_average(sample), 0), self.trials) + 0.5) / (self.trials + 1),)]
+
+
+@lru_cache(maxsize=32)
+def binomial(trials: int) -> Binomial:
+    return Binomial(trials)
+
+
+def spell_binomial(trials: str) -> Spelling:
+    draw = f"rng.binomial({trials}, {{0}}, n)", f"rbinom(n, {trials}, {{0}})"
+    return spell(f"binom({trials}, p)", f"binom(x, {trials}, p)", discrete=True, draw=draw)
+
+
+def binomial_quantile(u: Numbers, trials: Numbers, chance: Numbers) -> Array:
+    def log_cdf(x: Array, theta: Theta) -> Array:
+        n, p = theta
+        return np.where(x < n, np.log(special.betaincc(x + 1, n - x, p)), 0.0)
+
+    return invert_cdf(log_cdf, u, (trials, chance), (np.zeros(()), np.asarray(trials)), True)
+
+
 class Geometric(OneParameterCount):
     """The number of trials up to and including the first success."""
 
@@ -112,6 +187,7 @@ class Geometric(OneParameterCount):
 
 class Poisson(OneParameterCount):
     name, title = "poisson", "Poisson"
+    regressed = "mean"
     example = Demonstration((2.0,), 10, "mean")
     parameters = (
         Parameter("mean", "λ", r"\lambda", 0, includes_lower=True, shifts=1, meaning="mean"),
@@ -170,6 +246,7 @@ class NegativeBinomial(Family):
     """Counts with variance mean + mean²/size."""
 
     name, title = "negative_binomial", "negative binomial"
+    regressed = "mean"
     example = Demonstration((2.0, 4.0), 40, "size")
     special_cases = MappingProxyType({"poisson": SpecialCase({"size": math.inf})})
     parameters = (

@@ -40,6 +40,7 @@ _EXPONENTIAL = {"exponential": SpecialCase({"shape": 1.0}, {"mean": "scale"})}
 
 class Exponential(Family):
     name, title = "exponential", "exponential"
+    regressed = "mean"
     example = Demonstration((3.0,), 10, "mean")
     parameters = (Parameter("mean", "β", r"\beta", 0, shifts=1, meaning="mean"),)
     ends, lifetime = (0, sp.oo), True
@@ -99,6 +100,7 @@ class Exponential(Family):
 
 class Gamma(Flexible):
     name, title = "gamma", "gamma"
+    regressed = "scale"
     example = Demonstration((4.0, 1.5), 25, "shape")
     special_cases = _EXPONENTIAL
     parameters = (
@@ -200,6 +202,7 @@ _hazard = sp.exp(shape * _log_ratio)
 
 class Weibull(Flexible):
     name, title = "weibull", "Weibull"
+    regressed = "scale"
     example = Demonstration((1.5, 2.0), 30, "shape")
     special_cases = _EXPONENTIAL
     parameters = (

@@ -25,6 +25,7 @@ def normal_log_density(y: sp.Expr, mean: sp.Expr, variance: sp.Expr) -> sp.Expr:
 
 class Normal(Flexible):
     name, title = "normal", "normal"
+    regressed = "mu"
     example = Demonstration((0.0, 1.0), 10, "sigma2")
     parameters = (Parameter("mu", "μ", r"\mu", shifts=1), Parameter("sigma2", "σ²", r"\sigma^2", 0))
     centre, width = "mu", "sigma2"

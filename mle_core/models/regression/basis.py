@@ -1,0 +1,89 @@
+"""Uncorrelated columns that span a design, in which a fit keeps its digits."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from mle_core.numerics.arrays import Array
+
+#: Of a number as typed. A column this close to a sum of others differs from it only by rounding.
+TYPING_ERROR = 16 * np.finfo(float).eps
+_WELL_APART = 1e-2  # the least share of a column's length that is its own, for the quick method
+
+
+class Basis(NamedTuple):
+    """The design's rows are `change.T @ vectors`, and each vector has a mean square of 1.
+
+    `change` is upper triangular in the `independent` columns. Each other column is a sum of
+    multiples of those before it.
+    """
+
+    vectors: Array
+    change: Array
+    independent: list[int]
+
+    @property
+    def dependent(self) -> list[int]:
+        return [place for place in range(self.change.shape[1]) if place not in self.independent]
+
+    def coefficients(self, coordinates: Array) -> Array:
+        """Of the design's own columns, with 0 for each dependent one."""
+        if len(self.independent) == self.change.shape[1]:
+            return _solved(self.change, coordinates)
+        found = np.zeros(self.change.shape[1])
+        found[self.independent] = _solved(self.change[:, self.independent], coordinates)
+        return found
+
+    def relation(self, place: int) -> Array:
+        """The multiples of the independent columns that add up to a dependent one."""
+        multiples, lengths = self.coefficients(self.change[:, place]), _lengths(self.change)
+        shares = np.abs(multiples) * lengths
+        return np.where(shares > 1e4 * TYPING_ERROR * shares.sum(), multiples, 0.0)
+
+
+def _solved(triangle: Array, right: Array) -> Array:
+    return lapack.dtrtrs(triangle, right)[0] if len(right) else right
+
+
+def _lengths(change: Array) -> Array:
+    return np.sqrt(np.square(change).sum(axis=0))
+
+
+def basis_of(matrix: Array, has_intercept: bool) -> Basis:
+    """`matrix` has a row for each coefficient. An intercept's is the first."""
+    count, rows = matrix.shape
+    means = matrix @ matrix[0] / rows if has_intercept else np.zeros(count)
+    means[:1] = 0
+    vectors = matrix - means[:, None]
+    products = vectors @ vectors.T / rows
+    change, failed = lapack.dpotrf(products) if count else (products, True)
+    if not failed:
+        lengths = np.sqrt(products.diagonal())
+        inverse = lapack.dtrtri(change)[0]
+        apart = np.abs(inverse.T * lengths).max() < 1 / _WELL_APART
+        if apart and (lengths > 1e4 * TYPING_ERROR * np.abs(means)).all():
+            vectors = blas.dtrmm(1.0, inverse, vectors.T, side=1, overwrite_b=True).T
+            change[0] += means
+            return Basis(vectors, change, list(range(count)))
+    return _gram_schmidt(vectors, means)
+
+
+def _gram_schmidt(vectors: Array, means: Array) -> Basis:
+    """A column at a time, in place, passing over each that adds nothing but rounding error."""
+    count, rows = vectors.shape
+    change, independent = np.zeros((count, count)), list[int]()
+    change[:1] = means
+    for place in range(count):
+        done, column = len(independent), vectors[place]
+        for _ in range(2):  # the second pass removes the first one's error
+            shares = vectors[:done] @ column / rows
+            column -= shares @ vectors[:done]
+            change[:done, place] += shares
+        length, lengths = math.sqrt(column @ column / rows), _lengths(change)
+        multiples = _solved(change[:done, independent], change[:done, place])
+        if length > TYPING_ERROR * (lengths[place] + np.abs(multiples) @ lengths[independent]):
+            vectors[done], change[done, place] = column / length, length
+            independent.append(place)
+    return Basis(vectors[: len(independent)], change[: len(independent)], independent)

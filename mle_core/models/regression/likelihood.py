@@ -1,0 +1,253 @@
+"""A regression as a `Likelihood`, in the coefficients of the columns as they were given."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from mle_core.draws import Draws
+from mle_core.models.compiled import as_columns
+from mle_core.models.recording import recording_of
+from mle_core.models.regression import reasons
+from mle_core.models.regression.design import INTERCEPT, Covariates
+from mle_core.models.regression.model import RegressionModel
+from mle_core.models.regression.solving import Found, Problem, has_one_peak, hessian_root, solve
+from mle_core.numerics.arrays import Array, Traced, stack
+from mle_core.sample import Sample
+from mle_core.search.likelihood import Derivatives, Likelihood, Simulator
+from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.theory import Theory
+from mle_core.search.verdict import Proof, ProofKind, Verdict, no_maximum
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@lru_cache(maxsize=1024)
+def _coefficient(place: int, name: str) -> Parameter:
+    meaning = f"coefficient of {name}" if place else name
+    return Parameter(
+        name, f"β{place}".translate(_SUBSCRIPTS), rf"\beta_{{{place}}}", meaning=meaning
+    )
+
+
+class _Theory(Theory["Regression"]):
+    def settle(self, data: "Regression", fixed: Fixed) -> Verdict | None:
+        if (found := data.solved(fixed)[1]) is None:
+            return None
+        if found.verdict.limit is not None:
+            return replace(found.verdict, limit=found.values)
+        theta = tuple([float(fixed[n]) if n in fixed else found.values[n] for n in data.names])
+        return replace(found.verdict, theta=theta)
+
+    def global_argument(self, data: "Regression", fixed: Fixed) -> Proof | None:
+        responses = data.whole.responses
+        spread_is_free = any(each.name not in fixed for each in responses.others)
+        if spread_is_free and responses.is_censored and not responses.exact.any():
+            return None
+        if has_one_peak(responses, spread_is_free, INTERCEPT not in fixed):
+            return Proof(ProofKind.ONE_PEAK, reasons.ONE_PEAK)
+        return None
+
+    def far_limits(self, data: "Regression", fixed: Fixed) -> list[Verdict]:
+        """Collinear columns' coefficients can go to either end at no cost."""
+        if not data.whole.basis.dependent:
+            return []
+        problem, found = data.solved(fixed)
+        basis, loose = problem.basis, set[int]()
+        for place in basis.dependent:
+            loose |= {place, *np.flatnonzero(basis.relation(place)).tolist()}
+        top = found.verdict.loglik if found else -math.inf
+        return [
+            no_maximum("", top, {problem.names[place]: end for place in loose})
+            for end in (-math.inf, math.inf)
+        ]
+
+    def hessian_root(self, theta: Theta, data: "Regression", fixed: Fixed) -> Array | None:
+        problem, found = data.solved(fixed)
+        return hessian_root(problem, found.top) if found and found.top else None
+
+
+class Regression(Likelihood):
+    """The parameters are the coefficients of `covariates`, then the family's other parameter."""
+
+    theory: Theory["Regression"] = _Theory()
+
+    def __init__(self, model: RegressionModel, sample: Sample, covariates: Covariates) -> None:
+        self.model, self.sample, self.covariates = model, sample, covariates
+        responses, informative = model.responses(sample)
+        self.whole = Problem(responses, covariates.matrix, covariates.names, {}, covariates)
+        if informative is not None:
+            self.whole = self.whole.on(informative)
+        coefficients = (_coefficient(*each) for each in enumerate(covariates.names))
+        self.parameters = (*coefficients, *responses.others)
+        self.names = tuple([each.name for each in self.parameters])
+        self.count, self.size, self.rows = (
+            len(covariates.names),
+            sample.size,
+            len(self.whole.responses),
+        )
+        self.bounded = model.family.discrete or not sample.exact_size
+        self._solved: dict[tuple[tuple[str, float], ...], tuple[Problem, Found | None]] = {}
+
+    @property
+    def data(self) -> "Regression":  # type: ignore[override]
+        return self
+
+    @property
+    def cost(self) -> int:
+        return self.rows * (1 + self.count // 10)
+
+    def solved(self, fixed: Fixed) -> tuple[Problem, Found | None]:
+        """Kept for the first set of held values, since a result asks more than once."""
+        key = tuple(fixed.items())
+        if (known := self._solved.get(key)) is None:
+            problem = self._holding(fixed) if fixed else self.whole
+            known = problem, solve(problem)
+            if not self._solved:
+                self._solved[key] = known
+        return known
+
+    def _holding(self, fixed: Fixed) -> Problem:
+        """A held coefficient's column becomes part of the offset."""
+        whole = self.whole
+        held = {name: float(fixed[name]) for name in self.names[self.count :] if name in fixed}
+        free = [place for place, name in enumerate(whole.names) if name not in fixed]
+        if len(free) == self.count:
+            return replace(whole, held=held)
+        offset = np.array([float(fixed.get(name, 0)) for name in whole.names]) @ whole.matrix
+        if whole.responses.offset is not None:
+            offset += whole.responses.offset
+        responses = replace(whole.responses, offset=offset if offset.any() else None)
+        names = tuple(whole.names[place] for place in free)
+        return replace(
+            whole, responses=responses, matrix=whole.matrix[free], names=names, held=held
+        )
+
+    @property
+    def _change(self) -> Array:
+        """The matrix that takes these parameters to those of `whole.linear`."""
+        change = self.whole.basis.change
+        if len(self.names) == self.count:
+            return change
+        bordered = np.zeros((len(change) + 1, self.count + 1))
+        bordered[:-1, :-1], bordered[-1, -1] = change, 1
+        return bordered
+
+    def _point(self, theta: Theta) -> Array:
+        point = stack(theta) @ self._change.T
+        point[..., : len(self.whole.absorbed)] += self.whole.absorbed
+        return point
+
+    def loglik(self, theta: Theta) -> Array:
+        if any(isinstance(each, Traced) for each in theta):
+            return self._traced(theta)
+        return self.whole.linear.loglik_of(self._point(theta))
+
+    def _traced(self, theta: Theta) -> Array:
+        """ℓ in operations that the explorer can replay."""
+        responses, total = self.whole.responses, self.whole.responses.constant
+        for kind, block in responses.blocks(self.rows):
+            offset = 0.0 if responses.offset is None else responses.offset[block]
+            at = [predictor(theta, self.whole.matrix[:, block]) + offset, *theta[self.count :]]
+            terms = responses.terms.value(kind, *responses.seen(block), at)
+            total = total + np.sum(terms * responses.weights[block])
+        return np.where(self.parameters[-1].contains(theta[-1]) & (total > -np.inf), total, -np.inf)
+
+    def derivatives(self, theta: Theta) -> Derivatives:
+        found = self._solved.get((), (None, None))[1]
+        if found and found.top and type(theta) is tuple and _is(theta, found):
+            loglik, score, hessian = found.top
+        else:
+            loglik, score, hessian = self.whole.linear.derivatives_of(self._point(theta))
+        change = self._change
+        return loglik, score @ change, change.T @ hessian @ change
+
+    def information(self, theta: Theta) -> Array | None:
+        inner = self.whole.linear.information(list(np.moveaxis(self._point(theta), -1, 0)))
+        return None if inner is None else self._change.T @ inner @ self._change
+
+    def starts(self) -> list[Theta]:
+        """The free coefficients that bring the predictor closest to a good one."""
+        whole, count = self.whole, self.count
+        found = self._solved.get((), (None, None))[1]
+        if found and found.top:
+            guess = [found.values[name] for name in self.names]
+        else:
+            guess = list(whole.values(whole.linear.start_points()[0]).values())
+        free = [place for place in self.free if place < count]
+        if len(free) == count:
+            return [guess]
+        change = whole.basis.change
+        lengths = np.linalg.norm(change[:, free], axis=0) + 1e-300
+        amends = np.linalg.pinv(change[:, free] / lengths, 1e-14) @ change / lengths[:, None]
+        point = stack(self.with_fixed(guess, self.fixed))
+        point[..., free] -= (point - guess)[..., :count] @ amends.T
+        return [list(np.moveaxis(point, -1, 0))]
+
+    @property
+    def step_scales(self) -> Array:
+        unit = 1.0 if self.model.family.ends[0] == 0 else self.sample.spread
+        ranges = self.covariates.most - self.covariates.least
+        slopes = unit / np.where(ranges > 0, ranges / 4, 1.0)
+        slopes[0] += slopes[1:] @ np.abs(self.covariates.least[1:])
+        return np.append(slopes, np.ones(len(self.names) - self.count))
+
+    def predictors(self, theta: Theta) -> Array:
+        """η in every row as it was given, with any exposure."""
+        eta = np.asarray(theta[: self.count], dtype=float) @ self.covariates.matrix
+        return eta if self.model.exposure is None else eta + np.log(self.model.exposure)
+
+    def simulator(self) -> Simulator:
+        rows, record, assumption = recording_of(self.sample)
+        model, covariates = self.model.on(rows), self.covariates.on(rows)
+
+        def draw(theta: Theta, draws: Draws) -> Likelihood:
+            each = model.family_theta(self.predictors(theta)[rows], theta[self.count :])
+            sample = record(model.quantile(draws.uniform(len(rows)), each))
+            return type(self)(model, sample, covariates).holding(self.fixed)
+
+        return Simulator(draw, f"The covariates stay as they are. {assumption}".strip())
+
+    def observations(self) -> tuple[Array, ...]:
+        return self.sample.rows
+
+    def reduction_to(self, smaller: Likelihood) -> Fixed | None:
+        """Nested means: fewer of the same columns, and the same family or a special case of it."""
+        family = self.model.family
+        if isinstance(smaller, Regression) and smaller.names[0] == INTERCEPT:
+            if not self.model.has_design_of(smaller.model):
+                return None
+            places = [self.covariates.place_of(column) for column in smaller.covariates.matrix]
+            if None in places or len(set(places)) < len(places):
+                return None
+            names = {n: self.names[at or 0] for n, at in zip(smaller.names, places, strict=False)}
+            own = {n: v for n, v in smaller.fixed.items() if n not in names}
+            held = family.reduction_to(smaller.model.family, own)
+            zeros = {name: 0.0 for name in self.covariates.names if name not in names.values()}
+            slopes = {names[n]: value for n, value in smaller.fixed.items() if n in names}
+            return None if held is None else {**zeros, **slopes, **held}
+        if isinstance(smaller, Regression):  # one chance for every row
+            same = self.model.has_design_of(replace(smaller.model, link=self.model.link))
+            held = smaller.fixed if same else None
+        else:
+            held = self.model.reduction_to_family(smaller)
+        if held is None:
+            return None
+        values = {**dict.fromkeys(self.covariates.names[1:], 0.0), **held}
+        if family.regressed in held:
+            with np.errstate(divide="ignore"):
+                value = self.model.link.forward(values.pop(str(family.regressed)))
+            values[self.names[0]] = float(value)
+        return values
+
+
+def _is(theta: Theta, found: Found) -> bool:
+    return all(isinstance(each, float) for each in theta) and theta == (*found.values.values(),)
+
+
+def predictor(theta: Theta, matrix: Array) -> Array:
+    """η along the last axis, for numbers, grids or live values, with a row of `matrix` for each."""
+    coefficients = as_columns([each * 1.0 for each in theta[: len(matrix)]])
+    terms = [each * column for each, column in zip(coefficients, matrix, strict=True)]
+    return sum(sorted(terms, key=lambda term: isinstance(term, Traced)), np.zeros(()))
