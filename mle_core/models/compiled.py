@@ -19,7 +19,8 @@ from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Theta
 
 X = sp.Symbol("x", real=True)
-BLOCK = 2**14  # numbers in one working array: bounds memory, and stays in the processor's cache
+#: Numbers in one working array. Any larger, and the allocator maps fresh pages for each.
+BLOCK = 2**13
 Code = Callable[..., list[Array]]  # called with grids, numbers or the explorer's live values
 
 digamma = implemented_function("digamma", special.psi)

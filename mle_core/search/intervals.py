@@ -78,8 +78,10 @@ class ConfidenceRegion:
         if self.top.status == Status.LOCAL_ONLY:
             return []
         edges = [self.top, *self.likelihood.far_limits()]
-        if not has_one_peak(self.likelihood.proof()) and not self.likelihood.settled():
-            edges += self.likelihood.edge_verdicts()
+        if not has_one_peak(self.likelihood.proof()):
+            settled = self.likelihood.settled()
+            if settled is None or (settled.status is Status.INTERIOR and not settled.proved):
+                edges += self.likelihood.edge_verdicts()
         return [e.limit[name] for e in edges if e.limit and name in e.limit and e.loglik > self.cut]
 
     def _newton_ends(self, free: list[int], index: int, reach: Array) -> list[float]:

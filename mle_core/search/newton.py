@@ -152,7 +152,8 @@ def _plain_newton(likelihood: Likelihood, theta: Array, free: list[int]) -> floa
     for _ in range(12):
         loglik, score, hessian = restrict(likelihood.derivatives(trial), free)
         _, step, failed = dposv(-hessian, score)
-        if failed or not loglik > best:
+        hidden = (last < NEAR_PEAK) * ROUNDING * abs(loglik)  # a rise too small for ℓ to show
+        if failed or not loglik > best - hidden:
             if best == -np.inf or not retreats:
                 return None
             trial, last, retreats = theta + (trial - theta) / 3, np.inf, retreats - 1

@@ -12,6 +12,7 @@ from scipy import special
 from mle_core.formatting import plain
 from mle_core.models.base import SpecialCase
 from mle_core.models.compiled import symmetric
+from mle_core.models.df_scan import lone_peak
 from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
 from mle_core.models.family import FAMILIES, Demonstration
 from mle_core.models.location_scan import EXHAUSTIVE_ROWS, clearly_highest, promising_locations
@@ -21,17 +22,31 @@ from mle_core.models.tails import arccot, log_t_cdf
 from mle_core.numerics.arrays import Mask, Numbers
 from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
-from mle_core.numerics.tolerances import ROUNDING
+from mle_core.numerics.tolerances import ROUNDING, SEARCH_ERROR
 from mle_core.sample import Array, Sample
 from mle_core.search.maximise import maximise
+from mle_core.search.newton import climb
 from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.runaway import HIGHEST_FOUND
 from mle_core.search.verdict import ONE_PEAK, Proof, ProofKind, Status, Verdict, no_maximum
 
 df = sp.Symbol("df", real=True)
+_QUARTERS = np.array([0.25, 0.5, 0.75])
+_MOST_SCANNED = 1000  # with more values, one climb is quicker
 _EXHAUSTIVE = Proof(
     ProofKind.BEST_PEAK,
     "Every stretch of the line was either searched or shown to lie below this peak.",
 )
+
+
+def _middle_and_spread(sample: Sample) -> tuple[float, float]:
+    """The median, and half the distance between the quartiles."""
+    if sample.is_censored:
+        low, middle, high = quantiles(*sample.thinned(2000).points, _QUARTERS)
+    else:  # the tally is in order already
+        x, weights = sample.tally
+        low, middle, high = x[weights.cumsum().searchsorted(_QUARTERS * sample.size)]
+    return middle, (high - low) / 2 if high > low else sample.spread / 4
 
 
 class HeavyTailed(Symmetric):
@@ -44,9 +59,7 @@ class HeavyTailed(Symmetric):
 
     def place(self, sample: Sample, fixed: Fixed, df: Any) -> list[Theta]:
         """Guesses at (loc, scale) for one value of df."""
-        x, weights = sample.thinned(2000).points
-        low, middle, high = quantiles(x, weights, (0.25, 0.5, 0.75))
-        spread = (high - low) / 2 if high > low else sample.spread / 4
+        middle, spread = _middle_and_spread(sample)
         spread = spread / special.stdtrit(df, 0.75)
         if "loc" in fixed:
             # Censored rows favour a narrow peak and far values a wide one, and ℓ can have both.
@@ -55,7 +68,7 @@ class HeavyTailed(Symmetric):
         if "scale" not in fixed and not sample.is_censored:
             return [(middle, spread)]
         count = 41 if "scale" in fixed else 5
-        places = np.unique(quantiles(x, weights, np.linspace(0, 1, count)))
+        places = np.unique(quantiles(*sample.thinned(2000).points, np.linspace(0, 1, count)))
         width = fixed.get("scale")
         if width is None or np.ndim(width) or np.ndim(df):
             return [(place, spread) for place in places]
@@ -109,12 +122,14 @@ class HeavyTailed(Symmetric):
         x, tied = sample.tally
         if "loc" in fixed:
             x, tied = np.array([fixed["loc"]]), np.array([tied[x == fixed["loc"]].sum()])
+        if not sample.is_censored:
+            best = tied.argmax()
+            return float(x[best]), float(tied[best]), sample.size - float(tied[best])
         others = sample.exact_size - tied
-        if sample.is_censored:
-            for ends, at in ((sample.upper, x), (-sample.lower, -x)):
-                order = np.argsort(ends)
-                running = np.append(0, sample.censored_weights[order].cumsum())
-                others = others + running[ends[order].searchsorted(at)]
+        for ends, at in ((sample.upper, x), (-sample.lower, -x)):
+            order = np.argsort(ends)
+            running = np.append(0, sample.censored_weights[order].cumsum())
+            others = others + running[ends[order].searchsorted(at)]
         best = np.argmax(tied - others * self.heaviest_df(fixed))
         return float(x[best]), float(tied[best]), float(others[best])
 
@@ -231,6 +246,20 @@ class StudentT(HeavyTailed):
         # In a small sample ℓ can peak at more than one df.
         tried = (4.0,) if len(sample.values) > 200 and "scale" not in fixed else (1.5, 6.0)
         return [(nu, *guess) for nu in tried for guess in self.place(sample, fixed, nu)]
+
+    def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        """One scan over df does the work of several climbs, if it shows a single clear peak."""
+        if fixed or sample.is_censored or sample.size > 1e6 or len(sample.values) > _MOST_SCANNED:
+            return None
+        middle, spread = _middle_and_spread(sample)
+        if (found := lone_peak(*sample.tally, middle, 1.2 * spread)) is None:
+            return None
+        if found[0][0] == math.inf:
+            return self.edge_verdicts(sample, fixed)[0]
+        (theta,), (loglik,), (converged,) = climb(self.likelihood(sample, fixed), found[0][None])
+        if not (converged and loglik > found[1] - SEARCH_ERROR):
+            return None
+        return Verdict(Status.INTERIOR, HIGHEST_FOUND, tuple(theta.tolist()), loglik=float(loglik))
 
     def edge_verdicts(self, sample: Sample, fixed: Fixed) -> list[Verdict]:
         if "df" in fixed:
