@@ -26,10 +26,16 @@ bench: .venv/.requirements-dev chromium
 	Rscript -e 'library(shiny)' || { $(APT) update && $(APT) install -y r-cran-shiny; }
 	$(BIN)/python -m benchmarks $(ARGS)
 
-LOCK := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
+# Each Python gets the newest release that supports it, since older ones have no wheels for it.
+LOCK := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 \
+	--prerelease disallow --no-header --no-annotate
 lock: .venv/.requirements-dev
 	$(LOCK) -o requirements.txt
 	$(LOCK) --extra dev -c requirements.txt -o requirements-dev.txt
+	for python in 3.11 3.12 3.13 3.14 3.15; do for system in linux windows macos; do \
+		$(BIN)/uv pip compile -q requirements.txt --only-binary :all: \
+			--python-version $$python --python-platform $$system >/dev/null || exit; \
+	done; done
 
 # Debian's Chromium where we may install it, and otherwise Playwright's own.
 chromium: .venv/.requirements-dev
