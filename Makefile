@@ -20,7 +20,11 @@ test: .venv/.requirements-dev chromium
 test-outside: .venv/.requirements-dev chromium
 	Rscript -e 'library(survival)' && command -v nginx \
 		|| { $(APT) update && $(APT) install -y r-base-core r-cran-survival nginx-light; }
-	$(BIN)/pytest -q -m outside
+	command -v firefox-esr && command -v WebKitWebDriver && command -v Xvfb \
+		|| { $(APT) update && $(APT) install -y firefox-esr webkit2gtk-driver xvfb; }
+	command -v geckodriver || test -x .venv/gecko/bin/geckodriver \
+		|| micromamba create -q -y -p $(CURDIR)/.venv/gecko -c conda-forge geckodriver
+	PATH="$$PATH:$(CURDIR)/.venv/gecko/bin" $(BIN)/pytest -q -m outside
 
 bench: .venv/.requirements-dev chromium
 	Rscript -e 'library(shiny)' || { $(APT) update && $(APT) install -y r-cran-shiny; }

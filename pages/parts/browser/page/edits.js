@@ -103,7 +103,7 @@ function closeMenus(except) {
 document.addEventListener("pointerdown", (event) => closeMenus(event.target));
 
 document.addEventListener("click", (event) => {
-  const anchor = event.target.closest("a[href]");
+  const anchor = event.target.closest("a[href]:not(.lab-note a)");
   const url = anchor && !(event.ctrlKey || event.metaKey || event.shiftKey) &&
     lessonAddress(anchor);
   const button = event.target.closest("button");

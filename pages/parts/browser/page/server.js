@@ -7,6 +7,7 @@ let file = null;
 
 /** The server's own words for why it would not do something. */
 export class Refusal extends Error {}
+export class Framed extends Refusal {}
 
 export async function post(name, body, signal) {
   const response = await fetch(`./api/${name}`, {
@@ -45,8 +46,10 @@ async function withUpload(ask) {
     amend({ [UPLOAD]: await tokenFor(file) });
     answer = await ask();
   }
-  if (answer.uploadLost) throw new Refusal("The server has no room for your file just now.");
-  return answer;
+  if (!answer.uploadLost) return answer;
+  if (window.top === window) throw new Refusal("The server has no room for your file just now.");
+  // A frame gets no cookie, so a proxy cannot keep its requests with one process.
+  throw new Framed("Files cannot be uploaded while this page is inside another site's.");
 }
 
 /** The stage for the link, with the scene `held` if that has not changed. Lines before the last say how far a long job has got. */

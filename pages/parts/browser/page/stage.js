@@ -6,7 +6,7 @@ import { loadTheRest } from "./later.js";
 import { followStep } from "./guide.js";
 import { amend, link, listen, PROJECTOR, replacedView } from "./link.js";
 import { morph } from "./morph.js";
-import { fetchStage, Refusal } from "./server.js";
+import { fetchStage, Framed, Refusal } from "./server.js";
 import { hideStatus, showStatus } from "./status.js";
 import * as stored from "./stored.js";
 import { refreshText, withdrawText } from "./prose.js";
@@ -85,6 +85,12 @@ async function refresh(arrived) {
     );
   } catch (error) {
     if (signal.aborted) return;
+    if (error instanceof Framed) {
+      const alone = html("a", { href: location.href, target: "_blank" }, "Open this page alone.");
+      notices.replaceChildren(
+        html("p", { class: "lab-note lab-error", role: "alert" }, `${error.message} `, alone),
+      );
+    }
     if (error instanceof Refusal) return halt(error.message, arrived);
     showStatus("No connection. Your changes are kept, and will be shown when it is back.");
     setTimeout(() => signal.aborted || refresh(arrived), RETRY_MILLISECONDS);
