@@ -1,7 +1,7 @@
 """Fit a model to data by maximum likelihood."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from mle_core.fitting.result import FitResult
 from mle_core.models import Model, get_model
 from mle_core.models.direct.cells import CellModel
 from mle_core.models.regression import Columns, checked_trials, regression
+from mle_core.models.truncation import truncate
 from mle_core.sample import LARGEST_VALUE, Sample
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import IMPOSSIBLE, verdict_on
@@ -28,12 +29,14 @@ def fit(
     link: str | None = None,
     trials: ArrayLike | None = None,
     exposure: ArrayLike | None = None,
+    truncated: Sequence[float] | None = None,
 ) -> FitResult:
     """Say what kind of maximum the likelihood has, and find it.
 
     A `censored` flag of 1 means that the true value is greater than the one given. `weights` are
     frequencies. `fixed` holds parameters at known values. A `Likelihood` holds its own data.
     `covariates` make it a regression. A binomial needs `trials`; a count may have an `exposure`.
+    With `truncated` = (a, b), only values from a to b could have been seen.
 
     >>> result = fit("exponential", [2, 3, 7], censored=[0, 0, 1])
     >>> str(result.status), result.estimate
@@ -46,11 +49,13 @@ def fit(
     by_row = covariates, link, trials, exposure
     if not isinstance(model, Likelihood):
         sample = _as_sample(data, censored, weights)
-        if any(each is not None for each in by_row):
+        if all(each is None for each in by_row):
+            likelihood = _on_sample(model, sample, fixed or {}, truncated)
+        elif truncated is None:
             likelihood = _on_rows(model, sample, fixed or {}, *by_row)
         else:
-            likelihood = _on_sample(model, sample, fixed or {})
-    elif all(each is None for each in (data, censored, weights, *by_row)):
+            raise DataError("Truncation needs one distribution for all rows, so no regression.")
+    elif all(each is None for each in (data, censored, weights, truncated, *by_row)):
         likelihood = model.holding(_checked(model, "This likelihood", fixed or {}))
     else:
         raise DataError("A Likelihood carries its own data: give none beside it.")
@@ -78,9 +83,16 @@ def _as_sample(
     return data
 
 
-def _on_sample(model: str | Model, sample: Sample, fixed: Mapping[str, float]) -> Likelihood:
+def _on_sample(
+    model: str | Model,
+    sample: Sample,
+    fixed: Mapping[str, float],
+    truncated: Sequence[float] | None,
+) -> Likelihood:
     if isinstance(model, str):
         model = get_model(model, dimension=math.prod(sample.values.shape[1:]))
+    if truncated is not None:
+        model = truncate(model, truncated, sample)
     held = _checked(model, f"The {model.title} model", fixed)
     model.check(sample)
     _require_workable_units(sample)

@@ -79,7 +79,7 @@ class Family(ScalarModel, Theory[Sample]):
         return None
 
     def censored_intervals(self, sample: Sample) -> "CensoredIntervals":
-        low, high = self._widest_support
+        low, high = self.widest_support
         lower, upper = self.clip_to_support(sample)
         keep = (lower > low) | (upper < high)
         lower, upper = lower[keep], upper[keep]

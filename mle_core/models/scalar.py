@@ -88,6 +88,13 @@ class ScalarModel(Model):
             possible = possible & (np.floor(x) == x)
         return _where_possible(possible, self._density.value(x, *theta)[0])
 
+    def log_formula(self, x: Numbers, theta: Theta) -> Array:
+        """The log-density's formula, whether or not x is a possible value."""
+        return self._density.value(*as_numbers([x, *theta]))[0]
+
+    def formula_derivatives(self, x: Array, theta: Theta) -> Derivatives:
+        return unpack(stack([*self._density.jet(x, *theta), x, *theta]), len(theta))
+
     @np.errstate(all="ignore")
     def log_cdf(self, x: Numbers, theta: Theta) -> Array:
         x, *theta = as_numbers([x, *theta])
@@ -157,8 +164,7 @@ class ScalarModel(Model):
     @np.errstate(all="ignore")
     def expected_curvature(self, x: Array, chances: Array, theta: Theta) -> Array:
         """Minus the log-density's Hessian, averaged along the last axis of `x`."""
-        columns = as_columns(as_numbers(theta))
-        hessians = unpack(stack([*self._density.jet(x, *columns), x]), len(columns))[2]
+        hessians = self.formula_derivatives(x, as_columns(as_numbers(theta)))[2]
         hessians = np.nan_to_num(hessians, posinf=0, neginf=0)  # nodes rounded onto an end
         return -np.sum(chances[..., None, None] * hessians, axis=-3)
 
@@ -174,7 +180,7 @@ class ScalarModel(Model):
         who = f"The {self.title} model"
         if sample.values.ndim > 1:
             raise DataError(f"{who} takes one column of values, not {sample.values.shape[1]}.")
-        low, high = self._widest_support
+        low, high = self.widest_support
         # An end that is a parameter never quite reaches the end of that parameter's range.
         is_open = self.open_support or (isinstance(self.ends[0], sp.Symbol) and not self.discrete)
         for value in sample.extremes if sample.exact_size else ():
@@ -202,7 +208,7 @@ class ScalarModel(Model):
                 f"{plain(sample.upper[empty][0], 15)}",
                 "correct that row or choose another model",
             )
-        low, high = self._widest_support
+        low, high = self.widest_support
         if not sample.exact_size and not ((lower > low - self.discrete) | (upper < high)).any():
             raise UnsuitableError(
                 "Every censored row covers all possible values, so the data say nothing",
@@ -211,7 +217,7 @@ class ScalarModel(Model):
 
     def clip_to_support(self, sample: Sample) -> tuple[Array, Array]:
         """The censored observations' ends (lower, upper], cut down to the possible values."""
-        low, high = self._widest_support
+        low, high = self.widest_support
         if self.discrete:
             lower, upper = np.floor(sample.lower), np.floor(sample.upper)
             return np.maximum(lower, low - 1), np.minimum(upper, high)
@@ -245,7 +251,7 @@ class ScalarModel(Model):
         return below, above
 
     @cached_property
-    def _widest_support(self) -> tuple[float, float]:
+    def widest_support(self) -> tuple[float, float]:
         ranges = {p.name: (p.lower, p.upper) for p in self.parameters}
         low, high = (
             ranges.get(str(end), (-math.inf, math.inf))[side]

@@ -37,14 +37,15 @@ def locate(likelihood: Likelihood) -> Verdict:
         reason = "Every parameter is fixed, so there is nothing to estimate."
         theta = tuple(float(likelihood.fixed[name]) for name in likelihood.names)
         return Verdict(Status.INTERIOR, reason, theta, proved=True)
-    verdict = likelihood.settled() or _search(likelihood)
+    verdict = likelihood.settled() or search(likelihood)
     if verdict.theta is None and verdict.hold:
         top = maximise(likelihood.holding(verdict.hold))
         return replace(verdict, theta=top.theta, loglik=top.loglik) if top.theta else top
     return verdict
 
 
-def _search(likelihood: Likelihood) -> Verdict:
+def search(likelihood: Likelihood) -> Verdict:
+    """The verdict of a search alone."""
     if likelihood.size <= 10 * _USUAL_SIZE:
         return _best_of_peaks_and_edges(likelihood)
     # Scaling ℓ moves no peak, and keeps its rounding errors below the search's tolerances.

@@ -49,7 +49,7 @@ def _separate(model: ScalarModel, moving: Collection[sp.Symbol]) -> dict[sp.Expr
     if not is_small(model.expression):
         return None
     positive = {symbol(p.name): sp.Dummy(positive=True) for p in model.parameters if p.lower >= 0}
-    if model.ends[0].xreplace(positive).is_nonnegative and not model.discrete:
+    if sp.S(model.ends[0]).xreplace(positive).is_nonnegative and not model.discrete:
         positive[X] = sp.Dummy(positive=True)
     expanded = sp.expand(model.expression.xreplace(positive))
     terms: dict[sp.Expr, sp.Expr] = {}
@@ -88,7 +88,7 @@ class Proofs:
     def _one_peak(self, free: Sequence[str]) -> str | None:
         """Why any peak in the `free` parameters is the highest, given a total of one."""
         moving = [symbol(name) for name in free]
-        if any(end.has(*moving) for end in self._model.ends):
+        if sp.Tuple(*self._model.ends).has(*moving):
             return None
         if any(kink.has(*moving) for kink in self._model.expression.atoms(sp.Abs)):
             return CONCAVE if len(moving) == 1 and self._is_concave(*moving) else None
@@ -123,7 +123,7 @@ class Proofs:
             symbol(p.name): _between(*map(exact, (p.lower, p.upper)))
             for p in self._model.parameters
         }
-        low, high = self._model.ends
+        low, high = sp.Tuple(*self._model.ends)
         if low.is_finite and high.is_finite and low.free_symbols and high.free_symbols:
             # The ends may cross. Only points where they do not belong to the model.
             width = sp.Dummy(positive=True)

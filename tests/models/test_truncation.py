@@ -1,0 +1,187 @@
+import math
+import pickle
+
+import numpy as np
+import pytest
+from scipy import optimize, stats
+
+from mle_core import DataError, Sample, fit, from_formula, likelihood_ratio_test
+from mle_core.draws import Draws
+
+INF = math.inf
+POISSON = ("e^(-mean) mean^x / x!", "x = 0, 1, ...", "mean >= 0")
+NORMAL = ("exp(-(x - mu)^2/(2 sigma2))/sqrt(2 pi sigma2)", "all x", "mu; sigma2 > 0")
+EXPONENTIAL = ("e^(-x/mean)/mean", "x > 0", "mean > 0")
+SKEWED = np.array([0.1, 0.2, 0.3, 0.5, 1, 4])  # more so than any truncated normal
+HEAVY = np.array([1.05, 1.1, 1.3, 1.5, 3, 40])
+AS_EXPONENTIAL = stats.expon.logpdf(SKEWED, scale=SKEWED.mean()).sum()
+AS_PARETO = stats.pareto.logpdf(HEAVY, 1 / np.log(HEAVY).mean()).sum()
+
+
+def model(given):
+    return given if isinstance(given, str) else from_formula(*given)
+
+
+@pytest.mark.parametrize("poisson", ["poisson", POISSON])
+def test_the_zero_truncated_poisson(poisson):
+    result = fit(model(poisson), [1, 2, 3, 4], weights=[65, 22, 3, 1], truncated=(1, INF))
+    result = pickle.loads(pickle.dumps(result))
+    assert (result.status, result.proved_global) == ("interior", True)
+    assert result.estimate == pytest.approx({"mean": 0.6180550221383291}, rel=1e-9)
+    assert result.loglik == pytest.approx(-68.28438882718675, rel=1e-11)
+    assert result.standard_errors == pytest.approx({"mean": 0.10624227860909986}, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("family", "x", "limits", "limit", "supremum"),
+    [
+        ("poisson", [1, 1, 1], (1, INF), {"mean": 0}, 0),
+        (POISSON, [1, 1, 1], (1, INF), {"mean": 0}, 0),
+        ("poisson", [3, 3], (0, 3), {"mean": INF}, 0),
+        ("geometric", [1, 2, 3, 4, 4], (1, 4), {"p": 0}, -5 * math.log(4)),
+        ("exponential", [7, 8, 9], (0, 10), {"mean": INF}, -3 * math.log(10)),
+        ("exponential", [4, 5, 6], (0, 10), {"mean": INF}, -3 * math.log(10)),
+        (EXPONENTIAL, [7, 8, 9], (0, 10), {"mean": INF}, -3 * math.log(10)),
+        ("exponential", [2, 2], (2, INF), {"mean": 0}, INF),
+        ("normal", SKEWED, (0, INF), {"mu": -INF, "sigma2": INF}, AS_EXPONENTIAL),
+        (NORMAL, SKEWED, (0, INF), {"mu": -INF, "sigma2": INF}, AS_EXPONENTIAL),
+        ("normal", 1000 - SKEWED, (-INF, 1000), {"mu": INF, "sigma2": INF}, AS_EXPONENTIAL),
+        ("normal", [0.5, 0.5], (0, 1), {"mu": 0.5, "sigma2": 0}, INF),
+        ("logistic", SKEWED, (0, INF), {"loc": -INF, "scale": SKEWED.mean()}, AS_EXPONENTIAL),
+        ("lognormal", HEAVY, (1, INF), {"mu": -INF, "sigma2": INF}, AS_PARETO),
+    ],
+)
+def test_no_maximum(family, x, limits, limit, supremum):
+    result = fit(model(family), x, truncated=limits)
+    assert (result.status, result.estimate) == ("no_maximum", None)
+    assert result.limit == pytest.approx(limit, rel=1e-4)
+    assert result.supremum == pytest.approx(supremum, abs=1e-6)
+
+
+def test_a_weibull_runs_to_a_pareto_beyond_what_floats_can_follow():
+    result = fit("weibull", HEAVY, truncated=(1, INF))
+    assert (result.status, result.limit) == ("no_maximum", {"shape": 0, "scale": 0})
+    assert result.supremum == pytest.approx(AS_PARETO, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_a_normal_cut_below_has_a_maximum_just_if_the_spread_is_below_the_mean(seed):
+    """Del Castillo (1994). With one, the fit's first two moments are the data's."""
+    rng = np.random.default_rng(seed)
+    cut, unit = rng.normal(0, 100), 10 ** rng.uniform(-2, 2)
+    gaps = unit * rng.gamma(rng.uniform(0.7, 1.3), size=rng.choice([5, 40, 2000]))
+    result = fit("normal", cut + gaps, truncated=(cut, INF))
+    assert result.status == ("interior" if gaps.std() < gaps.mean() else "no_maximum")
+    if result.estimate:
+        mu, sigma = result.estimate["mu"] - cut, result.estimate["sigma2"] ** 0.5
+        moments = stats.truncnorm(-mu / sigma, INF, mu, sigma).stats()
+        assert moments == pytest.approx((gaps.mean(), gaps.var()), rel=1e-5)
+    else:
+        top = stats.expon.logpdf(gaps, scale=gaps.mean()).sum()
+        assert result.supremum == pytest.approx(top, abs=1e-6 * len(gaps))
+
+
+@pytest.mark.parametrize(
+    ("family", "frozen", "truth", "limits"),
+    [
+        ("gamma", lambda k, s: stats.gamma(k, scale=s), (4, 2), (3, 15)),
+        ("weibull", lambda k, s: stats.weibull_min(k, scale=s), (3, 5), (2, INF)),
+        ("beta", stats.beta, (4, 6), (0.15, 0.7)),
+        ("cauchy", stats.cauchy, (1, 2), (-9, 7)),
+        ("laplace", stats.laplace, (1, 2), (-3, 7)),
+        ("negative_binomial", lambda r, m: stats.nbinom(r, r / (r + m)), (3, 6), (2, 20)),
+        (NORMAL, lambda m, v: stats.norm(m, v**0.5), (1, 4), (-2, 3)),
+    ],
+)
+def test_fits_agree_with_scipy(family, frozen, truth, limits):
+    x = frozen(*truth).rvs(400, random_state=1)
+    x = x[(x >= limits[0]) & (x <= limits[1])]
+    whole = family == "negative_binomial"
+
+    def drop(theta):
+        law = frozen(*theta)
+        seen = law.cdf(limits[1]) - law.cdf(limits[0] - whole)
+        return len(x) * np.log(seen) - (law.logpmf if whole else law.logpdf)(x).sum()
+
+    best = optimize.minimize(drop, truth, method="Nelder-Mead", tol=1e-7)
+    result = fit(model(family), x, truncated=limits)
+    assert result.status == "interior"
+    assert result.loglik == pytest.approx(-drop(result.theta), rel=1e-10)
+    assert result.loglik > -best.fun - 1e-8
+    assert result.proved_global == (family in ("gamma", "beta", NORMAL))
+    draws = result.model.draw(result.theta, 4000, Draws(0))
+    law, middle = frozen(*result.theta), np.median(x)
+    below, inside = law.cdf([middle, limits[1]]) - law.cdf(limits[0] - whole)
+    assert limits[0] <= draws.min() <= draws.max() <= limits[1]
+    assert np.mean(draws <= middle) == pytest.approx(below / inside, abs=0.03)
+
+
+def test_an_end_or_corner_is_not_lost_on_the_level_beyond_the_limits():
+    pareto = fit("pareto", HEAVY, truncated=(1, INF))
+    assert pareto.status == "boundary"
+    assert pareto.theta == pytest.approx((1 / np.log(HEAVY / 1.05).mean(), 1.05))
+    assert fit("laplace", [0.05, 0.1, 0.9, 0.95, 0.99], truncated=(0, 1)).estimate["loc"] == 0.99
+
+
+def test_an_end_that_can_still_be_seen_stays_in_the_range():
+    result = fit("poisson", [0, 0], truncated=(0, 3))
+    assert (result.status, result.estimate) == ("boundary", {"mean": 0})
+
+
+def test_a_censored_value_is_within_the_limits_too():
+    delayed = fit("exponential", [3, 5, 9], censored=[0, 0, 1], truncated=(2, INF))
+    assert delayed.estimate == pytest.approx({"mean": (1 + 3 + 7) / 2})
+    assert not delayed.proved_global
+    capped = fit("exponential", [1, 1, 3], censored=[0, 0, 1], truncated=(0, 10))
+    law = stats.expon(scale=capped.estimate["mean"])
+    expected = 2 * law.logpdf(1) + np.log(law.sf(3) - law.sf(10)) - 3 * law.logcdf(10)
+    assert capped.loglik == pytest.approx(expected)
+
+
+def test_an_interval_is_endless_where_the_limiting_shape_fits_well_enough():
+    low, high = fit("exponential", [1, 2, 3], truncated=(0, 10)).interval("mean")
+    assert high == INF
+    drop = -5.057116076794686 - stats.truncexpon(10 / low, scale=low).logpdf([1, 2, 3]).sum()
+    assert 2 * drop == pytest.approx(3.841459, rel=1e-6)
+
+
+def test_the_information_is_the_truncated_one():
+    truncated = fit("exponential", [1, 2, 3], truncated=(0, 10)).model
+    variance = stats.truncexpon(10 / 4, scale=4).var()
+    assert truncated.information([4.0]).item() == pytest.approx(variance / 4**4)
+
+
+def test_the_tools_work_on_a_truncated_fit():
+    counts = Sample([1, 2, 3, 4], weights=[65, 22, 3, 1])
+    result = fit("poisson", counts, truncated=(1, INF))
+    held = fit("poisson", counts, truncated=(1, INF), fixed={"mean": 1})
+    assert likelihood_ratio_test(held, result).statistic == pytest.approx(
+        2 * (result.loglik - held.loglik)
+    )
+    with pytest.raises(DataError):
+        likelihood_ratio_test(fit("poisson", counts, fixed={"mean": 1}), result)
+    unseen = result.derived("exp(-mean)")
+    assert unseen.standard_error == pytest.approx(0.106242279 * math.exp(-0.618055022))
+    assert result.bootstrap(60).standard_errors["mean"] == pytest.approx(0.106, rel=0.3)
+    assert "0.4311 to 0.8478" in str(result)
+
+
+def test_limits_that_cut_nothing_change_nothing():
+    assert fit("exponential", [2, 4], truncated=(0, INF)).model.name == "exponential"
+
+
+@pytest.mark.parametrize(
+    ("family", "x", "limits", "message"),
+    [
+        ("poisson", [0, 2], (1, INF), "could be seen, but the data include 0"),
+        ("normal", [1, 2], (3, 1), "the lower first"),
+        ("normal", [1, 2], (math.nan, 4), "the lower first"),
+        ("normal", [1, 2], 1, "a pair of numbers"),
+        ("bernoulli", [1, 1], (1, INF), "at most one value"),
+        ("negative_binomial", [1, 2, 2], (1, 2), "2 values cannot fix 2 parameters"),
+        ("multivariate_normal", [[1, 2], [3, 5], [2, 2]], (0, 9), "for one number"),
+    ],
+)
+def test_refusals_name_their_cause(family, x, limits, message):
+    with pytest.raises(DataError, match=message):
+        fit(family, x, truncated=limits)
