@@ -198,12 +198,15 @@ def _numbered_rows(text: str, grid: Grid) -> Iterator[tuple[int, list[str]]]:
     reader = _reader(io.StringIO(text), grid.separator, strict=True)
     place = 1
     try:
+        if '"' not in text:  # then each line is a row, and counting them is much quicker
+            yield from enumerate(reader, start=1)
         for cells in reader:
             if reader.line_num > place:
                 grid.continued.extend(range(place + 1, reader.line_num + 1))
             yield place, cells
             place = reader.line_num + 1
     except csv.Error:
+        place = place if '"' in text else reader.line_num
         raise DataError(
             f"Line {place:,} has a quotation mark out of place, or a cell too long to read. "
             "Correct it, or save the table again as a CSV file."

@@ -187,8 +187,9 @@ def could_be_ends(lower: Column, upper: Column) -> bool:
         return True
     if (np.diff(low) == 1).all():
         return False
-    if not both.all():
+    if (np.isnan(low) != np.isnan(high)).any():
         return True
+    low, high = low[both], high[both]
     # Ends rise and fall together, and one inspection's time ends some intervals and starts others.
     together = np.corrcoef(low, high)[0, 1] > 0.5
     shared = np.isin(high, low).mean() >= 0.5

@@ -194,7 +194,7 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
     ]
     counted = [at for at, pair in enumerate(pairs) if _may_be_counted(reading, *pair)]
     before_counts = pairs[: counted[0] + 1] if counted else pairs
-    if "upper" not in options and (ends := _ends(before_counts, numeric)):
+    if not given and "upper" not in options and (ends := _ends(before_counts, numeric)):
         values, upper = ends[0], ends[1].name
     if "frequency" in options:
         return Roles((values.name,), frequency, upper=upper)

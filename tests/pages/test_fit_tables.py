@@ -222,3 +222,8 @@ def test_row_numbers_are_known_with_rows_missing():
 def test_classes_of_counts_are_labelled_as_written():
     app = pasted("k,n\n0,20\n1-2,35\n3+,13", model="poisson")
     assert '"0","1 to 2","≥ 3"' in json.dumps(app.sent, ensure_ascii=False, separators=",:")
+
+
+def test_changing_one_role_leaves_the_others():
+    app = pasted("von,bis,n\n0,10,5\n10,20,8\n20,30,2", model="normal").set("freq", "none")
+    assert "von–bis, 3 values, 3 in intervals" in verdict(app)

@@ -12,6 +12,7 @@ from mle_core.models import FAMILIES
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import DATA_FILE, write_scripts
 from mle_core.scripts.downloads import data_csv
+from tests.support.scripts import printed_by_r
 
 HARD = json.loads((Path(__file__).parents[1] / "data" / "hard_fits.json").read_text("utf-8"))
 COUNTS = [1, 1, 2, 1, 7, 3, 1, 12, 2, 5]
@@ -86,3 +87,10 @@ def test_the_python_script_reproduces_the_fit(name, tmp_path, monkeypatch, capsy
     monkeypatch.chdir(tmp_path)
     exec(scripts.python, {})
     check_output(capsys.readouterr().out, result)
+
+
+@pytest.mark.outside
+@pytest.mark.parametrize("name", [name for name in FITS if name.startswith(("interv", "classes"))])
+def test_the_r_script_reproduces_a_fit_to_intervals(name):
+    result = FITS[name]()
+    assert printed_by_r(write_scripts(result).r)[-1] == pytest.approx(result.loglik, abs=1e-4)

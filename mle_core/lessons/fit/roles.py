@@ -96,10 +96,12 @@ class Chooser:
             for index, (words, answer) in enumerate(doubt.readings.items()):
                 self.form.add(Button(f"answer{index}", words, Edit(self._as_link(answer))))
 
-    def _menu(self, key: str, label: str, options: dict[str, str], value: str, x: str) -> None:
+    def _menu(
+        self, key: str, label: str, options: dict[str, str], value: str, pinned: dict[str, str]
+    ) -> None:
         """The values stay where they are when another column's role changes."""
         clears = {"x": _CLASS_KEYS, "upper": _CLASS_KEYS, "cens": ("means", "side")}.get(key, ())
-        edit = Edit({} if key == "x" or self.source.dataset else {"x": x}, clears)
+        edit = Edit({} if key == "x" or self.source.dataset else pinned, clears)
         self.form.add(
             controls.Selector(key, label, value, None, edit, options=options, style="list")
         )
@@ -108,9 +110,10 @@ class Chooser:
         x = _POOLED if roles.pooled else self.places[roles.values[0]]
         pooling = {_POOLED: "(all, as one list)"} if len(self.numeric) > 1 else {}
         shown = self.measured | {self.places[name]: name for name in roles.values}
-        self._menu("x", "Values", shown | pooling, x, x)
+        self._menu("x", "Values", shown | pooling, x, {})
         if roles.pooled:
             return
+        pinned = {"x": x} | ({"upper": self.places[roles.upper]} if roles.upper else {})
         taken: list[str | None] = list(roles.values)
         for key, label, columns, name in (
             ("upper", "Upper ends", self.numeric, roles.upper),
@@ -118,7 +121,7 @@ class Chooser:
             ("cens", "Censoring", self.names, roles.censoring),
         ):
             if len(options := self._spare(columns, taken)) > 1:
-                self._menu(key, label, options, self.places.get(name or "", _NONE), x)
+                self._menu(key, label, options, self.places.get(name or "", _NONE), pinned)
             taken.append(name)
         if roles.censoring in self.table.meanings and roles.censoring is not None:
             meanings = self.table.meanings[roles.censoring]
