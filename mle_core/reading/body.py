@@ -194,6 +194,7 @@ class Body:
         figures = self.figures[row].tolist()
         return max((likelihood_ratio(figures, each) for each in references), default=0.0)
 
+    @np.errstate(all="ignore")
     def is_ranked(self, row: int) -> bool:
         """Whether it has the least, the median or the greatest of the values above."""
         return any(
