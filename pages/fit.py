@@ -2,17 +2,29 @@
 
 from mle_core.lessons.controls import Download
 from mle_core.lessons.fit import LESSON
-from mle_core.scripts.any_fit import DATA_FILE, needs_data_file
+from mle_core.lessons.fit.covariates import tested_columns
+from mle_core.scripts.any_fit import DATA_FILE
 from pages.parts import lesson
 from pages.parts.comparison import show_comparison
-from pages.parts.report import show_report
+from pages.parts.report import show_report, show_test
 
 settings = lesson.opened(LESSON)
 analysis, columns = settings.analysis(), settings.request.columns
 several = len(columns) > 1
 show_report(analysis.report, "Squared Mahalanobis distance" if several else columns[0])
 
-if not several:
+if settings.roles.covariates:
+    lesson.prose(
+        "## Do these columns matter?\n\n"
+        "Drop some columns, fit again, and see how far the top of ℓ falls. Twice that fall is the "
+        "*likelihood-ratio statistic*. A small p-value says that chance alone would seldom give "
+        "so large a fall."
+    )
+    with lesson.controls("test") as form:
+        tested_columns(form, settings.roles.covariates)
+    show_test(analysis.test)
+
+if not several and not settings.request.regression:
     lesson.prose(
         "## Would another family do better?\n\n"
         "More parameters make a high ℓ easier to reach, so both scores charge for them: "
@@ -31,6 +43,6 @@ with lesson.controls("files") as form:
     form.add(Download("results.csv", "Download the results"))
     form.add(Download("fit.py", "Python script"))
     form.add(Download("fit.R", "R script"))
-    if needs_data_file(settings.sample):
+    if settings.needs_data_file:
         form.add(Download(DATA_FILE, f"{DATA_FILE}, which the scripts read"))
 lesson.scripts(*analysis.scripts)

@@ -8,6 +8,7 @@ from mle_core.figures.curve import Curve
 from mle_core.figures.data_panels import data_panel
 from mle_core.figures.live import follow, tabulate
 from mle_core.figures.overlays import Overlays
+from mle_core.figures.regression_panel import regression_panel
 from mle_core.figures.scatter import scatter_panel
 from mle_core.figures.scene import Axis, Panel, PanelStack, Scene
 from mle_core.figures.surface import Surface
@@ -15,6 +16,7 @@ from mle_core.fitting.result import FitResult
 from mle_core.inference.surfaces import Mode, section
 from mle_core.models.base import SampleLikelihood
 from mle_core.models.multivariate_normal import MultivariateNormal
+from mle_core.models.regression import Regression
 from mle_core.search.parameter import Theta
 
 DRAG_HINT = "Drag the orange probe, or tap where it should go."
@@ -62,6 +64,9 @@ class Explorer:
 
     def data_panel(self, columns: Sequence[str] = ()) -> Panel:
         """The panel for this kind of model. `columns` names the data, for the axes."""
+        if isinstance(regression := self.result.likelihood, Regression):
+            name = columns[0] if columns else "y"
+            return regression_panel(regression, self.overlays, name, self.section.names)
         model = self.result.model
         if isinstance(model, MultivariateNormal):
             names = columns or [f"column {i + 1}" for i in range(model.dimension)]
@@ -72,7 +77,7 @@ class Explorer:
 
     def scene(self, data: Panel | None = None, reason: str = "", hint: str = DRAG_HINT) -> Scene:
         """The whole scene, with a lesson's own `data` panel and `reason` if it has them."""
-        if data is None and isinstance(self.result.likelihood, SampleLikelihood):
+        if data is None and isinstance(self.result.likelihood, SampleLikelihood | Regression):
             data = self.data_panel()
         columns = [*([PanelStack([data])] if data else []), *self.picture.columns(self.truth)]
         cards, gap = fit_cards(self.result, reason), self.picture.loglik - self.picture.top

@@ -9,6 +9,7 @@ from scipy import stats
 from mle_core.errors import DataError
 from mle_core.fitting import FitResult
 from mle_core.models import ScalarModel
+from mle_core.models.base import SampleLikelihood
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.sample import Array, Sample
 
@@ -56,6 +57,8 @@ def quantile_pairs(result: FitResult) -> Quantiles | None:
 
     For a multivariate normal the values are squared Mahalanobis distances, against χ².
     """
+    if not isinstance(result.likelihood, SampleLikelihood):
+        return None
     model, sample = result.model, result.sample
     if result.theta is None or not sample.exact_size:
         return None

@@ -33,10 +33,19 @@ class Roles:
     """Which of two classes holds the end that they share, or how values came to miss their gaps."""
     pooled: bool = False
     """Several value columns are one long list, not the coordinates of one observation."""
+    covariates: tuple[str, ...] = ()
+    trials: str | None = None
+    exposure: str | None = None
+
+    @property
+    def beside(self) -> list[str]:
+        """The columns that say something of each row besides what was observed in it."""
+        return [name for name in (*self.covariates, self.trials, self.exposure) if name]
 
     @property
     def names(self) -> list[str]:
-        return [name for name in (*self.values, self.upper, self.frequency, self.censoring) if name]
+        observed = *self.values, self.upper, self.frequency, self.censoring
+        return [name for name in observed if name] + self.beside
 
 
 def cell_text(column: Column, row: int) -> str:

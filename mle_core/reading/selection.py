@@ -1,8 +1,10 @@
 """From a table and its columns' roles to a sample, with a sentence that says what it holds."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from mle_core.errors import DataError
@@ -46,6 +48,8 @@ class Selection:
     """The rows with a gap in a chosen column."""
     account: str
     """Such as "Mass, 24 values; 3 summary rows left out; Height not used"."""
+    beside: Mapping[str, NDArray[np.float64 | np.object_]] = field(default_factory=dict)
+    """The covariates, trials and exposure of the sample's rows: numbers, or text for groups."""
 
 
 def first_range(reading: Reading, column: Column) -> str:
@@ -141,6 +145,9 @@ def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
         flags = reading.columns[roles.censoring]
         marks = " or ".join(censoring.spoken(flags, mark) for mark in roles.censored)
         parts[-1] += f" where {roles.censoring} is {marks}"
+    parts += [f"out of {roles.trials}"] * bool(roles.trials)
+    parts += [f"with {roles.exposure} as exposure"] * bool(roles.exposure)
+    parts += [f"against {in_words(roles.covariates)}"] * bool(roles.covariates)
     return ", ".join(parts)
 
 
@@ -166,7 +173,7 @@ def pool(reading: Reading, names: tuple[str, ...]) -> Ranges:
     columns = [_ranges(reading, reading.columns[name], counted=False) for name in names]
     fields = [np.column_stack([each[at] for each in columns]).ravel() for at in range(4)]
     present = ~np.isnan(fields[0])
-    return Ranges(*(field[present] for field in fields))
+    return Ranges(*(each[present] for each in fields))
 
 
 def _flagged(ranges: Ranges, flags: NDArray[np.bool_], roles: Roles) -> Ranges:
@@ -183,6 +190,28 @@ def _sample(ranges: Ranges, weights: Array | None, roles: Roles, discrete: bool)
         return Sample(ranges.lower, weights=weights)
     lower, upper = intervals(ranges, weights is not None, discrete, roles.classes)
     return Sample.from_intervals(lower, upper, weights)
+
+
+def _beside(reading: Reading, roles: Roles, name: str) -> NDArray[np.float64 | np.object_]:
+    """Faults are found here, where a row can be named as the visitor knows it."""
+    column = reading.columns[name]
+    if name in roles.covariates:
+        is_groups = (not column.is_numeric and not column.is_unreadable) or (
+            column.ranges is not None and (column.ranges.in_words or column.ranges.inexact.all())
+        )
+        return column.text if is_groups and column.text is not None else _numbers(reading, column)
+    sizes, counts = _numbers(reading, column), reading.columns[roles.values[0]].values
+    faults = {"must be above 0": sizes <= 0}
+    if name == roles.trials:
+        faults = {
+            "must be a whole number, 0 or more": (sizes < 0) | (sizes % 1 > 0),
+            f"must be at least its {quoted(roles.values[0])}": counts > sizes,
+        }
+    for rule, broken in faults.items():
+        if broken.any():
+            where = reading.where(int(broken.argmax()))
+            raise DataError(f"{where}: its {quoted(name)} {rule}. Correct it, or leave it out.")
+    return sizes
 
 
 def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
@@ -222,6 +251,9 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
             gaps[roles.censoring] = entries == censoring.BLANK
         ranges = _flagged(ranges, np.isin(entries, roles.censored), roles)
 
+    beside = {name: _beside(reading, roles, name) for name in roles.beside}
+    gaps |= {name: pd.isna(cells) for name, cells in beside.items()}
+
     kept = np.ones(len(reading.places), dtype=bool)
     left_out = []
     for name, missing in gaps.items():
@@ -235,4 +267,5 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
         sample = _sample(ranges.only(kept), weights, roles, discrete)
     else:
         sample = Sample(np.column_stack([each.values for each in columns])[kept], weights=weights)
-    return Selection(sample, tuple(left_out), _account(reading, roles, sample, left_out))
+    account = _account(reading, roles, sample, left_out)
+    return Selection(sample, tuple(left_out), account, {n: c[kept] for n, c in beside.items()})

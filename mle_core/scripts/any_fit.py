@@ -1,7 +1,6 @@
 """Python and R that check a fit of a built-in model, using SciPy or base R alone."""
 
 import math
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from mle_core.fitting import FitResult
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.sample import Array, Sample
 from mle_core.scripts.templates import PYTHON, Language, R
-from mle_core.scripts.writing import Scripts, listed, literal
+from mle_core.scripts.writing import Scripts, comment, listed, literal
 from mle_core.search.profile import profile
 
 DATA_FILE = "data.csv"
@@ -39,19 +38,14 @@ def data_columns(sample: Sample) -> dict[str, Array]:
     return columns
 
 
-def needs_data_file(sample: Sample) -> bool:
+def is_too_long(columns: Mapping[str, Array]) -> bool:
     """Whether the data are too many to write out, so that the scripts read `DATA_FILE`."""
-    return sum(map(len, data_columns(sample).values())) > MOST_VALUES_WRITTEN_OUT
+    return sum(map(len, columns.values())) > MOST_VALUES_WRITTEN_OUT
 
 
 def _listed(values: Iterable[float]) -> str:
     text = listed(values)
     return f"\n    {text}\n" if "\n" in text else text
-
-
-def _comment(words: str) -> str:
-    words = "".join(each if each.isprintable() else " " for each in words)
-    return textwrap.fill(words, 88, initial_indent="# ", subsequent_indent="# ")
 
 
 @dataclass(frozen=True)
@@ -134,9 +128,9 @@ class _Writer:
         result = self.result
         fixed = {name: literal(value) for name, value in result.fixed.items()}
         parts = [
-            _comment(f"Maximum likelihood for the {result.model.title} model. {result.reason}"),
+            comment(f"Maximum likelihood for the {result.model.title} model. {result.reason}"),
             self.language.imports,
-            "\n".join(map(_comment, record)),
+            "\n".join(map(comment, record)),
             self.data(columns, from_file),
             fixed and "# Held fixed\n" + self.assignments(fixed),
             self.loglik("frequency" in columns),
@@ -196,7 +190,7 @@ def _way_up(result: FitResult) -> list[list[float]]:
 def write_scripts(result: FitResult, record: Sequence[str] = ()) -> Scripts:
     """The columns get names of our own. Only `record`, in comments, holds a visitor's words."""
     columns = data_columns(result.sample)
-    from_file = needs_data_file(result.sample)
+    from_file = is_too_long(columns)
     python, r = (
         _Writer(result, language).script(columns, from_file, record) for language in (PYTHON, R)
     )

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mle_core.fitting import FitResult
 from mle_core.fitting.calibration import Coverage
+from mle_core.fitting.ratio_test import RatioTest
 from mle_core.inference.comparison import Comparison
 from mle_core.inference.report import Report
+from mle_core.models.regression import Regression
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import data_columns
+from mle_core.scripts.regression import regression_columns
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
@@ -18,12 +21,15 @@ def _csv(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _findings(result: FitResult, report: Report) -> Iterator[tuple[str, str, object]]:
-    yield "model", "", result.model.title
-    yield "observations", "", result.sample.size
-    yield "censored observations", "", result.sample.size - result.sample.exact_size
+    fitted = result.likelihood if isinstance(result.likelihood, Regression) else result
+    yield "model", "", fitted.model.title
+    if isinstance(fitted, Regression):
+        yield "equation", "", _one_cell(fitted.equation)
+    yield "observations", "", fitted.sample.size
+    yield "censored observations", "", fitted.sample.size - fitted.sample.exact_size
     yield "status", "", result.status.value
     yield "proved global", "", result.proved_global
-    yield "reason", "", result.reason
+    yield "reason", "", _one_cell(result.reason)
     yield "log-likelihood", "", result.loglik
     yield "supremum of the log-likelihood", "", result.supremum
     yield "AIC", "", result.aic
@@ -44,6 +50,14 @@ def _findings(result: FitResult, report: Report) -> Iterator[tuple[str, str, obj
         yield "Hessian eigenvalue", "", value
 
 
+def _test_rows(test: RatioTest) -> Iterator[tuple[str, str, object]]:
+    for name, value in test.null.items():
+        yield "likelihood-ratio test: null value", name, value
+    yield "likelihood-ratio test: statistic", "", test.statistic
+    yield "likelihood-ratio test: degrees of freedom", "", test.df
+    yield "likelihood-ratio test: p-value", "", test.p_value
+
+
 def _one_cell(words: str) -> str:
     """A semicolon or tab would start a new cell where that is the separator."""
     return " ".join(words.replace(";", ",").split())
@@ -55,6 +69,7 @@ def results_csv(
     columns: Sequence[str],
     credit: str = "",
     record: Sequence[str] = (),
+    test: RatioTest | None = None,
 ) -> str:
     """One finding a row, at full precision.
 
@@ -66,7 +81,12 @@ def results_csv(
         *(("reading", "", _one_cell(sentence)) for sentence in record),
         ("credit", "", credit or None),
         *_findings(result, report),
+        *(_test_rows(test) if test else ()),
     ]
+    if isinstance(regression := result.likelihood, Regression):
+        slopes = regression.parameters[1 : regression.count]
+        names = {each.name: f"{each.symbol} “{_one_cell(each.name)}”" for each in slopes}
+        rows = [(quantity, names.get(name, name), value) for quantity, name, value in rows]
     return _csv([("quantity", "parameter", "value"), *(row for row in rows if row[2] is not None)])
 
 
@@ -85,6 +105,6 @@ def comparison_csv(comparisons: Iterable[Comparison], record: Sequence[str] = ()
     return _csv(rows)
 
 
-def data_csv(sample: Sample) -> str:
-    columns = data_columns(sample)
+def data_csv(fitted: Sample | Regression) -> str:
+    columns = data_columns(fitted) if isinstance(fitted, Sample) else regression_columns(fitted)
     return _csv([list(columns), *zip(*(each.tolist() for each in columns.values()), strict=True)])

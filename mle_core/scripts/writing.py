@@ -1,5 +1,6 @@
 """Numbers as source code."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -15,6 +16,11 @@ def as_stand_in(scripts: Scripts) -> Scripts:
     """Scripts for a lesson's opening example, shown where no short one fits that on screen."""
     notice = "# This is the lesson's opening example, not the one on screen.\n"
     return Scripts(*(notice + script for script in scripts))
+
+
+def comment(words: str) -> str:
+    words = "".join(each if each.isprintable() else " " for each in words)
+    return textwrap.fill(words, 88, initial_indent="# ", subsequent_indent="# ")
 
 
 def literal(value: float) -> str:

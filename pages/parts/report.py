@@ -6,6 +6,7 @@ import streamlit as st
 
 from mle_core.figures.quantiles import quantile_scene
 from mle_core.fitting.calibration import Coverage
+from mle_core.fitting.ratio_test import RatioTest
 from mle_core.fitting.summary import MOST_PROFILED, estimate_cells
 from mle_core.formatting import plain, tex, tex_matrix
 from mle_core.inference.report import Report, Uncertainty
@@ -119,6 +120,15 @@ def _intervals(report: Report) -> None:
     headings = ["Parameter", "Estimate", "Standard error", "Wald", "Profile"]
     table = markdown_table(headings, map(_table_row, report.rows), "<>>>>")
     st.markdown(f"{table}\n\n{_interval_notes(report)}")
+
+
+def show_test(test: RatioTest | None) -> None:
+    if test is None:
+        prose("Choose a column whose coefficient is not held.")
+        return
+    summary = test.summary()
+    table = markdown_table(summary.table[0], summary.table[1:], ">>>")
+    st.markdown("\n\n".join([literal(f"{summary.title}:"), table, literal(test.reason)]))
 
 
 def show_report(report: Report, quantity: str = "Observed value") -> None:

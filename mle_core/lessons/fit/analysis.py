@@ -1,6 +1,6 @@
 """The jobs behind fitting a visitor's own data. Each returns plain data, so a worker can do it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -8,11 +8,13 @@ import numpy as np
 from mle_core.errors import DataError
 from mle_core.figures.explore import Explorer
 from mle_core.figures.packing import PackedScene, pack
-from mle_core.fitting import fit
+from mle_core.fitting import FitResult, fit
+from mle_core.fitting.ratio_test import RatioTest, likelihood_ratio_test
 from mle_core.inference.comparison import Comparison, compare_families
 from mle_core.inference.report import Report, report_on
 from mle_core.inference.surfaces import Mode
 from mle_core.models import Model
+from mle_core.models.regression import Regression
 from mle_core.reading import censoring, patterns
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.roles import Roles, choose_roles
@@ -21,7 +23,9 @@ from mle_core.reading.typed import read_settings
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.downloads import results_csv
+from mle_core.scripts.regression import regression_scripts
 from mle_core.scripts.writing import Scripts
+from mle_core.search.parameter import ParameterSpace
 from mle_core.workers import report_progress
 
 _SHARE_BEFORE_REPORT = 0.4
@@ -72,8 +76,11 @@ def open_table(data: bytes | str, name: str | None, options: FrozenOptions) -> T
     )
 
 
-def roles_in(reading: Reading, options: FrozenOptions, lifetimes: bool) -> Roles:
-    return choose_roles(reading, _thawed(options), lifetimes)
+def roles_in(
+    reading: Reading, options: FrozenOptions, lifetimes: bool, spoken_for: tuple[str, ...] = ()
+) -> Roles:
+    rest = {name: each for name, each in reading.columns.items() if name not in spoken_for}
+    return choose_roles(replace(reading, columns=rest), _thawed(options), lifetimes)
 
 
 def first_model(reading: Reading, options: FrozenOptions) -> str:
@@ -98,9 +105,12 @@ def first_model(reading: Reading, options: FrozenOptions) -> str:
     return "weibull" if ranges or roles.upper else "normal"
 
 
-def held_values(text: str, model: Model) -> dict[str, float]:
+def held_values(text: str, model: ParameterSpace) -> dict[str, float]:
     """The parameters that `text` holds fixed, whether it gives their names or their symbols."""
     names = {parameter.symbol: parameter.name for parameter in model.parameters}
+    if isinstance(model, Regression):  # a column's name may be hard to type
+        names |= {f"b{at}": name for at, name in enumerate(model.names[: model.count])}
+    names |= {name: name for name in model.names}
     fixed = {names.get(name, name): value for name, value in read_settings(text).items()}
     if set(fixed) == set(model.names):
         raise DataError("Every parameter is held fixed, so there is nothing to estimate. Free one.")
@@ -120,6 +130,10 @@ class Request:
     credit: str = ""
     record: tuple[str, ...] = ()
     """How a visitor's own data were read: one sentence on what was fitted, then the details."""
+    regression: Regression | None = None
+    """The likelihood, where `model` is only its family."""
+    tested: tuple[str, ...] = ()
+    """The covariates to drop, in a likelihood-ratio test."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,21 +143,38 @@ class Analysis:
     scripts: Scripts
     results: str
     """As CSV."""
+    test: RatioTest | None = None
 
 
 def analyse(sample: Sample, request: Request) -> Analysis:
-    result = fit(request.model, sample, fixed=dict(request.fixed))
+    regression, fixed = request.regression, dict(request.fixed)
+    result = fit(regression, fixed=fixed) if regression else fit(request.model, sample, fixed=fixed)
     report_progress(_SHARE_BEFORE_REPORT / 2)
     explorer = Explorer(result, request.pair, request.mode)
-    reason = f"{result.reason} {request.record[0]}" if request.record else ""
+    equation = [f"The model: {regression.equation}."] if regression else []
+    reason = " ".join([result.reason, *equation, *request.record[:1]])
     scene = pack(explorer.scene(explorer.data_panel(request.columns), reason))
     report = report_on(
         result,
         request.level,
         lambda done: report_progress(_SHARE_BEFORE_REPORT + (1 - _SHARE_BEFORE_REPORT) * done),
     )
-    results = results_csv(result, report, request.columns, request.credit, request.record)
-    return Analysis(scene, report, write_scripts(result, request.record), results)
+    smaller = _without(regression, request.tested, fixed) if regression else None
+    test = likelihood_ratio_test(smaller, result) if smaller else None
+    results = results_csv(result, report, request.columns, request.credit, request.record, test)
+    if regression:
+        scripts = regression_scripts(result, request.record, smaller)
+    else:
+        scripts = write_scripts(result, request.record)
+    return Analysis(scene, report, scripts, results, test)
+
+
+def _without(
+    regression: Regression, columns: tuple[str, ...], fixed: dict[str, float]
+) -> FitResult | None:
+    dropped = (each for each in regression.covariates.columns if each.name in columns)
+    null = {regression.names[place]: 0.0 for each in dropped for place in each.places}
+    return fit(regression, fixed=null | fixed) if null.keys() - fixed.keys() else None
 
 
 def compare(sample: Sample, discrete_first: bool, as_other_kind: Sample | None) -> list[Comparison]:

@@ -1,6 +1,5 @@
 """Choosing the columns. The link holds their positions, never their names, which may be private."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
@@ -9,8 +8,10 @@ from mle_core.errors import DataError
 from mle_core.lessons import controls
 from mle_core.lessons.controls import Button, Edit, Note
 from mle_core.lessons.fit.analysis import Table, first_model, frozen, roles_in
+from mle_core.lessons.fit.covariates import RowColumns, linked_places
 from mle_core.lessons.fit.source import Source
 from mle_core.lessons.settings import Form, Waiting
+from mle_core.models.family import Family
 from mle_core.reading import AmbiguousError
 from mle_core.reading.options import Options, Side
 from mle_core.reading.roles import Roles
@@ -134,20 +135,45 @@ class Chooser:
                 shared = key, label, value, None, flags
                 self.form.add(controls.Selector(*shared, options=options, style="list"))
 
-    def one_column(self, lifetimes: bool) -> Roles:
-        arguments = self.table.reading, frozen(self.chosen), lifetimes
+    def _pins(self, roles: Roles) -> dict[str, str]:
+        if self.source.dataset:
+            return {}
+        parts = {"upper": roles.upper, "freq": roles.frequency, "cens": roles.censoring}
+        places = {key: self.places.get(name or "", _NONE) for key, name in parts.items()}
+        return {"x": self.places[roles.values[0]], **places}
+
+    def one_column(self, family: Family) -> Roles:
+        chosen, several = self.chosen, len(self.names) > 1 and not self.chosen.get("pooled")
+        taken = [*chosen.get("values", ()), chosen.get("upper"), chosen.get("frequency")]
+        taken.append(chosen.get("censoring"))
+        offered = (self.names, self.numeric) if several else ({}, {})
+        by_row = RowColumns(self.form, family, *offered, self.source.dataset, taken)
+        arguments = self.table.reading, frozen(chosen), family.lifetime, by_row.used
         try:
             roles = self.source.once("Reading…", roles_in, *arguments, quick=self.table.is_small)
         except AmbiguousError as doubt:
             self._ask(doubt)
             raise Waiting from None
         except DataError:
-            keys = ("x", "upper", "freq", "cens", "means", "side")
+            keys = (
+                "x",
+                "upper",
+                "freq",
+                "cens",
+                "means",
+                "side",
+                "covariates",
+                "trials",
+                "exposure",
+            )
             self.form.button("columns", "Choose the columns again", dict.fromkeys(keys))
             raise
+        roles = by_row.added_to(roles)
         if len(self.names) > 1:
             with self.form.within(self.form.group("row")):
                 self._show(roles)
+                if not roles.pooled:
+                    by_row.show(roles, self._pins(roles))
         return roles
 
     def several_columns(self) -> Roles:
@@ -155,15 +181,10 @@ class Chooser:
         form, dataset = self.form, self.source.dataset
         if len(self.numeric) < 2:
             raise DataError(_NEEDS_SEVERAL)
-        linked = form.get("columns")
-        if linked is not None and not set(re.findall("[^.]+", linked)) <= set(self.numeric):
-            form.refuse("columns", "the positions of numeric columns, with full stops between")
-            linked = None
-        if linked is None:
+        if (places := linked_places(form, "columns", self.numeric)) is None:
             usual = dataset.value_columns if dataset else self.table.measurements[:2]
             ranked = sorted(self.numeric, key=lambda place: self.numeric[place] not in usual)
-            linked = ".".join(sorted(ranked[: max(2, len(usual))], key=int))
-        places = list(dict.fromkeys(re.findall("[^.]+", linked)))
+            places = sorted(ranked[: max(2, len(usual))], key=int)
         values = tuple(self.numeric[place] for place in places)
         with form.within(form.group("row")):
             shared = "columns", "Values", ".".join(places), None, Edit(clears=["across", "up"])

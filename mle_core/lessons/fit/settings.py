@@ -1,13 +1,13 @@
 """The page's settings: the data, their columns and the model. Each depends on those before it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mle_core import workers
 from mle_core.figures.packing import PackedScene
 from mle_core.inference.comparison import Comparison
 from mle_core.lessons.common import choosing
 from mle_core.lessons.controls import Group, Note
-from mle_core.lessons.fit import preview, source
+from mle_core.lessons.fit import covariates, preview, source
 from mle_core.lessons.fit.analysis import (
     Analysis,
     Request,
@@ -19,17 +19,21 @@ from mle_core.lessons.fit.roles import Chooser
 from mle_core.lessons.fit.source import Source
 from mle_core.lessons.lesson import Files
 from mle_core.lessons.settings import Case, Form
-from mle_core.models import FAMILIES, Model, get_model
+from mle_core.models import FAMILIES, get_model
+from mle_core.models.families.counts import binomial
+from mle_core.models.regression import Regression
 from mle_core.reading import AmbiguousError, Reading
 from mle_core.reading.roles import Roles
 from mle_core.reading.selection import Selection, select
 from mle_core.sample import Sample
-from mle_core.scripts.any_fit import DATA_FILE
+from mle_core.scripts.any_fit import DATA_FILE, data_columns, is_too_long
 from mle_core.scripts.downloads import comparison_csv, data_csv
+from mle_core.scripts.regression import regression_columns
+from mle_core.search.parameter import ParameterSpace
 
-MULTIVARIATE = "multivariate_normal"
+BINOMIAL, MULTIVARIATE = "binomial", "multivariate_normal"
 MODELS = {name: family.title for name, family in FAMILIES.items()}
-MODELS[MULTIVARIATE] = "multivariate normal"
+MODELS |= {BINOMIAL: "binomial", MULTIVARIATE: "multivariate normal"}
 _MOST_RUNS_RECORDED = 1000
 
 
@@ -44,8 +48,15 @@ class Settings:
     """Whether the table is small enough to work on without a worker."""
 
     def analysis(self) -> Analysis:
-        quick = self.few and len(self.request.model.names) <= 2
+        quick = self.few and len((self.request.regression or self.request.model).names) <= 2
         return self.source.once("Fitting…", analyse, self.sample, self.request, quick=quick)
+
+    @property
+    def needs_data_file(self) -> bool:
+        regression = self.request.regression
+        return is_too_long(
+            regression_columns(regression) if regression else data_columns(self.sample)
+        )
 
     def comparisons(self) -> list[Comparison]:
         discrete = self.request.model.discrete
@@ -79,13 +90,18 @@ def _choose_source(form: Form) -> tuple[Source, Group, Group]:
         return (source.pasted if kind == "paste" else source.uploaded)(form), entry, shown
 
 
-def _held(form: Form, model: Model) -> dict[str, float]:
+def _held(form: Form, model: ParameterSpace) -> dict[str, float]:
+    example = f"{model.names[-1]} = {0.5 if model.parameters[-1].upper == 1 else 1}"
+    names = model.names
+    if isinstance(model, Regression) and model.count > 1:
+        example = "b1 = 0"
+        names = (*(f"b{at} ({names[at]})" for at in range(model.count)), *names[model.count :])
     text = form.text(
         "fixed",
         "Hold fixed",
         "",
-        placeholder=f"e.g. {model.names[-1]} = {0.5 if model.parameters[-1].upper == 1 else 1}",
-        help="The parameters: " + ", ".join(model.names[:20]) + ". Put commas between several.",
+        placeholder=f"e.g. {example}",
+        help="The parameters: " + ", ".join(names[:20]) + ". Put commas between several.",
         width=18,
     )
     form.check()
@@ -122,21 +138,33 @@ def read(form: Form) -> Settings:
     chosen = None
     try:
         with form.within(entry):
-            family = FAMILIES.get(name)
-            roles = chooser.one_column(family.lifetime) if family else chooser.several_columns()
+            family = binomial(1) if name == BINOMIAL else FAMILIES.get(name)
+            roles = chooser.one_column(family) if family else chooser.several_columns()
             roles, chosen = chooser.rows(roles, discrete=bool(family and family.discrete))
     finally:  # what was read is worth seeing even when it cannot be used
         shown.items.append(preview.account(reading, chosen))
-    model = get_model(name, dimension=len(roles.values))
-    fixed = _held(form, model)
-    pair, mode = choosing.section(form, [p for p in model.parameters if p.name not in fixed])
-    with form.within(Group("row")):  # its control stands beside the intervals
+    if name == BINOMIAL:
+        model = covariates.binomial_of(form, roles)
+    else:
+        model = get_model(name, dimension=len(roles.values))
+    regression = None
+    if roles.beside:
+        arguments = chosen, roles, model, covariates.link_of(form, model, roles)
+        regression = data.once(
+            "Reading…", covariates.regression_on, *arguments, quick=table.is_small
+        )
+    space = regression or model
+    fixed = _held(form, space)
+    pair, mode = choosing.section(form, [p for p in space.parameters if p.name not in fixed])
+    with form.within(Group("row")):  # their controls stand in the text below
         level = choosing.level(form)
+        tested = covariates.tested_columns(form, roles.covariates)
     columns = ("value",) if roles.pooled else roles.values
     credit = dataset.credit.replace("*", "") if dataset else ""
     as_published = dataset and not (rows.keep or rows.drop)
     record = () if as_published else _record(reading, chosen, answered)
     request = Request(model, tuple(fixed.items()), pair, mode, level, columns, credit, record)
+    request = replace(request, regression=regression, tested=tested)
     return Settings(data, reading, roles, chosen.sample, request, table.is_small)
 
 
@@ -145,6 +173,7 @@ def scene(settings: Settings) -> PackedScene:
 
 
 def files(settings: Settings) -> Files:
+    fitted = settings.request.regression or settings.sample
     # Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark.
     return {
         "results.csv": lambda: settings.analysis().results.encode("utf-8-sig"),
@@ -153,7 +182,7 @@ def files(settings: Settings) -> Files:
         ).encode("utf-8-sig"),
         "fit.py": lambda: settings.analysis().scripts.python.encode(),
         "fit.R": lambda: settings.analysis().scripts.r.encode(),
-        DATA_FILE: lambda: workers.run(data_csv, settings.sample, timeout=60).encode(),
+        DATA_FILE: lambda: workers.run(data_csv, fitted, timeout=60).encode(),
     }
 
 
@@ -179,6 +208,11 @@ CASES = [
         "the model is wrong",
         {"set": "old_faithful", "model": "normal"},
         "The peak is sharp, yet one bell cannot fit two humps. See the Q-Q plot below.",
+    ),
+    Case(
+        "another column explains the values",
+        {"set": "doctors"},
+        "The death rate climbs with age, and smokers' is higher by one factor at every age.",
     ),
     Case(
         "there is no maximum",

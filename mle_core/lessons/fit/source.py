@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from mle_core import jobs, uploads
-from mle_core.datasets import DATASETS, Dataset
+from mle_core.datasets import CLASSICS, Dataset
 from mle_core.errors import DataError
 from mle_core.lessons.controls import Edit, FilePicker
 from mle_core.lessons.fit.analysis import Table, frozen, open_table
@@ -21,12 +21,24 @@ T = TypeVar("T")
 _KINDS = {"classic": "Classic data", "paste": "Paste", "upload": "Upload"}
 _DOUBTS = tuple(f"doubt{place}" for place in range(1, 10))
 _ROW_KEYS = ("keep", "drop")
-_ROLE_KEYS = ("x", "columns", "upper", "freq", "cens", "means", "side", "shared", "gaps")
+_REGRESSION_KEYS = ("covariates", "trials", "exposure", "test")
+_ROLE_KEYS = (
+    "x",
+    "columns",
+    "upper",
+    "freq",
+    "cens",
+    "means",
+    "side",
+    "shared",
+    "gaps",
+    *_REGRESSION_KEYS,
+)
 _READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS)
 #: The link's values that refer to one table, and those that refer to one model.
 TABLE_KEYS = (*_READING_KEYS, "sheet", "compare")
 MODEL_KEYS = ("fixed", "across", "up")
-_ALL_KEYS = (*TABLE_KEYS, *MODEL_KEYS, "model")
+_ALL_KEYS = (*TABLE_KEYS, *MODEL_KEYS, "model", "link", "n")
 
 _EXAMPLE = "15, 21, 14, 23, 29, 17, 15, 18"
 _LONGEST_PASTE = 1_000_000  # a text box's contents travel with every click; a file's do not
@@ -55,9 +67,9 @@ def choose_kind(form: Form) -> str:
 
 
 def classic(form: Form) -> Source:
-    titles = {name: dataset.title for name, dataset in DATASETS.items()}
+    titles = {name: dataset.title for name, dataset in CLASSICS.items()}
     name = form.choice("set", "Data set", titles, style="list", clears=_ALL_KEYS)
-    return Source(DATASETS[name].text, dataset=DATASETS[name])
+    return Source(CLASSICS[name].text, dataset=CLASSICS[name])
 
 
 def pasted(form: Form) -> Source:

@@ -20,6 +20,7 @@ from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.theory import Theory
 from mle_core.search.verdict import Proof, ProofKind, Verdict, no_maximum
 
+_MOST_TERMS = 6
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -97,6 +98,19 @@ class Regression(Likelihood):
     @property
     def cost(self) -> int:
         return self.rows * (1 + self.count // 10)
+
+    @property
+    def equation(self) -> str:
+        """Such as "logit p = β₀ + β₁ × dose"."""
+        family, (first, *rest) = self.model.family, self.parameters[: self.count]
+        own = family.parameter(str(family.regressed))
+        if first is own:
+            return f"{own.symbol} is the same in every row"
+        terms = [first.symbol, *(f"{each.symbol} × {each.name}" for each in rest)]
+        terms = terms if len(terms) <= _MOST_TERMS else [*terms[: _MOST_TERMS - 2], "…", terms[-1]]
+        terms += ["ln exposure"] * (self.model.exposure is not None)
+        left = self.model.link.left_side.format(own.meaning or own.symbol)
+        return f"{left} = {' + '.join(terms)}"
 
     def solved(self, fixed: Fixed) -> tuple[Problem, Found | None]:
         """Kept for the first set of held values, since a result asks more than once."""

@@ -186,7 +186,10 @@ _SURVREG = (
 def test_agrees_with_glm_and_survreg(family, link, other, tmp_path):
     y, arguments, _ = simulated(family, link, other, seed=8)
     rng = np.random.default_rng(0)
-    weights, censored = rng.integers(1, 4, 120), (rng.random(120) < 0.3) * (family not in _R_FITS)
+    weights, censored = (
+        rng.integers(1, 4, 120),
+        (rng.random(120) < 0.3) * int(family not in _R_FITS),
+    )
     sizes = {key: arguments[key] for key in ("trials", "exposure") if key in arguments}
     table = arguments["covariates"].assign(y=y, w=weights, censored=censored, **sizes)
     table.to_csv(tmp_path / "d.csv")
