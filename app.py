@@ -7,6 +7,7 @@ from pages.parts.frame import apologise, show_text
 from pages.parts.host import assets, shell
 from pages.parts.host.startup import lifespan
 from pages.parts.host.turns import turns
+from pages.parts.teaching import publishing
 
 
 def main() -> None:
@@ -17,7 +18,12 @@ def main() -> None:
 # A callable, unlike a script, also serves a deep link that reaches a fresh server.
 app = st.App(
     main,
-    routes=[assets.route(), *shell.routes(), *routes.routes(assets.base_path())],
+    routes=[
+        assets.route(),
+        *shell.routes(),
+        *routes.routes(assets.base_path()),
+        *publishing.routes(assets.base_path()),
+    ],
     lifespan=lifespan,
     on_script_error=apologise,
 )

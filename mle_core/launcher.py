@@ -1,19 +1,22 @@
-"""The `likelihood-lab` command."""
+"""The `likelihood-lab` command. Each sub-command has a function that declares its options."""
 
 import argparse
 import socket
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
 from streamlit.web import cli
 
-
-def _app_file() -> Path:
-    """A wheel carries the app inside the package; a checkout has it beside the package."""
-    package = Path(__file__).parent
-    packaged = package / "_app" / "app.py"
-    return packaged if packaged.exists() else package.parent / "app.py"
+from mle_core import workers
+from mle_core.app_files import APP
+from mle_core.course import KINDS
+from mle_core.errors import DataError
+from mle_core.practice.class_marks import mark_folder
+from mle_core.teaching import served
+from mle_core.teaching.export import export
+from mle_core.teaching.lesson_file import LessonFile
 
 
 def network_addresses() -> list[str]:
@@ -35,32 +38,90 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="likelihood-lab", description="Start Likelihood Lab.")
+def _declare_serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=_port, default=8501, help="where to listen (default 8501)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument(
         "--classroom", action="store_true", help="let anyone on the local network open the app"
     )
     parser.add_argument("--base-path", default="", help="serve under a sub-path, behind a proxy")
-    options = parser.parse_args(arguments)
+    parser.add_argument(
+        "--lesson",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="serve your own lessons too: week3.md at /week3",
+    )
+    parser.set_defaults(run=_serve)
 
+
+def _serve(options: argparse.Namespace) -> None:
+    served.serve(options.lesson)
+    workers.stop()  # the server starts its own, with the lessons loaded
+    path = options.base_path.strip("/")
     settings = {
         "server.port": options.port,
         "server.headless": options.no_browser,
-        "server.baseUrlPath": options.base_path.strip("/"),
+        "server.baseUrlPath": path,
         "server.address": "127.0.0.1",
     }
     if options.classroom:
         addresses = network_addresses()
         if not addresses:
-            parser.error("this machine is on no network; join the room's network and try again")
+            raise DataError("This machine is on no network. Join the room's network and try again.")
         settings |= {"server.address": "0.0.0.0", "browser.serverAddress": addresses[0]}
-        path = options.base_path.strip("/")
         links = "  or  ".join(f"http://{host}:{options.port}/{path}" for host in addresses)
         print(f"Give the class this address: {links}", flush=True)
     flags = [f"--{name}={value}" for name, value in settings.items()]
-    cli.main(["run", str(_app_file()), *flags], prog_name="likelihood-lab")
+    cli.main(["run", str(APP / "app.py"), *flags], prog_name="likelihood-lab")
+
+
+def _declare_export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lesson", type=Path, nargs="?", help="leave out for the built-in lessons")
+    parser.add_argument("folder", type=Path, help="where to write index.html and the scripts")
+    parser.set_defaults(run=_export)
+
+
+def _export(options: argparse.Namespace) -> None:
+    if options.folder.is_file() or options.folder.suffix == ".md":
+        raise DataError(f"Name a folder last: likelihood-lab export {options.folder} site/")
+    first = export(options.lesson and LessonFile(options.lesson), options.folder)
+    print(f"Wrote {first}. Open it, or put the whole folder on any web host.")
+
+
+def _declare_mark(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help="where the hand-in files are")
+    parser.set_defaults(run=_mark)
+
+
+def _mark(options: argparse.Namespace) -> None:
+    print(*mark_folder(options.folder, KINDS), sep="\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="likelihood-lab", description="With no command, start Likelihood Lab."
+    )
+    _declare_serve(parser)
+    commands = parser.add_subparsers(title="commands")
+    for name, declare, purpose in (
+        ("export", _declare_export, "write a lesson as a site that needs no server"),
+        ("mark", _declare_mark, "mark a folder of homework, into marks.csv and slips.csv"),
+    ):
+        declare(commands.add_parser(name, help=purpose, description=purpose))
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(options)
+    except (DataError, OSError) as refusal:
+        sys.exit(str(refusal))
+    finally:
+        workers.stop()
 
 
 if __name__ == "__main__":

@@ -37,7 +37,9 @@ def reader() -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": False}).use(
         dollarmath_plugin,
         allow_labels=False,
-        allow_digits=False,  # so that “$5 or $6” is money
+        # As in Pandoc, so that “$5 or $6” is money.
+        allow_digits=False,
+        allow_space=False,
         double_inline=True,
         renderer=lambda latex, options: mathml(latex, options["display_mode"]),
     )

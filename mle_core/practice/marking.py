@@ -40,6 +40,16 @@ class Grade:
     reading: str = ""
     """How a formula or a calculation was understood, as Markdown built from its value alone."""
 
+    @property
+    def words(self) -> str:
+        """What the student is told, as Markdown."""
+        opening = {
+            Outcome.RIGHT: "**Right.**",
+            Outcome.CLOSE: f"**Nearly.** {self.feedback}",
+            Outcome.WRONG: f"Not yet. {self.feedback or 'Check your working and try again.'}",
+        }
+        return f"{opening[self.outcome]} {self.reading}"
+
 
 def mark(key: Key, answer: str, run: Runner = workers.run) -> Grade:
     """Mark `answer`, or raise DataError if it cannot be read.

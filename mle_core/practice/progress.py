@@ -6,7 +6,7 @@ That text comes back from the visitor's machine, so nothing in it is trusted.
 import json
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, TypeGuard
 
 from mle_core.errors import DataError
@@ -17,7 +17,7 @@ VERSION = 1
 #: Its name in local storage has the version too, so two releases never overwrite each other.
 STORAGE_NAME = f"likelihood-lab.practice.v{VERSION}"
 MAX_SETS = 20
-MAX_STORED_CHARACTERS = 500_000  # room for every answer of every set at its longest
+MAX_STORED_CHARACTERS = 1_000_000  # room for every answer of every set at its longest
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,14 @@ class Attempt:
     solved: bool = False
     revealed: bool = False
     """Whether the solution was opened before the problem was solved."""
+    first: str = ""
+    """The first answer, once another has replaced it."""
+
+    def answered(self, answer: str) -> "Attempt":
+        answer = tidy(answer)
+        return replace(
+            self, answer=answer, first=self.first or self.answer * (answer != self.answer)
+        )
 
 
 @dataclass
@@ -57,6 +65,7 @@ class Progress:
             for code, attempts in self.sets.items()
             for kind, attempt in attempts.items()
         ]
+        rows = [{k: v for k, v in row.items() if k != "first" or v} for row in rows]
         stored = {"version": VERSION, "attempts": rows}
         return json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
 
@@ -66,7 +75,7 @@ class Progress:
         progress = cls()
         for row in _rows(text)[-MAX_SETS * len(kinds) :]:
             if _is_sound(row) and row["kind"] in kinds:
-                attempt = Attempt(*(row[each.name] for each in fields(Attempt)))
+                attempt = Attempt(*(row.get(each.name, "") for each in fields(Attempt)))
                 with suppress(DataError):
                     progress.record(Code.read(row["code"]), row["kind"], attempt)
         return progress
@@ -89,6 +98,8 @@ def _rows(text: str) -> list[object]:
 
 def _is_sound(row: object) -> TypeGuard[dict[str, Any]]:
     match row:
+        case {"first": first} if not isinstance(first, str) or first != tidy(first):
+            return False
         case {
             "code": str(),
             "kind": str(),

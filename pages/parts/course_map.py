@@ -4,6 +4,7 @@ from html import escape
 
 from mle_core.course import LESSONS, SECTIONS
 from mle_core.lessons.lesson import AnyLesson
+from mle_core.teaching.served import served
 from pages.parts.controls import tag
 
 
@@ -59,6 +60,10 @@ def menus() -> str:
         name: "".join(_entry(each, None, escape(each.title)) for each in lessons)
         for name, lessons in SECTIONS.items()
     }
+    if own := served():
+        links["Your course"] = "".join(
+            tag("a", {"href": f"./{each.name}"}, escape(each.title)) for each in own
+        )
     wide = "".join(menu(name, each, "") for name, each in links.items())
     whole = "".join(tag("b", {}, escape(name)) + each for name, each in links.items())
     return tag("div", {"class": "lab-sections"}, wide) + menu("Lessons", whole, "lab-course")

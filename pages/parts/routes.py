@@ -19,7 +19,7 @@ from pages.parts.staging import UPLOAD_LOST, Task, stage_response
 _MOST_LINK_BYTES = 6 * 2**20
 
 
-async def _body(request: Request, most: int, refusal: str) -> bytes:
+async def body_of(request: Request, most: int, refusal: str) -> bytes:
     # Another site's form cannot set a header, and its scripts would need our leave.
     if "x-lab" not in request.headers:
         raise HTTPException(403, "Only the app's own pages may ask this.")
@@ -37,7 +37,7 @@ async def _body(request: Request, most: int, refusal: str) -> bytes:
 async def _link(request: Request) -> Link:
     refusal = "That is too much text for a box. Upload it as a file on “Fit your data”."
     try:
-        return Link.sent(json.loads(await _body(request, _MOST_LINK_BYTES, refusal)))
+        return Link.sent(json.loads(await body_of(request, _MOST_LINK_BYTES, refusal)))
     except (ValueError, RecursionError):
         raise HTTPException(400, "This is not a link.") from None
 
@@ -67,13 +67,13 @@ async def _file(request: Request) -> Response:
 
 
 async def _upload(request: Request) -> Response:
-    content = await _body(request, MAX_BYTES, f"The file is larger than {MAX_MEGABYTES} MB.")
+    content = await body_of(request, MAX_BYTES, f"The file is larger than {MAX_MEGABYTES} MB.")
     upload = uploads.Upload(request.query_params.get("name", "")[-200:], content)
     return PlainTextResponse(await Task().start(lambda: uploads.hold(upload)))
 
 
 async def _share(request: Request) -> Response:
-    address = await _body(request, sharing.LONGEST_ADDRESS, "This address is too long to share.")
+    address = await body_of(request, sharing.LONGEST_ADDRESS, "This address is too long to share.")
     picture = await Task().start(lambda: sharing.qr_code(address.decode(errors="replace")))
     return PlainTextResponse(picture)
 

@@ -90,6 +90,8 @@ def test_the_saved_explorer_drags_offline(visitor, tmp_path):
     offline = visitor(at=tmp_path.as_uri(), offline=True)
     offline.page.goto(path.as_uri())
     expect(offline.readout).to_contain_text("5:13:00")
+    expect(offline.page.get_by_role("heading")).to_have_text("When does the bus come?")
+    expect(offline.page.locator("h1 + p")).to_contain_text("when has she missed it?")
     offline.drag(-30, -30)
     assert offline.loglik < -8 * np.log(17) - 1
 

@@ -4,6 +4,7 @@ What a student does arrives as a key of the tab's own, such as `_did/WEEK3/bus-s
 stays there until the progress that comes back includes it, so a lost connection loses nothing.
 """
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,11 +13,13 @@ from functools import partial
 from mle_core import jobs
 from mle_core.errors import DataError
 from mle_core.lessons.lesson import Files
+from mle_core.lessons.practice import homework
 from mle_core.lessons.settings import Form
 from mle_core.practice import Code, Grade, Outcome, mark
 from mle_core.practice.codes import LATEST_EDITION
+from mle_core.practice.hand_in import HandIn, tidy_name
 from mle_core.practice.problem import Kind
-from mle_core.practice.progress import Attempt, Progress, tidy
+from mle_core.practice.progress import Attempt, Progress
 from mle_core.practice.worksheet import answer_key, worksheet
 
 KindsFor = Callable[[Code], list[Kind]]
@@ -35,16 +38,21 @@ def action(code: Code, kind: str, name: str) -> str:
 @dataclass(frozen=True)
 class Settings:
     code: Code
-    kinds: list[Kind]
+    kinds: dict[int, Kind]
+    """By their numbers under the code, which a homework set keeps."""
     number: int
     progress: Progress
     sheet: str
     """The name of the lesson whose problems are printed, or `all`."""
     address: str
+    is_homework: bool
+    solutions: bool
+    name: str
+    """The student's, for the file that they hand in."""
 
     @property
     def kind(self) -> Kind:
-        return self.kinds[self.number - 1]
+        return self.kinds[self.number]
 
     @property
     def attempt(self) -> Attempt:
@@ -62,7 +70,7 @@ def _apply(progress: Progress, kinds: dict[str, Kind], key: str, value: str) -> 
         case [code, kind, name] if kind in kinds:
             attempt = progress.attempt(Code.read(code), kind)
             if name == "answer":
-                attempt = replace(attempt, answer=tidy(value))
+                attempt = attempt.answered(value)
             elif name == "hints" and value in list("123456789"):
                 attempt = replace(attempt, hints=int(value))
             elif name == "revealed":
@@ -82,13 +90,19 @@ def _progress(form: Form, kinds: dict[str, Kind]) -> Progress:
     return progress
 
 
-def _credit_a_right_answer(form: Form, settings: Settings) -> None:
-    code, kind, attempt = settings.code, settings.kind, settings.attempt
-    with suppress(DataError):  # the card says why it cannot be read
-        unmarked = attempt.answer and not attempt.solved
-        if unmarked and marked(code, kind, attempt.answer).outcome is Outcome.RIGHT:
-            settings.progress.record(code, kind.name, replace(attempt, solved=True))
-            form.amendments[PROGRESS] = settings.progress.dumps()
+def _credit_right_answers(form: Form, settings: Settings) -> None:
+    """Homework is marked on its last answers, so there a tick goes when a right one is replaced."""
+    code, progress = settings.code, settings.progress
+    for kind in settings.kinds.values() if settings.is_homework else [settings.kind]:
+        attempt = progress.attempt(code, kind.name)
+        if not attempt.answer or (attempt.solved and not settings.is_homework):
+            continue
+        right = False
+        with suppress(DataError):  # the card says why it cannot be read
+            right = marked(code, kind, attempt.answer).outcome is Outcome.RIGHT
+        if right != attempt.solved:
+            progress.record(code, kind.name, replace(attempt, solved=right))
+            form.amendments[PROGRESS] = progress.dumps()
 
 
 def read(form: Form, course: dict[str, Kind], kinds_for: KindsFor) -> Settings:
@@ -98,19 +112,32 @@ def read(form: Form, course: dict[str, Kind], kinds_for: KindsFor) -> Settings:
     typed = form.text(
         "code", "Practice code", "", shown=str(latest), clears=["problem"], width=22, help=help
     )
-    form.button("new-code", "New numbers", {"code": str(Code.fresh()), "problem": None})
+    if not (ticked := homework.ticked(form, course)):
+        form.button("new-code", "New numbers", {"code": str(Code.fresh()), "problem": None})
     code = Code.read(typed or str(latest))
-    kinds = kinds_for(code)
-    titles = {str(n): f"{n}. {kind.title}" for n, kind in enumerate(kinds, 1)}
-    first = "1"
+    # A student number in place of the code must still reach every problem of the set.
+    code = replace(code, edition=max([code.edition, *(kind.edition for kind in ticked)]))
+    every = kinds_for(code)
+    kinds = {n: kind for n, kind in enumerate(every, 1) if kind in (ticked or every)}
+    titles = {str(n): f"{n}. {kind.title}" for n, kind in kinds.items()}
+    first = None
     if not form.get("code"):
-        first = next((str(n) for n, kind in enumerate(kinds, 1) if kind.name == resumed), "1")
+        first = next((str(n) for n, kind in kinds.items() if kind.name == resumed), None)
     number = form.choice("problem", "Problem", titles, first, style="list", pinned=True)
     if not form.get("code"):
         form.amendments |= {"code": str(code), "problem": number}
-    sheet, address = form.get("sheet") or "all", form.get(ADDRESS) or ""
-    settings = Settings(code, kinds, int(number), progress, sheet, address)
-    _credit_a_right_answer(form, settings)
+    settings = Settings(
+        code,
+        kinds,
+        int(number),
+        progress,
+        sheet=form.get("sheet") or "all",
+        address=form.get(ADDRESS) or "",
+        is_homework=bool(ticked),
+        solutions=homework.offer_setting(form, every, ticked),
+        name=tidy_name(form.get(homework.NAME) or ""),
+    )
+    _credit_right_answers(form, settings)
     return settings
 
 
@@ -118,13 +145,29 @@ def file_name(settings: Settings, label: str) -> str:
     return f"{label.lower().replace(' ', '-')}-{settings.code}-{settings.sheet}.html"
 
 
+def hand_in_name(settings: Settings) -> str:
+    return re.sub(r"\W+", "-", f"{settings.code} {settings.name}").strip("-") + ".json"
+
+
+def _hand_in(settings: Settings) -> bytes:
+    names = (kind.name for kind in settings.kinds.values())
+    attempts = {name: settings.progress.attempt(settings.code, name) for name in names}
+    return HandIn(settings.name, settings.code, attempts).dumps().encode()
+
+
 def files(settings: Settings) -> Files:
-    code, numbered = settings.code, dict(enumerate(settings.kinds, 1))
+    code, numbered = settings.code, settings.kinds
     chosen = {
         n: k for n, k in numbered.items() if settings.sheet == (k.lesson or "start")
     } or numbered
-    address = settings.address and f"{settings.address}?code={code}"
-    return {
-        file_name(settings, "Worksheet"): lambda: worksheet(code, chosen, address).encode(),
-        file_name(settings, "Answer key"): lambda: answer_key(code, chosen).encode(),
-    }
+    query = f"code={code}"
+    if settings.is_homework:
+        query += f"&{homework.SET}=" + ".".join(kind.name for kind in numbered.values())
+    query += f"&{homework.SOLUTIONS}=0" * (not settings.solutions)
+    address = settings.address and f"{settings.address}?{query}"
+    offered = {file_name(settings, "Worksheet"): lambda: worksheet(code, chosen, address).encode()}
+    if settings.solutions:
+        offered[file_name(settings, "Answer key")] = lambda: answer_key(code, chosen).encode()
+    if settings.name:
+        offered[hand_in_name(settings)] = lambda: _hand_in(settings)
+    return offered

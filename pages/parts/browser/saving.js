@@ -88,22 +88,22 @@ async function bitmap(view) {
   return canvas.convertToBlob();
 }
 
+/** The explorer under its page's heading and question, as a light page that holds its scripts. */
 async function offlinePage(view) {
-  const { assets, modules } = view.message;
+  const { assets, digest, rest } = view.message;
   const read = async (name) => (await fetch(assets + name)).text();
-  const inline = (code) => `data:text/javascript;charset=utf-8,${encodeURIComponent(code)}`;
-  const entry = async (name) => [name, inline((await read(name)).replaceAll('from "./', 'from "'))];
-  const imports = Object.fromEntries(await Promise.all(modules.map(entry)));
-  const message = { ...view.message, state: view.state(), offline: true, fill: true };
+  const words = (tag, selector) =>
+    `<${tag}>${document.querySelector(selector)?.innerHTML ?? ""}</${tag}>`;
   // With every "<" escaped, no text in the scene can end the script.
-  const data = JSON.stringify(message).replaceAll("<", "\\u003c");
+  const data = JSON.stringify({ scene: view.scene, digest, rest, moved: view.state() })
+    .replaceAll("<", "\\u003c");
   const page = `<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-${html("title", {}, document.title).outerHTML}<style>${await read("explorer.css")}</style>
-<body class="lab-offline"><main></main><script>${await read("plotly.js")}</script>
-<script type="importmap">${JSON.stringify({ imports })}</script>
-<script type="module">import { render } from "explorer.js";
-render(document.querySelector("main"), ${data}, Plotly, () => {});</script></body></html>`;
+${html("title", {}, document.title).outerHTML}<style>${await read("light.css")}</style>
+<body class="lab-light lab-alone"><main>${words("h1", "h1")}${words("p", ".lab-opening")}
+<div data-light="explorer"><script type="application/json">${data}</script></div></main>
+<script id="lab-plotly">${await read("plotly.js")}</script>
+<script>${await read("light.js")}</script></body></html>`;
   return new Blob([page], { type: "text/html" });
 }
 

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from mle_core.app_files import import_map
 from mle_core.course import LESSONS, PRACTICE
 from mle_core.lessons.practice.settings import PROGRESS
 from mle_core.practice.progress import MAX_STORED_CHARACTERS, STORAGE_NAME
@@ -37,7 +38,6 @@ def _config() -> str:
     return json.dumps(
         {
             "assets": assets.address(),
-            "modules": assets.MODULES,
             "paths": [lesson.path for lesson in LESSONS],
             "stored": _STORED,
             "upload": {"bytes": MAX_BYTES, "megabytes": MAX_MEGABYTES},
@@ -56,7 +56,7 @@ def _halves() -> tuple[bytes, bytes]:
     parts = {
         "assets": assets.address(),
         "config": _config(),
-        "modules": assets.import_map([*assets.MODULES, *assets.PAGE_MODULES]),
+        "modules": import_map([*assets.MODULES, *assets.PAGE_MODULES]),
         "menus": menus(),
         "first": _FIRST_FRAME,
     }

@@ -50,19 +50,15 @@ def give_feedback(settings: Settings) -> None:
         except DataError as error:
             slot.info(lesson.literal(str(error)))
             return
-        if result.outcome is Outcome.RIGHT:
-            slot.success(f"**Right.** {result.reading}")
-        elif result.outcome is Outcome.CLOSE:
-            slot.info(f"**Nearly.** {result.feedback} {result.reading}")
-        else:
-            advice = result.feedback or "Check your working and try again."
-            slot.warning(f"Not yet. {advice} {result.reading}")
+        tones = {Outcome.RIGHT: slot.success, Outcome.CLOSE: slot.info, Outcome.WRONG: slot.warning}
+        tones[result.outcome](result.words)
 
 
 def offer_help(settings: Settings) -> None:
     """Buttons for the next hint, the solution and the next problem."""
     taken, count = settings.attempt.hints, len(settings.kind.problem(settings.code).hints)
-    onward = Edit({"problem": str(settings.number % len(settings.kinds) + 1)})
+    following = next((n for n in settings.kinds if n > settings.number), min(settings.kinds))
+    onward = Edit({"problem": str(following)})
     with lesson.controls("help") as form:
         if _is_finished(settings):
             form.add(Button("next", "Next →", onward, "primary"))
@@ -70,14 +66,15 @@ def offer_help(settings: Settings) -> None:
         if taken < count:
             more = {_action(settings, "hints"): str(taken + 1)}
             form.button("hint", f"Hint {taken + 1} of {count}", more)
-        form.button("reveal", "Solution", {_action(settings, "revealed"): "1"})
+        if settings.solutions:
+            form.button("reveal", "Solution", {_action(settings, "revealed"): "1"})
         form.add(Button("next", "Skip →", onward))
 
 
 def show_help(settings: Settings) -> None:
     """The hints taken so far or, once the problem is over, its solution and its picture."""
     kind, problem = settings.kind, settings.kind.problem(settings.code)
-    if _is_finished(settings):
+    if _is_finished(settings) and settings.solutions:
         lesson.prose(f"**Answer:** {problem.key.shown}\n\n{problem.solution}")
         target = lesson_at(kind.lesson)
         query = urlencode({key: spell(to) for key, to in kind.link(**problem.given).items()})

@@ -36,10 +36,8 @@ function draw(host) {
     const clears = data.flatMap((each) => [...each.clears, `${each.key}-doubt*`]);
     edit({ sets, clears }, data[0].key);
   };
-  const { assets, modules } = window.lab;
   const about = {
-    assets,
-    modules,
+    assets: window.lab.assets,
     projector: link.values.get(PROJECTOR) === "1",
     fill: key === MAIN,
     focus: key === MAIN ? focus() : null,

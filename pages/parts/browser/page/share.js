@@ -16,8 +16,20 @@ function sharedAddress() {
   return url.href;
 }
 
-function copyable(text) {
-  const button = html("button", { type: "button", class: "lab-button" }, "Copy");
+/** The explorer alone, for slides or a course site. */
+function embedding(address) {
+  const url = new URL(`./embed/${link.path}${new URL(address).search}`, address);
+  const frame = html("iframe", {
+    src: url.href,
+    title: document.title,
+    style: "width: 100%; height: 560px; border: 0",
+  });
+  const summary = html("summary", {}, "Embed the explorer in slides or a course site");
+  return html("details", {}, summary, copyable(frame.outerHTML, "Copy the HTML"));
+}
+
+function copyable(text, label = "Copy") {
+  const button = html("button", { type: "button", class: "lab-button" }, label);
   const say = (words) => () => (button.textContent = words);
   button.onclick = () =>
     navigator.clipboard.writeText(text).then(say("Copied"), say("Select it to copy"));
@@ -26,9 +38,9 @@ function copyable(text) {
 
 async function share() {
   const address = sharedAddress();
-  const warnings = [isLocal() && LOCAL, (link.omitted.length || hasUpload()) && NO_DATA].filter(
-    Boolean,
-  );
+  const lacksData = link.omitted.length || hasUpload();
+  const warnings = [isLocal() && LOCAL, lacksData && NO_DATA].filter(Boolean);
+  const embeds = !lacksData && document.querySelector("#lab-picture .lab-explorer");
   const close = html("button", {
     type: "button",
     class: "lab-button",
@@ -40,6 +52,7 @@ async function share() {
     html("header", {}, html("h2", {}, "Share this view"), close),
     ...warnings.map((words) => html("p", { class: "lab-note lab-warning" }, words)),
     copyable(address),
+    ...(embeds ? [embedding(address)] : []),
   );
   document.body.appendChild(dialog).showModal();
   const code = await post("qr", address).then((response) => response.text(), () => null);

@@ -1,0 +1,1 @@
+"""An instructor's own course: lesson files, pages with no Streamlit, and rooms."""
