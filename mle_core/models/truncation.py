@@ -1,7 +1,6 @@
 """A scalar model of which only values between two limits could be seen."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -18,7 +17,6 @@ from mle_core.models.formula.proofs import EXPONENTIAL_FAMILY, Proofs, exact, sy
 from mle_core.models.formula.total import Integrand
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scalar_likelihood import ScalarLikelihood
-from mle_core.models.spelling import Spelling
 from mle_core.models.window import ByQuadrature, ByTails, Window, log_between
 from mle_core.numerics.arrays import Array, Numbers, Truths
 from mle_core.numerics.summaries import quantiles
@@ -99,7 +97,6 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
             else ByQuadrature(whole, self._floor, high, marks)
         )
         self.parameters = tuple(map(self._with_usable_ends, whole.parameters))
-        self.spelling = whole.spelling and self._spelled(whole.spelling)
         self._clipped: tuple[Sample | None, Sample | None] = None, None
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -117,26 +114,6 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
             parameter,
             includes_lower=parameter.lower in usable,
             includes_upper=parameter.upper in usable,
-        )
-
-    def _spelled(self, whole: Spelling) -> Spelling:
-        def above(survival: str, prefix: str, x: str) -> str:
-            """ln P(x < X ≤ high)."""
-            first, last = (re.sub(r"\bx\b", at, survival) for at in (x, f"{self.high:.17g}"))
-            if self.high >= self.whole.widest_support[1]:
-                return first
-            first = f"{prefix}exp({first})" if x != "-inf" else "1"
-            return f"{prefix}log({first} - {prefix}exp({last}))"
-
-        def both(density: str, survival: str, prefix: str, larger: str) -> tuple[str, str]:
-            floor = f"{self._floor:.17g}"
-            seen = above(survival, prefix, floor)
-            beyond = above(survival, prefix, "x" if floor == "-inf" else f"{larger}(x, {floor})")
-            return f"{density} - {seen}", f"{beyond} - {seen}"
-
-        return Spelling(
-            *both(whole.python_log_density, whole.python_log_survival, "np.", "np.maximum"),
-            *both(whole.r_log_density, whole.r_log_survival, "", "pmax"),
         )
 
     def support(self, theta: Theta) -> tuple[Numbers, Numbers]:

@@ -183,7 +183,8 @@ def _closer(likelihood: Likelihood, walk: _Walk) -> float | None:
     if not space.bounded[walk.along]:
         return None
     side = space.distance(*walk.points[-2:])[walk.along] / 4
-    heights = _walk(likelihood, walk.points[-2], walk.along, side).heights[-4:]
+    # The last point of all is where the others could only just be refitted.
+    heights = _walk(likelihood, walk.points[-2], walk.along, side).heights[-5:-1]
     if len(heights) < 4 or not (np.diff(heights) > 0).all():
         return None
     return float(np.polyfit(np.exp(-abs(side) * np.arange(4)), heights, 3)[-1])
