@@ -11,6 +11,7 @@ from mle_core.errors import DataError
 from mle_core.fitting.bootstrap import Bootstrap, parametric_bootstrap
 from mle_core.fitting.calibration import Coverage, coverage_of
 from mle_core.fitting.derived import Derived
+from mle_core.fitting.goodness import USUAL_LEAST, Goodness, goodness_of_fit
 from mle_core.fitting.levels import z_for
 from mle_core.fitting.summary import Summarised, Summary, fit_summary
 from mle_core.models.base import Model, SampleLikelihood
@@ -223,6 +224,10 @@ class FitResult(Summarised):
     ) -> Bootstrap:
         """Fit `count` samples like the data, simulated from the estimate."""
         return parametric_bootstrap(self, count, seed, on_progress)
+
+    def goodness_of_fit(self, least: float = USUAL_LEAST) -> Goodness:
+        """Observed against expected counts. Values are pooled until each cell expects `least`."""
+        return goodness_of_fit(self, least)
 
     def summary(self) -> Summary:
         return fit_summary(self)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Set
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -20,16 +20,17 @@ from mle_core.models.censoring import (
 )
 from mle_core.models.compiled import Compiled, X, as_columns, as_numbers, unpack
 from mle_core.models.distribution import expectation_nodes, invert_cdf
+from mle_core.models.em import Split, em_step, summands
 from mle_core.models.latex import latex
 from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.scan import scan_for_starts
 from mle_core.numerics.arrays import Numbers, Truths, stack
 from mle_core.sample import Array, Sample
-from mle_core.search.likelihood import Derivatives
+from mle_core.search.likelihood import Derivatives, EMStep
 from mle_core.search.parameter import Fixed, Theta
 
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
-_CODE = ("_density", "_regrouped", "_end_code", "_tails")
+_CODE = ("_density", "_components", "_regrouped", "_end_code", "_tails")
 
 
 class ScalarModel(Model):
@@ -167,6 +168,17 @@ class ScalarModel(Model):
         hessians = self.formula_derivatives(x, as_columns(as_numbers(theta)))[2]
         hessians = np.nan_to_num(hessians, posinf=0, neginf=0)  # nodes rounded onto an end
         return -np.sum(chances[..., None, None] * hessians, axis=-3)
+
+    def em(self, likelihood: ScalarLikelihood) -> EMStep | None:
+        """A mixture has EM: the missing datum is the component that gave each value."""
+        sample = likelihood.sample
+        if sample.is_censored or not likelihood.smooth or len(self._components) < 2:
+            return None
+        return partial(em_step, likelihood, [Split(*self._exact(sample), self._components)])
+
+    @cached_property
+    def _components(self) -> list[Compiled]:
+        return [Compiled(part, self.names) for part in summands(self.formula)]
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return scan_for_starts(self, sample, fixed)

@@ -7,6 +7,7 @@ import numpy as np
 from mle_core.models.base import SampleLikelihood
 from mle_core.numerics.arrays import Array
 from mle_core.sample import count_sample
+from mle_core.search.likelihood import EMStep
 from mle_core.search.parameter import Theta
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ class ScalarLikelihood(SampleLikelihood):
         ends_are_parameters = tuple(map(str, self.model.ends)) == self.names
         usable = ends_are_parameters and not self.sample.is_censored
         return np.array(self.sample.extremes) if usable else None
+
+    def em(self) -> EMStep | None:
+        return self.model.em(self)
 
     def kinks(self) -> Array:
         return np.concatenate([self.sample.values, self.sample.lower, self.sample.upper])

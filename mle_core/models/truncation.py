@@ -217,6 +217,9 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
         own = [] if self._has_tails else super().starts(sample, fixed)[:3]
         return [*self.whole.starts(self._within(sample), fixed), *own]
 
+    def em(self, likelihood: ScalarLikelihood) -> None:
+        return None
+
     def likelihood(self, sample: Sample, fixed: Fixed) -> ScalarLikelihood:
         likelihood = TruncatedLikelihood(self, sample, fixed)
         likelihood.has_cliffs = self.whole.constant_support is None

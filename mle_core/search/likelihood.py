@@ -17,6 +17,7 @@ from mle_core.search.theory import Theory
 from mle_core.search.verdict import Proof, Status, Verdict, at_end
 
 Derivatives = tuple[Array, Array, Array]  # ℓ (...), score (..., k) and Hessian (..., k, k)
+EMStep = Callable[[Array], Array]  # from a row of every parameter for each point, to the next
 
 
 class Simulator(NamedTuple):
@@ -74,6 +75,10 @@ class Likelihood(ParameterSpace, ABC):
 
     def information(self, theta: Theta) -> Array | None:
         """The expected information in every parameter, where there is such a thing."""
+        return None
+
+    def em(self) -> EMStep | None:
+        """EM's step, if these data are part of some fuller data that would be easy to fit."""
         return None
 
     def thinned(self, rows: int) -> "Likelihood":

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import sympy as sp
@@ -15,12 +15,13 @@ from mle_core.formatting import plain
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import Compiled, as_numbers, unpack
 from mle_core.models.direct.space import Ranges, TypedSpace
+from mle_core.models.em import Split, em_step
 from mle_core.models.formula.proofs import CONCAVE
 from mle_core.numerics.arrays import Array, Numbers, Truths, stack
 from mle_core.numerics.tolerances import rounding
 from mle_core.sample import LARGEST_VALUE, Sample, as_floats
 from mle_core.search.faces import RegionLikelihood
-from mle_core.search.likelihood import Derivatives, Likelihood
+from mle_core.search.likelihood import Derivatives, EMStep, Likelihood
 from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.runaway import HIGHEST_FOUND
 from mle_core.search.theory import Theory
@@ -175,6 +176,17 @@ class CellModel(Model, Theory[Sample]):
         return total
 
     @cached_property
+    def parts(self) -> list[list[sp.Expr]]:
+        """Each cell's probability as a sum of terms that are never negative, for EM."""
+        return list(map(self.space.nonnegative_terms, self.formulas))
+
+    @cached_property
+    def part_logarithms(self) -> list[list[Compiled]]:
+        return [
+            [Compiled(self.space.logarithm(p), self.names) for p in each] for each in self.parts
+        ]
+
+    @cached_property
     def _log_concave(self) -> list[bool]:
         return list(map(self.space.is_log_concave, self.formulas))
 
@@ -220,6 +232,13 @@ class CellLikelihood(RegionLikelihood, SampleLikelihood):
     @property
     def step_scales(self) -> Array:
         return np.ones(len(self.names))
+
+    def em(self) -> EMStep | None:
+        if not self.smooth or all(len(self.model.parts[cell]) == 1 for cell in self._filled):
+            return None
+        parts = self.model.part_logarithms
+        splits = [Split(np.zeros(1), self.counts[[cell]], parts[cell]) for cell in self._filled]
+        return partial(em_step, self, splits)
 
     def thinned(self, rows: int) -> Likelihood:
         return self

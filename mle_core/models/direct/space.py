@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import sympy as sp
@@ -22,6 +23,7 @@ from mle_core.search.parameter import Parameter
 from mle_core.search.region import Form, Inequality, Region
 
 MOST_PARAMETERS, MOST_CONSTRAINTS = 4, 6
+_MOST_TERMS = 8
 _COMPARISON = re.compile(r"(<=|>=|[<>≤≥⩽⩾]|\\[lg]eq?\b)")
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
 
@@ -93,6 +95,17 @@ class TypedSpace:
     def logarithm(self, formula: sp.Expr) -> sp.Expr:
         return logarithm(formula, self.sign_of, False)
 
+    def nonnegative_terms(self, formula: sp.Expr) -> list[sp.Expr]:
+        """`formula` split as far as it can be with no term ever negative: 1 − t stays whole."""
+        if formula.is_Mul:
+            terms = [sp.Mul(*each) for each in product(*map(self.nonnegative_terms, formula.args))]
+        elif formula.is_Add:
+            terms = [part for each in formula.args for part in self.nonnegative_terms(each)]
+        else:
+            return [formula]
+        sound = 1 < len(terms) <= _MOST_TERMS and all(self.sign_of(each) > 0 for each in terms)
+        return terms if sound else [formula]
+
     def nonsmooth(self, formulas: Sequence[sp.Expr]) -> frozenset[str]:
         kinks = sp.Tuple(*formulas).atoms(*_KINKS)
         return frozenset(each.name for kink in kinks for each in kink.free_symbols)
@@ -125,8 +138,8 @@ class TypedSpace:
         if (form := self.linear(base)) is not None:
             sides = (Inequality(tuple(side * each for each in form), True) for side in (1, -1))
             return not all(map(self.region.allows, sides))
-        product = factored(base) if base.is_Add and is_small(base) else base
-        return product != factor and not product.is_Add and self.is_log_concave(product)
+        factors = factored(base) if base.is_Add and is_small(base) else base
+        return factors != factor and not factors.is_Add and self.is_log_concave(factors)
 
 
 def _sorted_out(text: str) -> tuple[list[Parameter], list[str]]:

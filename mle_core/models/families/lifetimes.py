@@ -9,6 +9,7 @@ from scipy import special
 from mle_core.models.base import SpecialCase
 from mle_core.models.compiled import X, as_numbers, symmetric
 from mle_core.models.family import Demonstration, Family, Flexible
+from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.special import hurwitz
 from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
@@ -16,6 +17,7 @@ from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.numerics.summaries import mean_of, positive_or
 from mle_core.sample import Array, Sample, once_a_sample
+from mle_core.search.likelihood import EMStep
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, no_maximum
 
@@ -70,6 +72,14 @@ class Exponential(Family):
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         return [(positive_or(_time_per_failure(sample)),)]
+
+    def em(self, likelihood: ScalarLikelihood) -> EMStep | None:
+        """The next mean averages the expected lifetimes. Their total is nβ + β² × the score."""
+
+        def step(theta: Array) -> Array:
+            return theta + theta**2 * likelihood.derivatives(theta.T)[1] / likelihood.size
+
+        return step if likelihood.sample.is_censored else None
 
     def existence(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         if sample.extremes[1] == 0 and (sample.lower <= 0).all():
