@@ -12,7 +12,7 @@ _ORDER = {
     "First steps": ["start", "coin", "normal"],
     "Worked examples": ["bus", "threshold", "censored", "covariance"],
     "Why it works": ["invariance", "roots", "sufficiency", "cramer_rao"],
-    "How sure, and how found": ["intervals", "sampling", "optimisers"],
+    "How sure, and how found": ["intervals", "sampling", "estimators", "optimisers"],
     "Your turn": ["fit", "formula"],
 }
 SECTIONS: dict[str, list[AnyLesson]] = {

@@ -149,6 +149,10 @@ NUMBERS = {
     "threshold-one-sided": signs,
     "count-only": count,
     "coin-ratio": coin_ratio,
+    "moments-shape": lambda x: optimize.brentq(
+        lambda k: stats.gamma.var(k, scale=np.mean(x) / k) - np.var(x), 0.01, 1000
+    ),
+    "uniform-error": lambda n, end: stats.beta(n, 1, scale=end).expect(lambda t: (t - end) ** 2),
     "coin-prior": lambda heads, tosses, a, b: peak(
         lambda p: stats.binom.logpmf(heads, tosses, p) + stats.beta.logpdf(p, a, b), 0.01, 0.99
     ),

@@ -1,0 +1,109 @@
+"""A pile of estimates for each rule, at a sample size that is dragged."""
+
+import numpy as np
+
+from mle_core.figures import marks
+from mle_core.figures.live import Live, Value, probe, take
+from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
+from mle_core.figures.theme import Role
+from mle_core.formatting import plain
+from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
+from mle_core.lessons.estimators.contests import SAMPLES, SIZES, USUAL_SIZE, Race
+
+_ROLES: tuple[Role, ...] = ("maximum", "first", "second")
+_BINS = 60
+_TALLEST = 0.72  # of a row
+_PLACES = np.log10(SIZES)
+
+
+def rivals_scene(race: Race) -> Scene:
+    contest = race.contest
+    n = probe("n", USUAL_SIZE, SIZES[0], SIZES[-1])
+    index = np.interp(np.log10(n), _PLACES, np.arange(len(SIZES)))
+    best = Choice(take(race.errors.argmin(axis=0), index), [each.name for each in contest.rivals])
+    return Scene(
+        [PanelStack([_piles_panel(race, index)], 1.2), PanelStack([_errors_panel(race, n, index)])],
+        [
+            Readout(Text("n = {:.0f}", take(SIZES, index)), "probe"),
+            Readout(f"true {contest.symbol} = {plain(contest.truth)}"),
+            Readout(Text("Closest on average: {}", best), when=ANSWER_SHOWN),
+        ],
+        [_card(race, row, index) for row in range(len(contest.rivals))],
+        "Drag the orange dot to change n, the size of each sample. Which piles close in?",
+    )
+
+
+def _piles_panel(race: Race, index: Value) -> Panel:
+    contest = race.contest
+    low, high = contest.window
+    edges = np.linspace(low, high, _BINS + 1)
+    drawn = [marks.vertical(contest.truth, "data", dash="dash", width=1.5, name="truth")]
+    for row, (rival, role) in enumerate(zip(contest.rivals, _ROLES, strict=False)):
+        counts = np.array([np.histogram(each, edges)[0] for each in race.estimates[row]])
+        heights = take(_TALLEST * counts / counts.max(axis=1, keepdims=True) - row, index)
+        beyond = take(100 - 100 * counts.sum(axis=1) / SAMPLES, index)
+        lost = Text("{:.0f}% lie outside", beyond)
+        pile = [
+            marks.bars(edges[:-1], -row, edges[1:], heights, role, opacity=0.55),
+            marks.label(high, 0.45 - row, lost, role, "left", when=beyond >= 2),
+        ]
+        drawn += [marks.label(low, 0.86 - row, rival.name, "data", "right"), *with_answer(pile)]
+    return Panel(
+        f"Each rule, on the same {SAMPLES:,} samples",
+        "A histogram of each rule's estimates, all drawn equally tall, about the true value.",
+        Axis(f"estimate of {contest.symbol}", low, high),
+        Axis("", 0.95 - len(contest.rivals), 1.05, {}),
+        drawn,
+    )
+
+
+def _errors_panel(race: Race, n: Live, index: Value) -> Panel:
+    ratios = np.log10(race.errors / race.errors[0])
+    finite = ratios[np.isfinite(ratios)]
+    margin = 0.25 * np.ptp(finite)
+    low, high = finite.min() - margin, finite.max() + margin
+    drawn: list[Mark] = []
+    for rival, role, curve in zip(race.contest.rivals, _ROLES, ratios, strict=False):
+        if np.isfinite(curve).all():
+            drawn += [
+                marks.line(_PLACES, curve, role, width=2.5, name=rival.name),
+                marks.dots(take(_PLACES, index), take(curve, index), role),
+            ]
+        else:
+            words = f"↑ {rival.name}: infinite"
+            drawn.append(marks.label(_PLACES.mean(), high, words, role, "below"))
+    up = log_axis("times the MLE's", low, high, (1, 2, 5))
+    if high - low < 1:  # too short a stretch for those ticks
+        values = np.arange(5, 31, 1 if high - low < 0.45 else 5) / 10
+        up = Axis(up.title, low, high, {float(np.log10(each)): plain(each) for each in values})
+    return Panel(
+        "Mean squared error: lower is better",
+        "Each rule's mean squared error as a multiple of the MLE's, against the sample size.",
+        log_axis("n, the size of each sample", _PLACES[0] - 0.1, _PLACES[-1] + 0.1, (1, 2, 5)),
+        up,
+        [marks.vertical(take(_PLACES, index), "probe"), *with_answer(drawn)],
+        [
+            Handle(
+                np.log10(n),
+                low + 0.4 * margin,
+                "The sample size",
+                lambda x, _: {"n": 10**x},
+                main=True,
+            )
+        ],
+    )
+
+
+def _card(race: Race, row: int, index: Value) -> Card:
+    rival, errors = race.contest.rivals[row], race.errors[row]
+    simulated = take(race.simulated[row], index)
+    if np.isinf(errors).all():
+        detail = Text("These samples gave {:.3g}. Others will give something else.", simulated)
+        return Card(rival.name, "Infinite mean squared error", detail, "caution")
+    bias = take(race.estimates[row].mean(axis=-1) - race.contest.truth, index)
+    headline = Text("Mean squared error {:.3g}", take(errors, index))
+    if rival.exact is None:
+        return Card(rival.name, headline, Text("From these samples. Average miss {:.2f}.", bias))
+    detail = Text("Exact. These samples gave {:.3g}. Average miss {:.2f}.", simulated, bias)
+    return Card(rival.name, headline, detail)
