@@ -7,7 +7,7 @@ from pages.parts.frame import apologise, show_text
 from pages.parts.host import assets, shell
 from pages.parts.host.startup import lifespan
 from pages.parts.host.turns import turns
-from pages.parts.teaching import publishing
+from pages.parts.teaching import publishing, rooms
 
 
 def main() -> None:
@@ -23,6 +23,7 @@ app = st.App(
         *shell.routes(),
         *routes.routes(assets.base_path()),
         *publishing.routes(assets.base_path()),
+        *rooms.routes(assets.base_path()),
     ],
     lifespan=lifespan,
     on_script_error=apologise,

@@ -13,6 +13,7 @@ from benchmarks import (
     functions,
     lessons,
     regression,
+    room,
     scaling,
     simulation,
 )
@@ -25,6 +26,7 @@ MEASUREMENTS = {
     "cpu": classroom.cpu,
     "rush": classroom.rush,
     "heavy": classroom.heavy_visitor,
+    "room": room.main,
     "fits": fits.main,
     "regression": regression.main,
     "simulation": simulation.main,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from mle_core import jobs
 from mle_core.figures.packing import PackedScene, pack
@@ -14,6 +14,19 @@ from mle_core.practice.problem import Kind
 Settings = TypeVar("Settings")
 #: Makes each file that a page offers, by its name.
 Files = Mapping[str, Callable[[], bytes]]
+
+
+class OwnSamples(Protocol):
+    """An experiment that everyone in a room repeats, each with a seed of their own."""
+
+    @property
+    def name(self) -> str:
+        """That of the parameter which is estimated."""
+
+    def draw(self, seed: int) -> tuple[float, PackedScene]:
+        """One sample's estimate, or NaN, and its picture."""
+
+    def pile(self, estimates: Sequence[float]) -> PackedScene: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +48,8 @@ class Lesson(Generic[Settings]):
     cases_label: str = "What if…"
     problems: Sequence[Kind] = ()
     files: Callable[[Settings], Files] | None = None
+    own_samples: Callable[[Settings], OwnSamples] | None = None
+    """What a room does here, in place of guessing."""
     large_link: str
     """The most work that it accepts, for benchmarks, with {} for a number that defeats caches."""
     private: bool = False

@@ -1,7 +1,7 @@
 """Controls as HTML. `data-edit` tells the browser how using one changes the link."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from mle_core import markup
@@ -37,6 +37,12 @@ def tag(name: str, attributes: Attributes, content: str | None = "") -> str:
 
 def edit_attribute(edit: Edit) -> Attributes:
     return {"data-edit": json.dumps({"sets": edit.sets, "clears": edit.clears})}
+
+
+def prediction_attribute(ask: str, answers: Sequence[str], right: int, why: str) -> Attributes:
+    """Lets “Ask the room” put this question, whose words are Markdown."""
+    question = {"ask": ask, "answers": answers, "right": right, "why": why}
+    return {"data-prediction": json.dumps(question)}
 
 
 def html_of(controls: Iterable[Control]) -> str:

@@ -8,7 +8,7 @@ from mle_core.lessons.controls import EVERYTHING, Button, Edit
 from mle_core.lessons.guide import GUIDE, Move, Predict, Step
 from mle_core.lessons.settings import ANSWER
 from mle_core.lessons.stage import Stage
-from pages.parts.controls import edit_attribute, tag
+from pages.parts.controls import Attributes, edit_attribute, prediction_attribute, tag
 from pages.parts.course_map import address, following
 
 
@@ -38,7 +38,9 @@ def _progress(current: int, count: int) -> str:
 
 
 def _asking(step: Step) -> str:
+    look: Attributes = {"class": "lab-asking"}
     if isinstance(step, Predict):
+        look |= prediction_attribute(step.ask, step.answers, step.right, step.see)
         lead = "<b>Predict.</b> "
         buttons = "".join(
             _button(tag("span", {}, markup.inline(answer)), "lab-button", **{"data-pick": index})
@@ -47,7 +49,7 @@ def _asking(step: Step) -> str:
     else:
         lead, buttons = "", _button("Show me", "lab-button lab-show-me")
     words = tag("p", {}, lead + markup.inline(step.ask))
-    return tag("div", {"class": "lab-asking"}, words + tag("div", {}, buttons))
+    return tag("div", look, words + tag("div", {}, buttons))
 
 
 def _way_on(stage: Stage) -> str:

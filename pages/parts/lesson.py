@@ -16,7 +16,7 @@ from mle_core.lessons.common import choosing
 from mle_core.lessons.controls import Edit, Note
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.settings import ANSWER, Form
-from pages.parts.controls import edit_attribute, html_of, tag
+from pages.parts.controls import edit_attribute, html_of, prediction_attribute, tag
 from pages.parts.host import bridge
 from pages.parts.link import Link
 
@@ -117,7 +117,8 @@ def predict(question: str, answers: Sequence[str], right: int, why: str) -> None
     guess = link().values.get("guess")
     options("guess", "Your prediction", lettered, guess)
     if guess not in lettered:
-        st.empty()
+        asked = prediction_attribute(question, answers, right, why)
+        st.html(tag("button", {"class": "lab-button lab-pill lab-ask", **asked}, "Ask the room"))
     elif guess == "abcdef"[right]:
         st.success(f"**Yes.** {why}")
     else:

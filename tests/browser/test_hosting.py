@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.servers import LAUNCHER, ROOT, free_port, running
+from tests.support.room import open_room, send_guess
 
 pytestmark = pytest.mark.outside
 
@@ -157,3 +158,16 @@ def test_uploads_downloads_and_a_killed_process(course, visitor, tmp_path):
         expect(visit.findings).to_contain_text("1.036")
         visit.errors.clear()  # the lost connection, logged before the reload
     assert "mu=0.9" not in (tmp_path / "errors").read_text() + (tmp_path / "access").read_text()
+
+
+def test_a_rooms_short_address_finds_its_process(course, visitor):
+    """Each phone has a cookie of its own, which alone would send half of them astray."""
+    address, _ = course
+    lecturer, phones = visitor(at=address), [visitor(390, 844, at=address) for _ in range(3)]
+    for _ in range(3):
+        room = open_room(lecturer, "threshold?projector=1")
+        for phone in phones:
+            phone.page.context.clear_cookies()
+            phone.page.goto(room)
+            send_guess(phone, -20)
+        expect(lecturer.page.locator(".lab-count")).to_have_text("3 answers")

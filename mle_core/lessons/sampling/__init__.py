@@ -13,5 +13,6 @@ LESSON = Lesson(
     scene=settings.scene,
     cases=settings.CASES,
     problems=KINDS,
+    own_samples=settings.own_samples,
     large_link="view=coverage&example=weibull&size=1000&seed={}",
 )

@@ -10,6 +10,7 @@ from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
+from mle_core.inference.batch import Fits
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.simulation import simulate
 from mle_core.lessons.common.drawing import with_answer
@@ -30,13 +31,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     rows = np.concatenate([*experiment.samples(study.size, SAMPLES, study.seed)])
     number = slider("sample", "Sample", _OPENING_SAMPLE, 1, SAMPLES, 1, play=True)
     index, estimates = number - 1, fits.estimates(study.name)
-    exists = take(fits.exists, index) > 0
-    theta = [take(column, index) for column in fits.theta.T]
-    draw = _values_panel if rows.ndim == 2 else _pairs_panel
-    data = draw(experiment, rows[:, :_MOST_DOTS], index, theta, exists)
-    data.title = f"This sample of {study.size}" + f", its first {_MOST_DOTS} shown" * (
-        study.size > _MOST_DOTS
-    )
+    data = sample_panel(study, rows, fits, index)
 
     axis, numbers = estimate_axis(study, estimates), np.arange(1, SAMPLES + 1)
     if not fits.exists.all():
@@ -75,7 +70,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     spread = np.sqrt(np.maximum(squares, 0) / (found - 1))
     pairs = zip(estimates, fits.standard_errors(study.name), strict=True)
     headlines, details = zip(
-        *(_finding(study.parameter.symbol, *each) for each in pairs), strict=True
+        *(finding(study.parameter.symbol, *each) for each in pairs), strict=True
     )
     all_exist = bool(fits.exists.all())
     cards = [
@@ -110,7 +105,18 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     )
 
 
-def _finding(symbol: str, estimate: float, error: float) -> tuple[str, str]:
+def sample_panel(study: SamplingStudy, rows: Array, fits: Fits, index: Value) -> Panel:
+    """The sample at `index`, with the truth and its own fit."""
+    exists = take(fits.exists, index) > 0
+    theta = [take(column, index) for column in fits.theta.T]
+    draw = _values_panel if rows.ndim == 2 else _pairs_panel
+    panel = draw(study.experiment, rows[:, :_MOST_DOTS], index, theta, exists)
+    shown = f", its first {_MOST_DOTS} shown" * (study.size > _MOST_DOTS)
+    panel.title = f"This sample of {study.size}{shown}"
+    return panel
+
+
+def finding(symbol: str, estimate: float, error: float) -> tuple[str, str]:
     if np.isnan(estimate):
         return "No MLE", "This sample gives no estimate."
     detail = f"Its standard error is {plain(error, 3)}."

@@ -11,6 +11,7 @@ from mle_core.lessons.sampling.coverage import coverage_scene
 from mle_core.lessons.sampling.distribution import distribution_scene
 from mle_core.lessons.sampling.growth import growth_scene
 from mle_core.lessons.sampling.one_at_a_time import one_at_a_time_scene
+from mle_core.lessons.sampling.own_samples import ClassSamples, class_samples
 from mle_core.lessons.settings import Case, Form
 
 VIEWS = {"one": "One by one", "many": "Thousands", "growth": "As n grows", "coverage": "Coverage"}
@@ -79,6 +80,10 @@ def scene(settings: Settings) -> PackedScene:
         "coverage": (coverage_scene, settings.study, settings.level),
     }[settings.view]
     return choosing.computed("Drawing samples and fitting each…", build_packed, *job)
+
+
+def own_samples(settings: Settings) -> ClassSamples:
+    return choosing.computed("Drawing samples and fitting each…", class_samples, settings.study)
 
 
 CASES = [

@@ -1,7 +1,7 @@
 // The answer to a practice problem in a lesson file, which the app marks.
 
 import { html } from "../dom.js";
-import { post, wordsFor } from "./requests.js";
+import { postJson, wordsFor } from "../requests.js";
 
 export function answerForm(form) {
   const { root, code, kind } = JSON.parse(form.dataset.about);
@@ -13,7 +13,7 @@ export function answerForm(form) {
     for (const option of form.querySelectorAll(".lab-option")) {
       option.setAttribute("aria-pressed", option === event.submitter);
     }
-    const asked = (latest = post(`${root}api/mark`, { code, kind, answer }));
+    const asked = (latest = postJson(`${root}api/mark`, { code, kind, answer }));
     const note = html("p", { class: "lab-note lab-warning" });
     try {
       const { right, feedback } = await asked;

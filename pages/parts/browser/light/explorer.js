@@ -1,8 +1,8 @@
 // An explorer that keeps its own state. It asks the app on release, where there is one to ask.
 
-import { render } from "../explorer.js";
+import { explorerAt, render } from "../explorer.js";
 import { Graph } from "../live.js";
-import { post } from "./requests.js";
+import { postJson } from "../requests.js";
 
 const plotlyScript = document.getElementById("lab-plotly");
 const panelsOf = (scene) => scene.columns.flatMap((column) => column.panels);
@@ -19,7 +19,7 @@ export function withoutControls(scene, isLeftOut) {
 }
 
 /** `scene` less the handles that `isLeftOut`, and less a hint that may speak of them. */
-export function withoutHandles(scene, isLeftOut) {
+function withoutHandles(scene, isLeftOut) {
   const handles = panelsOf(scene).flatMap((panel) => panel.handles ?? []);
   if (!handles.some(isLeftOut)) return scene;
   const hint = handles.every(isLeftOut) ? "" : "Drag an orange point, or use the arrow keys on it.";
@@ -27,7 +27,7 @@ export function withoutHandles(scene, isLeftOut) {
   return mapPanels({ ...scene, hint }, (panel) => ({ ...panel, handles: kept(panel) }));
 }
 
-export const movesData = (scene) => ({ moves }) =>
+const movesData = (scene) => ({ moves }) =>
   scene.variables.some(({ name, kind }) => kind === "observation" && name in moves);
 const needsPython = (scene) => (scene.redrawn ? () => true : movesData(scene));
 
@@ -57,6 +57,11 @@ export class LightExplorer {
     return Object.fromEntries(this.data.scene.variables.map((each) => [each.name, value(each)]));
   }
 
+  /** With any move that has not been released yet. */
+  get liveState() {
+    return explorerAt(this.host).state();
+  }
+
   /** The scene, less what this page cannot do. */
   usableScene() {
     let { scene } = this.data;
@@ -67,7 +72,7 @@ export class LightExplorer {
       scene = withoutControls(scene, ({ name }) => switches.includes(name));
       scene = mapPanels(scene, (panel) => (panel.solid ? [] : panel));
     }
-    return this.adapt(scene);
+    return this.adapt(scene, this.state);
   }
 
   draw() {
@@ -104,7 +109,7 @@ export class LightExplorer {
       values[key] = text;
     }
     for (const [name, at] of Object.entries(moved)) values[`at.${name}`] = String(at);
-    const asked = (this.asked = post(`${app.root}api/stage`, app.link));
+    const asked = (this.asked = postJson(`${app.root}api/stage`, app.link));
     // With no reply, the picture stays as the drag left it.
     const { scene, digest, rest } = await asked.catch(() => ({}));
     if (!scene || asked !== this.asked) return;

@@ -2,6 +2,7 @@
 
 import { answerForm } from "./answer.js";
 import { LightExplorer } from "./explorer.js";
+import { room } from "./room.js";
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
 dark.onchange = () => {
@@ -14,6 +15,7 @@ const dataOf = (host) => JSON.parse(host.firstChild.textContent);
 const START = {
   explorer: (host) => new LightExplorer(host, dataOf(host)),
   answer: answerForm,
+  room: (host) => room(host, dataOf(host)),
 };
 for (const host of document.querySelectorAll("[data-light]")) START[host.dataset.light](host);
 

@@ -1,8 +1,9 @@
 // Turns what the visitor does into edits of the link. A control that is not used reports nothing.
 
+import { wordsFor } from "../requests.js";
 import { download } from "../saving.js";
 import { bringBack, edit, go } from "./link.js";
-import { fetchFile, Refusal, upload } from "./server.js";
+import { fetchFile, upload } from "./server.js";
 import { hideStatus, showStatus } from "./status.js";
 
 const fieldOf = (input) => input.closest?.("[data-edit][data-key]");
@@ -43,10 +44,7 @@ async function busyWith(words, work) {
     await work();
     hideStatus();
   } catch (error) {
-    showStatus(
-      error instanceof Refusal ? error.message : "No connection. Try that again in a moment.",
-      { offer: ["Close", hideStatus] },
-    );
+    showStatus(wordsFor(error), { offer: ["Close", hideStatus] });
   }
 }
 

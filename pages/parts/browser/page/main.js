@@ -1,5 +1,6 @@
 // Starts the page.
 
+import "./ask.js";
 import "./edits.js";
 import "./share.js";
 import "./stage.js";

@@ -1,25 +1,14 @@
 // Requests to the server. Each carries the whole link, so the server need remember nothing.
 
+import { isLocal, Refusal, request } from "../requests.js";
 import { amend, edit, link, message } from "./link.js";
 
 const UPLOAD = "_upload";
 let file = null;
 
-/** The server's own words for why it would not do something. */
-export class Refusal extends Error {}
 export class Framed extends Refusal {}
 
-export async function post(name, body, signal) {
-  const response = await fetch(`./api/${name}`, {
-    method: "POST",
-    headers: { "X-Lab": "1" },
-    body,
-    signal,
-  });
-  if (response.status >= 500) throw new TypeError("The server cannot be reached.");
-  if (!response.ok && response.status !== 410) throw new Refusal(await response.text());
-  return response;
-}
+export const post = (name, body, signal) => request(`./api/${name}`, body, signal);
 
 async function tokenFor(chosen) {
   const { bytes, megabytes } = window.lab.upload;
@@ -72,10 +61,6 @@ export function fetchStage(held, signal, onProgress) {
     return stage.digest === held.digest ? { ...stage, scene: held.scene } : stage;
   });
 }
-
-/** Whether only the machine that runs the app can open its address. */
-export const isLocal = () =>
-  /(^|\.)localhost$|^127\.[\d.]+$|^0\.0\.0\.0$|^\[::1?\]$/.test(location.hostname);
 
 export function fetchFile(name) {
   return withUpload(async () => {

@@ -1,8 +1,9 @@
 // The link and QR code for exactly this view, with what would stop them working.
 
 import { html } from "../dom.js";
+import { isLocal } from "../requests.js";
 import { link, PROJECTOR } from "./link.js";
-import { hasUpload, isLocal, post } from "./server.js";
+import { hasUpload, post } from "./server.js";
 
 const LOCAL =
   "Only this computer can open this address. To reach a room, start the app with “likelihood-lab --classroom”, open the address it prints, and share from there.";

@@ -1,12 +1,13 @@
 // Draws the first screen for the link, and again whenever the link changes.
 
 import { html } from "../dom.js";
+import { Refusal } from "../requests.js";
 import { followLink, heldBy, hideExplorer, MAIN, showExplorer } from "./explorers.js";
 import { loadTheRest } from "./later.js";
 import { followStep } from "./guide.js";
 import { amend, link, listen, PROJECTOR, replacedView } from "./link.js";
 import { morph } from "./morph.js";
-import { fetchStage, Framed, Refusal } from "./server.js";
+import { fetchStage, Framed } from "./server.js";
 import { hideStatus, showStatus } from "./status.js";
 import * as stored from "./stored.js";
 import { refreshText, withdrawText } from "./prose.js";
