@@ -28,8 +28,8 @@ class Coverage(StrEnum):
 def irregularity(result: "FitResult", name: str) -> str:
     """Why χ² theory fails for this parameter however large the sample is; empty if it holds."""
     likelihood = result.likelihood
-    if likelihood.whole_parameter:
-        return f"{name} is a whole number"
+    for each in likelihood.free_discrete(likelihood.fixed):
+        return f"{each.name} {'is a whole number' if each.whole else 'takes only listed values'}"
     if name not in likelihood.nonsmooth:
         return ""
     if likelihood.has_cliffs:

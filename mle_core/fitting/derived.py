@@ -166,7 +166,7 @@ class Derived(Summarised):
 
         if len(code.used) == 1:
             ends = result.interval(result.free[code.used[0]], level)
-            whole = result.likelihood.whole_parameter
+            whole = result.likelihood.parameter(result.free[code.used[0]]).whole
             return lowest_on_line(function, self._centre, code.used[0], ends, whole)
         region = result.region(z_for(level))
         if self._spread is not None and result.likelihood.smooth:

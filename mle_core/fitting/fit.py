@@ -147,7 +147,7 @@ def _checked(space: ParameterSpace, who: str, fixed: Mapping[str, float]) -> dic
             held[name] = float(value)
         except (TypeError, ValueError, OverflowError):
             held[name] = math.nan
-        if not parameter.contains(held[name]):
+        if not parameter.contains(held[name]) or parameter.nearest(held[name]) != held[name]:
             raise DataError(
                 f"{name} cannot be fixed at {value}: choose a number in {parameter.range_text}."
             )

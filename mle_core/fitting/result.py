@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from mle_core.errors import DataError
 from mle_core.fitting.bootstrap import Bootstrap, parametric_bootstrap
 from mle_core.fitting.calibration import Coverage, coverage_of
@@ -211,9 +209,7 @@ class FitResult(Summarised):
         if not self.has_intervals:
             raise DataError(f"There is no interval for {name}. {self.reason}")
         low, high = self.region(z).interval(name, self.covariance)
-        if self.likelihood.whole_parameter:
-            return float(np.ceil(low)), float(np.floor(high))
-        return low, high
+        return self.likelihood.parameter(name).inwards(low, high)
 
     def derived(self, function: str) -> Derived:
         """A function of the parameters, typed as a formula in their names: "exp(-mean)"."""

@@ -81,7 +81,7 @@ class SampleLikelihood(Likelihood):
     def __init__(self, model: Model, sample: Sample, fixed: Fixed) -> None:
         self.model, self.sample, self.fixed = model, sample, fixed
         self.parameters, self.names = model.parameters, model.names
-        self.nonsmooth, self.whole_parameter = model.nonsmooth, model.whole_parameter
+        self.nonsmooth = model.nonsmooth
         self.theory, self.data = model.theory, sample
         self.size, self.rows = sample.size, max(len(sample.values), len(sample.lower))
         self.bounded = model.discrete or not sample.exact_size

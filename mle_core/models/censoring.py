@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -24,8 +24,16 @@ _FIRST = np.array([-1, 9, -45, 0, 45, -9, 1]) / 60
 _SECOND = np.array([2, -27, 270, -490, 270, -27, 2]) / 180
 
 
-class Tail:
-    """ln P(X ≤ x), or ln P(X > x) if `above`, for any x, inside the support or not."""
+class Tail(Protocol):
+    """ln P(X ≤ x), or ln P(X > x), for any x, inside the support or not."""
+
+    def value(self, x: Numbers, theta: Theta) -> Array: ...
+
+    def jet(self, x: Array, theta: Theta) -> Array: ...
+
+
+class TailByFormula:
+    """The upper tail if `above`."""
 
     def __init__(
         self, code: Compiled, ends: Callable[[Theta], Any], above: bool, whole: bool

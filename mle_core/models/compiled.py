@@ -46,6 +46,13 @@ class _NumPyPrinter(SciPyPrinter):
     def _print_factorial(self, expr: sp.factorial) -> str:
         return self._print(sp.gamma(expr.args[0] + 1))  # SciPy's own is 0 for any negative number
 
+    def _print_And(self, expr: sp.And | sp.Or) -> str:
+        """SymPy's own stacks the conditions, which fails unless they have one shape."""
+        sign = " & " if isinstance(expr, sp.And) else " | "
+        return f"({sign.join(map(self._print, expr.args))})"
+
+    _print_Or = _print_And
+
     def _print_Pow(self, expr: sp.Pow, rational: bool = False) -> str:
         """Small whole powers as squares and products: NumPy's general power is 50 times slower."""
         if not (expr.exp.is_Integer and -8 <= expr.exp <= 8):

@@ -28,6 +28,29 @@ def latex(expression: sp.Expr, names: Mapping[sp.Symbol, str] | None = None) -> 
 
 
 class _TextbookPrinter(LatexPrinter):
+    def _print_Piecewise(self, expr: sp.Piecewise) -> str:
+        if [case.expr for case in expr.args] == [1, 0]:
+            return rf"I\left({self._print(expr.args[0].cond)}\right)"
+        return super()._print_Piecewise(expr)
+
+    def _print_Abs(self, expr: sp.Abs, exp: str | None = None) -> str:
+        """|x − μ|, not |μ − x|."""
+        if expr.args[0].coeff(X).is_negative:
+            expr = sp.Abs(-expr.args[0], evaluate=False)
+        return super()._print_Abs(expr, exp)
+
+    def _print_Relational(self, expr: sp.Rel) -> str:
+        return super()._print_Relational(expr.reversed if expr.rhs == X else expr)
+
+    def _print_Pow(self, expr: sp.Pow) -> str:
+        """For a symbol that stands for σ², whose own square would have two superscripts."""
+        name = self._settings["symbol_names"].get(expr.base, "")
+        if not (name.endswith("^{2}") and expr.exp.is_Rational) or expr.exp == -1:
+            return super()._print_Pow(expr)
+        root = sp.Dummy()
+        self._settings["symbol_names"] = self._settings["symbol_names"] | {root: name[:-4]}
+        return self._print(root ** (2 * expr.exp))
+
     def _as_ordered_terms(self, expr: sp.Add, order: str | None = None) -> list[sp.Expr]:
         """x − μ, not −μ + x."""
         terms = super()._as_ordered_terms(expr, order)

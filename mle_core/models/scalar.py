@@ -14,6 +14,7 @@ from mle_core.formatting import plain
 from mle_core.models.base import Model
 from mle_core.models.censoring import (
     Tail,
+    TailByFormula,
     censored_jet,
     censored_jet_by_differences,
     censored_loglik,
@@ -210,8 +211,12 @@ class ScalarModel(Model):
         if sample.is_censored:
             self._check_censored(sample, who)
 
+    @property
+    def takes_censoring(self) -> bool:
+        return self.log_cdf_formula is not None
+
     def _check_censored(self, sample: Sample, who: str) -> None:
-        if self.log_cdf_formula is None:
+        if not self.takes_censoring:
             raise UnsuitableError(f"{who} cannot use censored values", "give exact ones")
         lower, upper = self.clip_to_support(sample)
         if (empty := lower >= upper).any():
@@ -254,7 +259,7 @@ class ScalarModel(Model):
         if self.log_cdf_formula is None:
             raise DataError(f"The {self.title} model has no distribution function.")
         below, above = (
-            Tail(Compiled(formula, self.names), self.support, is_above, self.discrete)
+            TailByFormula(Compiled(formula, self.names), self.support, is_above, self.discrete)
             for formula, is_above in (
                 (self.log_cdf_formula, False),
                 (self.log_survival_formula, True),

@@ -37,7 +37,7 @@ _proofs = lru_cache(maxsize=32)(Proofs)
 
 def truncate(model: Model, limits: Sequence[float], sample: Sample) -> Model:
     """`model`, given that each value lies within `limits`, both of which count as inside."""
-    if not isinstance(model, ScalarModel) or model.whole_parameter:
+    if not isinstance(model, ScalarModel) or model.free_discrete({}):
         raise DataError(
             "Only a model for one number, with continuous parameters, can be truncated."
         )

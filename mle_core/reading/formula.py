@@ -6,7 +6,8 @@ and a fixed list of functions, so no typed character survives into it.
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
 
@@ -14,7 +15,9 @@ import sympy
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from mle_core.errors import DataError
-from mle_core.reading.formula_words import CONSTANTS, FUNCTIONS, spell, tokens
+from mle_core.reading.formula_cases import COMMA_ADVICE, cases, comparison, is_condition, membership
+from mle_core.reading.formula_latex import plain_notation
+from mle_core.reading.formula_words import CONSTANTS, FUNCTIONS, SQUARED, spell, tokens
 
 MAX_CHARACTERS = 300
 _MAX_DEPTH = 40
@@ -22,6 +25,14 @@ _MAX_BITS = 20_000
 _MAX_FACTORIAL = 1000
 
 _GRAMMAR = """
+?cases: clause (_separator clause)*
+_separator: COMMA | SEMICOLON | IF | COMMA IF
+?clause: either | DOTS | OTHERWISE | sum OTHERWISE -> otherwise
+?either: both (_OR both)*
+?both: relation (_AND relation)*
+?relation: sum | end (RELATION end)+ | end _IN OPEN_SET item (COMMA item)* CLOSE_SET -> member
+?item: end | DOTS
+?end: sum | INFINITY -> infinity
 ?sum: product ((_PLUS | MINUS) product)*
 ?product: signed ((_TIMES | OVER) signed)*
 ?signed: run | _PLUS signed | MINUS signed -> negative
@@ -31,19 +42,26 @@ _GRAMMAR = """
 ?postfix: atom | atom _FACTORIAL -> factorial
 ?atom: NUMBER -> number
      | NAME -> name
-     | _OPEN sum _CLOSE -> group
+     | _OPEN cases _CLOSE -> group
+     | _INDICATOR _OPEN cases _CLOSE -> indicator
      | _OPEN_BAR sum _CLOSE_BAR -> abs
-     | CALL _OPEN sum (_COMMA sum)* _CLOSE -> call
-%declare NUMBER NAME CALL PREFIX MINUS OVER _PLUS _TIMES _TOUCHING _RAISED _FACTORIAL _COMMA
-%declare _OPEN _CLOSE _OPEN_BAR _CLOSE_BAR
+     | CALL _OPEN sum (COMMA sum)* _CLOSE -> call
+%declare NUMBER NAME CALL PREFIX MINUS OVER _PLUS _TIMES _TOUCHING _RAISED _FACTORIAL COMMA
+%declare _OPEN _CLOSE _OPEN_BAR _CLOSE_BAR OPEN_SET CLOSE_SET _INDICATOR _IN _AND _OR
+%declare SEMICOLON IF OTHERWISE DOTS RELATION INFINITY
 """
-_LEFT_HAND_SIDE = re.compile(r"^\s*[^\s=()+*/^-]+\s*(\([^()]*\))?\s*=")
+_LEFT_HAND_SIDE = re.compile(
+    r"\s*[^\s=()+*/^,;<>≤≥∈{\[-]+(?:\{[^{}=]*\})?\s*(\([^()]*\)|[\[{][^{}\[\]]*[\]}])?\s*[=∝]"
+)
+_NESTING = ("power", "call", "prefix", "abs", "factorial", "cases", "relation", "member")
 
 Symbols = Iterable[str | sympy.Symbol] | Mapping[str, sympy.Expr]
 
 
-def read_formula(text: str, symbols: Symbols) -> sympy.Expr:
+def read_formula(text: str, symbols: Symbols, as_written: bool = False) -> sympy.Expr:
     """Read `text`, which may use `symbols`: names, SymPy symbols, or a mapping of name to value.
+
+    A name such as σ² gives σ a meaning too. `as_written` leaves C(10, x) and 10! as they are.
 
     >>> read_formula("f(x) = 2x/θ²", ["x", "theta"])
     2*x/theta**2
@@ -51,8 +69,31 @@ def read_formula(text: str, symbols: Symbols) -> sympy.Expr:
     require_short(text, "formula")
     if not isinstance(symbols, Mapping):
         symbols = {str(s): sympy.Symbol(s) if isinstance(s, str) else s for s in symbols}
-    values = {spell(name): value for name, value in symbols.items()}
-    return _build(_parse(_LEFT_HAND_SIDE.sub("", text), values), CONSTANTS | values, depth=0)
+    values = {
+        spell(square[1] if square else name): sympy.sqrt(value) if square else value
+        for name, value in symbols.items()
+        for square in [SQUARED.fullmatch(name)]
+    }
+    tree = Tree("group", [_parse(sides(text)[1], values)])
+    value = _build(tree, CONSTANTS | values, -1, False)  # which refuses what is too large
+    return _build(tree, CONSTANTS | values, -1, True) if as_written else value
+
+
+def sides(text: str) -> tuple[str, str]:
+    """What stands in brackets on the left, as “(t; λ)” does in f(t; λ) = …, and the right side."""
+    text, arguments = plain_notation(text), ""
+    while left := _LEFT_HAND_SIDE.match(text):
+        text, arguments = text[left.end() :], arguments or left[1] or ""
+    return arguments, text
+
+
+@contextmanager
+def in_box(name: str) -> Iterator[None]:
+    """Say in a refusal which piece of text it is about."""
+    try:
+        yield
+    except DataError as refusal:
+        raise DataError(f"In the {name}: {refusal}") from None
 
 
 def require_short(text: str, what: str) -> None:
@@ -62,7 +103,7 @@ def require_short(text: str, what: str) -> None:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="sum", parser="lalr")
+    return Lark(_GRAMMAR, start="cases", parser="lalr")
 
 
 def _parse(text: str, symbols: Mapping[str, sympy.Expr]) -> Tree:
@@ -78,33 +119,65 @@ def _parse(text: str, symbols: Mapping[str, sympy.Expr]) -> Tree:
 
 
 def _misplaced(error: UnexpectedToken) -> str:
-    if error.token.type == "_COMMA":
-        return "A “,” only separates a function's arguments. Write decimals with a point: 0.5."
+    if error.token.type == "COMMA":
+        return COMMA_ADVICE
     if error.token.type != "$END":
         return f"“{error.token}” is out of place. Check the brackets and signs around it."
-    if "NUMBER" in error.expected:
+    if not error.expected & {"_CLOSE", "_CLOSE_BAR", "CLOSE_SET"}:
         return "The formula stops too soon: something must follow its last sign or bracket."
     return "A bracket or a “|” is opened and never closed."
 
 
-def _build(tree: Tree, values: Mapping[str, sympy.Expr], depth: int) -> sympy.Expr:
+def _build(
+    tree: Tree, values: Mapping[str, sympy.Expr], depth: int, as_written: bool
+) -> sympy.Expr:
     if depth > _MAX_DEPTH:
         raise DataError("The formula is nested too deeply. Write it with fewer levels.")
+    if tree.data == "infinity":
+        return -sympy.oo if str(tree.children[0])[0] in "-−" else sympy.oo
     _refuse_two_readings(tree)
     # A power or a function inside another costs SymPy far more than a bracket does.
-    depth += 4 if tree.data in ("power", "call", "prefix", "abs", "factorial") else 1
-    parts = [c if isinstance(c, Token) else _build(c, values, depth) for c in tree.children]
-    return _checked(_combine(tree.data, parts, values))
+    depth += 4 if tree.data in _NESTING else 1
+    children = [
+        child
+        for each in tree.children
+        for child in (each.children if getattr(each, "data", "") == "otherwise" else [each])
+    ]
+    parts = [c if isinstance(c, Token) else _build(c, values, depth, as_written) for c in children]
+    try:
+        value = _combine(tree.data, parts, values, as_written)
+    except (TypeError, ValueError) as error:
+        if isinstance(error, DataError):
+            raise
+        raise DataError("Part of the formula compares values that are not real numbers.") from None
+    return value if is_condition(value) else _checked(value)
 
 
-def _combine(rule: str, parts: list, values: Mapping[str, sympy.Expr]) -> sympy.Expr:
+def _combine(
+    rule: str, parts: list, values: Mapping[str, sympy.Expr], as_written: bool
+) -> sympy.Expr:
+    operands = [part for part in parts if not isinstance(part, Token)]
     match rule:
         case "number":
             return _number(parts[0])
         case "name":
             return values[str(parts[0])]
-        case "group":
+        case "group" if len(parts) == len(operands) == 1 and not is_condition(parts[0]):
             return parts[0]
+        case "indicator" if len(parts) == 1 and isinstance(parts[0], sympy.Expr):
+            if parts[0].is_Piecewise:
+                return parts[0]
+            raise DataError("An indicator holds a condition, as in I(x > 0).")
+        case "group" | "indicator" | "cases":
+            return cases(parts)
+        case "relation":
+            return comparison(parts)
+        case "member":
+            return membership(parts[0], parts[1], parts[2:-1:2], parts[-1])
+        case "either" | "both":
+            if not all(map(is_condition, parts)):
+                raise DataError("“and” and “or” join conditions, as in x > 0 and x < 1.")
+            return (sympy.Or if rule == "either" else sympy.And)(*parts)
         case "negative":
             return -parts[1]
         case "sum":
@@ -114,9 +187,9 @@ def _combine(rule: str, parts: list, values: Mapping[str, sympy.Expr]) -> sympy.
         case "power":
             return _power(*parts)
         case "abs" | "factorial":
-            return _call(str(rule), parts)
+            return _call(str(rule), parts, as_written)
         case _:
-            return _call(str(parts[0]), parts[1:])
+            return _call(str(parts[0]), operands, as_written)
 
 
 def _marked(parts: list) -> list[tuple[bool, sympy.Expr]]:
@@ -185,9 +258,9 @@ def _bits(value: sympy.Expr) -> int:
     return size * max([1, *(int(abs(number)) for number in exponent.atoms(sympy.Number))]) or 1
 
 
-def _call(name: str, arguments: list[sympy.Expr]) -> sympy.Expr:
+def _call(name: str, arguments: list[sympy.Expr], as_written: bool) -> sympy.Expr:
     function, count = FUNCTIONS[name]
-    if len(arguments) != count:
+    if len(arguments) != count and not (name in ("min", "max") and len(arguments) > count):
         raise DataError(
             f"“{name}” takes {'one argument' if count == 1 else 'two arguments'}, not "
             f"{len(arguments)}. Write decimals with a point: 0.5."
@@ -198,6 +271,8 @@ def _call(name: str, arguments: list[sympy.Expr]) -> sympy.Expr:
         constants = [argument.as_coeff_Add()[0] for argument in arguments]
         if max(map(abs, constants)) > _MAX_FACTORIAL:
             raise DataError(f"The number given to “{name}” is too large: the limit is 1,000.")
+    if as_written and name in ("choose", "factorial"):
+        return (sympy.binomial if count == 2 else sympy.factorial)(*arguments, evaluate=False)
     return function(*arguments)
 
 

@@ -1,7 +1,9 @@
-"""The ranges that go with a formula: “0 < x < θ”, “x = 0, 1, 2, …”, “θ > 0; 0 ≤ p ≤ 1”."""
+"""The ranges that go with a formula: “0 < x < θ”, “x = 0, 1, 2, …”, “θ > 0; p ∈ [0, 1]; n = 10”."""
 
 import math
 import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,29 +11,53 @@ import sympy
 
 from mle_core.errors import DataError
 from mle_core.reading.formula import Symbols, read_formula, require_short
+from mle_core.reading.formula_cases import run_of
+from mle_core.reading.formula_latex import plain_notation
+from mle_core.reading.formula_words import CONSTANTS, SQUARED, spell
 
-_COMPARISON = re.compile(r"\s*(<=|>=|[<>≤≥⩽⩾])\s*")
 INFINITY = re.compile(r"\s*([-−+]?)\s*(∞|oo|inf|infinity|\\infty)\s*", re.IGNORECASE)
-_DOTS = re.compile(r"\.{2,}|…|⋯")
-_ANY_REAL = re.compile(r"^(all|any)\s+(real\s+)?|\s+(real|in R)$|\s*∈\s*[Rℝ]$")
+_COMPARISON = re.compile(r"\s*([<>≤≥])\s*")
+_NAME = re.compile(r"\\?[^\W\d_](?:\w|_\{\w+\})*(?:\^\{?2\}?)?")
+_FILLER = re.compile(r"^(?:(?:for|where|with|all|any|real)\s+)+|\s*\(?\b(?:real|(?:un)?known)\)?$")
+_WHOLE = re.compile(r"\s+(?:is\s+)?(?:an?\s+)?(positive\s+)?(?:integer|whole(?:\s+number)?)$")
+_INTERVAL = re.compile(r"(.*?)\s*∈\s*([(\[])(.*)([)\]])")
+_LIST = re.compile(r"([^<>≤≥=∈]*?)\s*(?:[=∈]\s*\{(.*)\}|=([^<>≤≥=]*))")
 
 
 class Range(NamedTuple):
-    """The values that `name` may take."""
+    """The values that `name` may take: only `whole` ones, or only the `values` listed, or all."""
 
     name: str
     lower: float = -math.inf
     upper: float = math.inf
     includes_lower: bool = False
     includes_upper: bool = False
+    whole: bool = False
+    values: tuple[float, ...] = ()
 
 
 class Support(NamedTuple):
-    """The values that x may take; `whole` if only whole numbers."""
+    """The values that x may take; `whole` if only whole numbers, and `only` if some are skipped."""
 
     lower: sympy.Expr
     upper: sympy.Expr
     whole: bool = False
+    only: tuple[sympy.Expr, ...] = ()
+
+    @classmethod
+    def of_values(cls, values: Collection[sympy.Expr]) -> "Support":
+        ordered = tuple(sorted(set(values)))
+        skips = ordered[-1] - ordered[0] + 1 != len(ordered)
+        return cls(ordered[0], ordered[-1], True, ordered * skips)
+
+
+@dataclass
+class Declared:
+    """A list of parameters. `constraints` are inequalities between them, still as text."""
+
+    ranges: list[Range] = field(default_factory=list)
+    constants: dict[str, sympy.Expr] = field(default_factory=dict)
+    constraints: list[str] = field(default_factory=list)
 
 
 def read_end(end: str | float, symbols: Symbols = ()) -> sympy.Expr:
@@ -39,81 +65,170 @@ def read_end(end: str | float, symbols: Symbols = ()) -> sympy.Expr:
     text = str(end)
     if infinity := INFINITY.fullmatch(text):
         return -sympy.oo if infinity[1] in ("-", "−") else sympy.oo
+    if not text.strip():
+        raise DataError("A sign or a comma has nothing on one side of it.")
     return read_formula(text, symbols)
 
 
-def read_parameters(text: str) -> list[Range]:
-    """Parameters with their ranges, such as “mu; sigma > 0”. A bare name may be any number."""
+def _split(text: str, separators: str) -> list[str]:
+    """At the separators that no bracket encloses."""
+    pieces, depth = [""], 0
+    for character in text:
+        depth += (character in "([{") - (character in ")]}")
+        if character in separators and depth <= 0:
+            pieces.append("")
+        else:
+            pieces[-1] += character
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def _statements(text: str) -> Iterator[list[str]]:
+    """For each stretch between semicolons, its statements. A list's commas do not end one."""
+    for group in _split(re.sub(r"\band\b", ";", plain_notation(text)), ";\n"):
+        items: list[str] = []
+        for item in _split(group, ","):
+            listing = items and "=" in items[-1] and not re.search("[<>≤≥=∈]", item)
+            if listing and (items[-1].endswith("...") or not re.match(r"\\?[^\W\d_]", item)):
+                items[-1] += f", {item}"
+            else:
+                items.append(item)
+        yield [_as_inequality(_FILLER.sub("", item)) for item in items]
+
+
+def _as_inequality(text: str) -> str:
+    if not (interval := _INTERVAL.fullmatch(text)):
+        return text
+    name, opening, inside, closing = interval.groups()
+    if len(ends := _split(inside, ",")) != 2:
+        raise DataError(f"The interval in “{text}” needs two ends, as in (0, 1].")
+    return f"{ends[0]} {'<≤'[opening == '[']} {name} {'<≤'[closing == ']']} {ends[1]}"
+
+
+def _items(listed: re.Match[str], symbols: Symbols) -> list[sympy.Expr | str]:
+    pieces = _split((listed[2] or listed[3] or "").replace("...", ",...,"), ",")
+    return [piece if piece == "..." else read_end(piece, symbols) for piece in pieces or [""]]
+
+
+def read_parameters(text: str) -> Declared:
+    """Such as “mu; sigma > 0; n = 10”. A bare name may be any number."""
     require_short(text, "list of parameters")
-    ranges: list[Range] = []
-    for group in re.split(r"[;\n]", text):
-        items = [item.strip() for item in group.split(",") if item.strip()]
+    declared, statements = Declared(), []
+    for items in _statements(text):
         for first, second in pairwise(items):
-            if first[-1].isdigit() and second.isdigit():
+            if first[-1:].isdigit() and second.isdigit():
                 raise DataError(f"Write “{first},{second}” with a decimal point.")
-            if not _COMPARISON.search(first) and _COMPARISON.search(second):
+            said_real = re.search(rf"{re.escape(first)}\s+real", text)
+            if _NAME.fullmatch(first) and _COMPARISON.search(second) and not said_real:
                 raise DataError(
                     f"In “{first}, {second}” the range may or may not apply to “{first}” too. "
                     "Put a semicolon between them, and give each its own range."
                 )
-        ranges += map(_parameter, items)
-    return ranges
+        statements += items
+    for statement in list(statements):
+        if (listed := _LIST.fullmatch(statement)) and not re.search(r",|\.\.\.", statement):
+            if (name := _bare(listed[1])) in declared.constants:
+                raise DataError(f"“{name}” is given a value twice: keep one.")
+            declared.constants[name] = read_formula(listed[2] or listed[3], declared.constants)
+            statements.remove(statement)
+    for statement in statements:
+        _declare(statement, declared)
+    return declared
 
 
-def _parameter(text: str) -> Range:
-    parts = _COMPARISON.split(_ANY_REAL.sub("", text))
-    reversed_pair = len(parts) == 3 and (not parts[0][:1].isalpha() or INFINITY.fullmatch(parts[0]))
-    place = 2 if len(parts) == 5 or reversed_pair else 0
-    (lower, includes_lower), (upper, includes_upper) = _bounds(parts, place, text)
-    low, high = float(read_end(lower)), float(read_end(upper))
+def _bare(name: str) -> str:
+    return re.sub(r"[\\{}]", "", name)
+
+
+def _declare(text: str, declared: Declared) -> None:
+    if listed := _LIST.fullmatch(text):
+        declared.ranges.append(_listed_range(_bare(listed[1]), _items(listed, declared.constants)))
+        return
+    if whole := _WHOLE.search(text):
+        text = text[: whole.start()] + " > 0" * bool(whole[1] and not _COMPARISON.search(text))
+    parts = _COMPARISON.split(text)
+    known = {*map(spell, declared.constants), *CONSTANTS}
+    named = [i for i in range(0, len(parts), 2) if _NAME.fullmatch(parts[i])]
+    places = [i for i in named if spell(parts[i]) not in known] or named[len(named) // 3 :][:1]
+    seen = {spell(each.name) for each in declared.ranges}
+    if len(parts) > 1 and (len(places) > 1 or (not places and len(seen) > 1)):
+        declared.constraints.append(text)
+        for place in (i for i in places if spell(parts[i]) not in seen):
+            # In 0 < a < b < 1, each lies between the numbers at the ends.
+            before = parts[:2] if places[0] else []
+            after = parts[-2:] if places[-1] < len(parts) - 1 else []
+            declared.ranges.append(_range([*before, parts[place], *after], len(before), declared))
+        return
+    place = places[0] if places else 2 * (len(parts) == 5)
+    declared.ranges.append(_range(parts, place, declared)._replace(whole=bool(whole)))
+
+
+def _range(parts: list[str], place: int, declared: Declared) -> Range:
+    (lower, includes_lower), (upper, includes_upper) = _bounds(parts, place)
+    low, high = (float(read_end(end, declared.constants)) for end in (lower, upper))
+    if SQUARED.fullmatch(parts[place]) and low < 0:
+        low, includes_lower = 0.0, False
     closed = includes_lower and math.isfinite(low), includes_upper and math.isfinite(high)
-    return Range(parts[place], low, high, *closed)
+    return Range(_bare(parts[place]), low, high, *closed)
 
 
-def _bounds(parts: list[str], place: int, text: str) -> list[tuple[str, bool]]:
+def _listed_range(name: str, items: list[sympy.Expr | str]) -> Range:
+    if "..." in items:
+        low, high = map(float, run_of(items))
+        if any(math.isfinite(end) and end % 1 for end in (low, high)):
+            raise DataError(
+                f"A list with dots is of whole numbers: write out each value of {name}."
+            )
+        return Range(name, low, high, math.isfinite(low), math.isfinite(high), whole=True)
+    values = tuple(sorted(set(map(float, items))))
+    if not math.isfinite(sum(values)):
+        raise DataError(f"Every value listed for {name} must be finite.")
+    return Range(name, values[0], values[-1], True, True, values=values)
+
+
+def _bounds(parts: list[str], place: int) -> list[tuple[str, bool]]:
     """The lower and upper bounds on `parts[place]`, each with whether it is included."""
     bounds: dict[bool, tuple[str, bool]] = {}
     for step in (-1, 1):
         if 0 <= place + step < len(parts):
             sign = parts[place + step]
-            is_upper = (sign[0] in "<≤⩽") == (step == 1)
-            bounds[is_upper] = parts[place + 2 * step], sign not in "<>"
+            bounds[(sign in "<≤") == (step == 1)] = parts[place + 2 * step], sign in "≤≥"
     if 2 * len(bounds) + 1 != len(parts):
         name = parts[place] if parts[place].isalnum() else "p"
-        raise DataError(f"“{text}” is not a range. Write it like 0 < {name} < 1.")
+        raise DataError(f"“{' '.join(parts)}” is not a range. Write it like 0 < {name} < 1.")
     return [bounds.get(False, ("-inf", False)), bounds.get(True, ("inf", False))]
 
 
-def read_support(text: str, symbols: Symbols) -> Support:
-    """The possible values of x, as an inequality or as a list of whole numbers."""
+def variables_in(support: str, known: Collection[str]) -> list[str]:
+    """The letters that `support` could be giving a range to, the likeliest first."""
+    statement = next((items[0] for items in _statements(support) if items), "")
+    sides = [side.strip("| ") for side in re.split("[<>≤≥=∈]", statement)]
+    sides = sides[1:] + sides[:1] if len(sides) == 3 else sides
+    letters = [side for side in sides if re.fullmatch(r"\\[a-z]+|[^\W\d_]", side)]
+    return [_bare(side) for side in letters if spell(side) not in {*known, *CONSTANTS}]
+
+
+def read_support(text: str, symbols: Mapping[str, sympy.Expr], variable: str) -> list[Support]:
+    """Each thing said of `variable`'s values, as inequalities or as a list of whole numbers."""
     require_short(text, "support")
-    text = _ANY_REAL.sub("", text.strip()) or "x"
-    if listed := re.fullmatch(r"x\s*(?:=|∈|in\b)\s*\{?([^<>≤≥(\[].*?)\}?", text):
-        return _whole_numbers(listed[1], symbols)
+    return [_support(each, symbols, variable) for items in _statements(text) for each in items]
+
+
+def _support(text: str, symbols: Mapping[str, sympy.Expr], variable: str) -> Support:
+    if (listed := _LIST.fullmatch(text)) and spell(listed[1]) == spell(variable):
+        items = _items(listed, symbols)
+        if "..." not in items and all(getattr(item, "is_Number", False) for item in items):
+            return Support.of_values(items)
+        return Support(*run_of(items), True)
     parts = _COMPARISON.split(text)
-    if parts[0] == "|x|" and len(parts) == 3 and parts[1][0] in "<≤⩽":
+    if spell(parts[0]) == f"|{spell(variable)}|" and len(parts) == 3 and parts[1] in "<≤":
         reach = read_end(parts[2], symbols)
         return Support(-reach, reach)
-    if "x" not in parts:
+    if spell(variable) not in (names := list(map(spell, parts))):
         raise DataError(
-            f"“{text}” is not a range for x. Write it like 0 < x < 1 or x > 0 or, for whole "
-            "numbers, x = 0, 1, 2, ..."
+            f"“{text}” is not a range for {variable}. Write it like 0 < {variable} < 1 or "
+            f"{variable} > 0 or, for whole numbers, {variable} = 0, 1, 2, ..."
         )
-    lower, upper = (read_end(end, symbols) for end, _ in _bounds(parts, parts.index("x"), text))
-    return Support(lower, upper)
-
-
-def _whole_numbers(text: str, symbols: Symbols) -> Support:
-    runs = [
-        [read_end(item, symbols) for item in run.split(",") if item.strip()]
-        for run in _DOTS.split(text)
-    ]
-    steps = [after - before for run in runs for before, after in pairwise(run)]
-    if any(step != 1 for step in steps) or not any(runs):
-        raise DataError(
-            f"“{text}” is not a list of whole numbers that go up in ones. Write it like "
-            "x = 0, 1, 2, ... or x = 1, ..., 10."
-        )
-    return Support(
-        runs[0][0] if runs[0] else -sympy.oo, runs[-1][-1] if runs[-1] else sympy.oo, True
-    )
+    place = names.index(spell(variable))
+    first = max(place - 2, 0)  # of 0 < θ ≤ x, only the nearest link is about x
+    ends = _bounds(parts[first : place + 3], place - first)
+    return Support(read_end(ends[0][0], symbols), read_end(ends[1][0], symbols))

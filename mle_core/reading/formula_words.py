@@ -31,6 +31,10 @@ def _choose(n: sympy.Expr, k: sympy.Expr) -> sympy.Expr:
     return sympy.factorial(n) / (sympy.factorial(k) * sympy.factorial(n - k))
 
 
+def in_factorials(value: sympy.Expr) -> sympy.Expr:
+    return value.replace(sympy.binomial, _choose)
+
+
 def _beta(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
     return sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b)
 
@@ -54,7 +58,10 @@ FUNCTIONS: dict[str, tuple[Callable[..., sympy.Expr], int]] = {
     "factorial": (sympy.factorial, 1),
     "Beta": (_beta, 2),
     "choose": (_choose, 2),
+    "min": (sympy.Min, 2),
+    "max": (sympy.Max, 2),
 }
+SQUARED = re.compile(r"(.+?)(?:²|\^\{?2\}?)")  # a name such as σ²
 _OTHER_SPELLINGS = {
     "log": "ln",
     "atan": "arctan",
@@ -75,17 +82,29 @@ _SIGNS = {
     **dict.fromkeys("([{", "_OPEN"),
     **dict.fromkeys(")]}", "_CLOSE"),
     "!": "_FACTORIAL",
-    ",": "_COMMA",
+    **dict.fromkeys("<>≤≥=≠", "RELATION"),
+    ",": "COMMA",
+    ";": "SEMICOLON",
+    "∈": "_IN",
+    "...": "DOTS",
 }
+_KEYWORDS = {
+    **dict.fromkeys(["if", "for", "when", "where"], "IF"),
+    **dict.fromkeys(["otherwise", "elsewhere", "else"], "OTHERWISE"),
+    "and": "_AND",
+    "or": "_OR",
+}
+_INDICATOR = "I"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᵃᵇᶜᵏᵐᵖʳᵗᵝᵞᶿ"
 _PIECES = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
+    r"(?P<infinity>(?:[-−+]\s*)?∞)|\.\.\."
+    r"|(?P<number>(?:[0-9]+(?:\.(?!\.))?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
     r"|(?P<word>\\?[^\W\d_](?:_\{\w+\}|[\w\u0304\u0305])*)"
     r"|(?P<space>\s+)|\*\*|.",
     re.DOTALL,
 )
 _ENDS_A_VALUE = {"NUMBER", "NAME", "_CLOSE", "_CLOSE_BAR", "_FACTORIAL"}
-_STARTS_A_VALUE = {"NUMBER", "NAME", "_OPEN", "_OPEN_BAR", "CALL", "PREFIX"}
+_STARTS_A_VALUE = {"NUMBER", "NAME", "_OPEN", "_OPEN_BAR", "CALL", "PREFIX", "_INDICATOR"}
 
 
 def spell(name: str) -> str:
@@ -97,14 +116,18 @@ def tokens(text: str, symbols: Collection[str]) -> Iterator[Token]:
     """The grammar's tokens, with the multiplication signs that a textbook leaves out put in."""
     previous, spaced = Token("START", ""), False
     bars_open = [0]  # one count for each level of brackets
+    sets_open = [False]  # whether each level is an interval or a set, whose brackets have meaning
     for token in _pieces(plain_characters(text), symbols):
         if token.type == "SPACE":
             spaced = True
             continue
         if token.type == "_OPEN":
             bars_open.append(0)
+            sets_open.append(previous.type == "_IN")
+            token = Token("OPEN_SET", token) if sets_open[-1] else token
         elif token.type == "_CLOSE" and len(bars_open) > 1:
             bars_open.pop()
+            token = Token("CLOSE_SET", token) if sets_open.pop() else token
         elif token == "|":
             closes = bars_open[-1] > 0 and previous.type in _ENDS_A_VALUE
             bars_open[-1] += -1 if closes else 1
@@ -134,6 +157,10 @@ def _pieces(text: str, symbols: Collection[str]) -> Iterator[Token]:
         piece = match[0]
         if match.lastgroup == "number":
             yield Token("NUMBER", piece.replace("−", "-"))
+        elif match.lastgroup == "infinity":
+            yield Token("INFINITY", piece)
+        elif piece in _KEYWORDS and piece not in symbols:
+            yield Token(_KEYWORDS[piece], piece)
         elif match.lastgroup == "space":
             yield Token("SPACE", piece)
         elif match.lastgroup == "word" or piece == "√":
@@ -142,6 +169,8 @@ def _pieces(text: str, symbols: Collection[str]) -> Iterator[Token]:
             for place, name in enumerate(names, start=1):
                 if name in symbols or name in CONSTANTS:
                     yield Token("NAME", name)
+                elif bracket_next and place == len(names) and name == _INDICATOR:
+                    yield Token("_INDICATOR", name)
                 elif bracket_next and place == len(names):
                     yield Token("CALL", _OTHER_SPELLINGS.get(name, name))
                 elif name in ("ln", "log", "sqrt", "exp", "sin", "cos", "tan"):
@@ -157,7 +186,8 @@ def _pieces(text: str, symbols: Collection[str]) -> Iterator[Token]:
 
 def _split_word(word: str, symbols: Collection[str]) -> list[str]:
     """Names written with nothing between them, such as λx, taken longest first."""
-    known = sorted({*symbols, *CONSTANTS, *FUNCTIONS, *_OTHER_SPELLINGS}, key=len, reverse=True)
+    names = {*symbols, *CONSTANTS, *FUNCTIONS, *_OTHER_SPELLINGS, _INDICATOR}
+    known = sorted(names, key=len, reverse=True)
     letters = spell(word)
     splits: dict[int, list[str]] = {len(letters): []}
     for start in reversed(range(len(letters))):

@@ -4,8 +4,11 @@ import math
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, reduce
+from itertools import pairwise
 from operator import and_
 from typing import Any
+
+import numpy as np
 
 from mle_core.formatting import plain
 from mle_core.numerics.arrays import Array, Numbers, Truths
@@ -21,6 +24,9 @@ class Parameter:
     An end belongs to the space only if `includes_lower` or `includes_upper` says so. `shifts` is +1
     if raising the parameter carries all the probability to the top of the support, and lowering it
     to the bottom; -1 for the reverse; otherwise 0.
+
+    A discrete parameter takes only `whole` numbers, or only its `values`. A model reads any other
+    number in the range as the nearest of them, so that ℓ is a staircase that a probe can walk on.
     """
 
     name: str
@@ -33,6 +39,26 @@ class Parameter:
     includes_upper: bool = False
     shifts: int = 0
     meaning: str = ""  # such as "degrees of freedom"
+    whole: bool = False
+    values: tuple[float, ...] = ()  # ascending
+
+    @property
+    def discrete(self) -> bool:
+        return self.whole or bool(self.values)
+
+    def nearest(self, value: Numbers) -> Numbers:
+        if not self.values:
+            return np.rint(value) if self.whole else value
+        found: Numbers = self.values[0]
+        for below, above in pairwise(self.values):
+            found = np.where(value > (below + above) / 2, above, found)
+        return found[()] if isinstance(found, np.ndarray) else found
+
+    def inwards(self, low: float, high: float) -> tuple[float, float]:
+        """The least and greatest value that the parameter can take from `low` to `high`."""
+        if inside := [value for value in self.values if low <= value <= high]:
+            return inside[0], inside[-1]
+        return (float(np.ceil(low)), float(np.floor(high))) if self.whole else (low, high)
 
     def contains(self, value: Numbers) -> Truths:
         above = value >= self.lower if self.includes_lower else value > self.lower
@@ -51,7 +77,11 @@ class Parameter:
 
     @property
     def range_text(self) -> str:
-        """The allowed values as an interval, such as (0, 1]."""
+        """The allowed values as an interval, such as (0, 1], or as a set."""
+        if self.discrete:
+            run = [plain(end, 15) for end in (self.lower, self.upper) if math.isfinite(end)]
+            run.insert(int(self.includes_lower), "…")
+            return f"{{{', '.join([plain(value, 7) for value in self.values] or run)}}}"
         opening, closing = "(["[self.includes_lower], ")]"[self.includes_upper]
         return f"{opening}{plain(self.lower)}, {plain(self.upper)}{closing}"
 
@@ -61,7 +91,6 @@ class ParameterSpace:
 
     parameters: tuple[Parameter, ...]
     nonsmooth: Set[str] = frozenset()  # the parameters that move a kink or a cliff in ℓ
-    whole_parameter = False  # True if there is one parameter, and it is a whole number
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -72,6 +101,9 @@ class ParameterSpace:
 
     def free_indices(self, fixed: Fixed) -> list[int]:
         return [index for index, name in enumerate(self.names) if name not in fixed]
+
+    def free_discrete(self, fixed: Fixed) -> list[Parameter]:
+        return [each for each in self.parameters if each.discrete and each.name not in fixed]
 
     def with_fixed(self, theta: Theta, fixed: Fixed) -> tuple[Any, ...]:
         """`theta` with the fixed values put in their places."""

@@ -8,7 +8,7 @@ import random
 from mle_core.lessons.formula.scenes import study
 from mle_core.lessons.formula.scripts import formula_scripts
 from mle_core.lessons.formula.typed_problem import TypedProblem, closed_form_of, report_of
-from mle_core.models.formula import declare
+from mle_core.models.formula import estimated
 from mle_core.reading.formula_words import FUNCTIONS
 
 _NUMBERS = ["1", "2", "3", "0", "0.5", "1/2", "10", "e", "pi", "1e-3", "250", "1e40"]
@@ -103,7 +103,7 @@ def random_data(rng, kind):
 
 def work_through(problem):
     """The page's jobs, in its order."""
-    names = tuple(parameter.name for parameter in declare(problem.parameters))
+    names = tuple(parameter.name for parameter in estimated(problem.parameters))
     found = study(problem, names[:2], "slice")
     if len(names) > 1:
         study(problem, names[-1:], "profile")

@@ -35,8 +35,8 @@ def study(problem: TypedProblem, names: tuple[str, ...], mode: Mode) -> Study:
     if mode == "profile" and not smooth:  # every point would take a search of its own
         mode, hint = "slice", "ℓ has corners, so only a slice can be drawn. Drag the orange probe."
     explorer = Explorer(result, names, mode, axes=_axis_for_peaks(result))
-    if model.whole_parameter:
-        hint += f" Only whole values of {model.parameters[0].symbol} count."
+    for each in model.free_discrete({}):
+        hint += f" {each.symbol} moves in steps, to the nearest value that it can take."
     return Study(
         pack(explorer.scene(hint=hint)),
         typeset(model),

@@ -60,7 +60,7 @@ def _r_search(model: FormulaModel, result: FitResult) -> str:
     lines = [section(result, [name]) for name in model.names]
     near = [possible_interval(line.possible, line.windows()[0], line.centre[0]) for line in lines]
     low, high = near[0]
-    if model.whole_parameter:
+    if model.parameters[0].whole:
         return (
             f"tried <- seq({math.ceil(low)}, {math.floor(high)})\n"
             "print(tried[which.max(sapply(tried, loglik))])"

@@ -15,7 +15,7 @@ from mle_core.lessons.formula.typed_problem import (
 )
 from mle_core.lessons.settings import Case, Form
 from mle_core.models import Parameter
-from mle_core.models.formula import declare
+from mle_core.models.formula import estimated
 
 _LONGEST_DATA = 40 * MAX_VALUES
 
@@ -40,7 +40,9 @@ def read(form: Form) -> Settings:
     )
     form.check()
     problem.check_lengths()
-    parameters = jobs.shared.run("Reading the parameters…", declare, problem.parameters, timeout=3)
+    parameters = jobs.shared.run(
+        "Reading the parameters…", estimated, problem.parameters, timeout=3
+    )
     return Settings(problem, tuple(parameters), *choosing.section(form, parameters))
 
 

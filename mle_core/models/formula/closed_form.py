@@ -15,6 +15,7 @@ from sympy.solvers.solveset import invert_real
 
 from mle_core.models.compiled import Compiled, X
 from mle_core.models.formula.model import FormulaModel
+from mle_core.models.formula.pieces import IN_PIECES
 from mle_core.models.formula.proofs import exact, factored, is_small, symbol
 from mle_core.models.latex import latex, mean
 from mle_core.numerics.summaries import quantiles
@@ -22,7 +23,7 @@ from mle_core.sample import Sample
 from mle_core.search.parameter import Parameter
 
 _LEAST, _GREATEST, _MEDIAN = sp.Dummy(real=True), sp.Dummy(real=True), sp.Dummy(real=True)
-_SUMMARIES = {_LEAST: r"x_{\min}", _GREATEST: r"x_{\max}", _MEDIAN: r"\operatorname{median}(x)"}
+_SUMMARIES = {_LEAST: r"%s_{\min}", _GREATEST: r"%s_{\max}", _MEDIAN: r"\operatorname{median}(%s)"}
 _SCALE = sp.Dummy(positive=True)
 
 
@@ -37,7 +38,8 @@ class ClosedForm(NamedTuple):
     def on(self, sample: Sample) -> tuple[float, ...] | None:
         """The MLE for these data; None if a condition fails or a formula is undefined."""
         (x, weights), names = sample.tally, self.model.names
-        summaries = [*sample.extremes, float(quantiles(x, weights, 0.5))]
+        middles = quantiles(x, weights, 0.5), -quantiles(-x, weights, 0.5)
+        summaries = [*sample.extremes, float(np.mean(middles))]
         known = dict(zip(_SUMMARIES, summaries, strict=True))
 
         def value(formula: sp.Expr) -> float:
@@ -57,7 +59,9 @@ class ClosedForm(NamedTuple):
         return theta if holds and np.isfinite(theta).all() else None
 
     def equations(self) -> list[str]:
-        names = {symbol(p.name): rf"\hat{{{p.latex}}}" for p in self.model.parameters} | _SUMMARIES
+        variable = self.model.variable_latex
+        names = {symbol(p.name): _with_hat(p.latex) for p in self.model.parameters}
+        names |= {X: variable} | {key: text % variable for key, text in _SUMMARIES.items()}
         lines = [f"{names[s]} = {latex(formula, names)}" for s, formula in self.estimates.items()]
         if self.conditions:
             needs = r" \text{ and } ".join(latex(condition, names) for condition in self.conditions)
@@ -66,6 +70,11 @@ class ClosedForm(NamedTuple):
             if not any(condition.has(_MEDIAN) for condition in self.conditions):
                 lines[-1] += r"\text{; if not, there is no MLE}"
         return lines
+
+
+def _with_hat(name: str) -> str:
+    stem, raised, power = name.partition("^")
+    return rf"\hat{{{stem}}}{raised}{power}"
 
 
 class _Peak(NamedTuple):
@@ -78,9 +87,14 @@ class _Peak(NamedTuple):
 
 def closed_form(model: FormulaModel) -> ClosedForm | None:
     estimates, conditions = {}, []
+    pieces = sp.Tuple(*model.expression.atoms(*IN_PIECES))
+    if model.statement.constraints or pieces.free_symbols - {X}:
+        return None
     for parameter, typical in zip(model.parameters, model.density.typical, strict=True):
         theta = symbol(parameter.name)
         finders = [_edge] if any(end.has(theta) for end in model.ends) else [_median, _root]
+        if parameter.values or (parameter.whole and finders != [_edge]):
+            return None
         peak = next(filter(None, (find(model, parameter) for find in finders)), None)
         if peak is None or (inverse := _inverse(peak.scale, theta, typical)) is None:
             return None
@@ -125,11 +139,11 @@ def _edge(model: FormulaModel, parameter: Parameter) -> _Peak | None:
     if len(scales) != 1:
         return None
     (scale, nearest), (end, closed, side) = scales.pop(), _ends(parameter)[slope > 0]
-    if model.whole_parameter:
+    if parameter.whole:
         if scale != theta or not (shift.is_integer and abs(factor) == 1):
             return None
         end = side * (sp.floor(side * end) if closed else sp.ceiling(side * end) - 1)
-    return _Peak(scale, nearest(*stops), [(end, closed or model.whole_parameter, side)])
+    return _Peak(scale, nearest(*stops), [(end, closed or parameter.whole, side)])
 
 
 def _median(model: FormulaModel, parameter: Parameter) -> _Peak | None:

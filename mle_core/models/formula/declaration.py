@@ -3,21 +3,33 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import sympy as sp
 
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import X
+from mle_core.models.formula.domain import completed, made_whole
 from mle_core.models.formula.logarithm import with_real_bars
-from mle_core.models.formula.model import FormulaModel
+from mle_core.models.formula.model import FormulaModel, Statement
 from mle_core.models.formula.proofs import symbol
-from mle_core.reading.formula import read_formula
-from mle_core.reading.formula_ranges import Range, Support, read_end, read_parameters, read_support
-from mle_core.reading.formula_words import FUNCTIONS, GREEK, spell
+from mle_core.reading.formula import in_box, read_formula, require_short, sides
+from mle_core.reading.formula_ranges import (
+    Declared,
+    Range,
+    Support,
+    read_end,
+    read_parameters,
+    read_support,
+    variables_in,
+)
+from mle_core.reading.formula_words import FUNCTIONS, GREEK, SQUARED, spell
 from mle_core.search.parameter import Parameter
 
 MAX_PARAMETERS = 3
+_INDEX = re.compile(r"(?<=[a-zA-Z])(?:_i(?![a-z])|_\{i\}|ᵢ)")  # yᵢ is one observation, as y is
 _NAME = re.compile(r"([A-Za-z]{1,12})([0-9]{0,2})")
 _LETTERS = {name: letter for letter, name in GREEK.items()}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -32,88 +44,134 @@ def from_formula(
     *,
     discrete: bool = False,
 ) -> FormulaModel:
-    """A model whose density in x is `formula`, or whose mass function is if `discrete`.
+    """A model whose density is `formula`, or whose mass function is if `discrete`.
 
     An end of the support may be a formula in the parameters, and belongs to the support. A
     parameter's pair of ends is an open interval. Either argument can also be text, as in a book:
-    "x = 0, 1, 2, ..." or "0 < x < theta"; "mu; sigma > 0" or "0 <= p <= 1".
+    "x = 0, 1, 2, ..." or "0 < x < theta"; "mu; sigma > 0" or "p ∈ [0, 1]; n = 10".
 
     >>> model = from_formula("2x/θ²", support=(0, "theta"), parameters={"theta": (0, math.inf)})
     >>> model.expression
     -2*log(theta) + log(x) + log(2)
     """
-    declared = declare(parameters)
-    symbols = [symbol(parameter.name) for parameter in declared]
-    density = with_real_bars(read_formula(formula, [X, *symbols]))
-    ends = _support(support, symbols, discrete)
-    used = density.free_symbols | ends.lower.free_symbols | ends.upper.free_symbols
-    if unused := [s.name for s in symbols if s not in used]:
-        raise DataError(
-            f"Neither the formula nor its support depends on “{unused[0]}”: use it, or take it "
-            "out of the parameters."
+    require_short(formula, "formula")
+    formula = _INDEX.sub("", formula)
+    support = _INDEX.sub("", support) if isinstance(support, str) else support
+    with in_box("parameters"):
+        given = _read(parameters)
+        declared = _parameters(given)
+        known = given.constants | {each.name: symbol(each.name) for each in declared}
+        constraints = [read_formula(f"I({text})", known) for text in given.constraints]
+    variable = _variable(formula, support, known)
+    with in_box("formula"):
+        typed, written = (
+            with_real_bars(read_formula(formula, known | {variable: X}, as_written))
+            for as_written in (False, True)
         )
-    return FormulaModel(density, ends, declared)
+    with in_box("support"):
+        if isinstance(support, str):
+            stated = read_support(support, known, variable)
+        else:
+            low, high = _pair(support, variable, known)
+            stated = [Support(low, high)]
+    statement = Statement(
+        typed, written, Support(-sp.oo, sp.oo, discrete), declared, variable, tuple(given.constants)
+    )
+    return FormulaModel(completed(statement, stated, sp.Mul(*constraints)))
+
+
+def estimated(given: Mapping[str, Ends] | str) -> tuple[Parameter, ...]:
+    """The parameters that `from_formula` would estimate."""
+    with in_box("parameters"):
+        return _parameters(_read(given))
 
 
 def declare(given: Mapping[str, Ends] | str) -> tuple[Parameter, ...]:
-    """The parameters that `from_formula` makes of its `parameters` argument."""
+    """Parameters that each have an interval of their own, and nothing else said of them."""
+    parameters = _parameters(declared := _read(given))
+    if declared.constants or declared.constraints or any(each.discrete for each in parameters):
+        raise DataError("Give each parameter an interval here, such as 0 < p < 1.")
+    return parameters
+
+
+def _read(given: Mapping[str, Ends] | str) -> Declared:
     if isinstance(given, str):
-        ranges = read_parameters(given)
-    else:
-        pairs = {name: _pair(ends, name, ()) for name, ends in given.items()}
-        ranges = [Range(name, float(low), float(high)) for name, (low, high) in pairs.items()]
+        return read_parameters(given)
+    pairs = {name: _pair(ends, name, {}) for name, ends in given.items()}
+    return Declared([Range(name, float(low), float(high)) for name, (low, high) in pairs.items()])
+
+
+def _root_name(name: str) -> str:
+    return spell(square[1] if (square := SQUARED.fullmatch(name)) else name)
+
+
+def _parameters(declared: Declared) -> tuple[Parameter, ...]:
+    ranges = declared.ranges
     if not 1 <= len(ranges) <= MAX_PARAMETERS:
         raise DataError(f"Give one to three parameters, such as theta > 0, not {len(ranges)}.")
-    names = [spell(given.name) for given in ranges]
+    names = [_root_name(name) for name in (*(each.name for each in ranges), *declared.constants)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise DataError(f"The parameter “{repeated[0]}” is listed twice: give it one range.")
+    for name in declared.constants:
+        _labels(name)
     return tuple(map(_parameter, ranges))
 
 
-def _parameter(given: Range) -> Parameter:
-    name = _NAME.fullmatch(spell(given.name))
-    if name is None or name[0] in ("x", "e", *FUNCTIONS):
+def _labels(name: str) -> tuple[str, str]:
+    """A name as plain text and as LaTeX."""
+    parts = _NAME.fullmatch(_root_name(name))
+    if parts is None or parts[0] in ("x", "e", *FUNCTIONS):
         raise DataError(
-            f"“{given.name}” cannot name a parameter. Use a letter or short word other than x, e "
+            f"“{name}” cannot name a parameter. Use a letter or short word other than x, e "
             "or a function, such as theta, p or a1, with its range like theta > 0."
         )
-    if not given.lower < given.upper:
-        raise DataError(
-            f"“{given.name}” has no values from {plain(given.lower)} to {plain(given.upper)}: "
-            "put the lower end first."
-        )
-    stem, digits = name.groups()
+    (stem, digits), squared = parts.groups(), bool(SQUARED.fullmatch(name))
     latex = f"\\{stem}" if stem in _LETTERS else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
-    return Parameter(
-        given.name,
-        _LETTERS.get(stem, stem) + digits.translate(_SUBSCRIPTS),
-        f"{latex}_{{{digits}}}" if digits else latex,
-        given.lower,
-        given.upper,
-        includes_lower=given.includes_lower,
-        includes_upper=given.includes_upper,
+    return (
+        _LETTERS.get(stem, stem) + digits.translate(_SUBSCRIPTS) + "²" * squared,
+        latex + f"_{{{digits}}}" * bool(digits) + "^{2}" * squared,
     )
 
 
-def _pair(ends: Ends, name: str, symbols: Sequence[sp.Symbol]) -> list[sp.Expr]:
+def _parameter(given: Range) -> Parameter:
+    name, lower, upper, includes_lower, includes_upper, whole, values = given
+    labels = _labels(name)
+    if not lower < upper:
+        raise DataError(
+            f"“{name}” has no values from {plain(lower)} to {plain(upper)}: "
+            "put the lower end first."
+        )
+    parameter = Parameter(name, *labels, lower, upper, values=values)
+    parameter = replace(parameter, includes_lower=includes_lower, includes_upper=includes_upper)
+    return made_whole(parameter) if whole else parameter
+
+
+def _pair(ends: Ends, name: str, symbols: Mapping[str, sp.Expr]) -> list[sp.Expr]:
     if isinstance(ends, str) or len(ends) != 2:
         raise DataError(f"Give the range of {name} as a pair, such as (0, math.inf).")
     return [read_end(end, symbols) for end in ends]
 
 
-def _support(given: Ends | str, symbols: Sequence[sp.Symbol], discrete: bool) -> Support:
-    if isinstance(given, str):
-        low, high, listed = read_support(given, symbols)
-    else:
-        (low, high), listed = _pair(given, "x", symbols), False
-    if low == sp.oo or high == -sp.oo or (high - low).is_nonpositive:
-        raise DataError("The support needs more than one value: put its lower end first.")
-    if discrete or listed:
-        if broken := [end for end in (low, high) if end.is_Number and end.is_finite and end % 1]:
-            raise DataError(f"A mass function is for whole numbers, not {plain(float(broken[0]))}.")
-        if (moving := low.free_symbols | high.free_symbols) and len(symbols) > 1:
+def _variable(formula: str, support: Ends | str, known: Mapping[str, sp.Expr]) -> str:
+    """The letter for an observation: the support's, or else the one in f(t) =, or the one left."""
+    names = [_root_name(name) for name in known]
+    with in_box("formula"):
+        arguments, right = sides(formula)
+    first = re.split(r"[;|,]", arguments[1:-1])[0].rpartition("=")[2]
+    on_left = variables_in(first, names)
+    if isinstance(support, str):
+        with in_box("support"):
+            require_short(support, "support")
+            ranged = variables_in(support, names)
+        if ranged and on_left and spell(on_left[0]) not in map(spell, ranged):
             raise DataError(
-                f"“{min(map(str, moving))}” sets the range of a count, so it is a whole number, "
-                "and can be estimated only on its own: put numbers in for the other parameters."
+                f"The formula is for {on_left[0]}, but the support is for {ranged[0]}: use one "
+                "letter in both."
             )
-    return Support(with_real_bars(low), with_real_bars(high), discrete or listed)
+        if ranged:
+            return on_left[0] if on_left else "x" if "x" in ranged else ranged[0]
+    for letter in on_left or ["x", *sorted(set(re.findall("[A-Za-z]", right)) - {*names, "e"})]:
+        with suppress(DataError):
+            read_formula(formula, {**known, letter: X})
+            return letter
+    return on_left[0] if on_left else "x"

@@ -12,6 +12,7 @@ from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import Compiled
 from mle_core.models.formula.logarithm import logarithm, pair_exponentials, pair_gammas, signs
+from mle_core.models.formula.pieces import joins
 from mle_core.models.formula.removable import cancel_zeros
 from mle_core.models.formula.total import TOLERANCE, Integrand, Total, ladder
 from mle_core.models.scalar import ScalarModel
@@ -34,15 +35,16 @@ class Density:
     """
 
     @np.errstate(all="ignore")
-    def __init__(self, typed: sp.Expr, model: ScalarModel, whole_parameter: bool) -> None:
-        self.typed, self._model, self._whole_parameter = typed, model, whole_parameter
+    def __init__(self, typed: sp.Expr, model: ScalarModel, variable: str) -> None:
+        self.typed, self._model, self._variable = typed, model, variable
+        self._joins = [Compiled(place, model.names) for place in joins(typed)]
         self._constants = sorted({float(n) for n in typed.atoms(sp.Number)}, key=abs)[-2:]
         self._plain, self._signs = Compiled(typed, model.names), Compiled(signs(typed), model.names)
         ordinary = self._points(_ORDINARY)
         everywhere = ordinary + self._points(_EXTREME)
         if not everywhere:
             raise DataError(
-                f"The support is empty or undefined at every {'whole ' * whole_parameter}value "
+                "The support is empty or undefined at every value "
                 f"tried for {' and '.join(model.names)}: check its ends and the parameters' ranges."
             )
         faults = {theta: self._negative_at(theta, ()) for theta in everywhere}
@@ -66,8 +68,12 @@ class Density:
 
     @np.errstate(all="ignore")
     def never_finite(self, x: Array) -> float | None:
-        """Zero or an end of the support, if it is in `x` and no θ gives it a finite logarithm."""
+        """Zero, an end or a gap of the support, if it is in `x` and no θ gives it a logarithm."""
         ends = [float(end) for end in self._model.ends if end.is_number]
+        if self._model.constant_support and not self._model.nonsmooth:
+            never = [_at(self._signs, x, theta) == 0 for theta in self._sound[1:, ::97].T]
+            if self.typed.has(sp.Piecewise) and (gaps := x[np.all(never, axis=0)]).size:
+                ends.append(float(gaps[0]))
         x = x[np.isin(x, [*ends, 0.0] if self._model.constant_support else ends)]
         for theta in self._sound[1:, :: 1 + self._sound.shape[1] // 50].T:
             x = x[~np.isfinite(_at(self._log, x, theta))]
@@ -75,14 +81,19 @@ class Density:
 
     def _points(self, steps: Array) -> list[Point]:
         axes = [
-            _values(parameter, steps * 1.13**place, self._whole_parameter)
+            _values(parameter, steps * 1.13**place)
             for place, parameter in enumerate(self._model.parameters)
         ]
-        return [theta for theta in product(*axes) if np.less(*self._model.support(theta))]
+        model = self._model
+        return [t for t in product(*axes) if np.less(*model.support(t)) and model.contains(t)]
+
+    def joins_at(self, theta: Point) -> list[float]:
+        places = (float(code.value(0.0, *np.array(theta))[0]) for code in self._joins)
+        return list(filter(math.isfinite, places))
 
     def _ladder(self, theta: Point, marks: Sequence[float]) -> Array:
         low, high = self._model.support(theta)
-        x = ladder(low, high, [*theta, *marks], self._model.discrete)
+        x = ladder(low, high, [*theta, *marks, *self.joins_at(theta)], self._model.discrete)
         if self._model.discrete:
             return np.union1d(x, [v for v in np.arange(-40.0, 41) if low <= v <= high])
         return np.linspace(x[:-1], x[1:], 7, endpoint=False)[1:].ravel()
@@ -97,10 +108,9 @@ class Density:
             return None
         plainest = min(negative, key=lambda value: abs(math.log(abs(value) or 1.0)))
         return (
-            f"The formula is negative at x = {plain(plainest)} when {self._where(theta)}, and a "
-            "probability cannot be. Check it, its support and the parameters' ranges."
-            + _COUNTS
-            * (not self._model.discrete)
+            f"The formula is negative at {self._variable} = {plain(plainest)} when "
+            f"{self._where(theta)}, and a probability cannot be. Check it, its support and the "
+            "parameters' ranges." + _COUNTS * (not self._model.discrete)
         )
 
     def _where_positive(self, points: list[Point]) -> Array:
@@ -132,7 +142,7 @@ class Density:
 
     def _integrand(self, theta: Point, marks: Sequence[float]) -> Integrand:
         log_density = partial(_at, self._log, theta=theta)
-        marks = [*theta, *marks, *self._constants]
+        marks = [*theta, *marks, *self._constants, *self.joins_at(theta)]
         return Integrand(log_density, *self._model.support(theta), marks, self._model.discrete)
 
     def _constant(self, points: list[Point]) -> float:
@@ -172,7 +182,9 @@ def _at(formula: Compiled, x: Array, theta: Point | Array) -> Array:
     return np.broadcast_to(formula.value(x, *np.asarray(theta))[0], x.shape)
 
 
-def _values(parameter: Parameter, steps: Array, whole: bool) -> list[float]:
+def _values(parameter: Parameter, steps: Array) -> list[float]:
+    if parameter.values:
+        return list(parameter.values[:: 1 + len(parameter.values) // 8])
     low, high = parameter.lower, parameter.upper
     if math.isfinite(high - low):
         values = low + (high - low) * steps / (1.5 + steps)
@@ -182,5 +194,5 @@ def _values(parameter: Parameter, steps: Array, whole: bool) -> list[float]:
         values = low + steps if math.isfinite(low) else high - steps
     else:
         values = np.append(steps, -steps[::2])
-    values = np.ceil(values) + 1 if whole else values
-    return [float(value) for value in values if parameter.contains(value)]
+    values = np.clip(np.ceil(values), low, high) if parameter.whole else values
+    return [value for value in dict.fromkeys(values.tolist()) if parameter.contains(value)]

@@ -7,15 +7,12 @@ import numpy as np
 from mle_core.formatting import plain
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.scalar import ScalarModel
-from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.bisection import last_true
-from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter
 from mle_core.search.verdict import Status, Verdict, impossible, no_maximum
 
 _LARGEST = 1e150
-_FARTHEST_WHOLE = 1e9
 
 
 def end_parameters(model: ScalarModel, fixed: Fixed) -> list[Parameter]:
@@ -96,38 +93,3 @@ def settle_on_edges(
         "and the parameter's range, so the maximum is on an edge and has no standard errors."
     )
     return Verdict(Status.BOUNDARY, reason, proved=True, hold=hold)
-
-
-def best_whole_number(model: ScalarModel, sample: Sample) -> Verdict:
-    """The verdict for one parameter that sets a count's range, and so is a whole number itself."""
-    name, centres = model.names[0], np.array([0.0, *sample.extremes])
-
-    def loglik_at(values: Numbers) -> Array:
-        return np.broadcast_to(model.loglik([values], sample), np.shape(values))
-
-    reach = np.geomspace(0.4, _FARTHEST_WHOLE * (1 + np.abs(centres).max()) ** 0.25, 400).round()
-    values = np.unique(centres[:, None] + np.append(reach, -reach))
-    logliks = loglik_at(values)
-    best = int(np.argmax(logliks))
-    if logliks[best] == -math.inf:
-        return impossible(f"No whole number {name} was found at which these data could happen.")
-    for far, end in ((0, -math.inf), (-1, math.inf)):
-        if logliks[far] > logliks[best] - 1e-4 * sample.size:
-            reason = f"The search ran off: ℓ keeps rising as {name} heads for {plain(end)}."
-            return no_maximum(reason, logliks[far], {name: end})
-    while values[best + 1] - values[best - 1] > 2:
-        low, high = values[best - 1], values[best + 1]
-        values = np.unique(np.linspace(low - 1, high + 1, 1001).round())
-        best = 1 + int(np.argmax(loglik_at(values[1:-1])))
-    top = float(values[best])
-    around = np.linspace(top - 1000, top + 1000, 2001)
-    loglik = float(loglik_at(top))
-    tied = around[loglik_at(around) >= loglik - ROUNDING * abs(loglik)]
-    status, reason = Status.INTERIOR, f"Of the whole numbers tried for {name}, this fits best."
-    if len(tied) > 1:
-        status = Status.NOT_UNIQUE
-        reason = f"Every whole {name} from {tied[0]:.0f} to {tied[-1]:.0f} fits equally well."
-    elif min(loglik_at(top - 1).item(), loglik_at(top + 1).item()) == -math.inf:
-        status = Status.BOUNDARY
-        reason = f"The best whole number for {name} is the last at which the data are possible."
-    return Verdict(status, reason, (top,), regular=False, kink=True)

@@ -40,6 +40,9 @@ def spike(model: ScalarModel, sample: Sample, fixed: Fixed) -> Verdict | None:
         start = scan_for_starts(model, sample, held)[0]
         logs = model.log_density(x, model.with_fixed(start, {**held, width.name: path[:, None]}))
         rises = np.diff(np.broadcast_to(logs, (len(path), len(x))) @ weights)
+        if sample.is_censored:
+            along = model.with_fixed(start, {**held, width.name: path})
+            rises = np.diff(model.loglik(along, sample))
         if np.max(logs) > 100 and rises[0] > 1 and math.isclose(*rises, rel_tol=1e-3):
             where = "".join(f" with {name} at {plain(at, 10)}" for name, at in centred.items())
             cause = (

@@ -12,6 +12,8 @@ from mle_core.models.formula.stable import expm1, log1p_power, log_rising
 from mle_core.models.special import log1p, log_add_exp, xlogy
 from mle_core.models.tails import log1mexp
 
+_MOST_FOLDED = 4  # each indicator in a sum doubles its cases
+
 SignOf = Callable[[sp.Expr], int]  # +1 or -1 if that is its sign wherever the density is positive
 
 
@@ -95,12 +97,18 @@ def _as_power(factor: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 
 
 def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
+    if 0 < base.count(sp.Piecewise) <= _MOST_FOLDED and (base.is_Add or base.is_Piecewise):
+        cases = sp.piecewise_fold(base)
+        if cases.is_Piecewise:
+            return sp.Piecewise(
+                *((logarithm(f, sign_of, whole) if f != 0 else -sp.oo, c) for f, c in cases.args)
+            )
     part, everything = sp.fraction(base)
     if everything.is_Add and part in everything.args and sign_of(part) > 0:
         return -log1p((everything - part) / part)  # a share close to one keeps its digits
     if base.is_Mul or base.is_Pow or isinstance(base, sp.exp):
         return logarithm(base, sign_of, whole)
-    if isinstance(base, sp.factorial):
+    if isinstance(base, sp.factorial) and not base.is_number:
         return sp.loggamma(base.args[0] + 1)
     if isinstance(base, sp.gamma):
         return sp.loggamma(base.args[0])

@@ -7,7 +7,9 @@ from functools import cache
 import sympy as sp
 
 from mle_core.models.compiled import X, largest_integer
+from mle_core.models.formula.pieces import IN_PIECES
 from mle_core.models.scalar import ScalarModel
+from mle_core.search.parameter import Parameter
 
 EXPONENTIAL_FAMILY = (
     "This is an exponential family, so a root of the likelihood equation is the global maximum."
@@ -73,7 +75,13 @@ class Proofs:
 
     def _slope(self, name: str) -> int | None:
         """+1, -1 or 0 if the density rises, falls or stays level in `name` at every x."""
+        if self._is_in_pieces([symbol(name)]):
+            return None
         return self._sign(self._model.expression.diff(symbol(name)))
+
+    def _is_in_pieces(self, moving: Sequence[sp.Symbol]) -> bool:
+        """A derivative says nothing of what happens where two pieces meet."""
+        return sp.Tuple(*self._model.expression.atoms(*IN_PIECES)).has(*moving)
 
     def _end_slopes(self, name: str) -> list[int] | None:
         """Which way each end of the support moves with `name`, if steadily and with it alone."""
@@ -88,7 +96,7 @@ class Proofs:
     def _one_peak(self, free: Sequence[str]) -> str | None:
         """Why any peak in the `free` parameters is the highest, given a total of one."""
         moving = [symbol(name) for name in free]
-        if sp.Tuple(*self._model.ends).has(*moving):
+        if sp.Tuple(*self._model.ends).has(*moving) or self._is_in_pieces(moving):
             return None
         if any(kink.has(*moving) for kink in self._model.expression.atoms(sp.Abs)):
             return CONCAVE if len(moving) == 1 and self._is_concave(*moving) else None
@@ -117,19 +125,24 @@ class Proofs:
 
     def _over_the_space(self, expression: sp.Expr) -> sp.Expr:
         """`expression` in positive symbols that between them reach every x and every θ."""
-        if not is_small(expression) or expression.has(sp.sign):
+        if not is_small(expression) or expression.has(sp.sign, sp.Heaviside, *IN_PIECES):
             return sp.Dummy()
-        values = {
-            symbol(p.name): _between(*map(exact, (p.lower, p.upper)))
-            for p in self._model.parameters
-        }
         low, high = sp.Tuple(*self._model.ends)
         if low.is_finite and high.is_finite and low.free_symbols and high.free_symbols:
             # The ends may cross. Only points where they do not belong to the model.
             width = sp.Dummy(positive=True)
             expression = expression.subs(high - low, width).subs(low - high, -width)
-        anywhere = expression.xreplace({X: _between(low, high)}).xreplace(values)
+        anywhere = anywhere_in(
+            self._model.parameters, expression.xreplace({X: _between(low, high)})
+        )
         return anywhere if anywhere.is_positive or anywhere.is_negative else factored(anywhere)
+
+
+def anywhere_in(parameters: Sequence[Parameter], expression: sp.Expr) -> sp.Expr:
+    """`expression` in symbols whose signs are known, and that reach all of each range's inside."""
+    return expression.xreplace(
+        {symbol(p.name): _between(exact(p.lower), exact(p.upper)) for p in parameters}
+    )
 
 
 def exact(end: float) -> sp.Expr:

@@ -1,14 +1,17 @@
 """A typed model in LaTeX: its density, and ℓ with its derivatives as sums over the data."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import sympy as sp
 
 from mle_core.models.compiled import X, upper_triangle
+from mle_core.models.formula.logarithm import logarithm
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import exact, symbol
 from mle_core.models.latex import latex
+from mle_core.reading.formula_words import in_factorials
 from mle_core.search.parameter import Parameter
 
 _LONGEST_LATEX = 2000
@@ -18,23 +21,33 @@ Names = dict[sp.Symbol, str]
 
 
 class Typeset(NamedTuple):
-    """Equations, ready to show. `size` is the letter used for the number of observations."""
+    """Equations, ready to show. `size` is the letter used for the number of observations.
+
+    `score` and `hessian` leave out the discrete parameters, in which ℓ has no slope.
+    """
 
     density: str
     size: str
+    variable: str
     loglik: str
     score: list[str]
     hessian: list[str]
 
 
 def typeset(model: FormulaModel) -> Typeset:
-    size = next(letter for letter in "nNmM" if letter not in (p.symbol for p in model.parameters))
-    names, theta = [p.latex for p in model.parameters], [symbol(name) for name in model.names]
-    own = dict(zip(theta, names, strict=True))
+    taken = {
+        model.statement.variable,
+        *model.statement.constants,
+        *(p.symbol for p in model.parameters),
+    }
+    size = next((letter for letter in "nNmMr" if letter not in taken), r"\nu")
+    own = {symbol(p.name): p.latex for p in model.parameters} | {X: model.variable_latex}
+    theta = [symbol(p.name) for p in model.parameters if not p.discrete]
+    names = [f"({own[t]})" if "^" in own[t] else own[t] for t in theta]
 
     def equation(left: str, *by: sp.Symbol) -> str:
-        terms = [sp.diff(term, *by) if by else term for term in sp.Add.make_args(model.expression)]
-        return _sum_over_data(left, terms, size, own)
+        terms = sp.Add.make_args(model.expression if by else _log_as_written(model))
+        return _sum_over_data(left, [term.diff(*by) if by else term for term in terms], size, own)
 
     def second(i: int, j: int) -> str:
         below = (
@@ -45,33 +58,50 @@ def typeset(model: FormulaModel) -> Typeset:
     return Typeset(
         _density(model, own),
         size,
-        equation(rf"\ell({', '.join(names)})"),
-        [
-            equation(rf"\frac{{\partial\ell}}{{\partial {n}}}", t)
-            for n, t in zip(names, theta, strict=True)
-        ],
+        model.variable_latex,
+        equation(rf"\ell({', '.join(p.latex for p in model.parameters)})"),
+        [equation(rf"\frac{{\partial\ell}}{{\partial {own[t]}}}", t) for t in theta],
         [second(i, j) for i, j in upper_triangle(len(theta))],
     )
 
 
+def _log_as_written(model: FormulaModel) -> sp.Expr:
+    """With C(10, x) kept whole, where the model's own logarithm has three ln Γ."""
+    written, density = model.statement.written, model.density
+    if written == density.typed:
+        return model.expression
+    terms = logarithm(written, lambda f: density.sign_of(in_factorials(f)), model.discrete)
+    terms = terms.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+    return terms if density.constant == 1 else terms - math.log(density.constant)
+
+
 def _density(model: FormulaModel, names: Names) -> str:
-    low, high = (latex(end, names) for end in model.ends)
+    (low, high), x = (latex(end, names) for end in model.ends), names[X]
     if model.discrete:
         first = [low, latex(model.ends[0] + 1, names)] if model.ends[0].is_finite else []
         dots = [] if model.ends[1] - model.ends[0] == 1 else [r"\ldots"]
         last = [high] if dots and model.ends[1].is_finite else []
-        support = "x = " + ", ".join(
+        support = f"{x} = " + ", ".join(
             [*first, *dots, *last] if first or last else [r"0, \pm 1, \ldots"]
         )
     else:
         below, above = (r"\le" if end.is_finite else "<" for end in model.ends)
-        support = f"{low} {below} x {above} {high}"
-    formula = latex(model.density.typed, names)
-    conditions = r",\quad ".join([support, *map(_range, model.parameters)])
-    return rf"\begin{{gathered}} f(x) = {formula} \\ {conditions} \end{{gathered}}"
+        support = f"{low} {below} {x} {above} {high}"
+    formula = latex(model.statement.written, names)
+    conditions = r",\quad ".join(
+        [
+            support,
+            *map(_range, model.parameters),
+            *(latex(c, names) for c in model.statement.constraints),
+        ]
+    )
+    return rf"\begin{{gathered}} f({x}) = {formula} \\ {conditions} \end{{gathered}}"
 
 
 def _range(p: Parameter) -> str:
+    if p.discrete:
+        listed = p.range_text[1:-1].replace("…", r"\ldots").replace("−", "-")
+        return rf"{p.latex} \in \{{{listed}\}}"
     low, high = (latex(exact(end)) for end in (p.lower, p.upper))
     below, above = (r"\le" if closed else "<" for closed in (p.includes_lower, p.includes_upper))
     return f"{low} {below} {p.latex} {above} {high}"
@@ -85,16 +115,19 @@ def _sum_over_data(left: str, terms: Sequence[sp.Expr], size: str, names: Names)
         outside, inside = (sp.factor_terms(term) if term.has(X) else term).as_independent(
             X, as_Add=False
         )
-        grouped.setdefault(inside, []).append(outside)
+        if term != 0:
+            grouped.setdefault(inside, []).append(outside)
     shown = [(count * outside, sp.S.One) for outside in grouped.pop(sp.S.One, []) if outside != 0]
-    shown += [(sp.Add(*outsides), inside) for inside, outsides in grouped.items()]
+    shown += [(sp.Add(*parts), inside) for inside, parts in grouped.items() if sp.Add(*parts) != 0]
     lines = [""]
     for outside, inside in shown:
         negative = outside.could_extract_minus_sign() and not outside.is_Add
         outside = -outside if negative else outside
         text = "" if outside == 1 else _factor(outside, names | {count: size})
         if inside != 1:
-            text += rf" \sum_{{i=1}}^{{{size}}} " + _factor(inside, names | {X: "x_{i}"})
+            text += rf" \sum_{{i=1}}^{{{size}}} " + _factor(
+                inside, names | {X: f"{names[X]}_{{i}}"}
+            )
         if lines[-1] and len(lines[-1] + text) > _LINE:
             lines.append(r"\quad{}")
         lines[-1] += f" {'-' if negative else '+' if lines[-1] else ''} {text}"

@@ -9,7 +9,7 @@ from scipy import stats
 from mle_core import DataError, fit, from_formula
 from mle_core.models.formula.closed_form import closed_form
 from mle_core.models.formula.typesetting import typeset
-from mle_core.reading.formula_ranges import Range, read_parameters, read_support
+from mle_core.reading.formula_ranges import Range, Support, read_parameters, read_support
 
 DATA = [0.2, 0.5, 0.9, 0.35, 0.77]
 
@@ -27,7 +27,7 @@ DATA = [0.2, 0.5, 0.9, 0.35, 0.77]
         (("e^(λ) (-λ)^x / x!", "x = 0, 1, ...", "λ > 0"), "negative at x = 1 when λ = 1.9"),
         (("Γ(a)", "0 < x < 1", "0 < a < 1e200"), "does not integrate to one"),
         (("1/(2a)", "|x| < a", "a < 0"), "support is empty"),
-        (("1/N", "x = 1, ..., N", "0 < N < 1"), "every whole value"),
+        (("1/N", "x = 1, ..., N", "0 < N < 1"), "N” is a whole number"),
         (("1", "0 < x < 1", "θ > 0"), "“θ”"),
         (("a x^(b - 1)", "0 < x < 1", "a > 0"), "“b”"),
         (("1", "1 < x < 0", "θ"), "lower end first"),
@@ -44,7 +44,6 @@ DATA = [0.2, 0.5, 0.9, 0.35, 0.77]
         (("1", "all x", "a > 0,5"), "decimal point"),
         (("1", "all x", "1 < a < 0"), "lower end first"),
         (("1", "all x", "0 < a > 1"), "not a range"),
-        (("C(n,x) p^x (1-p)^(n-x)", "x = 0, ..., n", "n > 0; 0 < p < 1"), "whole number"),
     ],
 )
 def test_a_refusal_names_its_cause(text, named):
@@ -90,7 +89,7 @@ def test_an_estimate_at_which_the_formula_is_no_density_is_refused():
 
 @pytest.mark.parametrize(
     ("data", "options", "named"),
-    [([0.5, 1.5], {}, "1.5"), ([0, 0.5], {}, "include 0"), ([0.5], {"censored": [1]}, "censored")],
+    [([0.5, 1.5], {}, "1.5"), ([0, 0.5], {}, "include 0"), ([1], {"censored": [1]}, "above 1")],
 )
 def test_data_that_the_formula_cannot_give_are_named(data, options, named):
     with pytest.raises(DataError, match=named):
@@ -106,13 +105,13 @@ def test_a_parameter_may_share_its_name_with_anything_in_generated_code(name):
 
 
 def test_ranges_are_read_either_way_round():
-    assert read_parameters("0 ≤ p < 1, 2 > a; μ ∈ ℝ") == [
+    assert read_parameters("0 ≤ p < 1, 2 > a; μ ∈ ℝ").ranges == [
         Range("p", 0, 1, includes_lower=True),
         Range("a", upper=2),
         Range("μ"),
     ]
-    assert read_support("∞ > x >= 1", []) == (1, math.inf, False)
-    assert read_support("x ∈ {1, 2, …, 6}", []) == (1, 6, True)
+    assert read_support("∞ > x >= 1", {}, "x") == [Support(1, math.inf)]
+    assert read_support("x ∈ {1, 2, …, 6}", {}, "x") == [Support(1, 6, True)]
 
 
 def test_the_sums_are_written_as_a_textbook_writes_them():
