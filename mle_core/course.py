@@ -13,6 +13,7 @@ _ORDER = {
     "Worked examples": ["bus", "threshold", "censored", "covariance"],
     "Why it works": ["invariance", "roots", "sufficiency", "cramer_rao"],
     "How sure, and how found": ["intervals", "sampling", "estimators", "optimisers"],
+    "Richer models": ["regression"],
     "Your turn": ["fit", "formula"],
 }
 SECTIONS: dict[str, list[AnyLesson]] = {

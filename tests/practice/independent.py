@@ -41,6 +41,19 @@ def exponential(x, mean):
     return sum(-log(mean) - each / mean for each in x)
 
 
+def line_variance(x, y):
+    misses = y - np.polyval(np.polyfit(x, y, 1), x)
+    return peak(lambda variance: stats.norm.logpdf(misses, 0, variance**0.5).sum(), 0.01, 100)
+
+
+def logistic_slope(size, low, high):
+    first, second = (
+        peak(lambda odds, k=k: k * odds - size * np.logaddexp(0, odds), -15, 15)
+        for k in (low, high)
+    )
+    return None if second is None else second - first
+
+
 def coin_ratio(heads, tosses):
     def chance(p):
         return p**heads * (1 - p) ** (tosses - heads)
@@ -148,6 +161,8 @@ NUMBERS = {
     "threshold-mean": signs,
     "threshold-one-sided": signs,
     "count-only": count,
+    "line-variance": line_variance,
+    "logistic-slope": logistic_slope,
     "coin-ratio": coin_ratio,
     "moments-shape": lambda x: optimize.brentq(
         lambda k: stats.gamma.var(k, scale=np.mean(x) / k) - np.var(x), 0.01, 1000
