@@ -8,6 +8,7 @@ from mle_core.figures.scene import Card
 from mle_core.fitting.result import FitResult, Status
 from mle_core.formatting import digits_for, plain
 
+_MOST_LISTED = 10
 _HEADLINES = {
     Status.BOUNDARY: "Maximum on an edge",
     Status.NOT_UNIQUE: "Many maxima",
@@ -15,6 +16,11 @@ _HEADLINES = {
     Status.NO_MAXIMUM: "No maximum",
     Status.NOT_CONVERGED: "The search failed",
 }
+
+
+def _listed(items: Sequence[str]) -> str:
+    """A card has room for the two ends of a long list."""
+    return ", ".join(items if len(items) <= _MOST_LISTED else [*items[:4], "…", *items[-2:]])
 
 
 def verdict_card(result: FitResult, reason: str = "") -> Card:
@@ -63,9 +69,9 @@ def point_card(
     ]
     detail = f"ℓ = {plain(loglik, 6)}"
     if errors:
-        listed = ", ".join(plain(error, 3) for error in errors)
+        listed = _listed([plain(error, 3) for error in errors])
         detail += f" · standard error{'s' * (len(errors) > 1)} {listed}"
-    return Card(title, ", ".join(stated), detail)
+    return Card(title, _listed(stated), detail)
 
 
 def _meaning(result: FitResult) -> str:
@@ -79,14 +85,14 @@ def _meaning(result: FitResult) -> str:
 
 
 def curvature_card(result: FitResult) -> Card:
-    names = ", ".join(map(symbols(result).__getitem__, result.free))
+    names = _listed([*map(symbols(result).__getitem__, result.free)])
     title = f"Hessian eigenvalues of ℓ in ({names})"
     if len(result.free) == 1:
         title = f"Hessian eigenvalue of ℓ in {names}: simply ℓ″"
     if result.eigenvalues is None:
         why = "ℓ is not smooth here." if result.estimate else "There is no estimate to measure at."
         return Card(title, "Undefined", why)
-    return Card(title, ", ".join(map(plain, result.eigenvalues)), _meaning(result))
+    return Card(title, _listed([*map(plain, result.eigenvalues)]), _meaning(result))
 
 
 def fit_cards(result: FitResult, reason: str = "") -> list[Card]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.live import Value
+from mle_core.figures.live import Value, evaluate
 from mle_core.figures.marks import Mark, Text
 from mle_core.figures.overlays import Overlays, padded, per_point
 from mle_core.figures.scene import Axis, Panel
@@ -47,8 +47,9 @@ def _chosen(regression: Regression, probed: Sequence[str]) -> tuple[Covariate | 
         covariates.columns,
         key=lambda each: not any(regression.names[place] in probed for place in each.places),
     )
-    few = (e for e in ranked[1:] if (g := _groups(covariates, e)) and len(g.names) <= len(_ROLES))
-    return next(iter(ranked), None), next(few, None)
+    few = [e for e in ranked if (g := _groups(covariates, e)) and len(g.names) <= len(_ROLES)]
+    across = next(iter([each for each in ranked if each not in few] or ranked), None)
+    return across, next((each for each in few if each != across), None)
 
 
 def _along(
@@ -124,13 +125,15 @@ def _points(
     return drawn
 
 
-def _height_axis(regression: Regression, name: str, drawn: Sequence[Mark]) -> Axis:
+def _height_axis(regression: Regression, name: str, drawn: Sequence[Mark], curve: Array) -> Axis:
     model = regression.model
     if model.family.parameter(str(model.family.regressed)).upper == 1:
         return Axis(f"{'chance' if model.trials is None else 'share'} of {name}", -0.08, 1.08)
     heights = np.concatenate([np.ravel(y) for mark in drawn for y in mark.coordinates[1::2]])
     title = name if model.exposure is None else f"{name} for each unit of exposure"
-    return padded(title, heights[np.isfinite(heights)], 0.12)
+    seen = padded(title, heights[np.isfinite(heights)], 0.0)
+    near = curve[(curve > seen.at(-0.5)) & (curve < seen.at(1.5))]
+    return padded(title, np.r_[seen.low, seen.high, near], 0.08)
 
 
 def regression_panel(
@@ -162,11 +165,11 @@ def regression_panel(
         curve_x = np.tile(curve_x, len(groups.names))
     else:
         drawn += _points(regression, np.flatnonzero(shown), x, in_groups, "data", "")
-    height_axis = _height_axis(regression, name, drawn)
-    drawn += overlays.lines(curve_x, lambda theta: typical(regression, theta, design.T))
+    curves = overlays.lines(curve_x, lambda theta: typical(regression, theta, design.T))
+    height_axis = _height_axis(regression, name, drawn, evaluate(curves[-1].coordinates[1]))
     family = regression.model.family
     what = "median" if family.ends[0] == 0 and not family.discrete else "mean"
     others = len(covariates.columns) > bool(across) + bool(split)
     title = f"Data and the model's {what}" + ", other columns at their means" * others
     description = f"{name} against {axis.title}, under the {what} that the probe sets."
-    return Panel(title, description, axis, height_axis, [*drawn, *labels])
+    return Panel(title, description, axis, height_axis, [*drawn, *curves, *labels])

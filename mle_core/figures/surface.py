@@ -25,6 +25,8 @@ from mle_core.sample import Array
 
 _KNOTS = 61
 _SMOOTH_ENOUGH = 41
+#: The correlation of two estimates from which their peak counts as a ridge.
+_RIDGE = 0.98
 #: Equal scales are offered while the plot would be at most this many times as long as wide.
 _MOST_OBLONG = 12
 
@@ -55,6 +57,16 @@ def slice_panel(
     )
 
 
+def _along_ridge(section: Section) -> Spacing | None:
+    """A thin ridge slips between an upright grid's lines, so the grid leans with it."""
+    if not section.regular or section.hessian is None:
+        return None
+    (first, both), (_, second) = -section.hessian
+    if both**2 < _RIDGE**2 * first * second:
+        return None
+    return Spacing(section.centre[1], 4 / np.sqrt(second), -both / second)
+
+
 class Surface:
     """The picture of a two-parameter `Section`.
 
@@ -80,7 +92,9 @@ class Surface:
         scales = 4 * section.errors() if section.regular else [9 * axis.span for axis in self.axes]
         self._spacings = [Spacing(*pair) for pair in zip(section.centre, scales, strict=True)]
         knots = int(np.sqrt(section.affordable_points(_KNOTS**2, least=13**2)))
-        if section.cost > landscape.MOST_TRACED:
+        if ridge := _along_ridge(section):
+            self._spacings[1] = ridge
+        elif section.cost > landscape.MOST_TRACED:
             self._spacings = self._fitted_spacings(min(knots, 25) | 1)
         self._x, self._y = self.region.grid(knots, *self._spacings)
         values = section.on_grid(self._x, self._y)
@@ -119,7 +133,10 @@ class Surface:
         misfit = np.abs(self._drop - landscape.STARTING_DROP) + 3 * np.abs(abs(across) - abs(up))
         misfit[[0, -1], :] = misfit[:, [0, -1]] = np.inf
         index = np.argmin(misfit + 0.5 * (across < 0))
-        return list(map(landscape.round_within, (x.flat[index], y.flat[index]), self.axes))
+        point = [float(x.flat[index]), float(y.flat[index])]
+        if self._spacings[1].lean:  # rounding would step off the ridge
+            return point
+        return list(map(landscape.round_within, point, self.axes))
 
     def title(self, ending: str = "") -> str:
         template = f"{landscape.title(self.section)}: {{}}{ending}"
@@ -137,7 +154,7 @@ class Surface:
         region = self.region
         bottom, top = (np.interp(x, region.x, edge) for edge in (region.bottom, region.top))
         across = self._spacings[0].fraction(x, region.x[0], region.x[-1])
-        up = self._spacings[1].fraction(y, bottom, top)
+        up = self._spacings[1].moved(x - self.section.centre[0]).fraction(y, bottom, top)
         inside = (x >= region.x[0]) & (x <= region.x[-1]) & (y >= bottom) & (y <= top)
         return across, up, inside
 
@@ -193,8 +210,9 @@ class Surface:
     def solid(self) -> Solid:
         section = self.section
         every = slice(None, None, 2 if len(self._x) % 2 else 1)
-        y = self._y[every, 0] if self.region.whole else self._y[every, every]
-        x = self._x[every] if self.region.whole else np.broadcast_to(self._x[every], y.shape)
+        upright = self.region.whole and not self._spacings[1].lean
+        y = self._y[every, 0] if upright else self._y[every, every]
+        x = self._x[every] if upright else np.broadcast_to(self._x[every], y.shape)
         sheet = {
             "type": "surface",
             "meta": "likelihood",

@@ -35,8 +35,13 @@ def possible_interval(possible: Test, window: Window, centre: float) -> Window:
 class Spacing:
     """Spreads grid lines evenly within `scale` of `centre`, and ever more thinly beyond."""
 
-    centre: float
+    centre: Numbers
     scale: float
+    lean: float = 0.0
+    """How far the centre moves with each unit of another coordinate, to follow a ridge."""
+
+    def moved(self, by: Numbers) -> "Spacing":
+        return Spacing(self.centre + self.lean * by, self.scale) if self.lean else self
 
     def _stretched(self, at: Numbers) -> Array:
         return np.arcsinh((at - self.centre) / self.scale)
@@ -66,7 +71,7 @@ class Region:
         """x[column] and y[row, column], spread over the region."""
         x = across.knots(self.x[0], self.x[-1], knots)
         bottom, top = (np.interp(x, self.x, edge) for edge in (self.bottom, self.top))
-        return x, up.knots(bottom, top, knots)
+        return x, up.moved(x - across.centre).knots(bottom, top, knots)
 
 
 def possible_region(

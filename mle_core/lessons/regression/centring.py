@@ -31,7 +31,7 @@ def centring_scene() -> Scene:
     explorer = Explorer(result, start=[height + 0.3, tilt + 0.08])
     surface, (middle, slope) = explorer.picture, explorer.probes
     assert isinstance(surface, Surface)
-    origin = slider("origin", "Measure from (°F)", 0, 0, 90, 0.5, play=True)
+    origin = slider("origin", "Measure from (°F)", 0, 0, 90, 0.5)
     shift = origin - MEAN_TEMPERATURE
     estimate, both = height + shift * tilt, shared + shift * second
     first = own + shift * (shared + both)
@@ -60,8 +60,7 @@ def centring_scene() -> Scene:
         [Handle(*placed(middle, slope), "The probe's intercept and slope", moves, (0, 0), True)],
     )
     at_probe = middle - MEAN_TEMPERATURE * slope, slope
-    data = flights_panel(plain_fit, Overlays(lambda f: f(at_probe), plain_fit.theta, None))
-    data.x = Axis(data.x.title, -4, 94)
+    data = flights_panel(plain_fit, Overlays(lambda f: f(at_probe), plain_fit.theta, None), [0, 90])
     data.marks += [
         marks.vertical(origin, "guide", dash="dot"),
         marks.label(origin, 0.45, "β₀ is read here", "guide", "right"),
@@ -86,5 +85,5 @@ def centring_scene() -> Scene:
             Text("One is {:.0f} times the other.", values[0] / values[1]),
         ),
     ]
-    hint = "Slide the origin in among the flights, and watch the ridge."
+    hint = "Slide the origin in among the flights, and watch the contours."
     return Scene([PanelStack([data]), PanelStack([hill], 1.1)], readouts, cards, hint)

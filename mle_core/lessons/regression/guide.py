@@ -22,12 +22,12 @@ GUIDE = [
         right=2,
         see="It says 0.9996. But no flight was colder than 53 °F, so that number rests on the "
         "curve's shape as much as on the data.",
-        link={"view": "challenger"},
+        link={"view": "challenger", "at.intercept": "-0.8", "at.temperature": "0"},
         hides=(*_PLAIN, "chance at"),
         reveals=("maximum",),
     ),
     Move(
-        ask="One failure, at $x = 7$, lies among the successes. Drag it to the left of them all.",
+        ask="One failure, at $x = 7$, lies among the successes. Drag it left, past every success.",
         done=at("f4") < at("s1"),
         solution={"f4": 4},
         see="Now a steeper curve always fits better, so the peak has run off to infinity. The "

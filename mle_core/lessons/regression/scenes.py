@@ -38,7 +38,7 @@ def line_scene(x: Array, y: Array, titles: Sequence[str]) -> Scene:
     result = fits.line(x, y)
     explorer = Explorer(result, ["intercept", "x"], start=_flat_start(result))
     intercept, slope = explorer.probes
-    panel = _panel(result, explorer.overlays, ["Data, and each one's miss", *titles])
+    panel = _panel(result, explorer.overlays, ["Misses", *titles])
     fitted = intercept + slope * x
     panel.marks.insert(0, marks.segments(x, y, x, fitted, "probe", width=1, opacity=0.5))
     left, right = panel.x.at(0.25), panel.x.at(0.75)
@@ -58,6 +58,7 @@ def line_scene(x: Array, y: Array, titles: Sequence[str]) -> Scene:
         reason if result.covariance is not None else "",
         "Drag the line by its two dots, or drag the probe on the contours.",
     )
+    scene.panels[1].title = "Log-likelihood, with σ² held"
     squares = np.sum(np.square(y - fitted))
     scene.readouts.insert(1, Readout(Text("sum of squares {:.5g}", squares), "probe"))
     return scene
@@ -71,9 +72,9 @@ def _flat_start(result: FitResult) -> list[float] | None:
     return (result.theta[:2] - 3 * along).tolist()
 
 
-def flights_panel(result: FitResult, overlays: Overlays) -> Panel:
-    titles = "Flights, and the chance of damage", "temperature (°F)", "damage (1 is yes)"
-    panel = _panel(result, overlays, titles, [fits.LAUNCH])
+def flights_panel(result: FitResult, overlays: Overlays, reach: Sequence[float]) -> Panel:
+    titles = "Flights", "temperature (°F)", "damage (1 is yes)"
+    panel = _panel(result, overlays, titles, reach)
     return replace(panel, y=replace(panel.y, ticks=_CHANCES))
 
 
@@ -81,7 +82,7 @@ def challenger_scene() -> Scene:
     result = fits.classic("challenger")
     explorer = Explorer(result)
     intercept, slope = explorer.probes
-    panel = flights_panel(result, explorer.overlays)
+    panel = flights_panel(result, explorer.overlays, [fits.LAUNCH])
     panel.marks += [
         marks.vertical(fits.LAUNCH, "guide", dash="dot"),
         marks.label(fits.LAUNCH, 0.3, "Challenger: 31 °F", "guide", "right"),
@@ -92,9 +93,17 @@ def challenger_scene() -> Scene:
     return scene
 
 
+def _runway(result: FitResult) -> list[Axis] | None:
+    """With no peak, a window that reaches far up the slope, to show that it never closes."""
+    if result.theta is not None or not all(result.anchor):
+        return None
+    pairs = zip(result.likelihood.parameters, result.anchor, strict=True)
+    return [Axis(each.label, min(-at, 8 * at), max(-at, 8 * at)) for each, at in pairs]
+
+
 def separation_scene(failures: Array, successes: Array) -> Scene:
     result = fits.outcomes(failures, successes)
-    explorer = Explorer(result)
+    explorer = Explorer(result, axes=_runway(result))
     axis = padded("x", np.r_[failures, successes], 0.15)
     grid = np.linspace(axis.low, axis.high, 121)
     drawn = explorer.overlays.lines(grid, lambda theta: special.expit(theta[0] + theta[1] * grid))
@@ -123,7 +132,6 @@ def separation_scene(failures: Array, successes: Array) -> Scene:
 def dose_scene() -> Scene:
     result = fits.classic("beetles")
     explorer = Explorer(result)
-    assert isinstance(result.likelihood, Regression)
     titles = "Beetles killed at each dose", "log dose", "share killed"
     panel = _panel(result, explorer.overlays, titles)
     intercept, slope = explorer.probes
@@ -140,7 +148,7 @@ def _ratio_scene(result: FitResult, axis: Axis, titles: Sequence[str], ratio: st
     """The last coefficient, which is the logarithm of a ratio, with the others re-fitted."""
     smaller = fits.without_last(result)
     (name,) = smaller.fixed
-    explorer = Explorer(result, [name], "profile", axes=[axis])
+    explorer = Explorer(result, [name], "profile", axes=[axis], start=[round(axis.at(0.32), 1)])
     scene = explorer.scene(_panel(result, explorer.overlays, titles))
     scene.panels[-1].marks += [
         marks.vertical(0, "guide", dash="dot"),
@@ -169,5 +177,5 @@ def rates_scene(result: FitResult) -> Scene:
 
 def groups_scene(result: FitResult) -> Scene:
     axis = Axis("β₁, the log of the ratio of means", -0.4, 3.2)
-    titles = "Remissions, and the model's medians", "arm", "weeks in remission"
+    titles = "Times and medians", "arm", "weeks in remission"
     return _ratio_scene(result, axis, titles, "ratio of means")

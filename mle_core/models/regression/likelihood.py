@@ -104,7 +104,7 @@ class Regression(Likelihood):
         """Such as "logit p = β₀ + β₁ × dose"."""
         family, (first, *rest) = self.model.family, self.parameters[: self.count]
         own = family.parameter(str(family.regressed))
-        if first is own:
+        if first.name != INTERCEPT:
             return f"{own.symbol} is the same in every row"
         terms = [first.symbol, *(f"{each.symbol} × {each.name}" for each in rest)]
         terms = terms if len(terms) <= _MOST_TERMS else [*terms[: _MOST_TERMS - 2], "…", terms[-1]]
