@@ -38,7 +38,7 @@ class Dataset:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        return pd.read_csv(StringIO(self.text), float_precision="round_trip")
+        return pd.read_csv(StringIO(self.text))
 
     @cached_property
     def columns(self) -> dict[str, NDArray[np.float64]]:

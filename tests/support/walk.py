@@ -11,6 +11,7 @@ OWN_DATA = {
     "bus": ("times", "8:02, 8:11, 8:07"),
     "censored": ("times", VALUES),
     "covariance": ("rows", ROWS),
+    "regression": ("y", " ".join(str(i * 7 % 31) for i in range(50))),
     "formula": ("data", "0.3 0.55 0.8 0.91"),
 }
 STARTS = {"fit": "source=paste", "sampling": "count=200"}

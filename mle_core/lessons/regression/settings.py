@@ -102,7 +102,7 @@ def read(form: Form) -> Settings:
     settings = Settings(view, typed, by_age)
     form.question = _QUESTIONS.get(view, form.question)
     if settings.is_classic:
-        with form.within(form.below):
+        with form.within(form.row if form.projected else form.below):
             form.add(Note(f"Data: {load(_DATA[view]).credit}.", "credit"))
     elif view == "line":
         form.question = "Each $y$ misses a straight line in $x$ by chance. Which line makes these "
