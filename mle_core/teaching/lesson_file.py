@@ -97,7 +97,10 @@ class LessonFile:
     @property
     def title(self) -> str:
         """Its first heading, or else its name."""
-        tokens = self._tokens()
+        try:
+            tokens = self._tokens()
+        except DataError:  # its own page says why, and the menu must not fail with it
+            return self.name
         after = (tokens[i + 1] for i, each in enumerate(tokens) if each.type == "heading_open")
         words = next((heading.children or [] for heading in after), [])
         return "".join(each.content for each in words) or self.name

@@ -5,7 +5,7 @@ import { Graph } from "../live.js";
 import { postJson } from "../requests.js";
 
 const plotlyScript = document.getElementById("lab-plotly");
-const panelsOf = (scene) => scene.columns.flatMap((column) => column.panels);
+export const panelsOf = (scene) => scene.columns.flatMap((column) => column.panels);
 
 export function mapPanels(scene, change) {
   const columns = scene.columns.map((each) => ({ ...each, panels: each.panels.flatMap(change) }));

@@ -1,7 +1,7 @@
 // A room that drags its guesses on an explorer.
 
 import { Graph } from "../live.js";
-import { LightExplorer, mapPanels, withoutControls } from "./explorer.js";
+import { LightExplorer, mapPanels, panelsOf, withoutControls } from "./explorer.js";
 
 const LOOK = { kind: "dots", role: "probe", symbol: "circle", width: 1, dash: "solid" };
 
@@ -33,8 +33,12 @@ function withGuesses(scene, state, guesses, known) {
   };
   const size = guesses.length > 200 ? 5 : guesses.length > 40 ? 7 : 10;
   const look = { ...LOOK, size, opacity: 0.55, when: add(["number", 1]), name: "a guess" };
+  // A slice's curve passes through the board's own probe, so other guesses would not lie on it.
+  const showsWholeGuess = ({ handles }) =>
+    Object.keys(guesses[0]).every((name) => handles.some(({ moves }) => name in moves));
+  const whole = panelsOf(scene).some(showsWholeGuess);
   const marked = mapPanels(scene, (panel) => {
-    if (!panel.handles.length) return panel;
+    if (!(whole ? showsWholeGuess(panel) : panel.handles.length)) return panel;
     const places = guesses.flatMap((guess) => panel.handles.map((each) => place(guess, each)));
     // One that is off the plot, as where ℓ = −∞, stands on its edge.
     const coordinates = [panel.figure.layout.xaxis, panel.figure.layout.yaxis].map(
