@@ -11,6 +11,7 @@ from html import escape
 from mle_core import jobs, markup
 from mle_core.errors import DataError
 from mle_core.figures.live import Variable
+from mle_core.figures.packing import PackedScene
 from mle_core.lessons.lesson import OwnSamples
 from mle_core.lessons.stage import Stage
 from mle_core.spreadsheet import Cell
@@ -117,6 +118,21 @@ class Prediction(Question):
         return json.dumps({"right": self.right, "why": self.why})
 
 
+def _pointed_at(scene: PackedScene) -> tuple[Variable, ...]:
+    """The variables that a handle both sets and stands at, other than the data."""
+    content = json.loads(scene.json)
+    inputs: list[set[str]] = []
+    for op, *args in content["nodes"]:
+        sources = [] if op in ("variable", "number", "array") else [inputs[arg] for arg in args]
+        inputs.append(set(args if op == "variable" else ()).union(*sources))
+    panels = [panel for stack in content["columns"] for panel in stack["panels"]]
+    handles = [handle for panel in panels for handle in panel.get("handles", ())]
+    names = {
+        name for h in handles for name in h["moves"] if name in inputs[h["x"]] | inputs[h["y"]]
+    }
+    return tuple(v for v in scene.variables if v.name in names and v.kind != "observation")
+
+
 def ask_of(stage: Stage) -> Asked:
     """A guess on the stage's explorer, unless its lesson has everyone draw a sample."""
     lesson, scene = stage.lesson, stage.scene
@@ -125,13 +141,7 @@ def ask_of(stage: Stage) -> Asked:
         words = "Each of us draws a sample from the same distribution, and finds its MLE."
         heading = f"<h1>{escape(lesson.heading)}</h1><p>{words}</p>"
         return Asked(question, heading, '{"mode":"sample"}')
-    columns = json.loads(scene.json)["columns"] if scene else []
-    handles = [each for c in columns for panel in c["panels"] for each in panel.get("handles", ())]
-    dragged = tuple(
-        variable
-        for variable in (scene.variables if scene else ())
-        if variable.kind != "observation" and any(variable.name in h["moves"] for h in handles)
-    )
+    dragged = _pointed_at(scene) if scene else ()
     if not dragged:
         raise DataError("This view has nothing to drag, so the room would have nothing to guess.")
     about = {"mode": "guess", "names": [each.name for each in dragged], **explorer_data(stage)}

@@ -20,6 +20,12 @@ def test_the_lecture_plan_opens(path, query):
     assert not app.warnings
 
 
+def test_wherever_the_plan_says_to_ask_the_answer_is_hidden():
+    rows = (ROOT / "docs/teaching.md").read_text("utf-8").splitlines()
+    asking = [row for row in rows if "localhost:8501/" in row and re.search(r"\b[Aa]sk\b", row)]
+    assert asking and all("at.answer=0" in row for row in asking)
+
+
 @pytest.mark.parametrize("name", ["README.md", "docs/architecture.md"])
 def test_examples_run(name):
     outcome = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")

@@ -85,6 +85,7 @@ def test_every_fault_is_reported_with_its_line(tmp_path, newline):
 def test_a_file_that_cannot_be_read_is_refused(tmp_path, content, words):
     with pytest.raises(DataError, match=words):
         written(tmp_path, content).html(None)
+    assert written(tmp_path, content).title == "week3"
 
 
 def test_a_picture_travels_with_the_page_if_it_is_in_the_folder(tmp_path):

@@ -106,6 +106,13 @@ def test_a_guess_must_be_a_number_on_the_plot(sent):
         question.read(sent)
 
 
+@pytest.mark.parametrize(
+    ("link", "names"), [("/", ["mu"]), ("/coin", ["p"]), ("/bus", ["lower", "upper"])]
+)
+def test_a_guess_is_of_the_parameters_and_not_of_the_data_or_the_trail(link, names):
+    assert [each.name for each in ask_of(open_link(link)).question.variables] == names
+
+
 def test_a_predictions_words_stay_text_and_its_key_stays_on_the_server():
     sent = {"ask": "<b>$x$</b> [pay](http://a.test)", "answers": ["<img>", "![](http://a.test)"]}
     asked = ask_to_predict(sent | {"right": 1, "why": "SECRET"})
