@@ -1,5 +1,7 @@
 """A visitor's own density or mass function. All the work on it is done in a worker."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from mle_core import DataError, Status, jobs
@@ -10,6 +12,7 @@ from mle_core.lessons.formula.typed_problem import (
     closed_form_of,
     report_of,
 )
+from mle_core.models.formula.closed_form import with_hat
 from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.workers import TookTooLong
 from pages.parts import lesson
@@ -18,10 +21,15 @@ from pages.parts.report import show_report
 
 HOW_TO_TYPE = f"""## How to type it
 
-- **Formula:** `theta * x^(theta - 1)`, `2x/θ²`, `lambda e^(-lambda x)` or `p^x (1-p)^(1-x)`.
-- **Support of a density:** `0 < x < 1`, `x > theta` or `all x`.
-- **Support of a mass function:** `x = 0, 1`, `x = 1, 2, ...` or `x = 1, ..., N`.
-- **One to three parameters:** `theta > 0`, `0 <= p <= 1` or `mu; sigma > 0`.
+- **Formula:** `theta * x^(theta - 1)`, `2x/θ²`, `f(t) = λ e^(-λt)`, or LaTeX such as
+  `\\frac{{1}}{{\\theta}} e^{{-x/\\theta}}`.
+- **In pieces:** `e^(θ - x) I(x > θ)` or `2x/t if x <= t; 2(1 - x)/(1 - t) otherwise`.
+- **Support of a density:** `0 < x < 1`, `x ∈ (0, ∞)`, `t > theta` or `all x`.
+- **Support of a mass function:** `x = 0, 1`, `k = 1, 2, ...` or `x = 1, ..., N`.
+- **One to three parameters:** `theta > 0`, `p ∈ [0, 1]`, `μ; σ² > 0`, `a < b`, `k = 1, 2, ...` or
+  `θ ∈ {{0, 1}}`. Add known constants like `n = 10`.
+- **Data:** a list, or a pasted table of values and frequencies. `6+` is censored: more than 6.
+  Leave it empty for the derivation alone.
 
 Besides `+ - * / ^ !`, `|x|`, `e` and `pi`, a formula can use {", ".join(FUNCTIONS)}."""
 
@@ -42,9 +50,12 @@ def displayed(equations: list[str]) -> str:
     return "".join(f"$${equation}$$" for equation in equations)
 
 
-typeset, several = found.equations, len(parameters) > 1
-has_end = not found.discrete and any(end in typeset.density for end in (r"\le x", r"x \le "))
+typeset, x = found.equations, found.equations.variable
+has_end = not found.discrete and any(e in typeset.density for e in (rf"\le {x} ", rf" {x} \le "))
 adds_up = "sum" if found.discrete else "integrate"
+count = f"{typeset.size} = {tex(found.size, 12)}" if problem.has_data else typeset.size
+stepped = " and ".join(f"${p.latex}$" for p in parameters if p.discrete)
+left_out = " The censored values add their own terms to this." * bool(found.censored)
 steps = [
     Step(
         "Check that this is what you meant.",
@@ -54,56 +65,82 @@ steps = [
     ),
     Step(
         "Take logarithms, and add over the data.",
-        f"This is the log-likelihood $\\ell$ of ${typeset.size} = {found.size}$ observations $x_i$"
+        f"This is the log-likelihood $\\ell$ of ${count}$ {'exact ' * bool(found.censored)}"
+        f"observations ${x}_i$"
         + (", while the support covers them all. Otherwise it is $-\\infty$" * found.moving_support)
-        + f".$${typeset.loglik}$$",
-    ),
-    Step(
-        "Differentiate to get the score.",
-        displayed(typeset.score)
-        + "Here $\\psi$ is the derivative of $\\ln\\Gamma$. " * (r"\psi{" in "".join(typeset.score))
-        + (
-            "At a smooth peak inside the parameter space, the score is zero."
-            + " Where the support ends on a data point, it need not be." * found.moving_support
-            if found.smooth
-            else "This holds between the corners of $\\ell$. At a corner it need not be zero."
+        + f".$${typeset.loglik}$$"
+        + bool(found.censored)
+        * (
+            "To this, each censored value adds the logarithm of the probability of its range, "
+            "which is worked out numerically."
         ),
     ),
-    Step(
-        f"Differentiate again to get the {'Hessian' if several else 'curvature'}.",
-        displayed(typeset.hessian),
-    ),
 ]
-if found.theta is not None and found.loglik is not None:
-    try:
+if stepped:
+    steps.append(
+        Step(
+            "Compare, where you cannot differentiate.",
+            f"$\\ell$ has no slope or curvature in {stepped}, which can only move in steps. So "
+            "compare its heights at the values allowed"
+            + ", each with the other parameters at their best" * (len(parameters) > 1)
+            + ".",
+        )
+    )
+if typeset.score:
+    steps += [
+        Step(
+            "Differentiate to get the score.",
+            displayed(typeset.score)
+            + "Here $\\psi$ is the derivative of $\\ln\\Gamma$. "
+            * (r"\psi{" in "".join(typeset.score))
+            + (
+                "At a smooth peak inside the parameter space, the score is zero."
+                if found.smooth
+                else "This holds between the corners of $\\ell$. At a corner it need not be zero."
+            )
+            + left_out,
+        ),
+        Step(
+            f"Differentiate again to get the {'Hessian' if typeset.score[1:] else 'curvature'}.",
+            displayed(typeset.hessian) + left_out,
+        ),
+    ]
+formulas = []
+if found.theta is not None or not problem.has_data:
+    with suppress(DataError):
         formulas = jobs.shared.run("Looking for a formula…", closed_form_of, problem, timeout=3)
-    except DataError:
-        formulas = []
+solved = (
+    "A hat marks an estimate"
+    + (", and a bar an average over the data" * (r"\overline" in "".join(formulas)))
+    + f". {displayed(formulas)}"
+)
+if found.theta is not None and found.loglik is not None:
     estimates = zip(parameters, found.theta, strict=True)
-    numbers = [rf"\hat{{{p.latex}}} = {tex(value, 6)}" for p, value in estimates]
+    numbers = [rf"{with_hat(p.latex)} = {tex(value, 6)}" for p, value in estimates]
     numbers_shown = displayed([r", \quad ".join([*numbers, rf"\ell = {tex(found.loglik, 6)}"])])
     which = {Status.NOT_UNIQUE: "one of the maximisers", Status.LOCAL_ONLY: "the best peak"}
     steps.append(
         Step(
-            f"Find {which.get(found.status, 'the maximum')}.",
-            "A hat marks an estimate"
-            + (", and a bar an average over the data" * (r"\overline" in "".join(formulas)))
-            + f". {displayed(formulas)}On these data that gives the same as the fit above."
-            + numbers_shown
+            f"Find {which.get(found.status or Status.INTERIOR, 'the maximum')}.",
+            f"{solved}On these data that gives the same as the fit above.{numbers_shown}"
             if formulas
             else f"No short formula was found. The search gives:{numbers_shown}",
         )
     )
+elif not problem.has_data:
+    unsolved = "No short formula was found. Type some data, and a search will look for it."
+    steps.append(Step("Find the maximum.", solved if formulas else unsolved))
 lesson.derivation(steps, "The derivation, for this formula")
 
-try:
-    show_report(
-        jobs.shared.run("Working out intervals…", report_of, problem, lesson.level(), timeout=8)
-    )
-except TookTooLong:
-    st.info("The intervals for this formula took too long, and were stopped.")
-except DataError as refusal:
-    st.info(lesson.literal(str(refusal)))
+if problem.has_data:
+    try:
+        show_report(
+            jobs.shared.run("Working out intervals…", report_of, problem, lesson.level(), timeout=8)
+        )
+    except TookTooLong:
+        st.info("The intervals for this formula took too long, and were stopped.")
+    except DataError as refusal:
+        st.info(lesson.literal(str(refusal)))
 
 lesson.slips(
     (
@@ -115,4 +152,5 @@ lesson.slips(
     )
 )
 lesson.prose(HOW_TO_TYPE)
-lesson.scripts(*jobs.shared.run("Writing the code…", formula_scripts, problem, timeout=8))
+if problem.has_data:
+    lesson.scripts(*jobs.shared.run("Writing the code…", formula_scripts, problem, timeout=8))

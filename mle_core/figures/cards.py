@@ -91,6 +91,8 @@ def curvature_card(result: FitResult) -> Card:
         title = f"Hessian eigenvalue of ℓ in {names}: simply ℓ″"
     if result.eigenvalues is None:
         why = "ℓ is not smooth here." if result.estimate else "There is no estimate to measure at."
+        for each in result.likelihood.free_discrete(result.fixed):
+            why = f"{each.symbol} moves in steps, so ℓ has no slope or curvature in it."
         return Card(title, "Undefined", why)
     return Card(title, _listed([*map(plain, result.eigenvalues)]), _meaning(result))
 

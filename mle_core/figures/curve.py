@@ -22,6 +22,7 @@ from mle_core.inference.grids import Spacing, Window, possible_interval
 from mle_core.inference.surfaces import CUT_OFF, Section
 
 _POINTS = 241
+_MOST_DOTS = 120
 
 
 def interval_mark(low: float, high: float, peaked: bool) -> Mark:
@@ -104,6 +105,19 @@ class Curve:
             )
         return marks.line(x, np.maximum(values - self.top, -1e3), "likelihood", width=3)
 
+    def _allowed_values(self) -> list[Mark]:
+        """A discrete parameter's ℓ exists only at these dots. The probe walks the steps between."""
+        (parameter,) = self.section.parameters
+        x = np.array(parameter.values) if parameter.values else np.unique(np.rint(self._knots))
+        if len(x) > _MOST_DOTS:
+            return [self._curve()]
+        drops = np.maximum(self.section.on_grid(x) - self.top, -1e3)
+        edges = np.r_[x[0], np.repeat((x[1:] + x[:-1]) / 2, 2), x[-1]]
+        return [
+            marks.line(edges, np.repeat(drops, 2), "likelihood", width=1, opacity=0.35),
+            marks.dots(x, drops, "likelihood", name=f"the values that {parameter.symbol} can take"),
+        ]
+
     def _summit(self) -> list[Mark]:
         section, axis = self.section, self.axis
         if section.peak is None:
@@ -144,6 +158,8 @@ class Curve:
             at + reach, join(relative + self.slope * reach), "probe", name="tangent"
         )
         drawn = [*self._impossible(), self._curve(), *self._summit(), tangent]
+        if section.parameters[0].discrete:
+            drawn = [*self._impossible(), *self._allowed_values(), *self._summit()]
         if truth is not None:
             drawn.append(marks.vertical(truth[0], "truth", dash="dash", width=2, name="truth"))
         symbol = section.symbols[0]
@@ -163,7 +179,7 @@ class Curve:
 
     def readouts(self) -> list[Readout]:
         section, axis, (at,) = self.section, self.axis, self.probes
-        position = landscape.position_readout(section.symbols, self.probes, [axis])
+        position = landscape.probe_readout(section, self.probes, [axis])
         if self.exact:
             values, slope = landscape.loglik_readouts(self.loglik, section), self.slope
         else:
@@ -171,6 +187,8 @@ class Curve:
             error = interpolation_error(self._table[None, :], across)
             values = landscape.tabulated_readouts(self.loglik, error, section, self.probes)
             slope = at_rest(partial(_slope, section.loglik, self.ends, axis.span), at)
+        if section.parameters[0].discrete:
+            return [position, *values]
         # The finite difference's rounding noise is read as zero.
         tidied = np.where(np.abs(slope) * axis.span < 1e-5, 0.0, slope)
         known = np.isfinite(self.loglik) & ~np.isnan(slope)

@@ -79,6 +79,16 @@ def position_readout(
     return Readout(Text(template, *values), "probe")
 
 
+def probe_readout(section: Section, probes: Sequence[Live], axes: Sequence[Axis]) -> Readout:
+    """Where ℓ is being read: for a discrete parameter, at its value nearest to the probe."""
+    template, values = [], []
+    for parameter, at, axis in zip(section.parameters, probes, axes, strict=True):
+        digits = ".0f" if parameter.whole else ".4g" if parameter.values else number_format(axis)
+        template.append(f"{{}} = {{:{digits}}}")
+        values += [parameter.symbol, parameter.nearest(at)]
+    return Readout(Text(", ".join(template), *values), "probe")
+
+
 def loglik_readouts(loglik: Value, section: Section, when: Value = True) -> list[Readout]:
     """The exact ℓ at the probe, and how it compares with the maximum."""
     impossible = Choice(loglik == -np.inf, ["", " (the likelihood is 0)"])

@@ -265,7 +265,7 @@ class Surface:
 
     def readouts(self) -> list[Readout]:
         section, probes = self.section, self.probes
-        position = landscape.position_readout(section.symbols, probes, self.axes)
+        position = landscape.probe_readout(section, probes, self.axes)
         if self.exact:
             return [position, *landscape.loglik_readouts(self.loglik, section)]
         error = interpolation_error(self._table, *self._place(*probes)[:2])

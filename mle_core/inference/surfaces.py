@@ -139,6 +139,12 @@ class Section:
     def _within_range(self, index: int, below: float, above: float) -> Window:
         """The window `below` and `above` the centre, stopping short of the parameter's ends."""
         centre, parameter = self.centre[index], self.parameters[index]
+        if parameter.values:
+            margin = 0.1 * (parameter.upper - parameter.lower)
+            return parameter.lower - margin, parameter.upper + margin
+        if parameter.whole:
+            low, high = centre - max(below, 3), centre + max(above, 3)
+            return max(low, parameter.lower) - 0.4, min(high, parameter.upper) + 0.4
         below = min(below, 0.97 * (centre - parameter.lower))
         above = min(above, 0.97 * (parameter.upper - centre))
         least = 64 * np.spacing(abs(centre))

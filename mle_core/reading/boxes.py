@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from mle_core.errors import DataError
 from mle_core.reading import censoring, patterns
 from mle_core.reading.cells import has_digit
-from mle_core.reading.columns import Column
+from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.layout import Reason
 from mle_core.reading.limits import check_value_count
 from mle_core.reading.notation import DecimalMark, quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.roles import Roles, choose_roles
-from mle_core.reading.selection import first_range, pool
+from mle_core.reading.selection import first_range, pool, select
 from mle_core.reading.table import Reading, read_data
+from mle_core.sample import Sample
 
 T = TypeVar("T")
 Array = NDArray[np.float64]
@@ -127,6 +128,15 @@ def _list_roles(reading: Reading, options: Options, lifetimes: bool) -> Roles:
     return choose_roles(reading, settled | options, lifetimes)
 
 
+def _pooled(reading: Reading, roles: Roles) -> Ranges:
+    columns = [reading.columns[name] for name in roles.values]
+    cells = pool(reading, roles.values)
+    gaps = np.isnan(np.column_stack([column.values for column in columns])).ravel()
+    if gaps[: len(cells.lower)].any():  # only the last line may be short
+        _refuse_gaps(reading, columns)
+    return cells
+
+
 def _read_list(text: str, options: Options, lifetimes: bool) -> tuple[Array, NDArray[np.bool_]]:
     reading = _read(text, options)
     roles = _list_roles(reading, options, lifetimes)
@@ -139,10 +149,7 @@ def _read_list(text: str, options: Options, lifetimes: bool) -> tuple[Array, NDA
                 f"{first_range(reading, column)} is not a number. Correct it or remove it."
             )
     if roles.pooled:
-        cells = pool(reading, roles.values)
-        gaps = np.isnan(np.column_stack([column.values for column in columns])).ravel()
-        if gaps[: len(cells.lower)].any():  # only the last line may be short
-            _refuse_gaps(reading, columns)
+        cells = _pooled(reading, roles)
         return cells.lower, cells.inexact
     _refuse_gaps(reading, columns)
     values, ranges = columns[0].values, columns[0].ranges
@@ -181,6 +188,23 @@ def read_lifetimes(
         entry = quoted(f"{values[np.argmax(values < 0)]:.15g}")
         raise DataError(f"A lifetime cannot be negative. Correct {entry} or remove it.")
     return values, censored
+
+
+def _read_observations(text: str, options: Options, discrete: bool) -> Sample:
+    reading = _read(text, options)
+    roles = _list_roles(reading, options, lifetimes=True)
+    if roles.pooled:
+        _pooled(reading, roles)
+    selection = select(reading, roles, discrete)
+    for gap in selection.left_out:
+        where = reading.where(int(np.flatnonzero(reading.places == gap.places[0])[0]))
+        raise DataError(f"{where} has {gap.reason}. Fill it in or remove it.")
+    return selection.sample
+
+
+def read_observations(text: str | Typed, discrete: bool = False) -> Sample:
+    """A list or a table, with any frequencies, and any censoring such as `6+`, `<2` or `2-4`."""
+    return _answered(text, {}, partial(_read_observations, discrete=discrete))
 
 
 def read_rows(text: str | Typed, columns: int) -> Array:

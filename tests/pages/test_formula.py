@@ -16,6 +16,7 @@ VERDICTS = {
     "Laplace": "Highest peak found",
     "Cauchy": "Highest peak found",
     "gamma": "Global maximum",
+    "k and p unknown": "Highest peak found",
     "two rates in one": "Many maxima",
 }
 
@@ -85,3 +86,38 @@ def test_a_second_visitor_costs_no_job(monkeypatch):
 def test_a_support_shown_closed_says_why(case, said):
     app = open_lesson("formula", case and TEXTBOOK[case][0]._asdict())
     assert ("ends of the support count as inside" in words(app)) == said
+
+
+def test_with_no_data_the_estimator_is_still_derived():
+    problem = {"f": "C(n, k) p^k (1-p)^(n-k)", "support": "k = 0, ..., n", "data": ""}
+    app = open_lesson("formula", problem | {"parameters": "0 ≤ p ≤ 1; n = 10"})
+    assert cards(app)["Verdict"].startswith("No data yet")
+    for shown in (r"\binom{10}{k_{i}}", r"\partial p", r"\hat{p} = \frac{\overline{k}}{10}"):
+        assert shown in words(app)
+    assert not app.errors
+
+
+@pytest.mark.parametrize(
+    ("data", "estimate"),
+    [
+        ({"data": "2, 3, 7+"}, "0.1667"),
+        ({"data": "time,censored\n2,0\n3,0\n7,1"}, "0.1667"),
+        ({"data": "t,frequency\n1,6000\n4,3000", "data-doubt1": "3"}, "0.5"),
+    ],
+)
+def test_the_data_may_be_censored_or_counted(data, estimate):
+    app = open_lesson(
+        "formula", {"f": "λ e^(-λt)", "support": "t > 0", "parameters": "λ > 0"} | data
+    )
+    assert f"=\xa0{estimate}" in cards(app)["Estimate"]
+    assert ("each censored value" in words(app)) == ("frequency" not in data["data"])
+    assert r"\hat{\lambda} = \frac{1}{" not in words(app) or "frequency" in data["data"]
+    assert not app.text.info
+
+
+def test_no_slope_or_curvature_is_claimed_in_a_whole_number():
+    app = open_lesson("formula", TEXTBOOK["k and p unknown"][0]._asdict())
+    assert r"\partial p" in words(app)
+    assert r"\partial k" not in words(app)
+    assert "k moves in steps" in cards(app)["Hessian eigenvalues of ℓ in (k, p)"]
+    assert cards(app.set("data", "16, 18, 22, 25, 30"))["Verdict"].startswith("No maximum")

@@ -13,9 +13,11 @@ from mle_core.reading.formula_words import FUNCTIONS
 
 _NUMBERS = ["1", "2", "3", "0", "0.5", "1/2", "10", "e", "pi", "1e-3", "250", "1e40"]
 _RANGES = ["#", *["# > 0"] * 4, "# >= 0", "# >= 1", "# < 0", "0 < # < 1", "0 <= # <= 1/2",
-           "-1 <= # < 3", "# <= 5", "2 < # <= 1e6", "1e-200 < # < 1e200"]  # fmt: skip
+           "-1 <= # < 3", "# <= 5", "2 < # <= 1e6", "1e-200 < # < 1e200",
+           "# ∈ (0, 1]", "# = 1, 2, ...", "# ∈ {1/2, 1, 3}", r"# \in \mathbb{Z}"]  # fmt: skip
 _SUPPORTS = ["all x", "x > 0", "0 < x < 1", "x = 0, 1, ...", "x = 0, 1", "x > G", "x < G",
-             "G < x < H", "x = 1, ..., G", "x = G, ...", "x = ..., 0", "|x| < G"]  # fmt: skip
+             "G < x < H", "x = 1, ..., G", "x = G, ...", "x = ..., 0", "|x| < G",
+             "x ∈ [0, G)", "x ∈ {0, 1, 5}", ""]  # fmt: skip
 #: A formula and its support in G and H, and the kind of data that it can give.
 _FORMS = [
     ("1/G", "0 < x < G", "sizes"),
@@ -38,6 +40,11 @@ _FORMS = [
     ("G^x (1 - G)^(1 - x)", "x = 0, 1", "flags"),
     ("G (1 - G)^x", "x = 0, 1, ...", "counts"),
     ("1/(G + 1)", "x = 0, ..., G", "counts"),
+    ("C(G, x) H^x (1 - H)^(G - x)", "x = 0, ..., G", "counts"),
+    (r"\frac{1}{G} I_{[0, G]}(x)", "all x", "sizes"),
+    ("e^(G - x), x > G; 0 otherwise", "x > 0", "sizes"),
+    ("2x/G if x <= G; 2(1 - x)/(1 - G) otherwise", "0 < x < 1", "shares"),
+    ("G I(x = 0) + (1 - G) e^(-H) H^x / x!", "x = 0, 1, ...", "counts"),
     ("C(G, x) / 2^G", "x = 0, ..., G", "counts"),
 ]
 
@@ -52,6 +59,7 @@ def expression(rng, names, depth):
         name = rng.choice(list(FUNCTIONS))
         return f"{name}({', '.join([a, b][: FUNCTIONS[name][1]])})"
     shapes = ["({} + {})", "({} - {})", "({} {})", "({}/{})", "({}^{})", "(-{})", "|{}|", "({}!)"]
+    shapes += [r"\frac{{{}}}{{{}}}", "({0} if {0} > {1}; {1} otherwise)", "(1 + I({} ≤ {}))"]
     return rng.choice(shapes).format(a, b)
 
 
@@ -76,7 +84,9 @@ def random_problem(seed):
         at = rng.randrange(len(texts[place]))
         typo = rng.choice(["", *"()|^-!,;<=.²x0 "])
         texts[place] = texts[place][:at] + typo + texts[place][at + rng.randrange(2) :]
-    return TypedProblem(*texts, " ".join(map(str, random_data(rng, kind))))
+    cut = rng.choice([0, 0, 0, 0, 0, 0.3])
+    values = [f"{value}{'+' * (rng.random() < cut)}" for value in random_data(rng, kind)]
+    return TypedProblem(*texts, " ".join(values) * (rng.random() > 0.05))
 
 
 def _filled(text, slot, part):
@@ -84,7 +94,7 @@ def _filled(text, slot, part):
 
 
 def _without_functions(text):
-    for name in sorted([*FUNCTIONS, "all"], key=len, reverse=True):
+    for name in sorted([*FUNCTIONS, "all", "frac"], key=len, reverse=True):
         text = text.replace(name, "")
     return text
 
@@ -108,6 +118,7 @@ def work_through(problem):
     if len(names) > 1:
         study(problem, names[-1:], "profile")
     closed_form_of(problem)
-    report_of(problem, 0.95)
-    formula_scripts(problem)
+    if problem.has_data:
+        report_of(problem, 0.95)
+        formula_scripts(problem)
     return found

@@ -16,6 +16,7 @@ from mle_core.lessons.formula.typed_problem import (
 from mle_core.lessons.settings import Case, Form
 from mle_core.models import Parameter
 from mle_core.models.formula import estimated
+from mle_core.reading import read_observations
 
 _LONGEST_DATA = 40 * MAX_VALUES
 
@@ -36,7 +37,14 @@ def read(form: Form) -> Settings:
         form.text("f", "Formula f(x)", POWER.f, holds_data=True),
         form.text("support", "Support: the values of x", POWER.support, holds_data=True, width=22),
         form.text("parameters", "Parameters", POWER.parameters, holds_data=True, width=20),
-        form.data("data", "Data", str(POWER.data), longest=_LONGEST_DATA),
+        form.data(
+            "data",
+            "Data",
+            str(POWER.data),
+            reader=read_observations,
+            lines=2,
+            longest=_LONGEST_DATA,
+        ),
     )
     form.check()
     problem.check_lengths()

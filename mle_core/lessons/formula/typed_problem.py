@@ -10,9 +10,9 @@ from mle_core.inference.report import Report, report_on
 from mle_core.models.formula import from_formula
 from mle_core.models.formula.closed_form import closed_form
 from mle_core.models.formula.model import FormulaModel
-from mle_core.reading import Typed
-from mle_core.reading.formula import require_short
-from mle_core.reading.short_list import check_text_length, read_short_list
+from mle_core.reading import Typed, read_observations
+from mle_core.reading.formula import in_box, require_short
+from mle_core.reading.short_list import check_room, check_text_length
 
 MAX_VALUES = 5000
 
@@ -24,6 +24,10 @@ class TypedProblem(NamedTuple):
     support: str
     parameters: str
     data: str | Typed
+
+    @property
+    def has_data(self) -> bool:
+        return bool((self.data if isinstance(self.data, str) else self.data.text).strip())
 
     def check_lengths(self) -> None:
         """Refuse what is too long before it is sent to a worker or kept in a cache."""
@@ -41,14 +45,20 @@ def model_of(f: str, support: str, parameters: str) -> FormulaModel:
 @lru_cache(maxsize=8)
 def solve(problem: TypedProblem) -> tuple[FormulaModel, FitResult]:
     model = model_of(problem.f, problem.support, problem.parameters)
-    return model, fit(model, read_short_list(problem.data, MAX_VALUES))
+    with in_box("data"):
+        sample = read_observations(problem.data, model.discrete)
+        check_room(len(sample.rows.lower), MAX_VALUES)
+        model.check(sample)
+    return model, fit(model, sample)
 
 
 def closed_form_of(problem: TypedProblem) -> list[str]:
-    """LaTeX for the estimates, if algebra gives them and agrees with the fit on these data."""
-    model, result = solve(problem)
-    form = closed_form(model)
-    if form is None or result.theta is None or (theta := form.on(result.sample)) is None:
+    """LaTeX for the estimates, if algebra gives them and agrees with any fit."""
+    form = closed_form(model_of(problem.f, problem.support, problem.parameters))
+    if form is None or not problem.has_data:
+        return form.equations() if form else []
+    result = solve(problem)[1]
+    if result.sample.is_censored or not result.theta or not (theta := form.on(result.sample)):
         return []
     floor = 1e-12 * result.sample.spread
     return form.equations() if np.allclose(theta, result.theta, rtol=1e-6, atol=floor) else []
@@ -99,6 +109,12 @@ TEXTBOOK = {
     "gamma": (
         TypedProblem("x^(α - 1) e^(-x/β) / (Γ(α) β^α)", "x > 0", "α > 0; β > 0", _WAITS),
         "No formula solves these likelihood equations, so the search does.",
+    ),
+    "k and p unknown": (
+        TypedProblem(
+            "C(k, x) p^x (1 - p)^(k - x)", "x = 0, ..., k", "k ∈ ℕ; 0 < p < 1", "16, 18, 22, 25, 27"
+        ),
+        "k is a whole number. Change 27 to 28 and its estimate nearly doubles; 30 leaves none.",
     ),
     "two rates in one": (
         TypedProblem("a b e^(-a b x)", "x > 0", "a > 0; b > 0", _WAITS),

@@ -60,7 +60,7 @@ class ClosedForm(NamedTuple):
 
     def equations(self) -> list[str]:
         variable = self.model.variable_latex
-        names = {symbol(p.name): _with_hat(p.latex) for p in self.model.parameters}
+        names = {symbol(p.name): with_hat(p.latex) for p in self.model.parameters}
         names |= {X: variable} | {key: text % variable for key, text in _SUMMARIES.items()}
         lines = [f"{names[s]} = {latex(formula, names)}" for s, formula in self.estimates.items()]
         if self.conditions:
@@ -72,7 +72,7 @@ class ClosedForm(NamedTuple):
         return lines
 
 
-def _with_hat(name: str) -> str:
+def with_hat(name: str) -> str:
     stem, raised, power = name.partition("^")
     return rf"\hat{{{stem}}}{raised}{power}"
 

@@ -85,7 +85,8 @@ def test_reference_cases(case):
         (("1/(b - a)", "a ≤ x ≤ b", "0 < a < b"), SIZES, [0.7, 2.9]),
         (
             (
-                r"\begin{cases} \frac{2x}{\theta^2}, & 0 \le x \le \theta \\ 0, & \text{otherwise} \end{cases}",
+                r"\begin{cases} \frac{2x}{\theta^2}, & 0 \le x \le \theta \\"
+                r"0, & \text{otherwise} \end{cases}",
                 "",
                 "θ > 0",
             ),
@@ -94,7 +95,8 @@ def test_reference_cases(case):
         ),
         (
             (
-                r"\left\{\begin{array}{ll} 0 & \mbox{if } x < \theta \\ e^{\theta-x} & \mbox{if } x \ge \theta \end{array}\right.",
+                r"\left\{\begin{array}{ll} 0 & \mbox{if } x < \theta \\"
+                r"e^{\theta-x} & \mbox{if } x \ge \theta \end{array}\right.",
                 "",
                 "θ",
             ),
