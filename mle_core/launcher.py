@@ -1,35 +1,22 @@
 """The `likelihood-lab` command. Each sub-command has a function that declares its options."""
 
 import argparse
-import socket
+import runpy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import psutil
 from streamlit.web import cli
 
 from mle_core import workers
 from mle_core.app_files import APP
 from mle_core.course import KINDS
 from mle_core.errors import DataError
+from mle_core.network import classroom_address
 from mle_core.practice.class_marks import mark_folder
 from mle_core.teaching import served
 from mle_core.teaching.export import export
 from mle_core.teaching.lesson_file import LessonFile
-
-
-def network_addresses() -> list[str]:
-    """This machine's IPv4 addresses that a neighbour could reach, read without sending a packet."""
-    running = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    return [
-        each.address
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if name in running
-        and each.family == socket.AF_INET
-        and not each.address.startswith(("127.", "169.254."))
-    ]
 
 
 def _port(text: str) -> int:
@@ -44,6 +31,7 @@ def _declare_serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--classroom", action="store_true", help="let anyone on the local network open the app"
     )
+    parser.add_argument("--address", help="with --classroom, the one to give the class")
     parser.add_argument("--base-path", default="", help="serve under a sub-path, behind a proxy")
     parser.add_argument(
         "--lesson",
@@ -68,12 +56,11 @@ def _serve(options: argparse.Namespace) -> None:
         "server.address": "127.0.0.1",
     }
     if options.classroom:
-        addresses = network_addresses()
-        if not addresses:
-            raise DataError("This machine is on no network. Join the room's network and try again.")
-        settings |= {"server.address": "0.0.0.0", "browser.serverAddress": addresses[0]}
-        links = "  or  ".join(f"http://{host}:{options.port}/{path}" for host in addresses)
-        print(f"Give the class this address: {links}", flush=True)
+        host = classroom_address(options.address)
+        settings |= {"server.address": "0.0.0.0", "browser.serverAddress": host}
+        print(f"Give the class this address: http://{host}:{options.port}/{path}", flush=True)
+    elif options.address:
+        raise DataError("--address chooses the address for a class, so it needs --classroom.")
     flags = [f"--{name}={value}" for name, value in settings.items()]
     cli.main(["run", str(APP / "app.py"), *flags], prog_name="likelihood-lab")
 
@@ -100,6 +87,16 @@ def _mark(options: argparse.Namespace) -> None:
     print(*mark_folder(options.folder, KINDS), sep="\n")
 
 
+def _declare_capacity(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run=_capacity)
+
+
+def _capacity(_options: argparse.Namespace) -> None:
+    # It speaks Streamlit's own protocol, so it lives with the app.
+    sys.path.insert(0, str(APP))
+    runpy.run_module("pages.parts.host.capacity", run_name="__main__")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="likelihood-lab", description="With no command, start Likelihood Lab."
@@ -109,6 +106,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, declare, purpose in (
         ("export", _declare_export, "write a lesson as a site that needs no server"),
         ("mark", _declare_mark, "mark a folder of homework, into marks.csv and slips.csv"),
+        ("capacity", _declare_capacity, "say how large a class this machine holds"),
     ):
         declare(commands.add_parser(name, help=purpose, description=purpose))
     return parser

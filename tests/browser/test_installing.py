@@ -1,5 +1,6 @@
 """The ways to start the app, and what it listens on."""
 
+import re
 import subprocess
 import sys
 import zipfile
@@ -7,8 +8,8 @@ import zipfile
 import psutil
 import pytest
 
-from harness.servers import ROOT, free_port, running, serving
-from mle_core import launcher
+from harness.servers import LAUNCHER, ROOT, free_port, running, serving
+from mle_core import launcher, network
 
 
 def listening(server):
@@ -46,8 +47,36 @@ def test_a_built_wheel_runs_away_from_the_checkout(visitor, tmp_path):
 @pytest.mark.parametrize(("flags", "host"), [([], "127.0.0.1"), (["--classroom"], "0.0.0.0")])
 def test_only_classroom_serves_the_network(monkeypatch, capsys, flags, host):
     started = []
-    monkeypatch.setattr(launcher, "network_addresses", lambda: ["192.0.2.7"])
+    monkeypatch.setattr(network, "network_addresses", lambda: {"192.0.2.7": "wlan0"})
     monkeypatch.setattr(launcher.cli, "main", lambda arguments, **_: started.extend(arguments))
     launcher.main(["--port", "9000", *flags])
     assert f"--server.address={host}" in started
     assert ("http://192.0.2.7:9000/" in capsys.readouterr().out) == bool(flags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "typed", "host"),
+    [
+        ([], ["7", "2"], "192.0.2.9"),
+        ([], [""], "192.0.2.7"),
+        (["--address", "lab.test"], [], "lab.test"),
+    ],
+)
+def test_the_instructor_chooses_among_several_addresses(monkeypatch, capsys, flags, typed, host):
+    started, replies = [], iter(typed)
+    several = {"192.0.2.7": "wlan0", "192.0.2.9": "tun0"}
+    monkeypatch.setattr(network, "network_addresses", lambda: several)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda _: next(replies))
+    monkeypatch.setattr(launcher.cli, "main", lambda arguments, **_: started.extend(arguments))
+    launcher.main(["--classroom", *flags])
+    assert f"--browser.serverAddress={host}" in started
+    assert f"address: http://{host}:8501/" in capsys.readouterr().out
+
+
+def test_the_capacity_command_turns_a_cost_into_a_class():
+    printed = subprocess.check_output([*LAUNCHER, "capacity"], cwd=ROOT, text=True)
+    found = re.findall(r"([\d.]+) ms of CPU a change, so one process holds about (\d+)", printed)
+    assert len(found) == 2
+    for milliseconds, students in found:  # a change every 5 s, in 60% of one core
+        assert int(students) == pytest.approx(3000 / float(milliseconds) - 5, rel=0.02, abs=6)

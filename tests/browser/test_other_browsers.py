@@ -22,7 +22,8 @@ return document.querySelector("#lab-stage[data-state=current] + [data-text=curre
 
 
 def installed(program):
-    assert (found := shutil.which(program)), f"{program} is missing: see docs/architecture.md."
+    found = shutil.which(program)
+    assert found, f"{program} is missing: see docs/architecture.md."
     return found
 
 
