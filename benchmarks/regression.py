@@ -2,7 +2,7 @@
 
     python -m benchmarks.regression
 
-Each starts from arrays and ends with standard errors. Ours adds the verdict and the eigenvalues.
+Each starts from arrays and ends with standard errors. Ours adds the verdict and the Hessian.
 The rival in each row is the fastest of them. Memory is our peak, over the design matrix's size.
 """
 
@@ -65,7 +65,7 @@ def simulated(family: str, rows: int, columns: int) -> tuple[Array, Array]:
 
 def ours(family: str, y: Array, design: Array) -> float:
     result = fit(family, y, covariates={f"x{at}": design[:, at] for at in range(1, len(design.T))})
-    assert result.theta and result.standard_errors and result.eigenvalues is not None
+    assert result.theta and result.standard_errors and result.hessian is not None
     return result.theta[1]
 
 

@@ -203,9 +203,9 @@ class ScalarModel(Model):
                     f"data include {value:.15g}",
                     "correct that value or choose another model",
                 )
-        if self.discrete and len(broken := (x := sample.tally[0])[x != np.floor(x)]):
+        if self.discrete and len(broken := (x := sample.values)[x != np.floor(x)]):
             raise UnsuitableError(
-                f"{who} is for whole numbers, but the data include {broken[0]:.15g}",
+                f"{who} is for whole numbers, but the data include {broken.min():.15g}",
                 "correct that value or choose a continuous model",
             )
         if sample.is_censored:

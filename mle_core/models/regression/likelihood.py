@@ -12,7 +12,8 @@ from mle_core.models.recording import recording_of
 from mle_core.models.regression import reasons
 from mle_core.models.regression.design import INTERCEPT, Covariates
 from mle_core.models.regression.model import RegressionModel
-from mle_core.models.regression.solving import Found, Problem, has_one_peak, hessian_root, solve
+from mle_core.models.regression.problem import Found, Problem, hessian_root
+from mle_core.models.regression.solving import has_one_peak, solve
 from mle_core.numerics.arrays import Array, Traced, stack
 from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, Likelihood, Simulator

@@ -13,7 +13,8 @@ from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, Likelihood
 from mle_core.search.parameter import Parameter, Theta
 
-_ROWS = BLOCK // 2
+#: In η, or in the logarithm of the other parameter: so small a step changes no curvature's digits.
+_TINY_STEP = 1e-8
 
 
 @cache
@@ -29,6 +30,7 @@ class Linear(Likelihood):
         self.parameters = (*_coordinates(self.count), *responses.others)
         self.names = tuple([each.name for each in self.parameters])
         self.rows = len(responses)
+        self._last: tuple[Array, Derivatives] | None = None
 
     def _at(self, point: Array, block: Block) -> tuple[Array, list[Array]]:
         """The vectors on some rows, and what `Terms` needs of the parameters there."""
@@ -41,10 +43,12 @@ class Linear(Likelihood):
         return vectors, [eta, point[-1] if point.ndim == 1 else point[..., -1:]]
 
     def _length(self, point: Array) -> int:
-        return max(32, _ROWS * point.shape[-1] // max(1, point.size))
+        return BLOCK if point.ndim == 1 else max(32, BLOCK * point.shape[-1] // max(1, point.size))
 
     def _where_possible(self, point: Array, total: Array) -> Array:
         total = total + self.responses.constant
+        if point.ndim == 1 and total == total and (len(point) == self.count or point[-1] > 0):
+            return total
         if len(self.parameters) > self.count:
             total = np.where(point[..., -1] > 0, total, -np.inf)
         return np.fmax(total, -np.inf)
@@ -62,8 +66,22 @@ class Linear(Likelihood):
         return self._where_possible(point, total)
 
     def derivatives(self, theta: Theta) -> Derivatives:
-        is_point = isinstance(theta, np.ndarray) and theta.ndim == 1
-        return self.derivatives_of(np.asarray(theta) if is_point else stack(theta))
+        if not isinstance(theta, np.ndarray) or theta.ndim > 1:
+            return self.derivatives_of(stack(theta))
+        self._last = last = theta.copy(), self.derivatives_of(theta)
+        return last[1]
+
+    def after_last_step(self, point: Array) -> Derivatives:
+        """The derivatives where a climb ended. Its last step is seldom worth another pass."""
+        if self._last:
+            before, (loglik, score, hessian) = self._last
+            step = point - before
+            sizes = np.abs(step)
+            sizes[self.count :] /= point[self.count :]
+            if sizes.max(initial=0) < _TINY_STEP:
+                after = score + hessian @ step
+                return loglik + (score + after) @ step / 2, after, hessian
+        return self.derivatives_of(point)
 
     @np.errstate(all="ignore")
     def derivatives_of(self, point: Array) -> Derivatives:

@@ -93,11 +93,13 @@ class Responses:
     @cached_property
     def constant(self) -> float:
         """The part of ℓ that holds no parameter."""
-        total = 0.0
+        total, code = 0.0, self.terms.constant
+        if code is None:
+            return total
         for kind, block in self.blocks(BLOCK):
             if kind == "exact":
                 x, _, trials = self.seen(block)
-                total += (self.terms.constant(x, trials)[0] * self.weights[block]).sum()
+                total += (code(x, trials)[0] * self.weights[block]).sum()
         return float(total)
 
     @property

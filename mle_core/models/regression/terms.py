@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 import sympy as sp
+from sympy.utilities.lambdify import implemented_function
 
 from mle_core.models.censoring import jet_by_differences, log_difference
 from mle_core.models.compiled import Code, X, numpy_code, upper_triangle
@@ -42,10 +43,13 @@ def _in_predictor(formula: sp.Expr, name: str, link: Link) -> sp.Expr:
     return formula.replace(sp.log, log)
 
 
+_below_zero = implemented_function("below_zero", lambda z: np.minimum(z, 0.0))
+
+
 def _quick(formula: sp.Expr) -> sp.Expr:
     """NumPy's exp and log1p are many times quicker than SciPy's expit, and the terms share them."""
     formula = formula.replace(expit, lambda z: sp.exp(log_expit(z)))
-    return formula.replace(log_expit, lambda z: (z - abs(z)) / 2 - log1p(sp.exp(-abs(z))))
+    return formula.replace(log_expit, lambda z: _below_zero(z) - log1p(sp.exp(-abs(z))))
 
 
 class _Formula:
@@ -72,7 +76,7 @@ class _Formula:
 class Terms:
     """`at` is η for each row, then the family's other parameter if it has one.
 
-    The part of an exact row's term that holds no parameter is left to `constant`.
+    The part of an exact row's term that holds no parameter is left to `constant`, if there is one.
     """
 
     def __init__(self, kind: type[Family], link: Link) -> None:
@@ -81,7 +85,7 @@ class Terms:
         self._parameters = [ETA, *(sp.Symbol(name, real=True) for name in others)]
         density = _in_predictor(kind.formula, self._name, link)
         constant, moving = density.as_independent(*self._parameters, as_Add=True)
-        self.constant = _Formula(constant, []).value
+        self.constant = _Formula(constant, []).value if constant else None
         self._density = _Formula(moving, self._parameters)
         self.inverse = _Formula(link.inverse, [ETA])
 
