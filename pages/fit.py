@@ -3,9 +3,10 @@
 from mle_core.lessons.controls import Download
 from mle_core.lessons.fit import LESSON
 from mle_core.lessons.fit.covariates import tested_columns
-from mle_core.scripts.any_fit import DATA_FILE
+from mle_core.scripts.listing import DATA_FILE
 from pages.parts import lesson
 from pages.parts.comparison import show_comparison
+from pages.parts.onwards import offer_other_lessons
 from pages.parts.report import show_report, show_test
 
 settings = lesson.opened(LESSON)
@@ -38,6 +39,7 @@ if not several and not settings.request.regression:
     if comparing:
         show_comparison(settings.comparisons(), settings.request.model.name)
 
+offer_other_lessons()
 lesson.prose("## Take it away")
 with lesson.controls("files") as form:
     form.add(Download("results.csv", "Download the results"))

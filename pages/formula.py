@@ -17,6 +17,7 @@ from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.workers import TookTooLong
 from pages.parts import lesson
 from pages.parts.lesson import Step
+from pages.parts.onwards import offer_other_lessons
 from pages.parts.report import show_report
 
 HOW_TO_TYPE = f"""## How to type it
@@ -141,6 +142,7 @@ if problem.has_data:
         st.info("The intervals for this formula took too long, and were stopped.")
     except DataError as refusal:
         st.info(lesson.literal(str(refusal)))
+    offer_other_lessons()
 
 lesson.slips(
     (
@@ -153,4 +155,5 @@ lesson.slips(
 )
 lesson.prose(HOW_TO_TYPE)
 if problem.has_data:
-    lesson.scripts(*jobs.shared.run("Writing the code…", formula_scripts, problem, timeout=8))
+    shown = problem, lesson.level()
+    lesson.scripts(*jobs.shared.run("Writing the code…", formula_scripts, *shown, timeout=8))

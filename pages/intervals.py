@@ -10,7 +10,7 @@ from pages.parts.lesson import Step
 
 settings = lesson.opened(LESSON)
 problem, level = settings.problem, settings.level
-parameter = problem.example.free[settings.name]
+parameter = next(iter(settings.nulls))
 
 lesson.predict(
     "You test the mean lifetime β = 6. A friend with the same data tests the rate 1/β = 1/6. "
@@ -89,5 +89,6 @@ lesson.slips(
         "there misses the data badly.",
     ),
 )
-lesson.scripts(*choosing.computed("Writing the code…", interval_scripts, problem, level))
+shown = settings.view, problem, settings.name, level, settings.second, (*settings.nulls.values(),)
+lesson.scripts(*choosing.computed("Writing the code…", interval_scripts, *shown))
 lesson.credit(problem.credit)

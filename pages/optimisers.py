@@ -3,6 +3,7 @@
 from mle_core.formatting import plain
 from mle_core.lessons.common import choosing
 from mle_core.lessons.optimisers import LESSON
+from mle_core.lessons.optimisers.race import map_side
 from mle_core.lessons.optimisers.scripts import optimiser_scripts
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import STEPS
@@ -84,5 +85,7 @@ lesson.slips(
     )
 )
 origin = tuple(result.paths[0].points[0].tolist())
-lesson.scripts(*choosing.computed("Writing the code…", optimiser_scripts, problem, origin))
+cells = map_side(settings.optimisers) if settings.mapped and len(origin) > 1 else 0
+shown = problem, settings.optimisers, origin, cells
+lesson.scripts(*choosing.computed("Writing the code…", optimiser_scripts, *shown))
 lesson.credit(problem.credit)

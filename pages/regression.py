@@ -8,7 +8,7 @@ from mle_core.fitting import FitResult
 from mle_core.fitting.ratio_test import likelihood_ratio_test
 from mle_core.formatting import plain, tex
 from mle_core.lessons.regression import LESSON, fits
-from mle_core.scripts.regression import regression_scripts
+from mle_core.scripts.any_fit import write_scripts
 from pages.parts import lesson
 from pages.parts.lesson import Step
 
@@ -209,4 +209,4 @@ lesson.slips(
     )
 )
 smaller = fits.without_last(result) if view in ("challenger", "rates", "groups") else None
-lesson.scripts(*regression_scripts(result, smaller=smaller))
+lesson.scripts(*write_scripts(result, smaller=smaller))

@@ -2,14 +2,16 @@
 
 from mle_core.formatting import plain, tex
 from mle_core.inference.simulation import share_error
+from mle_core.lessons.common import choosing
 from mle_core.lessons.sampling import LESSON
 from mle_core.lessons.sampling.scripts import sampling_scripts
+from mle_core.lessons.sampling.settings import theory
 from pages.parts import lesson
 from pages.parts.lesson import Step
 
 settings = lesson.opened(LESSON)
 study, level = settings.study, settings.level
-experiment, name, size, fitted = study.experiment, study.name, study.size, study.fitted
+size, fitted = study.size, study.fitted
 
 lesson.predict(
     "You fit a Poisson model to counts that vary more than it allows. As $n$ grows, what happens "
@@ -21,13 +23,14 @@ lesson.predict(
     "change n.",
 )
 
-t, limit = study.parameter.latex, experiment.limit(name)
+parameter, limit = choosing.computed("Working out the theory…", theory, study)
+t = parameter.latex
 hat, bound = rf"\widehat{{{t}}}", limit.claimed / size
 chance_error = share_error(level, study.count)
 here = "The case above is not regular, so this theory does not apply to it."
 if bound > 0:
     here = f"At $n = {size}$, the fitted model puts it at ${tex(bound, 3)}$."
-sandwich = "Choose another family to fit under **Set-up** to see it."
+sandwich = "To see it, choose an example and then another family to fit."
 if fitted and limit.variance > 0:
     ratio = plain(limit.variance / limit.claimed, 3)
     sandwich = f"Here the real variance tends to {ratio} times the model's claim."
@@ -83,4 +86,6 @@ lesson.slips(
         "from the truth, so a mean must say what it is conditional on.",
     ),
 )
-lesson.scripts(*sampling_scripts(study, level))
+lesson.scripts(
+    *choosing.computed("Writing the code…", sampling_scripts, settings.view, study, level)
+)

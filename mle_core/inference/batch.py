@@ -14,10 +14,10 @@ from mle_core.models.families.heavy_tailed import HeavyTailed
 from mle_core.numerics.arrays import Indices, Mask, stack
 from mle_core.numerics.matrices import inverse, scaled_eigensystem
 from mle_core.sample import Array, Sample
-from mle_core.search.likelihood import Derivatives
+from mle_core.search.likelihood import Derivatives, Likelihood
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import ascend
-from mle_core.search.parameter import Fixed
+from mle_core.search.parameter import Fixed, ParameterSpace
 from mle_core.search.verdict import has_one_peak
 
 _STATUS = f"U{max(map(len, Status))}"
@@ -39,7 +39,7 @@ class Fits:
     errors: Array
 
     @classmethod
-    def blank(cls, model: Model, count: int) -> Self:
+    def blank(cls, model: ParameterSpace, count: int) -> Self:
         table = np.full((count, len(model.names)), np.nan)
         status = np.full(count, Status.NOT_CONVERGED, dtype=_STATUS)
         return cls(model.names, status, table, np.full(count, np.nan), table.copy())
@@ -78,10 +78,14 @@ class Fits:
 
 def fit_each(model: Model, samples: Sequence[Sample], fixed: Fixed) -> Fits:
     """One sample after another. Data that the fixed values rule out have an ℓ of −∞."""
-    fits, free = Fits.blank(model, len(samples)), model.free_indices(fixed)
+    return fit_likelihoods(model, [model.likelihood(sample, fixed) for sample in samples], fixed)
+
+
+def fit_likelihoods(model: ParameterSpace, likelihoods: Sequence[Likelihood], fixed: Fixed) -> Fits:
+    """Each has the parameters of `model`, and holds `fixed`."""
+    fits, free = Fits.blank(model, len(likelihoods)), model.free_indices(fixed)
     regular = [model.names[index] for index in free if model.names[index] not in model.nonsmooth]
-    for row, sample in enumerate(samples):
-        likelihood = model.likelihood(sample, fixed)
+    for row, likelihood in enumerate(likelihoods):
         found = maximise(likelihood)
         fits.status[row], fits.loglik[row] = found.status, found.loglik
         if found.theta is not None:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from mle_core.fitting.levels import cut_off
-from mle_core.inference.experiment import Experiment
+from mle_core.inference.experiment import Experiment, Replication
 from mle_core.inference.simulation import analyse
 from mle_core.models import ScalarModel
 from mle_core.models.family import Family
@@ -24,11 +24,11 @@ class Exact(NamedTuple):
     profile_coverage: float = math.nan
 
 
-def exact(experiment: Experiment, name: str, size: int, level: float = 0.95) -> Exact:
+def exact(experiment: Experiment | Replication, name: str, size: int, level: float = 0.95) -> Exact:
     """For the estimate of `name` from samples of `size`, which must be at least 2."""
-    source, truth = experiment.source, experiment.truth
-    if experiment.fitted is not None:
+    if isinstance(experiment, Replication) or experiment.fitted is not None:
         return Exact()
+    source, truth = experiment.source, experiment.truth
     binary = isinstance(source, ScalarModel) and source.discrete and source.ends == (0, 1)
     if experiment.cut is not None or binary:
         return _over_every_count(experiment, name, size, cut_off(level))

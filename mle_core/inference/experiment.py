@@ -12,14 +12,19 @@ from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.fitting import fit
 from mle_core.formatting import plain
-from mle_core.inference.batch import Fits, fit_each, fit_rows
+from mle_core.inference.batch import Fits, fit_each, fit_likelihoods, fit_rows
 from mle_core.inference.population import population
 from mle_core.models import FAMILIES, Model, Parameter, ScalarModel
+from mle_core.models.base import SampleLikelihood
+from mle_core.models.recording import Recording, recording_of
+from mle_core.models.regression.likelihood import Regression
 from mle_core.numerics.matrices import inverse
 from mle_core.sample import Array, Sample, count_sample
-from mle_core.search.parameter import Fixed
+from mle_core.search.likelihood import Likelihood
+from mle_core.search.parameter import Fixed, ParameterSpace
 
 CHUNK = 2**15  # simulated values held at one time
+_REPLICAS_AT_ONCE, _REPLICAS_AVERAGED = 25, 500
 
 
 class Limit(NamedTuple):
@@ -30,6 +35,21 @@ class Limit(NamedTuple):
     """n times the variance that the fitted model's information gives: the Cramér–Rao bound."""
     variance: float
     """n times the variance that the estimate really has. The same, if the model is right."""
+
+
+class Design(NamedTuple):
+    """A likelihood like each sample's, one like the source's, and how values are recorded."""
+
+    fitted: Likelihood
+    source: Likelihood
+    recording: Recording
+
+
+def _require_member(space: ParameterSpace, title: str, truth: tuple[float, ...]) -> None:
+    if len(truth) != len(space.names) or not space.contains(truth):
+        given = zip(space.parameters, truth, strict=False)
+        values = ", ".join(f"{parameter.symbol} = {plain(value)}" for parameter, value in given)
+        raise DataError(f"No {title} distribution has {values}: change a value.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +67,7 @@ class Experiment:
     fitted: ScalarModel | None = None
 
     def __post_init__(self) -> None:
-        if len(self.truth) != len(self.source.names) or not self.source.contains(self.truth):
-            given = zip(self.source.parameters, self.truth, strict=False)
-            values = ", ".join(f"{parameter.symbol} = {plain(value)}" for parameter, value in given)
-            raise DataError(f"No {self.source.title} distribution has {values}: change a value.")
+        _require_member(self.source, self.source.title, self.truth)
         if self.fitted is not None and self.fitted not in self.other_families():
             raise DataError(
                 f"The {self.fitted.title} model cannot be fitted to these data: choose another."
@@ -90,6 +107,15 @@ class Experiment:
         if self.cut is None:
             return Sample(values)
         return count_sample(self.cut, int((values <= self.cut).sum()), len(values))
+
+    def likelihood_of(self, values: Array) -> Likelihood:
+        return self.model.likelihood(self.record(values), self.fixed)
+
+    def design(self, size: int) -> Design:
+        sample = self.record(next(self.samples(size, 1, seed=0))[0])
+        fitted = self.model.likelihood(sample, self.fixed)
+        source = self.source.likelihood(sample, {}) if self.fitted else fitted
+        return Design(fitted, source, recording_of(sample))
 
     def fit(self, rows: Array, held: Fixed | None = None) -> Fits:
         """Fit what is recorded of each row, holding `held` as well as `fixed`."""
@@ -143,6 +169,65 @@ class Experiment:
             real = np.abs(result.covariance) > 1e-12 * np.sqrt(np.outer(claimed, claimed))
             limits[1:] = claimed, chances @ (scores @ (result.covariance * real)) ** 2
         return limits
+
+
+@dataclass(frozen=True, eq=False)
+class Replication:
+    """An experiment like the one behind `likelihood`, with the same covariates and censoring.
+
+    Those settle its size. It does what an `Experiment` does, with a likelihood for each sample.
+    """
+
+    likelihood: Likelihood
+    truth: tuple[float, ...]
+    fitted = None
+
+    def __post_init__(self) -> None:
+        _require_member(self.likelihood, "such", self.truth)
+
+    @property
+    def free(self) -> dict[str, Parameter]:
+        return {
+            p.name: p for p in self.likelihood.parameters if p.name not in self.likelihood.fixed
+        }
+
+    def samples(self, size: int, count: int, seed: int) -> Iterator[Array]:
+        draws, draw = Draws(seed), self.likelihood.simulator().draw
+        for first in range(0, count, _REPLICAS_AT_ONCE):
+            chunk = range(min(_REPLICAS_AT_ONCE, count - first))
+            yield np.array([draw(self.truth, draws) for _ in chunk], dtype=object)
+
+    def likelihood_of(self, sample: object) -> Likelihood:
+        assert isinstance(sample, Likelihood)
+        return sample
+
+    def design(self, size: int) -> Design:
+        assert isinstance(self.likelihood, SampleLikelihood | Regression)
+        return Design(self.likelihood, self.likelihood, recording_of(self.likelihood.sample))
+
+    def fit(self, rows: Array, held: Fixed | None = None) -> Fits:
+        each = [self.likelihood_of(row).holding(held or {}) for row in rows]
+        return fit_likelihoods(self.likelihood, each, {**self.likelihood.fixed, **(held or {})})
+
+    def limit(self, name: str) -> Limit:
+        bound = self.likelihood.size * float(self._bounds[list(self.free).index(name)])
+        return Limit(self.truth[self.likelihood.names.index(name)], bound, bound)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _bounds(self) -> Array:
+        """With no formula for it, the information is the average curvature over many samples."""
+        truth = np.array(self.truth)[self.likelihood.free]
+        if (information := self.likelihood.information_at(truth[None])) is not None:
+            return inverse(information[0]).diagonal()
+        if not self.likelihood.smooth:
+            return truth * np.nan
+        curvatures = [
+            -self.likelihood_of(each).derivatives_at(truth)[2]
+            for rows in self.samples(0, _REPLICAS_AVERAGED, seed=0)
+            for each in rows
+        ]
+        return inverse(np.mean(curvatures, axis=0)).diagonal()
 
 
 def _covers(family: ScalarModel, low: float, high: float) -> bool:

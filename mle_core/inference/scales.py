@@ -10,6 +10,7 @@ from scipy import special
 
 from mle_core.formatting import plain
 from mle_core.models import Parameter
+from mle_core.models.spelling import Code
 from mle_core.numerics.arrays import Array, Numbers
 
 Function = Callable[[Any], Any]
@@ -20,6 +21,7 @@ class Scale:
     """`forward` with its inverse, its derivative and its range. `written` has {} for the symbol."""
 
     written: str
+    code: Code  # of `forward`, with {} for its argument
     forward: Function
     back: Function
     slope: Function
@@ -37,23 +39,37 @@ _POSITIVE = (0, math.inf)
 #: Beyond this size Φ and arctan are level, and exp is too steep to draw.
 _LARGEST_BENT = 5.0
 
-SAME = Scale("{}", np.positive, np.positive, np.ones_like)
-LOG = Scale("ln {}", np.log, np.exp, lambda t: 1 / t)
-ROOT = Scale("√{}", np.sqrt, np.square, lambda t: 0.5 / np.sqrt(t), _POSITIVE)
-RECIPROCAL = Scale("1/{}", _one_over, _one_over, lambda t: -1 / t**2, _POSITIVE)
-LOGIT = Scale(
-    "logit {}", lambda p: np.log(p) - np.log1p(-p), special.expit, lambda p: 1 / (p * (1 - p))
+SAME = Scale("{}", ("{}", "{}"), np.positive, np.positive, np.ones_like)
+LOG = Scale("ln {}", ("np.log({})", "log({})"), np.log, np.exp, lambda t: 1 / t)
+ROOT = Scale(
+    "√{}", ("np.sqrt({})", "sqrt({})"), np.sqrt, np.square, lambda t: 0.5 / np.sqrt(t), _POSITIVE
 )
-EXP = Scale("exp({})", np.exp, np.log, np.exp, _POSITIVE)
+RECIPROCAL = Scale(
+    "1/{}", ("1 / {}", "1 / {}"), _one_over, _one_over, lambda t: -1 / t**2, _POSITIVE
+)
+LOGIT = Scale(
+    "logit {}",
+    ("special.logit({})", "qlogis({})"),
+    lambda p: np.log(p) - np.log1p(-p),
+    special.expit,
+    lambda p: 1 / (p * (1 - p)),
+)
+EXP = Scale("exp({})", ("np.exp({})", "exp({})"), np.exp, np.log, np.exp, _POSITIVE)
 TAIL = Scale(
     "Φ(−{})",
+    ("stats.norm.cdf(-{})", "pnorm(-{})"),
     lambda t: special.ndtr(-t),
     lambda p: -special.ndtri(p),
     lambda t: -np.exp(-t * t / 2) / math.sqrt(2 * math.pi),
     (0, 1),
 )
 ARCTAN = Scale(
-    "arctan {}", np.arctan, np.tan, lambda t: 1 / (1 + t * t), (-math.pi / 2, math.pi / 2)
+    "arctan {}",
+    ("np.arctan({})", "atan({})"),
+    np.arctan,
+    np.tan,
+    lambda t: 1 / (1 + t * t),
+    (-math.pi / 2, math.pi / 2),
 )
 
 
@@ -64,6 +80,7 @@ def _in_units(scale: Scale, unit: float) -> Scale:
     inner = f"{{}}/{plain(unit)}" if unit > 1 else f"{plain(1 / unit)}{{}}"
     return Scale(
         scale.written.replace(" {}", "({})").format(inner),
+        (scale.code[0].format(f"{{}} / {unit!r}"), scale.code[1].format(f"{{}} / {unit!r}")),
         lambda t: scale.forward(t / unit),
         lambda value: unit * scale.back(value),
         lambda t: scale.slope(t / unit) / unit,

@@ -11,7 +11,7 @@ from mle_core import workers
 from mle_core.errors import DataError
 from mle_core.fitting.levels import cut_off
 from mle_core.inference.batch import Fits, climbs_together
-from mle_core.inference.experiment import Experiment
+from mle_core.inference.experiment import Experiment, Replication
 from mle_core.sample import Array
 
 MOST_SAMPLES = 10_000
@@ -50,7 +50,7 @@ class Share(NamedTuple):
 
 
 def simulate(
-    experiment: Experiment,
+    experiment: Experiment | Replication,
     size: int,
     count: int,
     seed: int,
@@ -80,7 +80,9 @@ def simulate(
     )
 
 
-def analyse(experiment: Experiment, rows: Array, cover: str | None = None) -> Simulation:
+def analyse(
+    experiment: Experiment | Replication, rows: Array, cover: str | None = None
+) -> Simulation:
     """Fit each row of values, and test the parameter named `cover` in each."""
     fits = experiment.fit(rows)
     wald, ratio = np.full((2, len(rows)), np.nan)
@@ -91,17 +93,19 @@ def analyse(experiment: Experiment, rows: Array, cover: str | None = None) -> Si
     return Simulation(fits, wald, ratio)
 
 
-def most_samples(experiment: Experiment, cover: str | None = None) -> int:
+def most_samples(experiment: Experiment | Replication, cover: str | None = None) -> int:
     """How many samples can be fitted while someone waits."""
     return MOST_SAMPLES if _is_quick(experiment, _at_target(experiment, cover)) else MOST_SEARCHED
 
 
-def _at_target(experiment: Experiment, name: str | None) -> dict[str, float]:
+def _at_target(experiment: Experiment | Replication, name: str | None) -> dict[str, float]:
     target = experiment.limit(name).value if name else math.nan
     return {name: target} if name and math.isfinite(target) else {}
 
 
-def _is_quick(experiment: Experiment, held: dict[str, float]) -> bool:
+def _is_quick(experiment: Experiment | Replication, held: dict[str, float]) -> bool:
+    if isinstance(experiment, Replication):
+        return False
     model = experiment.model
     sample = experiment.record(next(experiment.samples(50, 1, seed=0))[0])
     return experiment.cut is not None or all(

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from mle_core import jobs
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Scene
+from mle_core.fitting import FitResult
 from mle_core.lessons.guide import Step
 from mle_core.lessons.settings import Case, Form
 from mle_core.practice.problem import Kind
@@ -27,6 +28,17 @@ class OwnSamples(Protocol):
         """One sample's estimate, or NaN, and its picture."""
 
     def pile(self, estimates: Sequence[float]) -> PackedScene: ...
+
+
+class Fitting(NamedTuple):
+    """How to fit what a page shows, for another lesson to work on."""
+
+    job: Callable[[], FitResult]
+    """It is sent to a worker, so it must pickle."""
+    rows: int
+    credit: str = ""
+    withheld: str = ""
+    """Why these data must stay on their own page."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +62,7 @@ class Lesson(Generic[Settings]):
     files: Callable[[Settings], Files] | None = None
     own_samples: Callable[[Settings], OwnSamples] | None = None
     """What a room does here, in place of guessing."""
+    fitting: Callable[[Settings], Fitting] | None = None
     large_link: str
     """The most work that it accepts, for benchmarks, with {} for a number that defeats caches."""
     private: bool = False

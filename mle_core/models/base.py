@@ -114,7 +114,7 @@ class SampleLikelihood(Likelihood):
         return self.model.likelihood(self.sample.reweighted(size / self.size), self.fixed)
 
     def simulator(self) -> Simulator:
-        rows, record, assumption = recording_of(self.sample)
+        rows, record, assumption, *_ = recording_of(self.sample)
 
         def draw(theta: Theta, draws: Draws) -> Likelihood:
             sample = record(self.model.draw(theta, len(rows), draws))

@@ -17,6 +17,7 @@ Curve = Callable[[Any, Theta], Any]
 
 _LONGEST_TABLE = 100_000
 _MOST_TERMS = 2_000
+_SUREST_TAIL = 1e-12
 
 # The tanh-sinh rule on (0, 1), which copes with a quantile function's infinite ends.
 _GRID = np.arange(-50, 51) / 16
@@ -57,6 +58,22 @@ def _least_count(
     rounds = 1 + int(math.log(np.max(high - low, initial=1), PIECES))
     short = last_possible(lambda x: log_cdf(np.ceil(x), theta) < target, low, high, rounds)
     return np.minimum(np.ceil(short) + 1, high)[()]
+
+
+def point_by_point(
+    quantile: Callable[[Array, tuple[float, ...]], Array], u: Numbers, theta: Theta
+) -> Array:
+    """For a tabulated `quantile`, which takes one point and is sure only short of its far ends.
+
+    Any entry of `theta` that is an array is a column, and meets a row of `u`.
+    """
+    u = np.clip(u, _SUREST_TAIL, 1 - _SUREST_TAIL)
+    if not any(map(np.ndim, theta)):
+        return np.asarray(quantile(u, tuple(map(float, theta))))
+    u, *columns = np.broadcast_arrays(u, *theta)
+    points = np.stack(columns, axis=-1)[..., 0, :]
+    rows = [quantile(u[at], tuple(points[at].tolist())) for at in np.ndindex(u.shape[:-1])]
+    return np.reshape(rows, u.shape)
 
 
 def expectation_nodes(

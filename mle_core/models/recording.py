@@ -1,7 +1,7 @@
 """How a sample was recorded, as far as it shows, so that simulated values can be recorded alike."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class Recording(NamedTuple):
     rows: Indices  # the sample's row numbers, each repeated by its frequency
     record: Callable[[Array], Sample]
     assumption: str = ""
+    design: Literal["exact", "common", "own", "classes"] = "exact"
+    limits: Array = np.empty(0)  # the floor and ceiling, each row's own, or the classes' edges
 
 
 def whole_size(frequencies: Array) -> int:
@@ -61,7 +63,7 @@ def _at_common_limits(sample: Sample, rows: Indices) -> Recording | None:
 
     limits = " and ".join(plain(limit, 10) for limit in (floor, ceiling) if np.isfinite(limit))
     assumption = f"Every sample is censored at {limits}, as if that had been settled beforehand."
-    return Recording(rows, record, assumption)
+    return Recording(rows, record, assumption, "common", np.array([floor, ceiling]))
 
 
 def _at_own_limits(sample: Sample, rows: Indices) -> Recording | None:
@@ -78,7 +80,7 @@ def _at_own_limits(sample: Sample, rows: Indices) -> Recording | None:
         )
 
     assumption = "Each value is compared with its row's limit, as if that was settled beforehand."
-    return Recording(rows, record, assumption)
+    return Recording(rows, record, assumption, "own", limits)
 
 
 def _in_classes(sample: Sample, rows: Indices) -> Recording | None:
@@ -92,4 +94,6 @@ def _in_classes(sample: Sample, rows: Indices) -> Recording | None:
         above = edges.searchsorted(x).clip(1)
         return Sample.from_intervals(edges[above - 1], edges[above])
 
-    return Recording(rows, record, "Every sample is counted in the same classes as the data.")
+    return Recording(
+        rows, record, "Every sample is counted in the same classes as the data.", "classes", edges
+    )

@@ -13,6 +13,7 @@ from mle_core.errors import DataError, UnsuitableError
 from mle_core.formatting import plain
 from mle_core.models.base import Model
 from mle_core.models.compiled import as_numbers
+from mle_core.models.distribution import point_by_point
 from mle_core.models.formula.proofs import EXPONENTIAL_FAMILY, Proofs, exact, symbol
 from mle_core.models.formula.total import Integrand
 from mle_core.models.scalar import ScalarModel
@@ -194,9 +195,9 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
     def quantile(self, u: Numbers, theta: Theta) -> Array:
         if self._has_tails:
             return np.clip(super().quantile(u, theta), self.low, self.high)
-        if any(np.size(value) > 1 for value in theta):
-            raise DataError("A typed model gives quantiles for one set of parameters at a time.")
-        point = [np.asarray(value).item() for value in theta]
+        return point_by_point(self._tabulated_quantile, u, theta)
+
+    def _tabulated_quantile(self, u: Array, point: Theta) -> Array:
         low, high = map(float, np.asarray(self.support(point)))
 
         def log_density(x: Array) -> Array:

@@ -1,197 +1,191 @@
-"""Python and R that check a fit of a built-in model, using SciPy or base R alone."""
+"""Python and R that check any fit, using SciPy or base R alone."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
-from mle_core.fitting import FitResult
-from mle_core.models.multivariate_normal import MultivariateNormal
-from mle_core.sample import Array, Sample
-from mle_core.scripts.templates import PYTHON, Language, R
-from mle_core.scripts.writing import Scripts, comment, listed, literal
+from mle_core.fitting import FitResult, Status
+from mle_core.inference.report import MOST_PROFILED
+from mle_core.sample import Array
+from mle_core.scripts import tools
+from mle_core.scripts.kinds import listing_of
+from mle_core.scripts.listing import is_too_long
+from mle_core.scripts.tools import units
+from mle_core.scripts.writing import (
+    Piece,
+    Scripts,
+    assign,
+    both,
+    comment,
+    define,
+    entry,
+    joined,
+    quoted,
+    row,
+    script,
+    show,
+    vector,
+)
+from mle_core.search.newton import ascend
 from mle_core.search.profile import profile
 
-DATA_FILE = "data.csv"
-MOST_VALUES_WRITTEN_OUT = 1000
-
-
-def _has_upper_ends(sample: Sample) -> bool:
-    return bool(np.isfinite(sample.upper).any())
-
-
-def data_columns(sample: Sample) -> dict[str, Array]:
-    """A sample as columns, under the names that the scripts use."""
-    if _has_upper_ends(sample):
-        ends = {"lower": sample.lower, "upper": sample.upper}
-        columns = {name: np.concatenate([sample.values, end]) for name, end in ends.items()}
-    elif sample.values.ndim == 2:
-        columns = {f"x{place}": column for place, column in enumerate(sample.values.T, start=1)}
-    else:
-        columns = {"x": np.concatenate([sample.values, sample.lower])}
-    frequency = np.concatenate([sample.weights, sample.censored_weights])
-    if (frequency != 1).any():
-        columns["frequency"] = frequency
-    if sample.is_censored and not _has_upper_ends(sample):
-        columns["censored"] = np.repeat([0.0, 1.0], [len(sample.values), len(sample.lower)])
-    return columns
-
-
-def is_too_long(columns: Mapping[str, Array]) -> bool:
-    """Whether the data are too many to write out, so that the scripts read `DATA_FILE`."""
-    return sum(map(len, columns.values())) > MOST_VALUES_WRITTEN_OUT
-
-
-def _listed(values: Iterable[float]) -> str:
-    text = listed(values)
-    return f"\n    {text}\n" if "\n" in text else text
-
-
-@dataclass(frozen=True)
-class _Writer:
-    result: FitResult
-    language: Language
-
-    def vector(self, values: Iterable[float]) -> str:
-        return self.language.vector.format(_listed(values))
-
-    def assignments(self, values: Mapping[str, str]) -> str:
-        return "\n".join(f"{name} {self.language.gets} {text}" for name, text in values.items())
-
-    def data(self, columns: Mapping[str, Array], from_file: bool) -> str:
-        texts = {
-            name: self.language.file_column.format(name) if from_file else self.vector(values)
-            for name, values in columns.items()
-        }
-        opening = self.language.read_file.format(DATA_FILE) + "\n" if from_file else ""
-        if "upper" in columns:
-            opening += self.language.intervals_note + "\n"
-        return opening + self.assignments(texts)
-
-    def terms(self) -> str:
-        """Each row's contribution to ℓ."""
-        model, language = self.result.model, self.language
-        if isinstance(model, MultivariateNormal):
-            p = model.dimension
-            rows = (
-                language.row.format(", ".join(model.names[at] for at in row))
-                for row in model.places
-            )
-            return language.multivariate.format(
-                x=", ".join(f"x{place + 1}" for place in range(p)) if p > 1 else "x",
-                mean=", ".join(model.names[:p]),
-                sigma=", ".join(rows),
-            )
-        assert model.spelling
-        spelling = model.spelling
-        if language is PYTHON:
-            density, survival = spelling.python_log_density, spelling.python_log_survival
-        else:
-            density, survival = spelling.r_log_density, spelling.r_log_survival
-        if _has_upper_ends(self.result.sample):
-            return language.intervals.format(density=density, survival=survival)
-        if self.result.sample.is_censored:
-            return language.censored.format(density=density, survival=survival)
-        return language.exact.format(density=density)
-
-    def loglik(self, weighted: bool) -> str:
-        return self.language.loglik.format(
-            parameters=", ".join(self.result.free),
-            terms=self.terms(),
-            weighted="frequency * terms" if weighted else "terms",
-        )
-
-    def check(self) -> str:
-        result, language = self.result, self.language
-        if not result.free:
-            return language.evaluate
-        names = language.row.format(", ".join(f'"{name}"' for name in result.free))
-        if result.estimate is None:
-            points = (language.row.format(_listed(point)) for point in _way_up(result))
-            return language.no_maximum.format(names=names, points=",\n    ".join(points))
-        estimate = [result.estimate[name] for name in result.free]
-        if result.hessian is None or result.covariance is None:
-            steps = (float(f"{1e-3 * unit:.0e}") for unit in _units(result))
-            return language.irregular.format(
-                names=names, estimate=self.vector(estimate), step=self.vector(steps)
-            )
-        # A tenth of the peak's width is a safe step, and rounding to it leaves a short climb.
-        powers = [math.floor(math.log10(0.1 / math.sqrt(-h))) for h in result.hessian.diagonal()]
-        start = (round(value, -power) for value, power in zip(estimate, powers, strict=True))
-        steps = (float(f"1e{power}") for power in powers)
-        return language.regular.format(
-            names=names, start=self.vector(start), step=self.vector(steps)
-        )
-
-    def script(self, columns: Mapping[str, Array], from_file: bool, record: Sequence[str]) -> str:
-        result = self.result
-        fixed = {name: literal(value) for name, value in result.fixed.items()}
-        parts = [
-            comment(f"Maximum likelihood for the {result.model.title} model. {result.reason}"),
-            self.language.imports,
-            "\n".join(map(comment, record)),
-            self.data(columns, from_file),
-            fixed and "# Held fixed\n" + self.assignments(fixed),
-            self.loglik("frequency" in columns),
-            self.check(),
-        ]
-        return "\n\n".join(part for part in parts if part) + "\n"
-
-
-def _units(result: FitResult) -> list[float]:
-    """A size for each free parameter: its own, or the data's range for a location."""
-    spread = float(np.ptp(result.sample.points[0]))
-    return [
-        (spread if parameter.lower == -math.inf else abs(value)) or 1.0
-        for parameter, value in zip(result.model.parameters, result.anchor, strict=True)
-        if parameter.name in result.free
-    ]
+_WALD = Scripts(
+    "*(mle[<i>] + stats.norm.ppf(0.5 + <level> / 2) * errors[<i>] * np.array([-1, 1]))",
+    "mle[<i>] + qnorm(0.5 + <level> / 2) * errors[<i>] * c(-1, 1)",
+)
+_PROFILE = Scripts(
+    "*interval(lambda value: twice_drop(<i>, value), <cut>, <inside>, <stride>[<i>])",
+    "interval(function(value) twice_drop(<i>, value), <cut>, <inside>, <stride>[<i>])",
+)
 
 
 def _paths_to_limit(result: FitResult) -> Iterator[Array]:
-    """Rows of parameters: straight towards the limit, then along the ridge that leads there."""
-    model, limit = result.model, result.limit or {}
+    """Rows of parameters: straight to the limit, along the ridge that leads there, or uphill."""
+    likelihood, limit = result.likelihood, result.limit or {}
     shares = 4.0 ** -np.arange(4)
     path = np.tile(result.anchor, (len(shares), 1))
     escaping = {}
-    for index, unit in zip(model.free_indices(result.fixed), _units(result), strict=True):
-        parameter, start = model.parameters[index], result.anchor[index]
+    for index, unit in zip(likelihood.free, units(result), strict=True):
+        parameter, start = likelihood.parameters[index], result.anchor[index]
         end = limit.get(parameter.name, start)
         if parameter.contains(end):
             path[:, index] = end
         elif math.isinf(end):
             path[:, index] = start + math.copysign(unit, end) * (1 / shares - 1) / 4
         else:
-            path[:, index] = end + (start - end) * shares
+            # An anchor within rounding of the limit leaves no way to go.
+            gap = start - end if abs(start - end) > 1e-20 else math.copysign(0.5, start - end)
+            path[:, index] = end + gap * shares
         if not parameter.contains(end):
             escaping[parameter.name] = path[:, index]
-    if isinstance(model, MultivariateNormal) or not escaping:  # the edge is a joint one
-        ends = np.array([limit.get(*pair) for pair in zip(model.names, result.anchor, strict=True)])
+    if not (escaping and np.all(likelihood.contains(path.T))):  # the edge is a joint one
+        ends = np.array(
+            [limit.get(*pair) for pair in zip(likelihood.names, result.anchor, strict=True)]
+        )
         path = ends + shares[:, None] * (result.anchor - ends)
     yield path
     for name, values in escaping.items():
         best = profile(result.likelihood, {name: values}, result.anchor).theta
         yield np.column_stack(np.broadcast_arrays(*best))
+    if likelihood.smooth:
+        start_at, space = np.array([result.anchor]), (likelihood.parameters, likelihood.free)
+        climbs = (
+            ascend(lambda at, _: likelihood.derivatives(at.T), start_at, *space, steps).theta
+            for steps in (0, 2, 4, 6)
+        )
+        yield np.vstack([*climbs])
 
 
+@np.errstate(all="ignore")
 def _way_up(result: FitResult) -> list[list[float]]:
     """The free parameters at a few points, each with a higher ℓ than the one before."""
     longest = np.array([result.anchor])
     for path in _paths_to_limit(result):
-        heights = result.model.loglik(path.T, result.sample)
+        heights = result.likelihood.loglik(path.T)
         rising = path[heights > np.maximum.accumulate(np.append(-np.inf, heights[:-1]))]
         longest = max(longest, rising, key=len)
         if len(longest) == len(path):
             break
-    return longest[:, result.model.free_indices(result.fixed)].tolist()
+    return longest[:, result.likelihood.free].tolist()
 
 
-def write_scripts(result: FitResult, record: Sequence[str] = ()) -> Scripts:
-    """The columns get names of our own. Only `record`, in comments, holds a visitor's words."""
-    columns = data_columns(result.sample)
-    from_file = is_too_long(columns)
-    python, r = (
-        _Writer(result, language).script(columns, from_file, record) for language in (PYTHON, R)
+def _estimates(result: FitResult) -> list[Piece]:
+    regular = result.covariance is not None
+    lines = [
+        show(
+            quoted(name),
+            entry("mle", i),
+            *(('"standard error"', entry("errors", i)) if regular else ()),
+        )
+        for i, name in enumerate(result.free)
+    ]
+    errors = assign(
+        "errors", ("np.sqrt(covariance(mle).diagonal())", "sqrt(diag(covariance(mle)))")
     )
-    return Scripts(python, r)
+    return [
+        tools.step_line(result),
+        tools.climb(result),
+        *([tools.SLOPES, tools.covariance(result)] if regular else []),
+        joined(tools.summit(result), *[errors] * regular, *lines, show('"loglik"', "loglik(mle)")),
+    ]
+
+
+def is_profiled(result: FitResult) -> bool:
+    """Whether one climb from the estimate can be trusted to find the profile."""
+    likelihood = result.likelihood
+    lone = result.status is not Status.LOCAL_ONLY and len(result.peaks) < 2
+    lone &= result.status is not Status.NOT_UNIQUE or not likelihood.smooth
+    few = len(result.free) <= MOST_PROFILED and not tools.discrete_in(result)
+    return few and (lone or len(result.free) == 1)
+
+
+def _intervals(result: FitResult, level: float) -> list[Piece]:
+    lines, regular = [], result.covariance is not None
+    for index, name in enumerate(result.free):
+        i = tools.place_of(index)
+        if regular:
+            lines.append(show('"Wald"', quoted(name), _WALD.filled(i=i, level=level)))
+        if is_profiled(result):
+            ends = _PROFILE.filled(
+                i=i,
+                cut=tools.chi_squared_cut(level, *result.exact_law(name) or ()),
+                inside=tools.accepted(result, name, partial(result.interval, name, level)),
+                stride="errors" if regular else "step",
+            )
+            lines.append(show('"profile"', quoted(name), ends))
+    if not is_profiled(result):
+        return [joined(*lines, comment("The profile intervals are beyond so simple a climb."))]
+    drop = "2 * (loglik(mle) - loglik(refit(i, value, mle)))"
+    helpers = tools.refit(result), define("twice_drop", "i, value", gives=drop), tools.INTERVAL
+    return [*helpers, joined(*lines)]
+
+
+def _ratio_test(result: FitResult, smaller: FitResult) -> Scripts:
+    held = [tools.place_of(at) for at, name in enumerate(result.free) if name not in smaller.free]
+    again = both("climb(<start>, <held>)").filled(
+        start=tools.rough(result, smaller.anchor), held=row(*held)
+    )
+    return joined(
+        comment("The likelihood-ratio test: climb again, with some parameters held."),
+        assign("smaller", again),
+        assign("statistic", "2 * (loglik(mle) - loglik(smaller))"),
+        show('"statistic"', "statistic", '"p-value"', tools.p_value(len(held))),
+    )
+
+
+def findings(result: FitResult, level: float | None = None) -> list[Piece]:
+    """What follows `loglik`: the estimates with any intervals at `level`, or else the way up."""
+    if not result.free:
+        return [show('"loglik"', "loglik(0)")]
+    if result.estimate is not None:
+        return [*_estimates(result), *(_intervals(result, level) if level else ())]
+    names = "There is no estimate to find. These values of " + ", ".join(result.free)
+    lines = (
+        show('"loglik"', Scripts(*["loglik(<at>)"] * 2).filled(at=vector(point)))
+        for point in _way_up(result)
+    )
+    return [joined(comment(f"{names} lie on the way up."), *lines)]
+
+
+def write_scripts(
+    result: FitResult,
+    record: Sequence[str] = (),
+    level: float | None = None,
+    files: bool = True,
+    smaller: FitResult | None = None,
+) -> Scripts:
+    """`record` says how the data were read. With `files`, many data are read from `DATA_FILE`.
+
+    `smaller` is the same fit with more held, to test against it.
+    """
+    listing = listing_of(result.likelihood)
+    return script(
+        f"Maximum likelihood. {result.reason}",
+        "\n".join(map(comment, record)),
+        listing.data(files and is_too_long(listing.columns)),
+        listing.loglik(),
+        *findings(result, level),
+        _ratio_test(result, smaller) if smaller and smaller.theta and result.theta else "",
+    )

@@ -10,9 +10,9 @@ from mle_core.fitting.ratio_test import RatioTest
 from mle_core.inference.comparison import Comparison
 from mle_core.inference.report import Report
 from mle_core.models.regression import Regression
-from mle_core.sample import Sample
-from mle_core.scripts.any_fit import data_columns
-from mle_core.scripts.regression import regression_columns
+from mle_core.sample import Array, Sample
+from mle_core.scripts.listing import data_columns
+from mle_core.scripts.of_values import OfRegression
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
@@ -105,6 +105,10 @@ def comparison_csv(comparisons: Iterable[Comparison], record: Sequence[str] = ()
     return _csv(rows)
 
 
+def columns_of(fitted: Sample | Regression) -> dict[str, Array]:
+    return data_columns(fitted) if isinstance(fitted, Sample) else OfRegression(fitted).columns
+
+
 def data_csv(fitted: Sample | Regression) -> str:
-    columns = data_columns(fitted) if isinstance(fitted, Sample) else regression_columns(fitted)
+    columns = columns_of(fitted)
     return _csv([list(columns), *zip(*(each.tolist() for each in columns.values()), strict=True)])

@@ -50,9 +50,9 @@ def test_the_formula_shown_and_the_script_spelling_are_what_is_computed(name):
     assert not any(hasattr(part, "_imp_") for part in model.expression.atoms(sp.Function))
     assert "operatorname" not in model.latex
     scope = {"np": np, "stats": stats, "x": x, **names}
-    spelled = eval(model.spelling.python_log_density, scope)
+    spelled = eval(model.spelling.log_density[0], scope)
     assert_allclose(spelled, model.log_density(x, TRUTH[name]), rtol=1e-10)
-    spelled = eval(model.spelling.python_log_survival, scope)
+    spelled = eval(model.spelling.log_survival[0], scope)
     assert_allclose(spelled, model.log_survival(x, TRUTH[name]), rtol=1e-10)
 
 

@@ -1,18 +1,22 @@
 import json
-import math
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from mle_core import fit
+from mle_core import fit, likelihood_ratio_test
 from mle_core.datasets import DATASETS, load
 from mle_core.draws import Draws
+from mle_core.lessons.formula.typed_problem import POWER, TEXTBOOK, fitted
 from mle_core.models import FAMILIES
+from mle_core.models.regression import Regression
 from mle_core.sample import Sample
-from mle_core.scripts.any_fit import DATA_FILE, write_scripts
+from mle_core.scripts.any_fit import is_profiled, write_scripts
 from mle_core.scripts.downloads import data_csv
-from tests.support.scripts import printed_by_r
+from mle_core.scripts.listing import DATA_FILE
+from tests.support.own_models import OWN
+from tests.support.regressions import MODELS, simulated
+from tests.support.scripts import LANGUAGES, lines_of
 
 HARD = json.loads((Path(__file__).parents[1] / "data" / "hard_fits.json").read_text("utf-8"))
 COUNTS = [1, 1, 2, 1, 7, 3, 1, 12, 2, 5]
@@ -58,39 +62,80 @@ FITS = {
 }
 
 
-def check_output(printed, result):
-    lines = [line.split() for line in printed.splitlines()]
-    heights = [float(line[1]) for line in lines if line[0] == "loglik"]
+def seeded(family, link, other, rows=60, **more):
+    y, arguments, _ = simulated(family, link, other, seed=1, rows=rows)
+    return fit(family, y, **arguments, **more)
+
+
+def in_intervals(family):
+    lower, upper = [1, 2, 2, 4, -np.inf, 7, 3, 9], [1, 4, 2, np.inf, 3, 7, 5, 9]
+    sample = Sample.from_intervals(lower, upper, [2, 1, 1, 1, 3, 1, 0, 1])
+    return fit(family, sample, covariates={"year": [2001, 2003, 2002, 2004, 2001, 2003, 2, 2008]})
+
+
+ARMS, X = load("remission_arms").table, {"x": [1, 2, 3, 3, 5, 6]}
+REGRESSIONS = {
+    **{f"{each[0]} {each[1]}": lambda each=each: seeded(*each) for each in MODELS},
+    **{
+        f"intervals {name}": lambda name=name: in_intervals(name) for name in ("weibull", "poisson")
+    },
+    "censored": lambda: fit(
+        "weibull", ARMS["weeks"], censored=ARMS["censored"], covariates=ARMS[["arm"]]
+    ),
+    "held": lambda: seeded("gamma", None, 3.0, fixed={"shape": 2, "intercept": 1}),
+    "from a file": lambda: seeded("poisson", None, None, rows=400),
+    "one chance": lambda: fit("binomial", [3, 9], trials=[10, 30]),
+    "one rate": lambda: fit("poisson", [3, 9], exposure=[10, 20]),
+    "separated": lambda: fit("bernoulli", [0, 0, 0, 1, 1, 1], covariates=X),
+    "perfect line": lambda: fit("normal", X["x"], covariates=X),
+    "perfect gamma": lambda: fit("gamma", np.exp(X["x"]), covariates=X),
+    "Poisson limit": lambda: fit("negative_binomial", [2, 2, 3, 3, 4, 5], covariates=X),
+    "collinear": lambda: fit("poisson", [2, 0, 3, 3, 4, 9], covariates=X | {"z": X["x"]}),
+}
+
+
+SEEDED = [f"regression {family} {link}" for family, link, _ in MODELS]
+FITS |= {f"regression {name}": job for name, job in REGRESSIONS.items()}
+FITS |= {f"own {name}": model.fit for name, model in OWN.items()}
+FITS |= {f"typed {name}": lambda each=each: fitted(each) for name, (each, _) in TEXTBOOK.items()}
+FITS["typed power"] = lambda: fitted(POWER)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", FITS)
+def test_the_script_reproduces_the_fit(name, language, tmp_path, monkeypatch):
+    result, smaller = FITS[name](), None
+    likelihood, errors = result.likelihood, result.standard_errors or {}
+    if isinstance(likelihood, Regression) and errors and likelihood.count > 1:
+        smaller = fit(likelihood, fixed={likelihood.names[1]: 0})
+    level = None if name in SEEDED else 0.9  # every interval of every link would be slow
+    scripts = write_scripts(result, level=level, smaller=smaller)
+    assert (DATA_FILE in scripts.python) == name.endswith("from a file")
+    if DATA_FILE in scripts.python:
+        rows = likelihood if isinstance(likelihood, Regression) else result.sample
+        (tmp_path / DATA_FILE).write_text(data_csv(rows))
+        monkeypatch.chdir(tmp_path)
+    lines = lines_of(scripts, language)
+    heights = [numbers[0] for words, numbers in lines if words == "loglik"]
     if result.estimate is None:
-        assert len(heights) > 1
-        assert (np.diff(heights) > 0).all()
-        assert heights[-1] < result.supremum
+        assert len(heights) > 1 and (np.diff([*heights, result.supremum]) > 0).all()
         return
     assert heights == [pytest.approx(result.loglik, abs=1e-5)]
-    assert [line[0] for line in lines[:-1]] == list(result.free)
-    for name, estimate, *rest in lines[:-1]:
-        if result.standard_errors:
-            error = result.standard_errors[name]
-            assert float(estimate) == pytest.approx(result.estimate[name], abs=1e-3 * error)
-            assert float(rest[-1]) == pytest.approx(error, rel=2e-3)
-        else:
-            sides = map(float, rest[-2:])
-            assert all(math.isnan(side) or side <= result.loglik + 1e-9 for side in sides)
-
-
-@pytest.mark.parametrize("name", FITS)
-def test_the_python_script_reproduces_the_fit(name, tmp_path, monkeypatch, capsys):
-    result = FITS[name]()
-    scripts = write_scripts(result)
-    assert (DATA_FILE in scripts.python) == (name == "from a file")
-    (tmp_path / DATA_FILE).write_text(data_csv(result.sample))
-    monkeypatch.chdir(tmp_path)
-    exec(scripts.python, {})
-    check_output(capsys.readouterr().out, result)
-
-
-@pytest.mark.outside
-@pytest.mark.parametrize("name", [name for name in FITS if name.startswith(("interv", "classes"))])
-def test_the_r_script_reproduces_a_fit_to_intervals(name):
-    result = FITS[name]()
-    assert printed_by_r(write_scripts(result).r)[-1] == pytest.approx(result.loglik, abs=1e-4)
+    found = dict(lines)
+    for name in result.free:
+        words, estimate = " ".join(name.split()), result.estimate[name]
+        if name in errors:
+            assert found[words][0] == pytest.approx(estimate, abs=1e-3 * errors[name])
+            assert found[words][1] == pytest.approx(errors[name], rel=2e-3)
+        if name in errors and level:
+            wald = result.wald_interval(name, 0.9)
+            assert found[f"Wald {words}"] == pytest.approx(wald, abs=5e-3 * errors[name])
+        if name not in errors and result.status != "not_unique":
+            assert found[words] == pytest.approx([estimate], rel=1e-5, abs=1e-6)
+        if level and is_profiled(result):
+            ends = result.interval(name, 0.9)
+            slack = 2e-3 * errors.get(name, 1e-3)
+            assert found[f"profile {words}"] == pytest.approx(ends, rel=1e-4, abs=slack)
+    if smaller:
+        test = likelihood_ratio_test(smaller, result)
+        assert found["statistic"] == pytest.approx([test.statistic, test.p_value], rel=1e-4)

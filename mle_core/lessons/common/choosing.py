@@ -5,7 +5,9 @@ from typing import TypeVar
 
 from mle_core import jobs
 from mle_core.inference.surfaces import Mode
-from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, ExampleData
+from mle_core.lessons.common import own_model
+from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, ExampleData, Problem
+from mle_core.lessons.common.own_model import OWN, Outline, OwnModel, Use
 from mle_core.lessons.controls import DRAGGED
 from mle_core.lessons.settings import Form
 from mle_core.models import Parameter, ScalarModel
@@ -29,12 +31,29 @@ def view(form: Form, views: Mapping[str, str]) -> str:
     return form.choice("view", "Show", views, clears=[DRAGGED])
 
 
-def example(form: Form, keys: Iterable[str], default: str) -> str:
+def example(form: Form, keys: Iterable[str], default: str) -> str | OwnModel:
+    """An example's key, or the model that the link brings from another page."""
     titles = {key: EXAMPLES[key].title for key in keys}
+    if page := own_model.origin(form):
+        titles, default = {OWN: f"From “{page.title}”", **titles}, OWN
     clears = [*_ABOUT_ONE_EXAMPLE, DRAGGED]
-    return form.choice(
+    key = form.choice(
         "example", "Example", titles, default, style="list", clears=clears, pinned=True
     )
+    return own_model.brought(form, page) if page and key == OWN else key
+
+
+def outline(model: OwnModel, use: Use) -> Outline:
+    found = computed("Fitting your model…", own_model.outline, model)
+    found.require_fit_for(use)
+    return found
+
+
+def free_parameters(example: str | OwnModel, use: Use) -> tuple[Mapping[str, Parameter], str]:
+    """With the one that the example is chiefly about, if any is."""
+    if isinstance(example, OwnModel):
+        return outline(example, use).free, ""
+    return EXAMPLES[example].free, EXAMPLES[example].about
 
 
 def parameter(
@@ -47,13 +66,21 @@ def parameter(
     """There is no control where there is no choice."""
     symbols = {name: each.symbol for name, each in free.items()}
     default = default if default in free else next(iter(free))
-    return (
-        default if len(free) == 1 else form.choice(key, label, symbols, default, clears=[DRAGGED])
-    )
+    if len(free) == 1:
+        return default
+    if own_model.FROM in form.values:  # there may be many, and β₁ alone says little
+        labels = {name: each.label for name, each in free.items()}
+        return form.choice(key, label, labels, default, style="list", clears=[DRAGGED])
+    return form.choice(key, label, symbols, default, clears=[DRAGGED])
 
 
-def data(form: Form, key: str) -> ExampleData:
+def data(form: Form, key: str | OwnModel) -> Problem:
     """The example's own data, a simulated sample, or typed values."""
+    if isinstance(key, OwnModel):
+        form.caption(
+            "The data came with your model. The link below the picture leads back to them."
+        )
+        return key
     chosen, typed = EXAMPLES[key], None
     label = "Size of a simulated sample"
     size = form.number("size", label, chosen.size, 2, MOST_VALUES, clears=["data", DRAGGED])

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from mle_core.datasets import load
 from mle_core.fitting import FitResult, fit
-from mle_core.inference.experiment import Experiment
+from mle_core.inference.experiment import Experiment, Replication
+from mle_core.lessons.common.own_model import OwnModel
 from mle_core.lessons.common.textbook import BUS_MINUTES, CREDIT
 from mle_core.lessons.common.two_means import TWO_MEANS
 from mle_core.models import FAMILIES, Parameter, get_model
@@ -145,6 +146,10 @@ class ExampleData:
         return EXAMPLES[self.key]
 
     @property
+    def window(self) -> Mapping[str, tuple[float, float]]:
+        return self.example.window
+
+    @property
     def credit(self) -> str:
         given = self.example.credit and self == ExampleData(self.key)
         return f"Data: {self.example.credit}." if given else ""
@@ -158,11 +163,14 @@ class ExampleData:
         return fit(experiment.model, experiment.record(values), fixed=experiment.fixed)
 
 
+Problem = ExampleData | OwnModel
+
+
 @dataclass(frozen=True)
 class SamplingStudy:
     """An example to be repeated `count` times, watching the estimate of `name`."""
 
-    key: str
+    key: str | OwnModel
     name: str
     size: int
     count: int
@@ -171,7 +179,7 @@ class SamplingStudy:
     fitted: str | None = None
 
     @property
-    def experiment(self) -> Experiment:
+    def experiment(self) -> Experiment | Replication:
         return varied(self.key, self.truth, self.fitted)
 
     @property
@@ -180,8 +188,12 @@ class SamplingStudy:
 
 
 @lru_cache(maxsize=128)
-def varied(key: str, truth: tuple[float, ...] | None, fitted: str | None) -> Experiment:
+def varied(
+    key: str | OwnModel, truth: tuple[float, ...] | None, fitted: str | None
+) -> Experiment | Replication:
     """An example's experiment at other true values, or fitted with another family."""
+    if isinstance(key, OwnModel):
+        return key.experiment(truth)
     own = EXAMPLES[key].experiment
     changed = replace(own, truth=truth or own.truth)
     return replace(changed, fixed={}, fitted=FAMILIES[fitted]) if fitted else changed

@@ -10,7 +10,7 @@ import numpy as np
 from mle_core.draws import Draws
 from mle_core.inference.batch import fit_rows
 from mle_core.models import FAMILIES
-from mle_core.models.spelling import SAMPLE_MEAN, Code
+from mle_core.models.spelling import Code
 from mle_core.numerics.arrays import Array
 
 SIZES = np.array([6, 8, 10, 15, 20, 30, 50, 70, 100, 150, 200])
@@ -70,7 +70,8 @@ def _median(name: str) -> Rival:
 
 
 def _mean(variance: float) -> Rival:
-    return Rival("The mean", lambda rows: rows.mean(axis=1), SAMPLE_MEAN, lambda n: variance / n)
+    code = "x.mean()", "mean(x)"
+    return Rival("The mean", lambda rows: rows.mean(axis=1), code, lambda n: variance / n)
 
 
 CONTESTS = {

@@ -10,6 +10,7 @@ LESSON = Lesson(
     question="Bring some numbers and choose a model. Is there a best fit, and how sure is it?",
     settings=settings.read,
     scene=settings.scene,
+    fitting=settings.fitting,
     cases=settings.CASES,
     problems=KINDS,
     large_link="source=paste&model=weibull&data={},"

@@ -23,7 +23,6 @@ from mle_core.reading.typed import read_settings
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.downloads import results_csv
-from mle_core.scripts.regression import regression_scripts
 from mle_core.scripts.writing import Scripts
 from mle_core.search.parameter import ParameterSpace
 from mle_core.workers import report_progress
@@ -146,9 +145,15 @@ class Analysis:
     test: RatioTest | None = None
 
 
+def fitted(sample: Sample, request: Request) -> FitResult:
+    """Other lessons get the page's model from here too."""
+    regression, fixed = request.regression, dict(request.fixed)
+    return fit(regression, fixed=fixed) if regression else fit(request.model, sample, fixed=fixed)
+
+
 def analyse(sample: Sample, request: Request) -> Analysis:
     regression, fixed = request.regression, dict(request.fixed)
-    result = fit(regression, fixed=fixed) if regression else fit(request.model, sample, fixed=fixed)
+    result = fitted(sample, request)
     report_progress(_SHARE_BEFORE_REPORT / 2)
     explorer = Explorer(result, request.pair, request.mode)
     equation = [f"The model: {regression.equation}."] if regression else []
@@ -162,10 +167,7 @@ def analyse(sample: Sample, request: Request) -> Analysis:
     smaller = _without(regression, request.tested, fixed) if regression else None
     test = likelihood_ratio_test(smaller, result) if smaller else None
     results = results_csv(result, report, request.columns, request.credit, request.record, test)
-    if regression:
-        scripts = regression_scripts(result, request.record, smaller)
-    else:
-        scripts = write_scripts(result, request.record)
+    scripts = write_scripts(result, request.record, request.level, smaller=smaller)
     return Analysis(scene, report, scripts, results, test)
 
 

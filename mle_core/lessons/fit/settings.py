@@ -1,6 +1,7 @@
 """The page's settings: the data, their columns and the model. Each depends on those before it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mle_core import workers
 from mle_core.figures.packing import PackedScene
@@ -13,11 +14,12 @@ from mle_core.lessons.fit.analysis import (
     Request,
     analyse,
     compare,
+    fitted,
     held_values,
 )
 from mle_core.lessons.fit.roles import Chooser
 from mle_core.lessons.fit.source import Source
-from mle_core.lessons.lesson import Files
+from mle_core.lessons.lesson import Files, Fitting
 from mle_core.lessons.settings import Case, Form
 from mle_core.models import FAMILIES, get_model
 from mle_core.models.families.counts import binomial
@@ -26,15 +28,18 @@ from mle_core.reading import AmbiguousError, Reading
 from mle_core.reading.roles import Roles
 from mle_core.reading.selection import Selection, select
 from mle_core.sample import Sample
-from mle_core.scripts.any_fit import DATA_FILE, data_columns, is_too_long
-from mle_core.scripts.downloads import comparison_csv, data_csv
-from mle_core.scripts.regression import regression_columns
+from mle_core.scripts.downloads import columns_of, comparison_csv, data_csv
+from mle_core.scripts.listing import DATA_FILE, is_too_long
 from mle_core.search.parameter import ParameterSpace
 
 BINOMIAL, MULTIVARIATE = "binomial", "multivariate_normal"
 MODELS = {name: family.title for name, family in FAMILIES.items()}
 MODELS |= {BINOMIAL: "binomial", MULTIVARIATE: "multivariate normal"}
 _MOST_RUNS_RECORDED = 1000
+_UPLOADS_STAY = (
+    "The lessons on tests, sampling and optimisers keep their data in the page's address, and an "
+    "upload is never put there. To take these data to them, choose Paste above and paste the rows."
+)
 
 
 @dataclass(frozen=True)
@@ -53,10 +58,7 @@ class Settings:
 
     @property
     def needs_data_file(self) -> bool:
-        regression = self.request.regression
-        return is_too_long(
-            regression_columns(regression) if regression else data_columns(self.sample)
-        )
+        return is_too_long(columns_of(self.request.regression or self.sample))
 
     def comparisons(self) -> list[Comparison]:
         discrete = self.request.model.discrete
@@ -172,8 +174,16 @@ def scene(settings: Settings) -> PackedScene:
     return settings.analysis().scene
 
 
+def fitting(settings: Settings) -> Fitting:
+    sample, request = settings.sample, settings.request
+    withheld = "" if settings.source.name is None else _UPLOADS_STAY
+    return Fitting(
+        partial(fitted, sample, request), len(sample.rows.weights), request.credit, withheld
+    )
+
+
 def files(settings: Settings) -> Files:
-    fitted = settings.request.regression or settings.sample
+    rows = settings.request.regression or settings.sample
     # Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark.
     return {
         "results.csv": lambda: settings.analysis().results.encode("utf-8-sig"),
@@ -182,7 +192,7 @@ def files(settings: Settings) -> Files:
         ).encode("utf-8-sig"),
         "fit.py": lambda: settings.analysis().scripts.python.encode(),
         "fit.R": lambda: settings.analysis().scripts.r.encode(),
-        DATA_FILE: lambda: workers.run(data_csv, fitted, timeout=60).encode(),
+        DATA_FILE: lambda: workers.run(data_csv, rows, timeout=60).encode(),
     }
 
 

@@ -11,6 +11,7 @@ LESSON = Lesson(
     "Where is its likelihood highest, and is there such a point at all?",
     settings=settings.read,
     scene=settings.scene,
+    fitting=settings.fitting,
     cases=settings.CASES,
     problems=KINDS,
     large_link="f=k/b*(x/b)^(k-1)*exp(-(x/b)^k)&support=x>0&parameters=k>0;b>0&data={},2,3,5,8",

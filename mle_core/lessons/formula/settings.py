@@ -1,6 +1,7 @@
 """The lesson's settings, its picture and its telling cases."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from mle_core import jobs
 from mle_core.figures.packing import PackedScene
@@ -12,7 +13,9 @@ from mle_core.lessons.formula.typed_problem import (
     POWER,
     TEXTBOOK,
     TypedProblem,
+    fitted,
 )
+from mle_core.lessons.lesson import Fitting
 from mle_core.lessons.settings import Case, Form
 from mle_core.models import Parameter
 from mle_core.models.formula import estimated
@@ -56,6 +59,10 @@ def read(form: Form) -> Settings:
 
 def scene(settings: Settings) -> PackedScene:
     return settings.study().scene
+
+
+def fitting(settings: Settings) -> Fitting:
+    return Fitting(partial(fitted, settings.problem), rows=0)  # the page's own limit is as tight
 
 
 CASES = [Case(name, example._asdict(), note) for name, (example, note) in TEXTBOOK.items()]

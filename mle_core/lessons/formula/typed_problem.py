@@ -52,6 +52,10 @@ def solve(problem: TypedProblem) -> tuple[FormulaModel, FitResult]:
     return model, fit(model, sample)
 
 
+def fitted(problem: TypedProblem) -> FitResult:
+    return solve(problem)[1]
+
+
 def closed_form_of(problem: TypedProblem) -> list[str]:
     """LaTeX for the estimates, if algebra gives them and agrees with any fit."""
     form = closed_form(model_of(problem.f, problem.support, problem.parameters))

@@ -21,7 +21,7 @@ from mle_core.formatting import plain
 from mle_core.inference.hypotheses import NullTests, follows_chi_squared, null_tests
 from mle_core.inference.surfaces import Section, section
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, bare_panel, percent, with_answer
-from mle_core.lessons.common.examples import ExampleData
+from mle_core.lessons.common.examples import Problem
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
     NOT_CHI_SQUARED,
@@ -31,12 +31,15 @@ from mle_core.lessons.intervals.null_value import (
     stated,
     verdict,
 )
+from mle_core.models import ScalarModel
+from mle_core.models.multivariate_normal import MultivariateNormal
+from mle_core.models.regression.model import RegressionModel
 
 
-def _fitted(problem: ExampleData) -> tuple[FitResult, dict[str, float]]:
+def _fitted(problem: Problem) -> tuple[FitResult, dict[str, float]]:
     result = problem.fit()
     if result.estimate is None:
-        raise DataError(f"{result.reason} Simulate another sample.")
+        raise DataError(f"{result.reason} Choose another view, or other data.")
     return result, result.estimate
 
 
@@ -51,19 +54,19 @@ def _frame(pair: Section, typed: Sequence[float | None]) -> tuple[list[Axis], li
 
 def _refitted(result: FitResult, name: str, other: str, null: float) -> float:
     tests = null_tests(result, name, null)
-    best = tests.theta[0, result.model.names.index(other)]
+    best = tests.theta[0, result.likelihood.names.index(other)]
     return float(best) if np.isfinite(tests.drop[0]) else math.nan
 
 
 def slice_or_profile_scene(
-    problem: ExampleData, name: str, level: float, other: str, typed: float | None = None
+    problem: Problem, name: str, level: float, other: str, typed: float | None = None
 ) -> Scene:
     result, estimate = _fitted(problem)
     profiled_pair = section(result, [name, other], "profile")
     surface = Surface(profiled_pair, *_frame(profiled_pair, [typed, None]))
     axis, null = surface.axes[0], surface.probes[0]
     symbol, second = surface.section.symbols
-    held = fit(result.model, result.sample, fixed={**result.fixed, other: estimate[other]})
+    held = fit(result.likelihood, fixed={other: estimate[other]})
     # Points just either side of the estimate keep a cliff there upright.
     beside = estimate[name] + axis.span * np.array([-1e-6, 0, 1e-6])
     grid = np.union1d(np.linspace(axis.low, axis.high, 121), beside)
@@ -71,7 +74,7 @@ def slice_or_profile_scene(
         grid = np.union1d(grid, np.linspace(usual.low, usual.high, 121))
     profiled, sliced = (null_tests(each, name, grid) for each in (result, held))
     crest = np.where(
-        np.isfinite(profiled.drop), profiled.theta[:, result.model.names.index(other)], np.nan
+        np.isfinite(profiled.drop), profiled.theta[:, result.likelihood.names.index(other)], np.nan
     )
     on_crest = np.interp(null, grid[~np.isnan(crest)], crest[~np.isnan(crest)])
     on_crest = exact_at_rest(on_crest, partial(_refitted, result, name, other), null)
@@ -133,7 +136,7 @@ def _correlation_card(result: FitResult, name: str, other: str, ratio: float) ->
 
 
 def joint_region_scene(
-    problem: ExampleData, name: str, level: float, other: str, *typed: float | None
+    problem: Problem, name: str, level: float, other: str, *typed: float | None
 ) -> Scene:
     result, _ = _fitted(problem)
     axes, start = _frame(section(result, [name, other], "profile"), typed or (None, None))
@@ -186,9 +189,13 @@ def joint_region_scene(
         ),
         Card("Do they agree?", Text("{}", Choice(1 * in_box + 2 * inside, lesson))),
     ]
+    model = getattr(result.likelihood, "model", None)
+    drawable = isinstance(model, ScalarModel | MultivariateNormal | RegressionModel)
+    data = [PanelStack([explorer.data_panel()], 0.8)] if drawable else []
     return Scene(
-        [PanelStack([explorer.data_panel()], 0.8), PanelStack([panel])],
+        [*data, PanelStack([panel])],
         surface.readouts(),
         cards,
-        "Drag the probe into a corner of the box, and watch the model leave the data.",
+        "Drag the probe into a corner of the box"
+        + (", and watch the model leave the data." if drawable else "."),
     )

@@ -20,7 +20,7 @@ from mle_core.inference.hypotheses import (
 )
 from mle_core.inference.scales import SAME, Scale, scales_for
 from mle_core.lessons.common.drawing import RATIO, WALD, percent, with_answer
-from mle_core.lessons.common.examples import ExampleData
+from mle_core.lessons.common.examples import Problem
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
     NOT_CHI_SQUARED,
@@ -33,19 +33,20 @@ from mle_core.lessons.intervals.null_value import (
 )
 
 
-def scales_on_offer(problem: ExampleData, name: str) -> dict[str, Scale]:
+def scales_on_offer(problem: Problem, name: str) -> dict[str, Scale]:
     """The scales that suit the values which these data make plausible."""
     result = problem.fit()
     require_top(result)
-    values = [result.anchor[result.model.names.index(name)], *result.profile_interval(name)]
-    return scales_for(problem.example.free[name], list(filter(math.isfinite, values)))
+    values = [result.anchor[result.likelihood.names.index(name)], *result.profile_interval(name)]
+    return scales_for(result.likelihood.parameter(name), list(filter(math.isfinite, values)))
 
 
 @np.errstate(all="ignore")
 def rescaled_scene(
-    problem: ExampleData, name: str, level: float, chosen: str, typed: float | None = None
+    problem: Problem, name: str, level: float, chosen: str, typed: float | None = None
 ) -> Scene:
-    result, parameter = regular_fit(problem.fit(), name), problem.example.free[name]
+    result = regular_fit(problem.fit(), name)
+    parameter = result.likelihood.parameter(name)
     scales = scales_on_offer(problem, name)
     walds = {scale: wald_interval(result, name, level, scale) for scale in (SAME, *scales.values())}
     profiled = result.profile_interval(name, level)

@@ -1,12 +1,13 @@
 """The lesson's settings, its picture and its telling cases."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from mle_core.errors import DataError
 from mle_core.figures.live import Variable
 from mle_core.figures.packing import PackedScene, build_packed
 from mle_core.lessons.common import choosing
-from mle_core.lessons.common.examples import EXAMPLES, ExampleData
+from mle_core.lessons.common.examples import EXAMPLES, Problem
 from mle_core.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
 from mle_core.lessons.intervals.rescaled import rescaled_scene, scales_on_offer
 from mle_core.lessons.intervals.three_tests import three_tests_scene
@@ -27,13 +28,15 @@ LARGEST_NULL = 1e45
 @dataclass(frozen=True)
 class Settings:
     view: str
-    problem: ExampleData
+    problem: Problem
     name: str
     level: float
     second: tuple[str, ...]
     """The other parameter or the new scale, where the view needs one."""
     far_nulls: tuple[float | None, ...] = ()
     """For each parameter tested, its null value if the usual axis does not hold that."""
+    nulls: Mapping[Parameter, float] = field(default_factory=dict, compare=False)
+    """For the text. The scene is the same wherever on its axes they lie."""
 
 
 def read(form: Form) -> Settings:
@@ -41,8 +44,8 @@ def read(form: Form) -> Settings:
     paired = view in ("profile", "joint")
     suitable = [key for key, each in EXAMPLES.items() if each.identified]
     key = choosing.example(form, suitable, _PAIRED_EXAMPLE if paired else "censored")
-    free = EXAMPLES[key].free
-    name = choosing.parameter(form, free, EXAMPLES[key].about)
+    free, about = choosing.free_parameters(key, "intervals")
+    name = choosing.parameter(form, free, about)
     others = {each: free[each] for each in free if each != name}
     second: tuple[str, ...] = ()
     if paired and others:
@@ -65,20 +68,23 @@ def read(form: Form) -> Settings:
         usual = Settings(view, problem, name, level, second)
         probes = {each.name: each for each in scene(usual).variables}
         tested = (name, *second) if view == "joint" else (name,)
-        nulls = tuple(_far_null(form, free[each], probes[each]) for each in tested)
-    return replace(usual, far_nulls=nulls) if any(at is not None for at in nulls) else usual
+        nulls = {free[each]: _null(form, free[each], probes[each]) for each in tested}
+    far = tuple(
+        None if probes[each.name].low <= at <= probes[each.name].high else at
+        for each, at in nulls.items()
+    )
+    return replace(usual, nulls=nulls, far_nulls=far if any(at is not None for at in far) else ())
 
 
-def _scale_names(problem: ExampleData, name: str) -> dict[str, str]:
-    parameter = problem.example.free[name]
+def _scale_names(problem: Problem, name: str) -> dict[str, str]:
+    parameter = problem.fit().likelihood.parameter(name)
     return {key: scale.name(parameter) for key, scale in scales_on_offer(problem, name).items()}
 
 
-def _far_null(form: Form, parameter: Parameter, probe: Variable) -> float | None:
+def _null(form: Form, parameter: Parameter, probe: Variable) -> float:
     """The box shares its key with the probe, so dragging and typing agree."""
     key, label = f"at.{probe.name}", f"Null {parameter.symbol}"
-    null = form.number(key, label, probe.start, -LARGEST_NULL, LARGEST_NULL, width=11)
-    return None if probe.low <= null <= probe.high else null
+    return form.number(key, label, probe.start, -LARGEST_NULL, LARGEST_NULL, width=11)
 
 
 def scene(settings: Settings) -> PackedScene:

@@ -23,7 +23,7 @@ from mle_core.inference.hypotheses import (
     score_interval,
 )
 from mle_core.lessons.common.drawing import RATIO, SCORE, WALD, percent, with_answer
-from mle_core.lessons.common.examples import ExampleData
+from mle_core.lessons.common.examples import Problem
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
     NOT_CHI_SQUARED,
@@ -35,7 +35,9 @@ from mle_core.lessons.intervals.null_value import (
     stated,
     verdict,
 )
+from mle_core.models.base import SampleLikelihood
 from mle_core.sample import Array
+from mle_core.search.likelihood import Likelihood
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ class _Test:
 
 
 def three_tests_scene(
-    problem: ExampleData, name: str, level: float, typed: float | None = None
+    problem: Problem, name: str, level: float, typed: float | None = None
 ) -> Scene:
     """`typed` is a null value that the axis must hold."""
     result = regular_fit(problem.fit(), name)
@@ -88,7 +90,7 @@ def three_tests_scene(
     ]
 
     score: Value = np.nan
-    score_working: str | Text = "It needs the Fisher information, and this model has none."
+    score_working: str | Text = "It needs the Fisher information, and none is known here."
     if (known := np.isfinite(table.score) & (table.slope != 0)).any():
         # The information is smooth where the statistic is not, so it is what gets interpolated.
         information = np.exp(np.interp(null, grid[known], np.log(table.information[known])))
@@ -137,13 +139,19 @@ def three_tests_scene(
 def _estimate_readout(result: FitResult, name: str, symbol: str) -> Readout:
     if result.estimate is None:
         return Readout("There is no estimate: drops are measured from ℓ's supremum.", "maximum")
-    sample, data = result.sample, f"{result.sample.size:g} observations"
-    if (below := sample.censored_groups[0]).weights.size:
-        data = f"seeing that {below.weights[0]:g} of {sample.size:g} are at most {below.upper[0]:g}"
     estimate, (low, high) = result.estimate[name], result.profile_interval(name)
     value = plain(estimate, digits_for(estimate, high - low if high - low < math.inf else None))
     title = "One of the maxima" if result.status is Status.NOT_UNIQUE else "Estimate"
-    return Readout(f"{title}: {symbol} = {value}, from {data}", "maximum")
+    return Readout(f"{title}: {symbol} = {value}{_from_data(result.likelihood)}", "maximum")
+
+
+def _from_data(likelihood: Likelihood) -> str:
+    if isinstance(likelihood, SampleLikelihood) and not likelihood.sample.exact_size:
+        below, above, between = likelihood.sample.censored_groups
+        if len(below.upper) == 1 and not len(between.upper) and (above.lower == below.upper).all():
+            count, limit = below.weights[0], below.upper[0]
+            return f", from seeing that {count:g} of {likelihood.size:g} are at most {limit:g}"
+    return f", from {likelihood.size:g} observations" if likelihood.rows else ""
 
 
 def _null_grid(result: FitResult, name: str, curve: Curve) -> Array:

@@ -15,7 +15,7 @@ from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import bare_panel, with_answer
-from mle_core.lessons.common.examples import ExampleData
+from mle_core.lessons.common.examples import Problem
 from mle_core.lessons.optimisers.basins import Basins, map_basins
 from mle_core.lessons.optimisers.racecourse import Course
 from mle_core.lessons.optimisers.start_map import map_marks, map_panel, map_summary
@@ -38,17 +38,21 @@ class Race:
     paths: list[Path]
 
 
-def start_map(problem: ExampleData, optimisers: tuple[Optimiser, ...]) -> Basins:
-    course = Course(problem)
+def map_side(optimisers: tuple[Optimiser, ...]) -> int:
+    """The number of starts along each side of a map over two parameters."""
     # SciPy takes its starts one at a time, and scoring takes an expectation at every step.
-    quick = optimisers[0] in (Optimiser.GRADIENT, Optimiser.NEWTON)
-    count = 180 if len(course.axes) == 1 else 81 if quick else 37
+    return 81 if optimisers[0] in (Optimiser.GRADIENT, Optimiser.NEWTON) else 37
+
+
+def start_map(problem: Problem, optimisers: tuple[Optimiser, ...]) -> Basins:
+    course = Course(problem)
+    count = 180 if len(course.axes) == 1 else map_side(optimisers)
     return map_basins(course.likelihood, list(optimisers), course.starts(course.cells(count)))
 
 
 @np.errstate(all="ignore")
 def race(
-    problem: ExampleData,
+    problem: Problem,
     optimisers: tuple[Optimiser, ...],
     dragged: tuple[float, ...],
     basins: Basins | None = None,

@@ -5,7 +5,7 @@ import numpy as np
 from mle_core.figures import landscape
 from mle_core.figures.scene import Axis
 from mle_core.inference.surfaces import section
-from mle_core.lessons.common.examples import ExampleData
+from mle_core.lessons.common.examples import Problem
 from mle_core.sample import Array
 
 
@@ -15,7 +15,7 @@ class Course:
     Any further parameter starts at its estimate, and is then as free to move as the others.
     """
 
-    def __init__(self, problem: ExampleData) -> None:
+    def __init__(self, problem: Problem) -> None:
         result = problem.fit()
         self.likelihood, self.peaks = result.likelihood, result.peaks
         self.section = section(result)
@@ -29,10 +29,10 @@ class Course:
         )
         for parameter, centre, axis in views:
             low, high = axis.low, axis.high
-            margin = 0.15 * (high - low) * (parameter.name not in problem.example.window)
+            margin = 0.15 * (high - low) * (parameter.name not in problem.window)
             low = max(low - margin, parameter.lower + 0.03 * (centre - parameter.lower))
             high = min(high + margin, parameter.upper - 0.03 * (parameter.upper - centre))
-            least, most = problem.example.window.get(parameter.name, (low, high))
+            least, most = problem.window.get(parameter.name, (low, high))
             self.axes.append(Axis(axis.title, min(low, least), max(high, most)))
 
     def starts(self, shown: Array) -> Array:

@@ -1,122 +1,176 @@
-"""Python and R for the race between optimisers. Only numbers go into them."""
+"""Python and R for the race between optimisers, by the rules that the page follows."""
 
 import numpy as np
 
-from mle_core.fitting import FitResult, Status
-from mle_core.lessons.common.examples import EXAMPLES, ExampleData
-from mle_core.lessons.common.two_means import TWO_MEANS
-from mle_core.models import ScalarModel
-from mle_core.scripts.writing import Scripts, as_stand_in, listed, literal
-from mle_core.search.endings import Ending
-from mle_core.search.optimisers import Optimiser, follow
+from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.optimisers.racecourse import Course
+from mle_core.scripts import tools
+from mle_core.scripts.kinds import listing_of
+from mle_core.scripts.writing import (
+    Piece,
+    Scripts,
+    assign,
+    comment,
+    define,
+    joined,
+    quoted,
+    script,
+    vector,
+)
+from mle_core.search.optimisers import STEPS, Optimiser
 
-_AT_A_ROOT = Ending.HIGHEST, Ending.LOWER_PEAK, Ending.SADDLE, Ending.MINIMUM
-_NO_ROOT = "# Newton finds no root of the score from this start, so it is left out.\n"
-_OPENING_START = (0.76, 1.22)
+_BY_HAND = Scripts(
+    """\
+def solved(matrix, score):
+    sizes = np.sqrt(abs(matrix.diagonal()))
+    values = abs(np.linalg.eigvalsh(np.nan_to_num(matrix / np.outer(sizes, sizes))))
+    usable = np.isfinite(matrix).all() and values.min() > 1e-9
+    return np.linalg.solve(matrix, score) if usable else np.nan * score
+
+def by_hand(par, direction, careful=True):
+    # Halve each move until it gains a tenth of what its slope promised, or if not `careful`
+    # until it is possible at all.
+    rate = 1 / n
+    for _ in range(<steps>):
+        score = slopes(loglik, par)
+        move = direction(par, score, rate)
+        if abs(score @ solved(hessian(par), score)) < 1e-10 or not np.isfinite(move).all():
+            break
+        promise = 0.1 * score @ move if careful else -np.inf
+        gains = lambda share: loglik(par + share * move) - loglik(par) > share * promise
+        share = next(filter(gains, 0.5 ** np.arange(50)), 0)
+        if (abs(share * move) <= 1e-9 * abs(par)).all():
+            break
+        par, rate = par + share * move, 2 * share * rate
+    return par""",
+    """\
+solved <- function(matrix, score) {
+  sizes <- sqrt(abs(diag(matrix)))
+  scaled <- matrix / outer(sizes, sizes)
+  tryCatch(solve(scaled, score / sizes, tol = 1e-9) / sizes, error = function(fault) NaN * score)
+}
+
+by_hand <- function(par, direction, careful = TRUE) {
+  # Halve each move until it gains a tenth of what its slope promised, or if not `careful`
+  # until it is possible at all.
+  rate <- 1 / n
+  for (taken in 1:<steps>) {
+    score <- c(slopes(loglik, par))
+    move <- direction(par, score, rate)
+    if (isTRUE(abs(sum(score * solved(hessian(par), score))) < 1e-10)) break
+    if (!all(is.finite(move))) break
+    promise <- if (careful) 0.1 * sum(score * move) else -Inf
+    gains <- function(share) loglik(par + share * move) - loglik(par) > share * promise
+    share <- c(Find(gains, 0.5^(0:49)), 0)[1]
+    if (all(abs(share * move) <= 1e-9 * abs(par))) break
+    par <- par + share * move; rate <- 2 * share * rate
+  }
+  par
+}""",
+)
+_STEPPING = Scripts(
+    "by_hand(start, lambda par, score, rate: <move>)",
+    "by_hand(start, function(par, score, rate) <move>)",
+)
+_LIBRARY = Scripts(
+    "optimize.minimize(\n"
+    '    lambda par: -loglik(par), start, method="<method>",\n'
+    '    options={"maxiter": <steps>},<slopes>\n).x',
+    "optim(\n"
+    "  start, function(par) -loglik(par), function(par) -slopes(loglik, par),\n"
+    '  method = "<method>", control = list(parscale = step, reltol = 1e-12)\n)$par',
+)
+_RUNS = {
+    Optimiser.GRADIENT: _STEPPING.filled(move="rate * score"),
+    Optimiser.NEWTON: _STEPPING.filled(
+        move=("solved(-hessian(par), score), careful=False",
+              "solved(-hessian(par), score), careful = FALSE")
+    ),
+    Optimiser.SCORING: _STEPPING.filled(move="solved(information(par), score)"),
+    Optimiser.BFGS: _LIBRARY.filled(
+        method="BFGS", steps=STEPS, slopes=" jac=lambda par: -slopes(loglik, par),"
+    ),
+    Optimiser.NELDER_MEAD: _LIBRARY.filled(method="Nelder-Mead", steps=STEPS + 1, slopes=""),
+}  # fmt: skip
+_REPORT = Scripts(
+    """\
+def report(title, run):
+    par = run(start) if loglik(start) > -np.inf else start
+    print(title, "ends at", *par, "loglik", loglik(par))
+    if np.isfinite(hessian(par)).all():
+        print("  |score|", np.linalg.norm(slopes(loglik, par)), end=" ")
+        print("eigenvalues", *np.linalg.eigvalsh(hessian(par)))""",
+    """\
+report <- function(title, run) {
+  par <- if (loglik(start) > -Inf) run(start) else start
+  cat(title, "ends at", par, "loglik", loglik(par), "\\n")
+  if (all(is.finite(hessian(par)))) {
+    cat("  |score|", sqrt(sum(slopes(loglik, par)^2)), "")
+    cat("eigenvalues", rev(eigen(hessian(par), symmetric = TRUE)$values), "\\n")
+  }
+}""",
+)
+_MAP = Scripts(
+    """\
+across, up = np.linspace(<across>), np.linspace(<up>)
+starts = [np.array([a, b, *start[2:]]) for a in across for b in up]
+heights = np.array([loglik(<run>(each)) for each in starts if loglik(each) > -np.inf])
+print("share of starts that reach the maximum", np.mean(heights > <top>))""",
+    """\
+grid <- expand.grid(seq(<across>), seq(<up>))
+starts <- Map(function(a, b) c(a, b, start[-(1:2)]), grid[[1]], grid[[2]])
+starts <- Filter(function(each) loglik(each) > -Inf, starts)
+heights <- sapply(starts, function(each) loglik(<run>(each)))
+cat("share of starts that reach the maximum", mean(heights > <top>), "\\n")""",
+)
+_LINE = Scripts("<low>, <high>, <count>", "<low>, <high>, length.out = <count>")
 
 
-def _log_densities(result: FitResult) -> tuple[str, str] | None:
-    """In Python and R, for a smooth model of values that are seen exactly."""
-    model = result.model
-    if model is TWO_MEANS:
-        return (
-            "(np.logaddexp(stats.norm.logpdf(x, a), stats.norm.logpdf(x, b)) - np.log(2))",
-            "dnorm(pmin(abs(x - a), abs(x - b)), log = TRUE) - log(2) +\n"
-            "    log1p(exp(-abs((x - a)^2 - (x - b)^2) / 2))",
-        )
-    usable = model.is_smooth(result.fixed) and not result.sample.is_censored
-    if usable and isinstance(model, ScalarModel) and model.spelling:
-        return model.spelling.python_log_density, model.spelling.r_log_density
-    return None
-
-
-def _newton(steps: int) -> tuple[str, str]:
-    python = f"""\
-t = start
-for _ in range({steps}):
-    step = -np.linalg.solve(hessian(t), score(t))
-    t = t + next(step / 2**k for k in range(60) if loglik(t + step / 2**k) > -np.inf)
-ends = {{"Newton": t}}"""
-    r = f"""\
-t <- start
-for (i in 1:{steps}) {{
-  step <- -solve(hessian(t), score(t))
-  t <- t + step / 2^Find(function(k) loglik(t + step / 2^k) > -Inf, 0:60)
-}}
-ends <- list(Newton = t)"""
-    return python, r
+def _map(course: Course, run: str, count: int, top: float) -> Scripts:
+    cells = course.cells(count)
+    across, up = (
+        _LINE.filled(low=float(each.min()), high=float(each.max()), count=count) for each in cells.T
+    )
+    grid = _MAP.filled(across=across, up=up, run=run, top=round(top - 1e-5, 7))
+    return joined(comment("Now from every start on the map, which takes some minutes."), grid)
 
 
 @np.errstate(all="ignore")
-def optimiser_scripts(problem: ExampleData, start: tuple[float, ...]) -> Scripts:
-    """Newton by hand and two library optimisers from `start`, with each ending put to the test."""
+def optimiser_scripts(
+    problem: Problem, optimisers: tuple[Optimiser, ...], start: tuple[float, ...], cells: int = 0
+) -> Scripts:
+    """`cells` is the number of starts along each side of a map over two parameters."""
     result = problem.fit()
-    likelihood, densities = result.likelihood, _log_densities(result)
-    newton = follow(likelihood, Optimiser.NEWTON, start)
-    peaked = result.status in (Status.INTERIOR, Status.NOT_UNIQUE)
-    second_derivatives = likelihood.derivatives_at(np.array(result.anchor)[likelihood.free])[
-        2
-    ].diagonal()
-    if (
-        not (densities and peaked and (second_derivatives < 0).all())
-        or newton.ending is Ending.CANNOT_START
-    ):
-        return as_stand_in(optimiser_scripts(ExampleData("weibull"), _OPENING_START))
-    by_hand = (f"{_NO_ROOT}ends = {{}}", f"{_NO_ROOT}ends <- list()")
-    if newton.ending in _AT_A_ROOT:
-        by_hand = _newton(newton.steps + 2)
-    x = result.sample.values
-    values = listed(x if problem.typed else (float(f"{value:.5g}") for value in x))
-    nudges = listed(float(f"{1e-3 / np.sqrt(-each):.0e}") for each in second_derivatives)
-    held = [(name, literal(value)) for name, value in result.fixed.items()]
-    named = [(name, f"t[{place}]") for place, name in enumerate(result.free)] + held
-    in_r = [(name, f"t[{place}]") for place, name in enumerate(result.free, 1)] + held
-    heading = f"# {EXAMPLES[problem.key].title}: climb from the start, then judge each ending."
-    python = f"""\
-{heading}
-import numpy as np
-from scipy import optimize, stats
-
-x = np.array([{values}])
-start, nudges = np.array([{listed(start)}], dtype=float), np.diag([{nudges}])
-
-def loglik(t):
-    {"; ".join(f"{name} = {value}" for name, value in named)}
-    return np.fmax({densities[0]}.sum(), -np.inf)
-
-slopes = lambda f, t: np.array([(f(t + h) - f(t - h)) / (2 * h.sum()) for h in nudges])
-score = lambda t: slopes(loglik, t)
-hessian = lambda t: slopes(score, t)
-
-{by_hand[0]}
-with np.errstate(all="ignore"):  # they may try an impossible point
-    cost = lambda t: -loglik(t)
-    ends["BFGS"] = optimize.minimize(cost, start, jac=lambda t: -score(t), method="BFGS").x
-    ends["Nelder-Mead"] = optimize.minimize(cost, start, method="Nelder-Mead").x
-for method, t in ends.items():
-    print(method, "at", *t, "loglik", loglik(t), "|score|", np.linalg.norm(score(t)))
-    print("  eigenvalues", *np.linalg.eigvalsh(hessian(t)))"""
-    r = f"""\
-{heading}
-x <- c({values})
-start <- c({listed(start)}); nudges <- diag(c({nudges}), length(start))
-
-loglik <- function(t) {{
-  {"; ".join(f"{name} <- {value}" for name, value in in_r)}
-  max(suppressWarnings(sum({densities[1]})), -Inf, na.rm = TRUE)
-}}
-slopes <- function(f, t) apply(nudges, 1, function(h) (f(t + h) - f(t - h)) / (2 * sum(h)))
-score <- function(t) slopes(loglik, t)
-hessian <- function(t) as.matrix(slopes(score, t))
-
-{by_hand[1]}
-for (method in c("BFGS", "Nelder-Mead")) {{  # R's own, which take other paths than SciPy's
-  control <- list(fnscale = -1, warn.1d.NelderMead = FALSE)
-  ends[[method]] <- optim(start, loglik, score, method = method, control = control)$par
-}}
-for (method in names(ends)) {{
-  t <- ends[[method]]
-  cat(method, "at", t, "loglik", loglik(t), "|score|", sqrt(sum(score(t)^2)), "\\n")
-  cat("  eigenvalues", rev(eigen(hessian(t), symmetric = TRUE)$values), "\\n")
-}}"""
-    return Scripts(python, r)
+    likelihood, listing = result.likelihood, listing_of(result.likelihood)
+    informed = likelihood.information(result.anchor) is not None
+    parts: list[Piece] = []
+    for optimiser in optimisers:
+        name = optimiser.name.lower()
+        if optimiser is Optimiser.SCORING and not informed:
+            parts.append(comment("With no Fisher information, scoring cannot take a step."))
+            continue
+        needs = listing.expectation(result.anchor) if optimiser is Optimiser.SCORING else ""
+        run = define(name, "start", gives=_RUNS[optimiser])
+        parts += [needs, run, f"report({quoted(str(optimiser))}, {name})"]
+        if cells and result.top is not None:
+            parts.append(_map(Course(problem), name, cells, result.top))
+    notes = (
+        "Slopes here are differences, where the page's are exact. So a run that wanders far, or "
+        "meets a cliff or a corner, may end elsewhere."
+    )
+    in_r = comment("R's BFGS and Nelder-Mead take other paths than SciPy's, which the page uses.")
+    by_hand = any(_RUNS[each].python.startswith("by_hand") for each in optimisers)
+    return script(
+        f"Climb in {', '.join(result.free)} from the start, and judge each ending. {notes}",
+        ("", in_r),
+        listing.data(),
+        listing.loglik(),
+        joined(
+            assign("start", vector(start)), assign("n", likelihood.size), tools.step_line(result)
+        ),
+        tools.SLOPES,
+        tools.HESSIAN,
+        _BY_HAND.filled(steps=STEPS) if by_hand else "",
+        _REPORT,
+        *parts,
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.common import choosing
-from mle_core.lessons.common.examples import EXAMPLES, ExampleData
+from mle_core.lessons.common.examples import EXAMPLES, Problem
 from mle_core.lessons.optimisers.race import Race, race, start_map
 from mle_core.lessons.settings import Case, Form
 from mle_core.search.optimisers import Optimiser
@@ -13,7 +13,7 @@ from mle_core.search.optimisers import Optimiser
 
 @dataclass(frozen=True)
 class Settings:
-    problem: ExampleData
+    problem: Problem
     optimisers: tuple[Optimiser, ...]
     start: tuple[float, ...]
     """Infinite where the visitor has not moved it."""
@@ -29,7 +29,7 @@ class Settings:
 def read(form: Form) -> Settings:
     mapped = choosing.view(form, {"race": "The race", "map": "Map of starts"}) == "map"
     key = choosing.example(form, EXAMPLES, "weibull")
-    shown = list(EXAMPLES[key].free)[:2]
+    shown = list(choosing.free_parameters(key, "optimisers")[0])[:2]
     names = {each.name.lower(): str(each) for each in Optimiser}
     # A map over two parameters has room for one optimiser only.
     alone = mapped and len(shown) == 2

@@ -40,14 +40,14 @@ _NONE = (math.nan, math.nan)
 @np.errstate(all="ignore")
 def coverage_scene(study: SamplingStudy, level: float) -> Scene:
     experiment, name = study.experiment, study.name
-    if math.isnan(experiment.limit(name).value):
+    if experiment.fitted and math.isnan(experiment.limit(name).value):
         raise DataError(
-            f"No {experiment.model.title} distribution is a smooth best match to these data's "
+            f"No {experiment.fitted.title} distribution is a smooth best match to these data's "
             "source, so its intervals have no value to cover. Fit another family."
         )
     run = simulate(experiment, study.size, study.count, study.seed, name, progress=(0, 0.9))
     results = [
-        fit(experiment.model, experiment.record(row), fixed=experiment.fixed)
+        fit(experiment.likelihood_of(row))
         for rows in experiment.samples(study.size, min(_SHOWN, study.count), study.seed)
         for row in rows
     ]

@@ -9,6 +9,7 @@ from mle_core.figures.marks import Dash, Mark, Spoiler
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Readout
 from mle_core.formatting import plain
+from mle_core.inference.experiment import Replication
 from mle_core.inference.simulation import Share
 from mle_core.lessons.common.examples import SamplingStudy
 from mle_core.sample import Array
@@ -61,8 +62,11 @@ def target_marks(study: SamplingStudy, upright: bool, named: bool = True) -> lis
 def setting(study: SamplingStudy) -> Readout:
     """The experiment in a line."""
     experiment = study.experiment
-    pairs = zip(experiment.source.parameters, experiment.truth, strict=True)
+    source = experiment.likelihood if isinstance(experiment, Replication) else experiment.source
+    pairs = zip(source.parameters, experiment.truth, strict=True)
     truth = ", ".join(f"{each.symbol} = {plain(value)}" for each, value in pairs)
+    if isinstance(experiment, Replication):
+        return Readout(f"Truth: {truth}. {experiment.likelihood.simulator().assumption}", "truth")
     words = f"Truth: {experiment.source.title}, {truth}"
     if experiment.cut is not None:
         words += f"; only the count up to {plain(experiment.cut)} is seen"

@@ -17,6 +17,7 @@ from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.common.examples import SamplingStudy
 from mle_core.lessons.sampling.estimates import conditional, estimate_axis, setting, target_marks
 from mle_core.models import ScalarModel
+from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.sample import Array
 
 SAMPLES = 100
@@ -28,10 +29,8 @@ _OPENING_SAMPLE = 25
 def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     experiment = study.experiment
     fits = simulate(experiment, study.size, SAMPLES, study.seed).fits
-    rows = np.concatenate([*experiment.samples(study.size, SAMPLES, study.seed)])
     number = slider("sample", "Sample", _OPENING_SAMPLE, 1, SAMPLES, 1, play=True)
     index, estimates = number - 1, fits.estimates(study.name)
-    data = sample_panel(study, rows, fits, index)
 
     axis, numbers = estimate_axis(study, estimates), np.arange(1, SAMPLES + 1)
     if not fits.exists.all():
@@ -95,7 +94,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     ]
     return Scene(
         [
-            PanelStack([data]),
+            *_sample_column(study, fits, index),
             PanelStack([trace], 1.1),
             PanelStack([_pile(study, estimates, axis, drawn_yet)], 0.5),
         ],
@@ -105,10 +104,25 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
     )
 
 
+def has_picture(study: SamplingStudy) -> bool:
+    """Whether a sample is plain values or pairs."""
+    source = study.experiment.source if isinstance(study.experiment, Experiment) else None
+    pairs = isinstance(source, MultivariateNormal) and source.dimension == 2
+    return pairs or isinstance(source, ScalarModel)
+
+
+def _sample_column(study: SamplingStudy, fits: Fits, index: Value) -> list[PanelStack]:
+    if not has_picture(study):
+        return []
+    rows = np.concatenate([*study.experiment.samples(study.size, SAMPLES, study.seed)])
+    return [PanelStack([sample_panel(study, rows, fits, index)])]
+
+
 def sample_panel(study: SamplingStudy, rows: Array, fits: Fits, index: Value) -> Panel:
     """The sample at `index`, with the truth and its own fit."""
     exists = take(fits.exists, index) > 0
     theta = [take(column, index) for column in fits.theta.T]
+    assert isinstance(study.experiment, Experiment)
     draw = _values_panel if rows.ndim == 2 else _pairs_panel
     panel = draw(study.experiment, rows[:, :_MOST_DOTS], index, theta, exists)
     shown = f", its first {_MOST_DOTS} shown" * (study.size > _MOST_DOTS)

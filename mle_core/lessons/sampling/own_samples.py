@@ -22,7 +22,7 @@ from mle_core.lessons.sampling.estimates import (
     setting,
     target_marks,
 )
-from mle_core.lessons.sampling.one_at_a_time import finding, sample_panel
+from mle_core.lessons.sampling.one_at_a_time import finding, has_picture, sample_panel
 from mle_core.sample import Array
 
 _TRIAL_SAMPLES = 300
@@ -46,7 +46,8 @@ class ClassSamples:
         fits = study.experiment.fit(rows)
         estimate, error = fits.estimates(self.name)[0], fits.standard_errors(self.name)[0]
         card = Card("Your estimate", *finding(study.parameter.symbol, estimate, error))
-        scene = Scene([PanelStack([sample_panel(study, rows, fits, 0)])], [setting(study)], [card])
+        drawn = [PanelStack([sample_panel(study, rows, fits, 0)])] if has_picture(study) else []
+        scene = Scene(drawn, [setting(study)], [card])
         return float(estimate), pack(scene)
 
     def pile(self, estimates: Sequence[float]) -> PackedScene:

@@ -14,7 +14,7 @@ from mle_core.models.compiled import Compiled, X, symmetric
 from mle_core.models.distribution import invert_cdf
 from mle_core.models.family import FAMILIES, Demonstration, Family
 from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
-from mle_core.models.spelling import SAMPLE_MEAN, Estimator, Spelling, spell
+from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
 from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.stirling import log1p_shortfall, log_shortfall, stirling_gap
@@ -65,18 +65,7 @@ class Bernoulli(OneParameterCount):
     formula = xlogy(X, p) + xlog1py(1 - X, -p)
     log_cdf_formula = log1p(-p)
     log_survival_formula = sp.log(p)
-    spelling = spell(
-        "bernoulli(p)",
-        "binom(x, 1, p)",
-        discrete=True,
-        draw=("rng.binomial(1, {0}, n)", "rbinom(n, 1, {0})"),
-        estimator=Estimator(
-            "p",
-            "t * (1 - t)",
-            SAMPLE_MEAN,
-            ("stats.bernoulli.logpmf(x, t)", "dbinom(x, 1, t, log = TRUE)"),
-        ),
-    )
+    spelling = spell("bernoulli(p)", "binom(x, 1, p)", discrete=True)
 
     def exact_information(self, *theta: Array) -> Array:
         return symmetric(1 / (theta[0] * (1 - theta[0])))
@@ -147,8 +136,7 @@ def binomial(trials: int) -> Binomial:
 
 
 def spell_binomial(trials: str) -> Spelling:
-    draw = f"rng.binomial({trials}, {{0}}, n)", f"rbinom(n, {trials}, {{0}})"
-    return spell(f"binom({trials}, p)", f"binom(x, {trials}, p)", discrete=True, draw=draw)
+    return spell(f"binom({trials}, p)", f"binom(x, {trials}, p)", discrete=True)
 
 
 def binomial_quantile(u: Numbers, trials: Numbers, chance: Numbers) -> Array:
@@ -169,7 +157,9 @@ class Geometric(OneParameterCount):
     formula = sp.log(p) + xlog1py(X - 1, -p)
     log_cdf_formula = log1mexp(-X * log1p(-p))
     log_survival_formula = X * log1p(-p)
-    spelling = spell("geom(p)", "geom(x - 1, p)", discrete=True)
+    spelling = spell("geom(p)", "geom(x - 1, p)", discrete=True)._replace(
+        quantile=("stats.geom.ppf(u, p)", "qgeom(u, p) + 1")
+    )
 
     def other_form(self, value: float) -> float:
         return 1 / value
@@ -196,15 +186,7 @@ class Poisson(OneParameterCount):
     formula = xlogy(X, mean) - mean - sp.loggamma(X + 1)
     log_cdf_formula = log_gamma_above(X + 1, mean)
     log_survival_formula = log_gamma_below(X + 1, mean)
-    spelling = spell(
-        "poisson(mean)",
-        "pois(x, mean)",
-        discrete=True,
-        draw=("rng.poisson({0}, n)", "rpois(n, {0})"),
-        estimator=Estimator(
-            "mean", "t", SAMPLE_MEAN, ("stats.poisson.logpmf(x, t)", "dpois(x, t, log = TRUE)")
-        ),
-    )
+    spelling = spell("poisson(mean)", "pois(x, mean)", discrete=True)
 
     def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
         return 0.0
@@ -263,13 +245,7 @@ class NegativeBinomial(Family):
     log_cdf_formula = log_beta_below(size, X + 1, size / (size + mean), mean / (size + mean))
     log_survival_formula = log_beta_below(X + 1, size, mean / (size + mean), size / (size + mean))
     spelling = spell(
-        "nbinom(size, size / (size + mean))",
-        "nbinom(x, size, mu = mean)",
-        discrete=True,
-        draw=(
-            "rng.negative_binomial({0}, {0} / ({0} + {1}), n)",
-            "rnbinom(n, size = {0}, mu = {1})",
-        ),
+        "nbinom(size, size / (size + mean))", "nbinom(x, size, mu = mean)", discrete=True
     )
 
     def _density_for(self, sample: Sample) -> Compiled:

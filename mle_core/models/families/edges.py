@@ -195,10 +195,12 @@ class Pareto(Family):
     log_cdf_formula = log1mexp(shape * sp.log(X / minimum))
     log_survival_formula = -shape * sp.log(X / minimum)
     spelling = Spelling(
-        "stats.pareto(shape, scale=minimum).logpdf(x)",
-        "stats.pareto(shape, scale=minimum).logsf(x)",
-        "dexp(log(x / minimum), shape, log = TRUE) - log(x)",
-        "pexp(log(x / minimum), shape, lower.tail = FALSE, log.p = TRUE)",
+        (
+            "stats.pareto.logpdf(x, shape, scale=minimum)",
+            "dexp(log(x / minimum), shape, log = TRUE) - log(x)",
+        ),
+        ("stats.pareto.logsf(x, shape, scale=minimum)", "-shape * log(pmax(x / minimum, 1))"),
+        ("minimum * (1 - u) ** (-1 / shape)", "minimum * (1 - u)^(-1 / shape)"),
     )
 
     def exact_law(self, name: str, sample: Sample, fixed: Fixed) -> RatioLaw | None:

@@ -219,10 +219,12 @@ class StudentT(HeavyTailed):
     log_cdf_formula = log_t_cdf(df, Z)
     log_survival_formula = log_t_cdf(df, -Z)
     spelling = Spelling(
-        "stats.t(df, loc, scale).logpdf(x)",
-        "stats.t(df, loc, scale).logsf(x)",
-        "dt((x - loc) / scale, df, log = TRUE) - log(scale)",
-        "pt((x - loc) / scale, df, lower.tail = FALSE, log.p = TRUE)",
+        ("stats.t.logpdf(x, df, loc, scale)", "dt((x - loc) / scale, df, log = TRUE) - log(scale)"),
+        (
+            "stats.t.logsf(x, df, loc, scale)",
+            "pt((x - loc) / scale, df, lower.tail = FALSE, log.p = TRUE)",
+        ),
+        ("stats.t.ppf(u, df, loc, scale)", "loc + scale * qt(u, df)"),
     )
 
     def difference_steps(self, theta: Theta) -> Theta:

@@ -11,7 +11,7 @@ from mle_core.models.compiled import X, as_numbers, symmetric
 from mle_core.models.family import Demonstration, Family, Flexible
 from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.special import hurwitz
-from mle_core.models.spelling import SAMPLE_MEAN, Estimator, spell
+from mle_core.models.spelling import spell
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
 from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.stirling import log_shortfall, stirling_gap, stirling_slopes
@@ -49,17 +49,7 @@ class Exponential(Family):
     formula = -sp.log(mean) - X / mean
     log_cdf_formula = log1mexp(X / mean)
     log_survival_formula = -X / mean
-    spelling = spell(
-        "expon(scale=mean)",
-        "exp(x, 1 / mean)",
-        draw=("rng.exponential({0}, n)", "rexp(n, 1 / {0})"),
-        estimator=Estimator(
-            "mean",
-            "t * t",
-            SAMPLE_MEAN,
-            ("stats.expon.logpdf(x, scale=t)", "dexp(x, 1 / t, log = TRUE)"),
-        ),
-    )
+    spelling = spell("expon(scale=mean)", "exp(x, 1 / mean)")
 
     def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
         return 0.0

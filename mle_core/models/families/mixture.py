@@ -42,8 +42,8 @@ def _tail(side: int) -> sp.Expr:
 
 def _python(method: str) -> str:
     return (
-        f"np.logaddexp(np.log(weight) + stats.norm(mu1, np.sqrt(sigma2_1)).{method}(x), "
-        f"np.log1p(-weight) + stats.norm(mu2, np.sqrt(sigma2_2)).{method}(x))"
+        f"np.logaddexp(np.log(weight) + stats.norm.{method}(x, mu1, np.sqrt(sigma2_1)), "
+        f"np.log1p(-weight) + stats.norm.{method}(x, mu2, np.sqrt(sigma2_2)))"
     )
 
 
@@ -68,7 +68,7 @@ class NormalMixture(Family):
     formula = _mix(normal_log_density(X, mu1, sigma2_1), normal_log_density(X, mu2, sigma2_2))
     log_cdf_formula, log_survival_formula = _tail(1), _tail(-1)
     spelling = Spelling(
-        _python("logpdf"), _python("logsf"), _r("dnorm"), _r("pnorm", ", lower.tail = FALSE")
+        (_python("logpdf"), _r("dnorm")), (_python("logsf"), _r("pnorm", ", lower.tail = FALSE"))
     )
 
     def exact_information(self, *theta: Array) -> Array:

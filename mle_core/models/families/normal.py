@@ -8,7 +8,7 @@ from scipy import special
 
 from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Demonstration, Flexible
-from mle_core.models.spelling import Estimator, spell
+from mle_core.models.spelling import spell
 from mle_core.models.tails import log_ndtr
 from mle_core.numerics.arrays import Numbers
 from mle_core.numerics.summaries import moments
@@ -32,17 +32,7 @@ class Normal(Flexible):
     formula = normal_log_density(X, mu, sigma2)
     log_cdf_formula = log_ndtr((X - mu) / sp.sqrt(sigma2))
     log_survival_formula = log_ndtr((mu - X) / sp.sqrt(sigma2))
-    spelling = spell(
-        "norm(mu, np.sqrt(sigma2))",
-        "norm(x, mu, sqrt(sigma2))",
-        draw=("rng.normal({0}, {1} ** 0.5, n)", "rnorm(n, {0}, sqrt({1}))"),
-        estimator=Estimator(
-            "sigma2",
-            "2 * t * t",
-            ("x.var()", "mean((x - mean(x))^2)"),
-            ("stats.norm.logpdf(x, x.mean(), t**0.5)", "dnorm(x, mean(x), sqrt(t), log = TRUE)"),
-        ),
-    )
+    spelling = spell("norm(mu, np.sqrt(sigma2))", "norm(x, mu, sqrt(sigma2))")
 
     def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:
         return -truth[1] / size if name == "sigma2" else 0.0

@@ -67,10 +67,15 @@ class Laplace(Symmetric):
     log_cdf_formula = log_laplace_cdf(Z)
     log_survival_formula = log_laplace_cdf(-Z)
     spelling = Spelling(
-        "stats.laplace(loc, scale).logpdf(x)",
-        "stats.laplace(loc, scale).logsf(x)",
-        "-log(2 * scale) - abs(x - loc) / scale",
-        "ifelse(x > loc, -log(2) - (x - loc) / scale, log1p(-exp(-abs(x - loc) / scale) / 2))",
+        ("stats.laplace.logpdf(x, loc, scale)", "-log(2 * scale) - abs(x - loc) / scale"),
+        (
+            "stats.laplace.logsf(x, loc, scale)",
+            "ifelse(x > loc, -log(2) - (x - loc) / scale, log1p(-exp(-abs(x - loc) / scale) / 2))",
+        ),
+        (
+            "stats.laplace.ppf(u, loc, scale)",
+            "loc - scale * sign(u - 0.5) * log(2 * pmin(u, 1 - u))",
+        ),
     )
 
     def quantile(self, u: Numbers, theta: Theta) -> Array:

@@ -13,6 +13,7 @@ from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.censoring import Tail
 from mle_core.models.compiled import Compiled, as_numbers
+from mle_core.models.distribution import point_by_point
 from mle_core.models.formula import tails
 from mle_core.models.formula.density import Density
 from mle_core.models.formula.discrete import best_discrete
@@ -168,11 +169,7 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         return None  # nothing says that a typed model is regular
 
     def quantile(self, u: Numbers, theta: Theta) -> Array:
-        if any(np.size(value) > 1 for value in theta):
-            raise DataError("A typed model gives quantiles for one set of parameters at a time.")
-        return self.density.quantile(
-            np.asarray(u), tuple(np.asarray(value).item() for value in theta)
-        )
+        return point_by_point(self.density.quantile, u, theta)
 
     def check(self, sample: Sample) -> None:
         super().check(sample)

@@ -214,7 +214,7 @@ class Regression(Likelihood):
         return eta if self.model.exposure is None else eta + np.log(self.model.exposure)
 
     def simulator(self) -> Simulator:
-        rows, record, assumption = recording_of(self.sample)
+        rows, record, assumption, *_ = recording_of(self.sample)
         model, covariates = self.model.on(rows), self.covariates.on(rows)
 
         def draw(theta: Theta, draws: Draws) -> Likelihood:

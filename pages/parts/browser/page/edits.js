@@ -2,7 +2,7 @@
 
 import { wordsFor } from "../requests.js";
 import { download } from "../saving.js";
-import { bringBack, edit, go } from "./link.js";
+import { bringBack, edit, go, isTooLong } from "./link.js";
 import { fetchFile, upload } from "./server.js";
 import { hideStatus, showStatus } from "./status.js";
 
@@ -102,8 +102,9 @@ document.addEventListener("pointerdown", (event) => closeMenus(event.target));
 
 document.addEventListener("click", (event) => {
   const anchor = event.target.closest("a[href]:not(.lab-note a)");
-  const url = anchor && !(event.ctrlKey || event.metaKey || event.shiftKey) &&
-    lessonAddress(anchor);
+  const lesson = anchor && lessonAddress(anchor);
+  const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  const url = lesson && (!elsewhere || isTooLong(lesson)) && lesson;
   const button = event.target.closest("button");
   if (url || button) sendTypedText();
   if (url) {

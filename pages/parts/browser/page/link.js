@@ -35,22 +35,29 @@ const tell = (how, keys = []) => listeners.forEach((listener) => listener(how, k
 
 export const message = () => ({ path: link.path, values: Object.fromEntries(link.values) });
 
-export function arrive() {
+function take(url) {
   ownValues.set(link.path, only(link.values, isOwn));
-  const values = only(new URLSearchParams(location.search), (key) => !isOwn(key));
+  const values = only(new URLSearchParams(url.search), (key) => !isOwn(key));
   const named = values.get(OMITTED)?.split(",") ?? [];
   const found = new Map(kept.recall(`long.${values.get(KEPT)}`) ?? []);
   values.delete(OMITTED);
   values.delete(KEPT);
-  link.path = location.pathname.split("/").pop();
+  link.path = url.pathname.split("/").pop();
   link.values = new Map([...values, ...found, ...(ownValues.get(link.path) ?? [])]);
   link.typed = new Set();
   link.omitted = [...found.keys()];
   link.missing = named.filter((key) => !found.has(key));
+}
+
+export function arrive() {
+  take(location);
   tell("arrived");
 }
 
-function address() {
+/** Whether only this tab can open the address: a server may refuse one so long. */
+export const isTooLong = (url) => url.search.length > LONGEST_QUERY;
+
+function address(pathname = location.pathname) {
   const [carried, long] = [only(link.values, (key) => !isOwn(key)), new Map()];
   const size = ([key, value]) => key.length + value.length;
   // Cut first, or a long paste would be encoded in full at every step.
@@ -66,7 +73,7 @@ function address() {
   const named = [...link.omitted, ...link.missing];
   if (named.length) carried.set(OMITTED, named.join().slice(0, 100));
   if (long.size) carried.set(KEPT, kept.keepOnce("long.", [...long]));
-  return location.pathname + (carried.size ? `?${query(carried)}` : "");
+  return pathname + (carried.size ? `?${query(carried)}` : "");
 }
 
 function write(values, isStep) {
@@ -146,6 +153,7 @@ export function go(url) {
   for (const [key, value] of carried) {
     if (!url.searchParams.has(key)) url.searchParams.set(key, value);
   }
-  history.pushState(null, "", url);
-  arrive();
+  take(url);
+  history.pushState(null, "", address(url.pathname) + url.hash);
+  tell("arrived");
 }

@@ -1,0 +1,158 @@
+"""A model and data from another page, which a link brings into a lesson.
+
+The link names that page under `from`, and carries the page's own link with the name before each
+key. The page's own settings read it, so whatever can be fitted there can be brought here.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from typing import ClassVar, Literal
+from urllib.parse import urlencode
+
+from mle_core.errors import DataError
+from mle_core.fitting import FitResult
+from mle_core.inference.experiment import Experiment, Replication
+from mle_core.lessons.controls import Html
+from mle_core.lessons.lesson import AnyLesson, Fitting
+from mle_core.lessons.settings import Form, Waiting
+from mle_core.models import Parameter
+from mle_core.models.base import SampleLikelihood
+
+FROM, OWN = "from", "own"
+MOST_ROWS, MOST_PARAMETERS = 5000, 10
+#: The pages that fit a visitor's model, by path. The course fills this in.
+PAGES: dict[str, AnyLesson] = {}
+
+Use = Literal["intervals", "sampling", "optimisers"]
+
+
+@dataclass(frozen=True)
+class OwnModel:
+    """Equal links give equal models, so results are remembered by the link."""
+
+    page: str
+    values: tuple[tuple[str, str], ...]
+    fitting: Fitting = field(compare=False)
+    window: ClassVar[Mapping[str, tuple[float, float]]] = {}
+
+    @property
+    def credit(self) -> str:
+        return self.fitting.credit and f"Data: {self.fitting.credit}."
+
+    @property
+    def link(self) -> dict[str, str]:
+        """What opens it in another lesson."""
+        return {FROM: self.page, **{f"{self.page}.{key}": text for key, text in self.values}}
+
+    def fit(self) -> FitResult:
+        return self.fitting.job()
+
+    def experiment(self, truth: tuple[float, ...] | None) -> Experiment | Replication:
+        """Samples from the fitted model, or at another `truth`."""
+        result = self.fit()
+        likelihood, truth = result.likelihood, truth or result.anchor
+        if isinstance(likelihood, SampleLikelihood) and not likelihood.sample.is_censored:
+            return Experiment(likelihood.model, truth, likelihood.fixed)
+        return Replication(likelihood, truth)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What controls need to know of a model, so that only a worker need fit it."""
+
+    parameters: tuple[Parameter, ...]
+    free: Mapping[str, Parameter]
+    estimate: tuple[float, ...]
+    size: int
+    resizable: bool
+    """Whether samples of other sizes can be drawn."""
+    obstacles: Mapping[Use, str]
+    """Why each of these lessons cannot show it."""
+
+    def require_fit_for(self, use: Use) -> None:
+        if use in self.obstacles:
+            raise DataError(f"This lesson cannot show your model. {self.obstacles[use]}")
+
+
+def _obstacles(result: FitResult) -> dict[Use, str]:
+    found: dict[Use, str] = {}
+    if len(result.free) > MOST_PARAMETERS:
+        crowded = f"It has room for {MOST_PARAMETERS} free parameters, not {len(result.free)}."
+        return {"intervals": crowded, "sampling": crowded, "optimisers": crowded}
+    if result.top is None:
+        found["intervals"] = "ℓ has no highest value to measure a drop from."
+        found["optimisers"] = "ℓ has no highest value to measure the climbs against."
+    if result.likelihood.free_discrete(result.fixed):
+        no_slope = "A parameter that moves in jumps gives ℓ no slope or curvature."
+        found |= {"intervals": no_slope, "optimisers": no_slope}
+    try:
+        result.likelihood.simulator()
+    except DataError as refusal:
+        found["sampling"] = str(refusal)
+    if result.estimate is None:
+        found["sampling"] = "There is no estimate, so no fitted model to draw samples from."
+    return found
+
+
+def outline(model: OwnModel) -> Outline:
+    result = model.fit()
+    likelihood = result.likelihood
+    resizable = isinstance(likelihood, SampleLikelihood) and not likelihood.sample.is_censored
+    free = {name: likelihood.parameter(name) for name in result.free}
+    size, obstacles = round(likelihood.size), _obstacles(result)
+    return Outline(likelihood.parameters, free, result.anchor, size, resizable, obstacles)
+
+
+def _read(page: AnyLesson, form: Form) -> OwnModel:
+    assert page.fitting
+    fitting = page.fitting(page.read(form))
+    if fitting.withheld:
+        raise DataError(fitting.withheld)
+    if fitting.rows > MOST_ROWS:
+        raise DataError(
+            f"The lessons on tests, sampling and optimisers have room for {MOST_ROWS:,} rows, and "
+            f"these data have {fitting.rows:,}."
+        )
+    used = (each for each in form.values.items() if each[0] in form.read)
+    return OwnModel(page.path, tuple(sorted(each for each in used if _travels(each[0]))), fitting)
+
+
+def _travels(key: str) -> bool:
+    return not key.startswith(("_", "at.")) and key != "projector"
+
+
+def on_page(page: AnyLesson, values: Mapping[str, str]) -> OwnModel:
+    """The model that `page` shows. Raises DataError, with the reason, if it cannot be taken."""
+    return _read(page, page.form(values))
+
+
+def origin(form: Form) -> AnyLesson | None:
+    """The page from which the link brings a model, if it does."""
+    path = form.linked_option(FROM, {path: page.title for path, page in PAGES.items()})
+    if path is None:
+        return None
+    form.keep(f"{path}.data")
+    return PAGES[path]
+
+
+def brought(form: Form, page: AnyLesson) -> OwnModel:
+    """The link's model, with a way back to where it can be changed."""
+    prefix = f"{page.path}."
+    values = {
+        own: text
+        for key, text in form.values.items()
+        if key.startswith(prefix) and _travels(own := key.removeprefix(prefix))
+    }
+    back = escape(f"./{page.path}?{urlencode(values)}")
+    with form.within(form.below):
+        words = f"<b>← Change the model or the data</b> on “{escape(page.title)}”"
+        form.add(Html(f'<a class="lab-page-link" href="{back}">{words}</a>'))
+    inner = page.form(values)
+    try:
+        return _read(page, inner)
+    except Waiting:
+        raise DataError(f"“{page.title}” needs more from you first: go back to it below.") from None
+    finally:
+        form.typed |= {prefix + key for key in inner.typed}
+        form.refused |= {prefix + key: why for key, why in inner.refused.items()}

@@ -1,0 +1,317 @@
+"""What scripts do with any `loglik(par)`: climb it, differentiate it and invert its tests."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from mle_core.fitting import FitResult
+from mle_core.inference.hypotheses import Interval
+from mle_core.models import Parameter
+from mle_core.scripts.writing import (
+    Piece,
+    Scripts,
+    assign,
+    both,
+    comment,
+    define,
+    entry,
+    joined,
+    row,
+    vector,
+)
+
+SLOPES = Scripts(
+    """\
+def slopes(f, par, share=1e-4):
+    # The derivative of f in each parameter, by central differences.
+    return np.array([(f(par + h) - f(par - h)) / (2 * h.sum()) for h in np.diag(share * step)])""",
+    """\
+slopes <- function(f, par, share = 1e-4) {
+  # The derivative of f in each parameter, by central differences: a column each.
+  nudges <- diag(share * step, length(step))
+  rbind(apply(nudges, 1, function(h) (f(par + h) - f(par - h)) / (2 * sum(h))))
+}""",
+)
+HESSIAN = Scripts(
+    """\
+def hessian(par):
+    return slopes(lambda p: slopes(loglik, p, 0.005), par, 0.005)""",
+    """\
+hessian <- function(par) slopes(function(p) slopes(loglik, p, 0.005), par, 0.005)""",
+)
+VARIANCES = Scripts(
+    """\
+def variances(matrix):
+    # The diagonal of an information matrix's inverse.
+    usable = np.isfinite(matrix).all() and np.linalg.slogdet(matrix)[0] > 0
+    return np.linalg.inv(matrix).diagonal() if usable else np.nan * step""",
+    """\
+variances <- function(matrix) {
+  # The diagonal of an information matrix's inverse.
+  tryCatch(diag(chol2inv(chol(matrix))), error = function(fault) NaN * step)
+}""",
+)
+_MOST_CORRELATED = 1e3
+_ALONG_A_RIDGE = Scripts(
+    """\
+def covariance(par):
+    # The inverse of minus the Hessian. The peak is a narrow ridge, so turn and stretch the
+    # moves until each is one standard error long.
+    moves = np.diag(step)
+    for _ in range(3):
+        along = lambda z: loglik(par + z / step @ moves)
+        bends = slopes(lambda z: slopes(along, z, 0.005), 0 * step, 0.005) * np.outer(step, step)
+        values, vectors = np.linalg.eigh(bends)
+        moves = (vectors / np.sqrt(abs(values))).T @ moves
+    return moves.T @ moves""",
+    """\
+covariance <- function(par) {
+  # The inverse of minus the Hessian. The peak is a narrow ridge, so turn and stretch the
+  # moves until each is one standard error long.
+  moves <- diag(step)
+  for (round in 1:3) {
+    along <- function(z) loglik(par + c((z / step) %*% moves))
+    bends <- slopes(function(z) slopes(along, z, 0.005), 0 * step, 0.005) * outer(step, step)
+    bends <- eigen(bends, symmetric = TRUE)
+    moves <- (t(bends$vectors) / sqrt(abs(bends$values))) %*% moves
+  }
+  t(moves) %*% moves
+}""",
+)
+_CLIMB = Scripts(
+    """\
+def <name>(par, held=[]):
+    # The nearest peak, moving every parameter whose place is not in `held`.
+    moves = np.delete(np.diag(step), held, axis=0)
+    k = len(moves)
+    for _ in range(<rounds> if k and loglik(par) > -np.inf else 0):
+        cost = lambda z: -loglik(par + z @ moves) if abs(z).max() < 1e5 else np.inf
+        options = <options>
+        par = par + optimize.minimize(cost, np.zeros(k), <method>, options=options).x @ moves
+    return par""",
+    """\
+<name> <- function(par, held = c()) {
+  # The nearest peak, moving every parameter whose place is not in `held`.
+  free <- setdiff(seq_along(par), held)
+  moved <- function(z) replace(par, free, par[free] + step[free] * z)
+  cost <- function(z) if (max(abs(z)) < 1e5) -loglik(moved(z)) else Inf
+  control <- <options>
+  if (length(free) && loglik(par) > -Inf) for (round in 1:<rounds>) {
+    par <- moved(optim(0 * free, cost, <method>, control = control)$par)
+  }
+  par
+}""",
+)
+_SIMPLEX = _CLIMB.filled(
+    name="<name>",
+    rounds="<rounds>",
+    method='method="Nelder-Mead"',
+    options=(
+        "dict(initial_simplex=np.eye(k + 1, k), xatol=1e-6, maxfev=2000)",
+        "list(parscale = 0 * free + 7.3, reltol = 1e-15, maxit = 2000)",
+    ),
+)
+_BFGS = _CLIMB.filled(
+    name="<name>",
+    rounds="<rounds>",
+    method=('method="BFGS", jac="3-point"', 'method = "BFGS"'),
+    options=("dict(gtol=1e-6)", "list(reltol = 1e-15, maxit = 2000)"),
+)
+_IN_STEPS = Scripts(
+    """\
+def climb(par, held=[]):
+    # Try each discrete parameter's neighbouring values, for as long as one of them is better.
+    places, par = <places>, glide(par, [*<places>, *held])
+    for _ in range(500):
+        best = par
+        for place, values in zip(places, [<values>]):
+            for value in [] if place in held else values:
+                tried = glide(np.where(np.arange(len(par)) == place, value, par), [*places, *held])
+                best = tried if loglik(tried) > loglik(best) + 1e-10 else best
+        if best is par:
+            break
+        par = best
+    return par""",
+    """\
+climb <- function(par, held = c()) {
+  # Try each discrete parameter's neighbouring values, for as long as one of them is better.
+  places <- <places>; par <- glide(par, c(places, held))
+  for (round in 1:500) {
+    best <- par
+    for (k in which(!places %in% held)) for (value in list(<values>)[[k]]) {
+      tried <- glide(replace(par, places[k], value), c(places, held))
+      if (loglik(tried) > loglik(best) + 1e-10) best <- tried
+    }
+    if (identical(best, par)) break
+    par <- best
+  }
+  par
+}""",
+)
+_MOST_FOR_A_SIMPLEX = 3
+_REFIT = Scripts(
+    """\
+def refit(i, value, near, held=[]):
+    # The best parameters with the i-th set to `value`.
+    return climb(np.where(np.arange(len(near)) == i, value, near), [i, *held])""",
+    """\
+refit <- function(i, value, near, held = c()) {
+  # The best parameters with the i-th set to `value`.
+  climb(replace(near, i, value), c(i, held))
+}""",
+)
+_REFIT_ON_A_RIDGE = Scripts(
+    """\
+def refit(i, value, near, held=[]):
+    # The best parameters with the i-th set to `value`. The others start by following the ridge.
+    start = np.where(np.arange(len(near)) == i, value, near)
+    along = near + ridge[i] / ridge[i, i] * (value - near[i])
+    return climb(start if held or loglik(start) > loglik(along) else along, [i, *held])""",
+    """\
+refit <- function(i, value, near, held = c()) {
+  # The best parameters with the i-th set to `value`. The others start by following the ridge.
+  start <- replace(near, i, value)
+  along <- near + ridge[i, ] / ridge[i, i] * (value - near[i])
+  climb(if (length(held) || loglik(start) > loglik(along)) start else along, c(i, held))
+}""",
+)
+INTERVAL = Scripts(
+    """\
+def interval(statistic, cut, inside, stride):
+    # Walk out from two accepted values until the test rejects, then solve for each end.
+    excess = lambda value: min(np.nan_to_num(statistic(value)), 1e6) - cut
+    def end(value, stride):
+        for _ in range(28):
+            if excess(value + stride) > 0:
+                return optimize.brentq(excess, value, value + stride, xtol=1e-8 * abs(stride))
+            value, stride = value + stride, 1.5 * stride
+        return stride * np.inf
+    return end(inside[0], -stride), end(inside[1], stride)""",
+    """\
+interval <- function(statistic, cut, inside, stride) {
+  # Walk out from two accepted values until the test rejects, then solve for each end.
+  excess <- function(value) min(max(statistic(value), 0, na.rm = TRUE), 1e6) - cut
+  end <- function(value, stride) {
+    for (walked in 1:28) {
+      if (excess(value + stride) > 0) {
+        return(uniroot(excess, c(value, value + stride), tol = 1e-8 * abs(stride))$root)
+      }
+      value <- value + stride; stride <- 1.5 * stride
+    }
+    stride * Inf
+  }
+  c(end(inside[1], -stride), end(inside[2], stride))
+}""",
+)
+
+
+def chi_squared_cut(level: float, df: int = 1, times: float = 1.0) -> Scripts:
+    cut = Scripts("stats.chi2.ppf(<level>, <df>)", "qchisq(<level>, <df>)")
+    return joined("" if times == 1 else times, cut.filled(level=level, df=df), by=" * ")
+
+
+def p_value(df: int = 1) -> Scripts:
+    tail = Scripts("stats.chi2.sf(statistic, <df>)", "pchisq(statistic, <df>, lower.tail = FALSE)")
+    return tail.filled(df=df)
+
+
+def _is_a_ridge(result: FitResult) -> bool:
+    if result.hessian is None or result.covariance is None:
+        return False
+    sizes = np.sqrt(-result.hessian.diagonal())
+    return bool(np.linalg.cond(result.hessian / np.outer(sizes, sizes)) > _MOST_CORRELATED)
+
+
+def refit(result: FitResult | None = None) -> Scripts:
+    """With a `result`, it may rely on what `summit` sets."""
+    return _REFIT_ON_A_RIDGE if result and _is_a_ridge(result) else _REFIT
+
+
+def covariance(result: FitResult) -> Scripts:
+    """`covariance(par)`, the inverse of the observed information."""
+    if _is_a_ridge(result):
+        return _ALONG_A_RIDGE
+    inverse = "np.linalg.inv(-hessian(par))", "chol2inv(chol(-hessian(par)))"
+    note = "The inverse of the observed information, which is minus the Hessian."
+    return joined(HESSIAN, define("covariance", "par", gives=inverse, note=note), by="\n\n")
+
+
+def place_of(index: int) -> Piece:
+    return str(index), str(index + 1)
+
+
+def units(result: FitResult) -> list[float]:
+    """A size for each free parameter: its own, or the likelihood's scale for a location."""
+    likelihood = result.likelihood
+    sizes = zip(likelihood.parameters, result.anchor, likelihood.step_scales, strict=True)
+    return [
+        float(scale if parameter.lower == -math.inf else abs(value)) or 1.0
+        for parameter, value, scale in sizes
+        if parameter.name in result.free
+    ]
+
+
+def steps(result: FitResult) -> list[float]:
+    """For each free parameter, a power of ten over which ℓ changes a little."""
+    sizes = 0.3 * np.array(units(result))
+    if result.hessian is not None and result.covariance is not None:
+        sizes = (-result.hessian.diagonal()) ** -0.5
+    return [float(f"1e{math.floor(math.log10(size))}") for size in sizes]
+
+
+def step_line(result: FitResult) -> Scripts:
+    return assign("step", vector(steps(result)), "a small change in each parameter")
+
+
+def climb(result: FitResult) -> Scripts:
+    """A simplex stalls at a corner, so there it is started afresh several times."""
+    regular, several = result.covariance is not None, len(result.free) > 1
+    method = _BFGS if regular and len(result.free) > _MOST_FOR_A_SIMPLEX else _SIMPLEX
+    rounds = 5 if several and not result.likelihood.smooth else 1
+    if not (discrete := discrete_in(result)):
+        return method.filled(name="climb", rounds=rounds)
+    places = [result.free.index(each.name) for each in discrete]
+    values = (
+        row(*each.values or (joined(entry("par", at), by, by=" ") for by in ("- 1", "+ 1")))
+        for each, at in zip(discrete, places, strict=True)
+    )
+    stepping = _IN_STEPS.filled(places=row(*map(place_of, places)), values=joined(*values, by=", "))
+    return joined(method.filled(name="glide", rounds=1), stepping, by="\n\n")
+
+
+def discrete_in(result: FitResult) -> list[Parameter]:
+    return result.likelihood.free_discrete(result.likelihood.fixed)
+
+
+def rough(result: FitResult, theta: Sequence[float]) -> Scripts:
+    """`theta`'s free values, rounded as far as leaves the data about as likely."""
+    likelihood, sizes = result.likelihood, steps(result)
+    exact = np.array(theta)[likelihood.free]
+    near = np.array(
+        [round(at, 1 - round(math.log10(size))) for at, size in zip(exact, sizes, strict=True)]
+    )
+    fair = likelihood.smooth and likelihood.loglik_at(near) > likelihood.loglik_at(exact) - 1
+    return vector(near if fair else exact)
+
+
+def summit(result: FitResult) -> Scripts:
+    """Lines that set `mle`, or with no maximum a point at which ℓ has levelled off."""
+    note = "Climb from near the highest peak: other starts may find lower ones."
+    if result.estimate is None:
+        note = "There is no maximum: this climb ends where the log-likelihood has levelled off."
+    found = both("climb(<start>)").filled(start=rough(result, result.anchor))
+    ridge = assign("ridge", "covariance(mle)") if _is_a_ridge(result) else ""
+    return joined(comment(note), assign("mle", found), ridge)
+
+
+def accepted(result: FitResult, name: str, ends: Callable[[], Interval]) -> Piece:
+    """Two values from which to walk out to an interval's `ends`: the estimate, if that serves."""
+    if result.covariance is not None and len(result.peaks) < 2:
+        return row(*[entry("mle", result.free.index(name))] * 2)
+    low, high = ends()
+    inset = min(0.02 * (high - low), steps(result)[result.free.index(name)])
+    inside = [end for end in (low + inset, high - inset) if math.isfinite(end)]
+    inside = inside or [result.anchor[result.likelihood.names.index(name)]]
+    digits = 1 - math.floor(math.log10(inset)) if inset else 300
+    return row(round(inside[0], digits), round(inside[-1], digits))
