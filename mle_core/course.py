@@ -14,7 +14,7 @@ _ORDER = {
     "Worked examples": ["bus", "threshold", "censored", "covariance"],
     "Why it works": ["invariance", "roots", "sufficiency", "cramer_rao"],
     "How sure, and how found": ["intervals", "sampling", "estimators", "optimisers"],
-    "Richer models": ["regression"],
+    "Richer models": ["regression", "cells"],
     "Your turn": ["fit", "formula"],
 }
 SECTIONS: dict[str, list[AnyLesson]] = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mle_core.figures.cards import fit_cards
+from mle_core.figures.cells_panel import cells_panel
 from mle_core.figures.curve import Curve
 from mle_core.figures.data_panels import data_panel
 from mle_core.figures.live import follow, tabulate
@@ -15,6 +16,7 @@ from mle_core.figures.surface import Surface
 from mle_core.fitting.result import FitResult
 from mle_core.inference.surfaces import Mode, section
 from mle_core.models.base import SampleLikelihood
+from mle_core.models.direct.cells import CellLikelihood
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.models.regression import Regression
 from mle_core.search.parameter import Theta
@@ -67,6 +69,8 @@ class Explorer:
         if isinstance(regression := self.result.likelihood, Regression):
             name = columns[0] if columns else "y"
             return regression_panel(regression, self.overlays, name, self.section.names)
+        if isinstance(cells := self.result.likelihood, CellLikelihood):
+            return cells_panel(cells, self.overlays)
         model = self.result.model
         if isinstance(model, MultivariateNormal):
             names = columns or [f"column {i + 1}" for i in range(model.dimension)]

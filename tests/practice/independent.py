@@ -153,7 +153,26 @@ def no_estimate_chance(mu, n):
     return 1 - (special.bdtr(n - 1, n, negative) - special.bdtr(0, n, negative))
 
 
+def blood_types(t):
+    return np.array([(1 - t) ** 2, 2 * t * (1 - t), t**2])
+
+
+def gene_share(counts):
+    return peak(lambda t: np.log(blood_types(t)) @ counts, 0.01, 0.99)
+
+
+def em_step(counts, start):
+    parts = np.array([0.5, start / 4])
+    completed = [*(counts[0] * parts / parts.sum()), *counts[1:]]
+    return peak(lambda t: np.log([2, t, 1 - t, 1 - t, t]) @ completed, 0.01, 0.99)
+
+
 NUMBERS = {
+    "gene-share": gene_share,
+    "pearson": lambda counts: stats.chisquare(
+        counts, sum(counts) * blood_types(gene_share(counts))
+    )[0],
+    "em-step": em_step,
     "loglik-value": lambda x, mu: normal(x, mu, 1),
     "first-estimate": best_mean,
     "bus-spread": uniform_deviation,
