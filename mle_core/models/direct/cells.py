@@ -13,14 +13,14 @@ from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.base import Model, SampleLikelihood
-from mle_core.models.compiled import Compiled, as_numbers, unpack
-from mle_core.models.direct.space import Ranges, TypedSpace
+from mle_core.models.compiled import Compiled, unpack
+from mle_core.models.direct.space import OnTypedSpace, Ranges, TypedSpace
 from mle_core.models.em import Split, em_step
 from mle_core.models.formula.proofs import CONCAVE
 from mle_core.numerics.arrays import Array, Numbers, Truths, stack
 from mle_core.numerics.tolerances import rounding
+from mle_core.reading.formula import in_box
 from mle_core.sample import LARGEST_VALUE, Sample, as_floats
-from mle_core.search.faces import RegionLikelihood
 from mle_core.search.likelihood import Derivatives, EMStep, Likelihood
 from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.runaway import HIGHEST_FOUND
@@ -73,10 +73,8 @@ class CellModel(Model, Theory[Sample]):
         return type(self), (self.texts, self.ranges)
 
     def _read(self, cell: str) -> sp.Expr:
-        try:
+        with in_box(f"probability of “{cell}”"):
             formula = self.space.read(self.texts[cell])
-        except DataError as refusal:
-            raise DataError(f"In the probability of “{cell}”: {refusal}") from None
         if formula == 0:
             raise DataError(f"The probability of “{cell}” is always 0: leave that cell out.")
         return formula
@@ -104,7 +102,7 @@ class CellModel(Model, Theory[Sample]):
 
     @np.errstate(all="ignore")
     def each_chance(self, theta: Theta) -> list[Numbers]:
-        return [code.value(0.0, *as_numbers(theta))[0] for code in self._chances]
+        return [code.value(0.0, *self.space.nearest(theta))[0] for code in self._chances]
 
     def chances(self, theta: Theta) -> Array:
         """The cells' probabilities, along a last axis."""
@@ -170,7 +168,7 @@ class CellModel(Model, Theory[Sample]):
             return None
         total = np.zeros(1)
         for code in self._chances:
-            jet = stack([*code.jet(0.0, *as_numbers(theta)), *theta])
+            jet = stack([*code.jet(0.0, *self.space.nearest(theta)), *theta])
             chance, slopes, _ = unpack(jet, len(self.names))
             total = total + np.einsum("...,...i,...j->...ij", 1 / chance, slopes, slopes)
         return total
@@ -208,7 +206,7 @@ class CellModel(Model, Theory[Sample]):
         return replace(verdict, reason=reason, proved=proved)
 
 
-class CellLikelihood(RegionLikelihood, SampleLikelihood):
+class CellLikelihood(OnTypedSpace, SampleLikelihood):
     model: CellModel
 
     def __init__(self, model: CellModel, sample: Sample, fixed: Fixed) -> None:
@@ -218,14 +216,14 @@ class CellLikelihood(RegionLikelihood, SampleLikelihood):
         self._filled = np.flatnonzero(self.counts).tolist()  # an empty cell adds 0, even if p is 0
 
     def formula(self, theta: Theta) -> Array:
-        theta, logarithms = as_numbers(theta), self.model.logarithms
+        theta, logarithms = self.model.space.nearest(theta), self.model.logarithms
         terms = [
             self.counts[cell] * logarithms[cell].value(0.0, *theta)[0] for cell in self._filled
         ]
         return sum(terms[1:], terms[0])
 
     def formula_derivatives(self, theta: Theta) -> Derivatives:
-        theta, logarithms = as_numbers(theta), self.model.logarithms
+        theta, logarithms = self.model.space.nearest(theta), self.model.logarithms
         jets = [stack([*logarithms[cell].jet(0.0, *theta), *theta]) for cell in self._filled]
         return unpack(np.stack(jets, axis=-1) @ self.counts[self._filled], len(self.names))
 

@@ -7,17 +7,19 @@ import numpy as np
 import sympy as sp
 
 from mle_core.errors import DataError
-from mle_core.models.compiled import Compiled, as_numbers, unpack
-from mle_core.models.direct.space import Ranges, TypedSpace
+from mle_core.models.compiled import Compiled, unpack
+from mle_core.models.direct.space import OnTypedSpace, Ranges, TypedSpace
 from mle_core.models.formula.logarithm import signs
 from mle_core.models.formula.proofs import CONCAVE
 from mle_core.numerics.arrays import Array, stack
-from mle_core.search.faces import RegionLikelihood
+from mle_core.reading.formula import in_box
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Theta
 from mle_core.search.verdict import Proof, ProofKind
 
-_AS_LOGARITHM = re.compile(r"\s*(ℓ|\\ell|l|\\?(ln|log)\s*(L|lik))\s*(\([^()]*\))?\s*=")
+_AS_LOGARITHM = re.compile(
+    r"[\s$]*(ℓ|\\ell|l|\\?(ln|log)\s*(L|lik|\\mathcal\{L\}))\s*(\([^()]*\))?\s*="
+)
 _MODERATE = 30  # beyond this a formula may overflow and still be sound
 
 
@@ -30,7 +32,7 @@ def from_likelihood(formula: str, parameters: Ranges = "theta") -> "TypedLikelih
     return TypedLikelihood(formula, parameters)
 
 
-class TypedLikelihood(RegionLikelihood):
+class TypedLikelihood(OnTypedSpace):
     """`typed` is L, and `expression` is ℓ. Nothing says how many observations lie behind them."""
 
     rows, cost = 0, 1
@@ -39,7 +41,8 @@ class TypedLikelihood(RegionLikelihood):
         self.text, self.ranges, self.space = text, ranges, (space := TypedSpace(ranges))
         self.parameters, self.region = space.parameters, space.region
         logged = _AS_LOGARITHM.match(text)
-        read = space.read(text[logged.end() if logged else 0 :])
+        with in_box("likelihood"):
+            read = space.read(text[logged.end() :].strip("$ ") if logged else text)
         space.require_used([read], "The likelihood does not depend")
         self.typed_as_logarithm = bool(logged)
         if logged:
@@ -49,7 +52,7 @@ class TypedLikelihood(RegionLikelihood):
             self.typed, self._logarithm = read, space.logarithm(read)
         self._require_defined()
         self.nonsmooth = space.nonsmooth([read])
-        self.has_cliffs = bool(self.nonsmooth)
+        self.has_cliffs = read.has(sp.Piecewise)
         sizes = [float(number) for number in read.atoms(sp.Number) if number.is_finite]
         self.landmarks = [sign * size for size in sizes for sign in (-1, 1)]
 
@@ -78,10 +81,10 @@ class TypedLikelihood(RegionLikelihood):
         return Compiled(self._logarithm, self.names)
 
     def formula(self, theta: Theta) -> Array:
-        return self._code.value(0.0, *as_numbers(theta))[0]
+        return self._code.value(0.0, *self.space.nearest(theta))[0]
 
     def formula_derivatives(self, theta: Theta) -> Derivatives:
-        jet = stack([*self._code.jet(0.0, *as_numbers(theta)), *theta])
+        jet = stack([*self._code.jet(0.0, *self.space.nearest(theta)), *theta])
         return unpack(jet, len(self.names))
 
     def kinks(self) -> Array:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -12,19 +11,22 @@ import sympy as sp
 
 from mle_core.errors import DataError
 from mle_core.formatting import plain
-from mle_core.models.compiled import Compiled
-from mle_core.models.formula.declaration import Ends, declare
+from mle_core.models.compiled import Compiled, as_numbers
+from mle_core.models.formula.declaration import Ends, estimated
+from mle_core.models.formula.discrete import best_discrete
 from mle_core.models.formula.logarithm import logarithm, with_real_bars
 from mle_core.models.formula.proofs import factored, is_small, symbol
-from mle_core.reading.formula import read_formula, require_short
-from mle_core.reading.formula_words import spell
-from mle_core.sample import Array
-from mle_core.search.parameter import Parameter
+from mle_core.numerics.arrays import Array, Numbers, stack
+from mle_core.reading.formula import in_box, read_formula
+from mle_core.reading.formula_ranges import Declared, read_parameters
+from mle_core.search.faces import RegionLikelihood
+from mle_core.search.parameter import Parameter, Theta
 from mle_core.search.region import Form, Inequality, Region
+from mle_core.search.verdict import Verdict
 
 MOST_PARAMETERS, MOST_CONSTRAINTS = 4, 6
 _MOST_TERMS = 8
-_COMPARISON = re.compile(r"(<=|>=|[<>≤≥⩽⩾]|\\[lg]eq?\b)")
+_COMPARISON = re.compile("(<=|>=|[<>≤≥⩽⩾])")
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
 
 Ranges = Mapping[str, Ends] | str
@@ -34,17 +36,16 @@ class TypedSpace:
     """The parameters that formulas may use, and what can be said of a formula all over them."""
 
     def __init__(self, given: Ranges) -> None:
-        declared, constraints = (
-            _sorted_out(given) if isinstance(given, str) else (declare(given), [])
-        )
-        if not 1 <= len(declared) <= MOST_PARAMETERS or len(constraints) > MOST_CONSTRAINTS:
-            raise DataError(
-                f"Give one to {MOST_PARAMETERS} parameters, such as 0 < p < 1, and at most "
-                f"{MOST_CONSTRAINTS} constraints on them."
-            )
-        self.names = tuple(each.name for each in declared)
-        self.symbols = [symbol(name) for name in self.names]
-        self.region = Region.of(declared, [rule for c in constraints for rule in self._rules(c)])
+        declared = estimated(given, MOST_PARAMETERS)
+        with in_box("parameters"):
+            stated = read_parameters(given) if isinstance(given, str) else Declared()
+            if len(stated.constraints) > MOST_CONSTRAINTS:
+                raise DataError(f"Give at most {MOST_CONSTRAINTS} constraints.")
+            self.names = tuple(each.name for each in declared)
+            self.symbols = [symbol(name) for name in self.names]
+            self._known = stated.constants | dict(zip(self.names, self.symbols, strict=True))
+            rules = [rule for each in stated.constraints for rule in self._rules(each)]
+        self.region = Region.of(declared, rules)
         if not self.region.has_inside:
             raise DataError(
                 "The ranges and constraints leave the parameters no room to vary: check their "
@@ -53,16 +54,13 @@ class TypedSpace:
         self.parameters = self.region.parameters
 
     def read(self, text: str) -> sp.Expr:
-        return with_real_bars(read_formula(text, self.symbols))
+        return with_real_bars(read_formula(text, self._known))
 
     def _rules(self, text: str) -> Iterator[Inequality]:
         parts = _COMPARISON.split(text)
-        try:
-            sides = [self.read(side) for side in parts[::2]]
-        except DataError as refusal:
-            raise DataError(f"In the constraint “{text}”: {refusal}") from None
+        sides = [self.read(side) for side in parts[::2]]
         for left, sign, right in zip(sides, parts[1::2], sides[1:], strict=False):
-            form = self.linear(right - left if re.search("[<≤⩽l]", sign) else left - right)
+            form = self.linear(right - left if sign[0] in "<≤⩽" else left - right)
             if form is None or not any(form[:-1]):
                 raise DataError(
                     f"“{text}” is not a linear constraint on the parameters. Write one like "
@@ -81,7 +79,13 @@ class TypedSpace:
     def points(self) -> Array:
         """A row for each of some thousands of points, the most central first."""
         remoteness = sum(np.ix_(*[np.abs(self.region.levels)] * len(self.names)))
-        return self.region.grid.reshape(-1, len(self.names))[np.argsort(remoteness, axis=None)]
+        grid = self.region.grid.reshape(-1, len(self.names))[np.argsort(remoteness, axis=None)]
+        points = stack(self.nearest(grid.T))
+        return points[self.region.contains(points.T)]
+
+    def nearest(self, theta: Theta) -> list[Numbers]:
+        """`theta`, with each discrete parameter at the nearest value that it can take."""
+        return list(map(Parameter.nearest, self.parameters, as_numbers(theta)))
 
     @np.errstate(all="ignore")
     def values(self, formula: sp.Expr, points: Array | None = None) -> Array:
@@ -108,7 +112,8 @@ class TypedSpace:
 
     def nonsmooth(self, formulas: Sequence[sp.Expr]) -> frozenset[str]:
         kinks = sp.Tuple(*formulas).atoms(*_KINKS)
-        return frozenset(each.name for kink in kinks for each in kink.free_symbols)
+        stepped = (each.name for each in self.parameters if each.discrete)
+        return frozenset([*(each.name for kink in kinks for each in kink.free_symbols), *stepped])
 
     def require_used(self, formulas: Sequence[sp.Expr], what: str) -> None:
         if unused := [each.name for each in self.symbols if not sp.Tuple(*formulas).has(each)]:
@@ -142,40 +147,10 @@ class TypedSpace:
         return factors != factor and not factors.is_Add and self.is_log_concave(factors)
 
 
-def _sorted_out(text: str) -> tuple[list[Parameter], list[str]]:
-    """The parameters that `text` declares, and its other inequalities."""
-    require_short(text, "list of parameters")
-    declared: dict[str, Parameter] = {}
-    constraints = []
-    for piece in filter(None, map(str.strip, re.split(r"[;\n]", text))):
-        for item, parameters in _items(piece):
-            if parameters is None or any(spell(each.name) in declared for each in parameters):
-                constraints.append(item)
-            else:
-                declared |= {spell(each.name): each for each in parameters}
-    for constraint in constraints:  # 0 < a < b declares both
-        for side in map(str.strip, _COMPARISON.split(constraint)[::2]):
-            if spell(side) not in declared and not _reads(side, list(declared)):
-                declared |= {spell(each.name): each for each in _declared(side) or ()}
-    return list(declared.values()), constraints
+class OnTypedSpace(RegionLikelihood):
+    """A likelihood whose parameters may include whole numbers, which are tried in turn."""
 
-
-def _items(piece: str) -> list[tuple[str, tuple[Parameter, ...] | None]]:
-    if parameters := _declared(piece):
-        return [(piece, parameters)]
-    items = [item.strip() for item in piece.split(",")]
-    if not all(map(_COMPARISON.search, items)):
-        return [(piece, declare(piece))]  # which says what is wrong
-    return [(item, _declared(item)) for item in items]
-
-
-def _declared(text: str) -> tuple[Parameter, ...] | None:
-    with suppress(DataError):
-        return declare(text)
-    return None
-
-
-def _reads(text: str, names: list[str]) -> bool:
-    with suppress(DataError):
-        return read_formula(text, names) is not None
-    return False
+    def settled(self) -> Verdict:
+        if stepped := self.free_discrete(self.fixed):
+            return best_discrete(self, stepped[0], np.array(self.landmarks))
+        return super().settled()

@@ -1,5 +1,5 @@
 """Models from typed formulas: reading one, checking it, and arguing about its maximum."""
 
-from mle_core.models.formula.declaration import declare, estimated, from_formula
+from mle_core.models.formula.declaration import estimated, from_formula
 
-__all__ = ["declare", "estimated", "from_formula"]
+__all__ = ["estimated", "from_formula"]

@@ -80,18 +80,10 @@ def from_formula(
     return FormulaModel(completed(statement, stated, sp.Mul(*constraints)))
 
 
-def estimated(given: Mapping[str, Ends] | str) -> tuple[Parameter, ...]:
+def estimated(given: Mapping[str, Ends] | str, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
     """The parameters that `from_formula` would estimate."""
     with in_box("parameters"):
-        return _parameters(_read(given))
-
-
-def declare(given: Mapping[str, Ends] | str) -> tuple[Parameter, ...]:
-    """Parameters that each have an interval of their own, and nothing else said of them."""
-    parameters = _parameters(declared := _read(given))
-    if declared.constants or declared.constraints or any(each.discrete for each in parameters):
-        raise DataError("Give each parameter an interval here, such as 0 < p < 1.")
-    return parameters
+        return _parameters(_read(given), most)
 
 
 def _read(given: Mapping[str, Ends] | str) -> Declared:
@@ -105,10 +97,11 @@ def _root_name(name: str) -> str:
     return spell(square[1] if (square := SQUARED.fullmatch(name)) else name)
 
 
-def _parameters(declared: Declared) -> tuple[Parameter, ...]:
+def _parameters(declared: Declared, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
     ranges = declared.ranges
-    if not 1 <= len(ranges) <= MAX_PARAMETERS:
-        raise DataError(f"Give one to three parameters, such as theta > 0, not {len(ranges)}.")
+    if not 1 <= len(ranges) <= most:
+        limit = "three" if most == MAX_PARAMETERS else most
+        raise DataError(f"Give one to {limit} parameters, such as theta > 0, not {len(ranges)}.")
     names = [_root_name(name) for name in (*(each.name for each in ranges), *declared.constants)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise DataError(f"The parameter “{repeated[0]}” is listed twice: give it one range.")
