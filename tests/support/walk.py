@@ -12,6 +12,7 @@ OWN_DATA = {
     "censored": ("times", VALUES),
     "covariance": ("rows", ROWS),
     "regression": ("y", " ".join(str(i * 7 % 31) for i in range(50))),
+    "cells": ("counts", "40, 35, 12"),
     "formula": ("data", "0.3 0.55 0.8 0.91"),
 }
 STARTS = {"fit": "source=paste", "sampling": "count=200"}
