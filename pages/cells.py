@@ -6,7 +6,7 @@ from mle_core.formatting import plain, tex
 from mle_core.lessons.cells import LESSON
 from mle_core.lessons.cells.mixture import MIXTURE_STEPS, mixture_fit, mixture_path
 from mle_core.lessons.cells.scripts import cells_scripts
-from mle_core.lessons.cells.tables import Counted, LinkageEM
+from mle_core.lessons.cells.tables import TABLES, Counted, LinkageEM
 from pages.parts import lesson
 from pages.parts.goodness import show_goodness
 from pages.parts.lesson import Step
@@ -201,3 +201,5 @@ lesson.slips(
     ),
 )
 lesson.scripts(*cells_scripts(settings))
+if counted and counted.counts == TABLES[counted.key].counts:
+    lesson.credit(f"Data: {TABLES[counted.key].credit}.")

@@ -7,7 +7,7 @@ from mle_core.figures.scene import Scene
 from mle_core.lessons.cells import scenes
 from mle_core.lessons.cells.tables import TABLES, Counted
 from mle_core.lessons.common import choosing
-from mle_core.lessons.controls import DRAGGED, Note
+from mle_core.lessons.controls import DRAGGED
 from mle_core.lessons.settings import Case, Form, spell
 from mle_core.reading.short_list import read_short_list
 
@@ -35,9 +35,6 @@ def _counted(form: Form, key: str) -> Counted:
     typed = form.data(
         "counts", label, spell(list(table.counts)), clears=[DRAGGED], sets={"table": key}, width=24
     )
-    if "counts" not in form.values:
-        with form.within(form.below):
-            form.add(Note(f"Data: {table.credit}.", "credit"))
     form.check()
     counts = read_short_list(typed, 100)
     if counts.max() > _MOST_IN_A_CELL:
