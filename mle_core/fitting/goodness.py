@@ -6,11 +6,12 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, xlogy
+from scipy.special import chdtrc, kl_div
 
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.direct.cells import CellLikelihood
+from mle_core.models.regression import Regression
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.numerics.arrays import Array, Mask
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from mle_core.fitting.result import FitResult
 
 USUAL_LEAST = 5.0  # the expected count below which χ² is not trusted
-_MOST_CLASSES, _MOST_COUNTS = 200, 1_000_000
+_MOST_CLASSES, _MOST_ROWS, _MOST_COUNTS = 200, 1000, 1_000_000
 _NOT_COUNTS = (
     "Observed and expected counts need cells, whole numbers, or values counted in classes."
 )
@@ -35,13 +36,15 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Goodness:
-    """The fit against the best possible one. `df` is the cells, less 1, less the `fitted`."""
+    """The fit against the best possible one. `df` is the cells, less `totals` and `fitted`."""
 
     cells: tuple[Cell, ...]
     fitted: int
     regular: bool
     pooling: str = ""
     """How values were put together in cells, if any were."""
+    totals: int = 1
+    """How many sums of counts were settled beforehand."""
 
     @property
     def observed(self) -> Array:
@@ -58,24 +61,27 @@ class Goodness:
 
     @property
     def deviance(self) -> float:
-        """G² = 2 Σ O ln(O/E)."""
-        terms = xlogy(self.observed, self.observed) - xlogy(self.observed, self.expected)
-        return max(0.0, 2 * float(terms.sum()))
+        """G² = 2 Σ [O ln(O/E) − (O − E)]. Where the totals agree, the second term adds to 0."""
+        return 2 * float(kl_div(self.observed, self.expected).sum())
 
     @property
     def df(self) -> int:
-        return max(0, len(self.cells) - 1 - self.fitted)
+        return max(0, len(self.cells) - self.totals - self.fitted)
 
     @property
     def p_values(self) -> tuple[float, float] | None:
         """Of X² and G², where χ² theory applies."""
-        if not (self.regular and self.df):
+        if not (self.regular and self.df) or 2 * self._sparse > len(self.cells):
             return None
         return float(chdtrc(self.df, self.pearson)), float(chdtrc(self.df, self.deviance))
 
     @property
+    def _sparse(self) -> int:
+        return int((self.expected < USUAL_LEAST).sum())
+
+    @property
     def notes(self) -> list[str]:
-        sparse = int((self.expected < USUAL_LEAST).sum())
+        sparse = self._sparse
         notes = [self.pooling] * bool(self.pooling)
         if not self.df:
             notes.append(
@@ -84,6 +90,10 @@ class Goodness:
         elif not self.regular:
             notes.append(
                 "χ² needs one smooth peak inside the parameter space, so there is no test."
+            )
+        elif 2 * sparse > len(self.cells):
+            notes.append(
+                f"Most cells expect fewer than {USUAL_LEAST:g}, which is too few for a χ² test."
             )
         elif sparse:
             cells = "One cell expects" if sparse == 1 else f"{sparse} cells expect"
@@ -94,7 +104,7 @@ class Goodness:
 def goodness_of_fit(result: "FitResult", least: float = USUAL_LEAST) -> Goodness:
     """Neighbouring values are pooled until each cell expects `least`. Named cells never are."""
     likelihood, theta = result.likelihood, result.theta
-    if not isinstance(likelihood, CellLikelihood | ScalarLikelihood):
+    if not isinstance(likelihood, CellLikelihood | ScalarLikelihood | Regression):
         raise DataError(_NOT_COUNTS)
     if theta is None:
         raise DataError(f"With no estimate there are no expected counts. {result.reason}")
@@ -103,6 +113,9 @@ def goodness_of_fit(result: "FitResult", least: float = USUAL_LEAST) -> Goodness
         expected = likelihood.size * np.maximum(likelihood.model.chances(theta), 0)
         cells = map(Cell, likelihood.model.cells, likelihood.counts.tolist(), expected.tolist())
         return Goodness(tuple(cells), fitted, regular)
+    if isinstance(likelihood, Regression):
+        cells_in_rows, totals = _rows(likelihood, theta)
+        return Goodness(tuple(cells_in_rows), fitted, regular, totals=totals)
     model, sample = likelihood.model, likelihood.sample
     edges, chances = _classes(model, sample, theta)
     kept = _pooled(sample.size * chances, least)
@@ -120,6 +133,35 @@ def goodness_of_fit(result: "FitResult", least: float = USUAL_LEAST) -> Goodness
     )
     cells = map(Cell, labels, observed.tolist(), expected.tolist())
     return Goodness(tuple(cells), fitted, regular, pooling * (len(ends) < len(edges)))
+
+
+def _rows(regression: Regression, theta: Theta) -> tuple[list[Cell], int]:
+    """A Poisson's row is a cell. A binomial's is two, whose total is settled."""
+    model, (counts, _, weights) = regression.model, regression.sample.rows
+    counted = model.trials is not None or model.family.name == "poisson"
+    if (
+        not counted
+        or regression.sample.is_censored
+        or (weights != 1).any()
+        or len(counts) > _MOST_ROWS
+    ):
+        raise DataError(
+            "A regression has expected counts if it is Poisson or binomial, with one exact count "
+            f"in each of at most {_MOST_ROWS:,} rows."
+        )
+    fitted = model.family_theta(regression.predictors(theta), theta[regression.count :])[0]
+    columns = {"": (counts, fitted)}
+    if (trials := model.trials) is not None:
+        columns = {
+            ", yes": (counts, trials * fitted),
+            ", no": (trials - counts, trials * (1 - fitted)),
+        }
+    cells = [
+        Cell(f"row {row + 1}{outcome}", float(seen[row]), float(due[row]))
+        for row in range(len(counts))
+        for outcome, (seen, due) in columns.items()
+    ]
+    return cells, len(cells) - len(counts)
 
 
 def _classes(model: ScalarModel, sample: Sample, theta: Theta) -> tuple[Array, Array]:

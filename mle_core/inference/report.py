@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from mle_core.errors import DataError
 from mle_core.fitting import FitResult
 from mle_core.fitting.calibration import Coverage
+from mle_core.fitting.goodness import Goodness
 from mle_core.fitting.levels import z_for
 from mle_core.fitting.summary import MOST_PROFILED
 from mle_core.inference.empirical import Quantiles, quantile_pairs
@@ -39,6 +41,7 @@ class Report:
     covariance: Array | None
     has_intervals: bool
     quantiles: Quantiles | None
+    goodness: Goodness | None
 
     @property
     def z(self) -> float:
@@ -72,4 +75,12 @@ def report_on(
         result.covariance,
         result.has_intervals,
         quantile_pairs(result),
+        _goodness(result),
     )
+
+
+def _goodness(result: FitResult) -> Goodness | None:
+    try:
+        return result.goodness_of_fit()
+    except DataError:  # the data are not counts, or there is no estimate
+        return None

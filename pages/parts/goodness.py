@@ -14,8 +14,9 @@ def _verdict(table: Goodness) -> str:
     if table.p_values is None:
         return ""
     pearson, deviance = table.p_values
+    totals = f" less {table.totals} for the total{'s' * (table.totals > 1)}," * bool(table.totals)
     return (
-        f"That is {len(table.cells)} cells, less 1 for the total, less {table.fitted} for what was "
+        f"That is {len(table.cells)} cells,{totals} less {table.fitted} for what was "
         f"estimated. If the model is right, each is roughly $\\chi^2_{{{table.df}}}$, and the "
         f"chance of a value this large is $p = {tex(pearson, 3)}$ for $X^2$ and "
         f"${tex(deviance, 3)}$ for $G^2$. A small $p$ counts against the model."
@@ -24,8 +25,8 @@ def _verdict(table: Goodness) -> str:
 
 def show_goodness(table: Goodness) -> None:
     prose(
-        "## Observed against expected\n\nA cell's expected count $E$ is the total times its fitted "
-        "probability. Two sums measure how far the observed counts $O$ are from those."
+        "## Observed against expected\n\nThe fitted model expects a count $E$ in each cell. "
+        "Two sums measure how far the observed counts $O$ are from those."
     )
     rows = [
         [literal(label), plain(seen, 10), plain(due, 6), f"{(seen - due) ** 2 / (due or 1):.3f}"]
@@ -35,11 +36,12 @@ def show_goodness(table: Goodness) -> None:
         len(table.cells) > _MOST_ROWS
     )
     st.markdown(markdown_table(["Cell", "$O$", "$E$", "$(O-E)^2/E$"], rows, "<>>>"))
+    log_terms = r"O\ln\frac{O}{E}" if table.totals else r"\left(O\ln\frac{O}{E} - O + E\right)"
     freedom = f"{table.df} degree{'s' * (table.df != 1)} of freedom"
     pearson, deviance = (tex(round(each, 9), 5) for each in (table.pearson, table.deviance))
     prose(
         rf"$$X^2 = \sum \frac{{(O-E)^2}}{{E}} = {pearson}$$"
-        rf"$$G^2 = 2\sum O\ln\frac{{O}}{{E}} = {deviance}$$"
+        rf"$$G^2 = 2\sum {log_terms} = {deviance}$$"
         + f"They have {freedom}. " * bool(table.p_values)
         + " ".join([_verdict(table), *table.notes])
     )

@@ -13,6 +13,7 @@ from mle_core.inference.report import Report, Uncertainty
 from mle_core.lessons.common import choosing
 from mle_core.sample import Array
 from pages.parts.explorer import explorer
+from pages.parts.goodness import show_goodness
 from pages.parts.lesson import Step, controls, derivation, literal, prose
 from pages.parts.tables import markdown_table
 
@@ -136,6 +137,8 @@ def show_report(report: Report, quantity: str = "Observed value") -> None:
     if report.rows:
         _standard_errors(report)
         _intervals(report)
+    if report.goodness is not None:
+        show_goodness(report.goodness)
     if report.quantiles is not None:
         prose(
             "## Does the model fit?\n\nMaximum likelihood finds the best member of a family, even "

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy import stats
 
 from mle_core import DataError, Sample, fit, from_cells, from_formula, from_likelihood
@@ -75,6 +76,32 @@ def test_classes_stay_as_they_were_counted():
     assert [cell.label for cell in table.cells] == ["0 to 1", "1 to 3", "above 3"]
     assert table.expected[2] == pytest.approx(100 * math.exp(-3 / result.estimate["mean"]))
     assert table.notes == []
+
+
+def test_a_regressions_rows_are_its_cells():
+    x, y, size = (
+        np.arange(6.0),
+        np.array([6, 9, 17, 15, 28, 33]),
+        np.array([40, 41, 45, 38, 44, 40]),
+    )
+    for result, outcome, family in [
+        (fit("poisson", y, covariates={"x": x}), y, sm.families.Poisson()),
+        (
+            fit("binomial", y, covariates={"x": x}, trials=size),
+            np.c_[y, size - y],
+            sm.families.Binomial(),
+        ),
+    ]:
+        table, other = result.goodness_of_fit(), sm.GLM(outcome, sm.add_constant(x), family).fit()
+        assert (table.pearson, table.deviance) == pytest.approx(
+            (other.pearson_chi2, other.deviance)
+        )
+        assert table.df == other.df_resid
+
+
+def test_mostly_sparse_cells_give_no_p_value():
+    table = fit(from_cells(*HARDY_WEINBERG), [2, 6, 1]).goodness_of_fit()
+    assert table.p_values is None and "too few" in table.notes[0]
 
 
 def test_there_is_no_test_on_an_edge_or_with_nothing_left_over():

@@ -34,11 +34,9 @@ _ARRIVED = 0.01  # in ℓ
 def _fit_card(counted: Counted) -> Card:
     table = counted.result.goodness_of_fit()
     headline = f"X² = {plain(round(table.pearson, 9))}"
-    if table.p_values is None:
-        return Card("Does it fit?", headline, "There is no χ² test on an edge.")
+    if table.p_values is None or table.notes:
+        return Card("Does it fit?", headline, table.notes[0])
     freedom, p = f"{table.df} degree{'s' * (table.df > 1)} of freedom", table.p_values[0]
-    if table.notes:
-        return Card("Does it fit?", headline, f"On {freedom}. Too few counts to trust χ².")
     meaning = "The gaps look like chance" if p > 0.05 else "The gaps are too big for chance"
     detail = f"On {freedom}, p = {plain(p, 2)}. {meaning}."
     return Card("Does it fit?", headline, detail, "good" if p > 0.05 else "caution")
