@@ -6,7 +6,7 @@ and a fixed list of functions, so no typed character survives into it.
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
@@ -74,7 +74,7 @@ def read_formula(text: str, symbols: Symbols, as_written: bool = False) -> sympy
         for name, value in symbols.items()
         for square in [SQUARED.fullmatch(name)]
     }
-    tree = Tree("group", [_parse(sides(text)[1], values)])
+    tree = Tree("group", [parse(text, values)])
     value = _build(tree, CONSTANTS | values, -1, False)  # which refuses what is too large
     return _build(tree, CONSTANTS | values, -1, True) if as_written else value
 
@@ -106,8 +106,8 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, start="cases", parser="lalr")
 
 
-def _parse(text: str, symbols: Mapping[str, sympy.Expr]) -> Tree:
-    if not text.strip():
+def parse(text: str, symbols: Collection[str]) -> Tree:
+    if not (text := sides(text)[1]).strip():
         raise DataError("The formula is empty.")
     parser = _parser().parse_interactive()
     try:

@@ -53,10 +53,11 @@ class Support(NamedTuple):
 
 @dataclass
 class Declared:
-    """A list of parameters. `constraints` are inequalities between them, still as text."""
+    """A list of parameters. `constraints` between them, and `shorthands` as q = 1 − p, are text."""
 
     ranges: list[Range] = field(default_factory=list)
     constants: dict[str, sympy.Expr] = field(default_factory=dict)
+    shorthands: dict[str, str] = field(default_factory=dict)
     constraints: list[str] = field(default_factory=list)
 
 
@@ -88,7 +89,8 @@ def _statements(text: str) -> Iterator[list[str]]:
         items: list[str] = []
         for item in _split(group, ","):
             listing = items and "=" in items[-1] and not re.search("[<>≤≥=∈]", item)
-            if listing and (items[-1].endswith("...") or not re.match(r"\\?[^\W\d_]", item)):
+            names_one = _NAME.fullmatch(_WHOLE.sub("", _FILLER.sub("", item)))
+            if listing and (items[-1].endswith("...") or not names_one):
                 items[-1] += f", {item}"
             else:
                 items.append(item)
@@ -96,6 +98,8 @@ def _statements(text: str) -> Iterator[list[str]]:
 
 
 def _as_inequality(text: str) -> str:
+    if size := re.fullmatch(r"\|([^|]+)\|\s*([<≤])([^<>≤≥]+)", text):
+        return f"-({size[3]}) {size[2]} {size[1]} {size[2]} {size[3]}"
     if not (interval := _INTERVAL.fullmatch(text)):
         return text
     name, opening, inside, closing = interval.groups()
@@ -126,9 +130,13 @@ def read_parameters(text: str) -> Declared:
         statements += items
     for statement in list(statements):
         if (listed := _LIST.fullmatch(statement)) and not re.search(r",|\.\.\.", statement):
-            if (name := _bare(listed[1])) in declared.constants:
+            if (name := _bare(listed[1])) in declared.constants | declared.shorthands:
                 raise DataError(f"“{name}” is given a value twice: keep one.")
-            declared.constants[name] = read_formula(listed[2] or listed[3], declared.constants)
+            value = listed[2] or listed[3] or ""
+            try:
+                declared.constants[name] = read_formula(value, declared.constants)
+            except DataError:  # it is read again once the parameters are known
+                declared.shorthands[name] = value
             statements.remove(statement)
     for statement in statements:
         _declare(statement, declared)
@@ -201,7 +209,7 @@ def _bounds(parts: list[str], place: int) -> list[tuple[str, bool]]:
 def variables_in(support: str, known: Collection[str]) -> list[str]:
     """The letters that `support` could be giving a range to, the likeliest first."""
     statement = next((items[0] for items in _statements(support) if items), "")
-    sides = [side.strip("| ") for side in re.split("[<>≤≥=∈]", statement)]
+    sides = [side.strip() for side in re.split("[<>≤≥=∈]", statement)]
     sides = sides[1:] + sides[:1] if len(sides) == 3 else sides
     letters = [side for side in sides if re.fullmatch(r"\\[a-z]+|[^\W\d_]", side)]
     return [_bare(side) for side in letters if spell(side) not in {*known, *CONSTANTS}]
@@ -220,9 +228,6 @@ def _support(text: str, symbols: Mapping[str, sympy.Expr], variable: str) -> Sup
             return Support.of_values(items)
         return Support(*run_of(items), True)
     parts = _COMPARISON.split(text)
-    if spell(parts[0]) == f"|{spell(variable)}|" and len(parts) == 3 and parts[1] in "<≤":
-        reach = read_end(parts[2], symbols)
-        return Support(-reach, reach)
     if spell(variable) not in (names := list(map(spell, parts))):
         raise DataError(
             f"“{text}” is not a range for {variable}. Write it like 0 < {variable} < 1 or "

@@ -112,6 +112,11 @@ def spell(name: str) -> str:
     return re.sub(r"[\\_{}]", "", unicodedata.normalize("NFKD", name).translate(_IN_LETTERS))
 
 
+def letter_latex(letter: str) -> str:
+    name = spell(letter)
+    return "\\" * (name in GREEK.values()) + name
+
+
 def tokens(text: str, symbols: Collection[str]) -> Iterator[Token]:
     """The grammar's tokens, with the multiplication signs that a textbook leaves out put in."""
     previous, spaced = Token("START", ""), False

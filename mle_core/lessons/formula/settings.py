@@ -39,13 +39,14 @@ def read(form: Form) -> Settings:
     problem = TypedProblem(
         form.text("f", "Formula f(x)", POWER.f, holds_data=True),
         form.text("support", "Support: the values of x", POWER.support, holds_data=True, width=22),
-        form.text("parameters", "Parameters", POWER.parameters, holds_data=True, width=20),
+        form.text("parameters", "Parameters", POWER.parameters, holds_data=True, width=24),
         form.data(
             "data",
             "Data",
             str(POWER.data),
             reader=read_observations,
             lines=2,
+            width=32,
             longest=_LONGEST_DATA,
         ),
     )

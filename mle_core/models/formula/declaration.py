@@ -16,6 +16,7 @@ from mle_core.models.formula.logarithm import with_real_bars
 from mle_core.models.formula.model import FormulaModel, Statement
 from mle_core.models.formula.proofs import symbol
 from mle_core.reading.formula import in_box, read_formula, require_short, sides
+from mle_core.reading.formula_echo import echo
 from mle_core.reading.formula_ranges import (
     Declared,
     Range,
@@ -25,7 +26,7 @@ from mle_core.reading.formula_ranges import (
     read_support,
     variables_in,
 )
-from mle_core.reading.formula_words import FUNCTIONS, GREEK, SQUARED, spell
+from mle_core.reading.formula_words import FUNCTIONS, GREEK, SQUARED, letter_latex, spell
 from mle_core.search.parameter import Parameter
 
 MAX_PARAMETERS = 3
@@ -61,6 +62,8 @@ def from_formula(
         given = _read(parameters)
         declared = _parameters(given)
         known = given.constants | {each.name: symbol(each.name) for each in declared}
+        for name, text in given.shorthands.items():
+            known[name] = given.constants[name] = read_formula(text, known)
         constraints = [read_formula(f"I({text})", known) for text in given.constraints]
     variable = _variable(formula, support, known)
     with in_box("formula"):
@@ -74,9 +77,11 @@ def from_formula(
         else:
             low, high = _pair(support, variable, known)
             stated = [Support(low, high)]
-    statement = Statement(
-        typed, written, Support(-sp.oo, sp.oo, discrete), declared, variable, tuple(given.constants)
-    )
+    constants = tuple((_labels(name)[1], value) for name, value in given.constants.items())
+    letters = {_root_name(name): _labels(name)[1].removesuffix("^{2}") for name in known}
+    shown = echo(formula, letters | {spell(variable): letter_latex(variable)})
+    anywhere = Support(-sp.oo, sp.oo, discrete)
+    statement = Statement(typed, written, anywhere, declared, variable, constants, shown)
     return FormulaModel(completed(statement, stated, sp.Mul(*constraints)))
 
 
@@ -98,14 +103,14 @@ def _root_name(name: str) -> str:
 
 
 def _parameters(declared: Declared, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
-    ranges = declared.ranges
+    ranges, given = declared.ranges, [*declared.constants, *declared.shorthands]
     if not 1 <= len(ranges) <= most:
         limit = "three" if most == MAX_PARAMETERS else most
         raise DataError(f"Give one to {limit} parameters, such as theta > 0, not {len(ranges)}.")
-    names = [_root_name(name) for name in (*(each.name for each in ranges), *declared.constants)]
+    names = [_root_name(name) for name in (*(each.name for each in ranges), *given)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise DataError(f"The parameter “{repeated[0]}” is listed twice: give it one range.")
-    for name in declared.constants:
+    for name in given:
         _labels(name)
     return tuple(map(_parameter, ranges))
 

@@ -26,6 +26,9 @@ _INEQUALITIES = (sp.Lt, sp.Le, sp.Gt, sp.Ge)
 def completed(statement: Statement, stated: list[Support], constraints: sp.Expr) -> Statement:
     """Move what the formula's indicators say into the support and the parameters' ranges."""
     (typed, conditions), parameters = without_indicators(statement.typed), statement.parameters
+    if typed.is_Piecewise and typed.args[-1].expr == 0:  # cases that name values make a count
+        listed = support_stated_by(sp.Or(*(case.cond for case in typed.args[:-1])))
+        stated = [*stated, listed._replace(only=())] if listed and listed.whole else stated
     supports = {condition: support_stated_by(condition) for condition in conditions}
     whole = any(each and each.whole for each in (statement.support, *stated, *supports.values()))
     kept, between = [], []

@@ -100,9 +100,7 @@ def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
     if 0 < base.count(sp.Piecewise) <= _MOST_FOLDED and (base.is_Add or base.is_Piecewise):
         cases = sp.piecewise_fold(base)
         if cases.is_Piecewise:
-            return sp.Piecewise(
-                *((logarithm(f, sign_of, whole) if f != 0 else -sp.oo, c) for f, c in cases.args)
-            )
+            return sp.Piecewise(*((_log_of_case(f, c, sign_of, whole), c) for f, c in cases.args))
     part, everything = sp.fraction(base)
     if everything.is_Add and part in everything.args and sign_of(part) > 0:
         return -log1p((everything - part) / part)  # a share close to one keeps its digits
@@ -119,6 +117,13 @@ def _log_of_factor(base: sp.Expr, sign_of: SignOf, whole: bool) -> sp.Expr:
     if isinstance(base, sp.Abs):  # the same, but with no kink for the search to allow for
         return sp.log(base.args[0] ** 2) / 2
     return sp.log(base)
+
+
+def _log_of_case(value: sp.Expr, condition: sp.Basic, sign_of: SignOf, whole: bool) -> sp.Expr:
+    if isinstance(condition, sp.Eq) and condition.lhs == X and condition.rhs in (0, 1):
+        there = value.xreplace({X: condition.rhs})  # larger numbers could make huge powers
+        value = value if there.has(sp.zoo, sp.nan, sp.I) else there
+    return logarithm(value, sign_of, whole) if value != 0 else -sp.oo
 
 
 def _log(value: sp.Expr) -> sp.Expr:

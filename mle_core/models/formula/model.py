@@ -33,7 +33,7 @@ from mle_core.numerics.arrays import Numbers, Truths
 from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
 from mle_core.reading.formula_ranges import Support
-from mle_core.reading.formula_words import GREEK, spell
+from mle_core.reading.formula_words import letter_latex
 from mle_core.sample import Array, Sample
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Fixed, Parameter, Theta
@@ -53,7 +53,8 @@ class Statement(NamedTuple):
     support: Support
     parameters: tuple[Parameter, ...]
     variable: str
-    constants: tuple[str, ...]  # the names of those that were given values
+    constants: tuple[tuple[str, sp.Expr], ...]  # each one's name in LaTeX, and its value
+    echo: str  # the formula in LaTeX
     constraints: tuple[sp.Rel, ...] = ()  # between parameters
 
 
@@ -82,8 +83,7 @@ class FormulaModel(ScalarModel, Theory[Sample]):
 
     @property
     def variable_latex(self) -> str:
-        name = spell(self.statement.variable)
-        return f"\\{name}" if name in GREEK.values() else name
+        return letter_latex(self.statement.variable)
 
     @cached_property
     def nonsmooth(self) -> Set[str]:  # type: ignore[override]

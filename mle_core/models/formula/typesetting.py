@@ -37,7 +37,7 @@ class Typeset(NamedTuple):
 def typeset(model: FormulaModel) -> Typeset:
     taken = {
         model.statement.variable,
-        *model.statement.constants,
+        *dict(model.statement.constants),
         *(p.symbol for p in model.parameters),
     }
     size = next((letter for letter in "nNmMr" if letter not in taken), r"\nu")
@@ -46,7 +46,7 @@ def typeset(model: FormulaModel) -> Typeset:
     names = [f"({own[t]})" if "^" in own[t] else own[t] for t in theta]
 
     def equation(left: str, *by: sp.Symbol) -> str:
-        terms = sp.Add.make_args(model.expression if by else _log_as_written(model))
+        terms = sp.Add.make_args(model.expression if by else _joined(_log_as_written(model)))
         return _sum_over_data(left, [term.diff(*by) if by else term for term in terms], size, own)
 
     def second(i: int, j: int) -> str:
@@ -63,6 +63,17 @@ def typeset(model: FormulaModel) -> Typeset:
         [equation(rf"\frac{{\partial\ell}}{{\partial {own[t]}}}", t) for t in theta],
         [second(i, j) for i, j in upper_triangle(len(theta))],
     )
+
+
+def _joined(terms: sp.Expr) -> sp.Expr:
+    """ln(2π)/2, where SymPy has ln(2)/2 + ln(π)/2."""
+    products: dict[sp.Expr, sp.Expr] = {}
+    for term in sp.Add.make_args(terms):
+        weight, rest = term.as_coeff_Mul()
+        if isinstance(rest, sp.log) and (rest.args[0].is_Integer or rest.args[0] == sp.pi):
+            products[weight] = products.get(weight, 1) * rest.args[0]
+            terms -= term
+    return terms + sum(weight * sp.log(product) for weight, product in products.items())
 
 
 def _log_as_written(model: FormulaModel) -> sp.Expr:
@@ -87,12 +98,13 @@ def _density(model: FormulaModel, names: Names) -> str:
     else:
         below, above = (r"\le" if end.is_finite else "<" for end in model.ends)
         support = f"{low} {below} {x} {above} {high}"
-    formula = latex(model.statement.written, names)
+    formula = model.statement.echo
     conditions = r",\quad ".join(
         [
             support,
             *map(_range, model.parameters),
             *(latex(c, names) for c in model.statement.constraints),
+            *(f"{name} = {latex(value, names)}" for name, value in model.statement.constants),
         ]
     )
     return rf"\begin{{gathered}} f({x}) = {formula} \\ {conditions} \end{{gathered}}"

@@ -79,6 +79,11 @@ def test_reference_cases(case):
         (("1/(2θ) 𝟙(|x| ≤ θ)", "all x", "θ > 0"), [-3, 1], [3]),
         (("θ/x², 0 < θ ≤ x < ∞", "", "θ"), SIZES, [0.7]),
         (("θ/x²", "0 < θ ≤ x < ∞", "θ > 0"), SIZES, [0.7]),
+        (("C(x-1, r-1) p^r q^(x-r)", "x = r, r+1, ...", "0<p<1; q = 1-p; r = 2"), [3, 5], [0.5]),
+        (("θ^x (1-θ)^(1-x)", "x = 0 or 1", "0 ≤ θ ≤ ½"), FLAGS, [0.5]),
+        (("θ if x = 1; 1 - θ if x = 4", "", "0 < θ < 1"), [1, 4, 4, 4], [0.25]),
+        (("(1 + αx)/2", "|x| ≤ 1", "|α| ≤ 1"), [0.3, 0.9], [1]),
+        (("λe^(-λx) for x ≥ 0 and 0 for x < 0", "", "λ > 0"), SIZES, [1 / MEAN]),
         (("1/θ", "x ∈ [0, θ]", "θ ∈ (0, ∞)"), SIZES, [2.9]),
         (("1/θ", "x > 0 and x < θ", "θ > 0"), SIZES, [2.9]),
         (("1/(b - a)", "a ≤ x ≤ b", "-∞ < a < b < ∞"), SIZES, [0.7, 2.9]),
@@ -186,9 +191,20 @@ def test_a_jump_is_not_hidden_from_the_proofs():
 def test_a_coefficient_is_shown_as_it_was_written(coefficient):
     model = from_formula(f"{coefficient} p^x (1-p)^(10-x)", "x = 0, ..., 10", "0 < p < 1; n = 10")
     shown = typeset(model)
-    for equation in (shown.density, shown.loglik):
-        assert "3628800" not in equation
-        assert (r"\binom{10}" if "C" in coefficient else "10!") in equation
+    assert "3628800" not in shown.density + shown.loglik
+    assert (r"\binom{10}" if "C" in coefficient else "10!") in shown.loglik
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (NORMAL, r"\frac{1}{\sqrt{2 \pi \sigma^{2}}} \exp\left(-\frac{\left(x-\mu\right)^{2}}"),
+        ("1/σ/√(2π) e^(-((x-μ)/σ)²/2)", r"\left(\frac{x-\mu}{\sigma}\right)^{2}"),
+        ("2 * 1/(4σ) e^(-|x-μ|/σ)", r"2 \cdot \frac{1}{4 \sigma} e^"),
+    ],
+)
+def test_the_formula_is_echoed_in_the_order_typed(text, shown):
+    assert shown in typeset(from_formula(text, "all x", "μ; σ² > 0")).density
 
 
 def test_the_working_keeps_the_books_letters_and_has_no_empty_sum():
@@ -203,4 +219,5 @@ def test_the_working_keeps_the_books_letters_and_has_no_empty_sum():
 def test_a_variance_is_one_symbol():
     model = from_formula(NORMAL, "all x", "μ; σ² > 0")
     assert r"\frac{n}{2 \sigma^{4}}" in typeset(model).hessian[-1]
+    assert r"n \ln{\left(2 \pi \right)}" in typeset(model).loglik
     assert closed_form(model).equations()[1].startswith(r"\hat{\sigma}^{2} = ")
