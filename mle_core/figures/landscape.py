@@ -81,7 +81,8 @@ def position_readout(
 
 def probe_readout(section: Section, probes: Sequence[Live], axes: Sequence[Axis]) -> Readout:
     """Where ℓ is being read: for a discrete parameter, at its value nearest to the probe."""
-    template, values = [], []
+    template = []
+    values: list[Any] = []
     for parameter, at, axis in zip(section.parameters, probes, axes, strict=True):
         digits = ".0f" if parameter.whole else ".4g" if parameter.values else number_format(axis)
         template.append(f"{{}} = {{:{digits}}}")

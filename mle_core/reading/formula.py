@@ -93,7 +93,8 @@ def in_box(name: str) -> Iterator[None]:
     try:
         yield
     except DataError as refusal:
-        raise DataError(f"In the {name}: {refusal}") from None
+        refusal.args = (f"In the {name}: {refusal}",)
+        raise
 
 
 def require_short(text: str, what: str) -> None:

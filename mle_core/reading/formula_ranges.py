@@ -17,7 +17,7 @@ from mle_core.reading.formula_words import CONSTANTS, SQUARED, spell
 
 INFINITY = re.compile(r"\s*([-−+]?)\s*(∞|oo|inf|infinity|\\infty)\s*", re.IGNORECASE)
 _COMPARISON = re.compile(r"\s*([<>≤≥])\s*")
-_NAME = re.compile(r"\\?[^\W\d_](?:\w|_\{\w+\})*(?:\^\{?2\}?)?")
+_NAME = re.compile(r"\\?[^\W\d_¼-¾⅐-⅞](?:\w|_\{\w+\})*(?:\^\{?2\}?)?")
 _FILLER = re.compile(r"^(?:(?:for|where|with|all|any|real)\s+)+|\s*\(?\b(?:real|(?:un)?known)\)?$")
 _WHOLE = re.compile(r"\s+(?:is\s+)?(?:an?\s+)?(positive\s+)?(?:integer|whole(?:\s+number)?)$")
 _INTERVAL = re.compile(r"(.*?)\s*∈\s*([(\[])(.*)([)\]])")
@@ -59,6 +59,14 @@ class Declared:
     constants: dict[str, sympy.Expr] = field(default_factory=dict)
     shorthands: dict[str, str] = field(default_factory=dict)
     constraints: list[str] = field(default_factory=list)
+
+
+class SharedRangeError(DataError):
+    """In “α, β > 0” the range is for both, and in “μ, σ > 0” for one: the text cannot say."""
+
+    def __init__(self, message: str, for_each: str = "", for_last: str = "") -> None:
+        super().__init__(message)
+        self.for_each, self.for_last = for_each, for_last
 
 
 def read_end(end: str | float, symbols: Symbols = ()) -> sympy.Expr:
@@ -117,16 +125,13 @@ def read_parameters(text: str) -> Declared:
     """Such as “mu; sigma > 0; n = 10”. A bare name may be any number."""
     require_short(text, "list of parameters")
     declared, statements = Declared(), []
-    for items in _statements(text):
-        for first, second in pairwise(items):
+    for items in (groups := list(_statements(text))):
+        for place, (first, second) in enumerate(pairwise(items)):
             if first[-1:].isdigit() and second.isdigit():
                 raise DataError(f"Write “{first},{second}” with a decimal point.")
             said_real = re.search(rf"{re.escape(first)}\s+real", text)
             if _NAME.fullmatch(first) and _COMPARISON.search(second) and not said_real:
-                raise DataError(
-                    f"In “{first}, {second}” the range may or may not apply to “{first}” too. "
-                    "Put a semicolon between them, and give each its own range."
-                )
+                raise _shared_range(groups, items, place)
         statements += items
     for statement in list(statements):
         if (listed := _LIST.fullmatch(statement)) and not re.search(r",|\.\.\.", statement):
@@ -141,6 +146,20 @@ def read_parameters(text: str) -> Declared:
     for statement in statements:
         _declare(statement, declared)
     return declared
+
+
+def _shared_range(groups: list[list[str]], items: list[str], place: int) -> DataError:
+    first, second = items[place : place + 2]
+    message = (
+        f"In “{first}, {second}” the range may or may not apply to “{first}” too. "
+        "Put a semicolon between them, and give each its own range."
+    )
+    name, *bound = _COMPARISON.split(second)
+    if not _NAME.fullmatch(name):
+        return DataError(message)
+    for_last = "; ".join(item for group in groups for item in group)
+    items[place] = " ".join([first, *bound])
+    return SharedRangeError(message, "; ".join(map(", ".join, groups)), for_last)
 
 
 def _bare(name: str) -> str:

@@ -44,6 +44,8 @@ class TypedSpace:
             self.names = tuple(each.name for each in declared)
             self.symbols = [symbol(name) for name in self.names]
             self._known = stated.constants | dict(zip(self.names, self.symbols, strict=True))
+            for name, text in stated.shorthands.items():
+                self._known[name] = read_formula(text, self._known)
             rules = [rule for each in stated.constraints for rule in self._rules(each)]
         self.region = Region.of(declared, rules)
         if not self.region.has_inside:

@@ -20,6 +20,7 @@ from mle_core.reading.formula_echo import echo
 from mle_core.reading.formula_ranges import (
     Declared,
     Range,
+    SharedRangeError,
     Support,
     read_end,
     read_parameters,
@@ -55,6 +56,25 @@ def from_formula(
     >>> model.expression
     -2*log(theta) + log(x) + log(2)
     """
+    try:
+        return _model(formula, support, parameters, discrete)
+    except SharedRangeError as doubt:
+        # There is no doubt if the formula is a density only where the range holds for each.
+        if _holds_throughout(formula, support, doubt.for_last, discrete):
+            raise
+        return from_formula(formula, support, doubt.for_each, discrete=discrete)
+
+
+def _holds_throughout(formula: str, support: Ends | str, parameters: str, discrete: bool) -> bool:
+    try:
+        return _model(formula, support, parameters, discrete).density.holds_throughout
+    except DataError:
+        return False
+
+
+def _model(
+    formula: str, support: Ends | str, parameters: Mapping[str, Ends] | str, discrete: bool
+) -> FormulaModel:
     require_short(formula, "formula")
     formula = _INDEX.sub("", formula)
     support = _INDEX.sub("", support) if isinstance(support, str) else support
@@ -87,8 +107,11 @@ def from_formula(
 
 def estimated(given: Mapping[str, Ends] | str, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
     """The parameters that `from_formula` would estimate."""
-    with in_box("parameters"):
-        return _parameters(_read(given), most)
+    try:
+        with in_box("parameters"):
+            return _parameters(_read(given), most)
+    except SharedRangeError as doubt:  # the only reading that `from_formula` may accept
+        return estimated(doubt.for_each, most)
 
 
 def _read(given: Mapping[str, Ends] | str) -> Declared:

@@ -55,7 +55,13 @@ class Density:
         self._log = Compiled(self.logarithm, model.names)
         trials = [theta for theta in ordinary or everywhere if not faults[theta]]
         self.constant = self._constant(trials)
+        self._ordinary = ordinary
         self.typical: Point = next(filter(self._is_positive_somewhere, trials + everywhere))
+
+    @property
+    def holds_throughout(self) -> bool:
+        """Whether it is a density at each ordinary value tried, and not only at some."""
+        return not self.negative and all(map(self._is_positive_somewhere, self._ordinary))
 
     @np.errstate(all="ignore")
     def require_at(self, theta: Point, marks: Sequence[float]) -> None:

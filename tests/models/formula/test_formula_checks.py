@@ -40,7 +40,7 @@ DATA = [0.2, 0.5, 0.9, 0.35, 0.77]
         (("1", "all x", "θ; theta"), "twice"),
         (("1", "all x", "x"), "“x” cannot"),
         (("1", "all x", "<img src=x>"), "“"),
-        (("1", "all x", "a, b > 0"), "semicolon"),
+        (("exp(-|x - a|/b)/(2b)", "all x", "a, b > 0"), "semicolon"),
         (("1", "all x", "a > 0,5"), "decimal point"),
         (("1", "all x", "1 < a < 0"), "lower end first"),
         (("1", "all x", "0 < a > 1"), "not a range"),

@@ -168,6 +168,20 @@ def test_a_refusal_names_its_box_and_cause(text, said):
         from_formula(*text)
 
 
+@pytest.mark.parametrize(
+    ("formula", "support"),
+    [
+        ("x^(a-1) e^(-x/b) / (Γ(a) b^a)", "x > 0"),
+        ("a/b x^(a-1) e^(-x^a/b)", "x > 0"),
+        ("x^(a-1) (1-x)^(b-1) / B(a, b)", "0 < x < 1"),
+        ("b a^b / x^(b+1)", "x > a"),
+        ("√(b/(2πx³)) exp(-b(x-a)²/(2a²x))", "x > 0"),
+    ],
+)
+def test_a_range_is_shared_where_the_formula_leaves_no_doubt(formula, support):
+    assert [p.lower for p in from_formula(formula, support, "a, b > 0").parameters] == [0, 0]
+
+
 def test_a_value_in_a_gap_of_the_support_is_named():
     with pytest.raises(DataError, match="include 0"):
         fit(from_formula("(1 + θx)/2", "x ∈ {-1, 1}", "-1 < θ < 1"), [1, 0, -1])
