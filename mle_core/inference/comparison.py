@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mle_core.errors import DataError, UnsuitableError
 from mle_core.fitting import Status, fit
-from mle_core.models import FAMILIES
+from mle_core.models import FAMILIES, Model
 from mle_core.sample import Sample
 
 
@@ -32,10 +32,17 @@ class Comparison:
 
 
 def compare_families(
-    sample: Sample, discrete: bool, on_progress: Callable[[float], object] = float
+    sample: Sample,
+    discrete: bool,
+    on_progress: Callable[[float], object] = float,
+    chosen: Model | None = None,
 ) -> Comparison:
-    """Fit each family of one kind with all its parameters free."""
-    families = [family for family in FAMILIES.values() if family.discrete == discrete]
+    """Fit each family of one kind with all its parameters free.
+
+    A binomial is among them only if it is the `chosen` one, since it needs its number of trials.
+    """
+    every: dict[str, Model] = {**FAMILIES, **({chosen.name: chosen} if chosen else {})}
+    families = [family for family in every.values() if family.discrete == discrete]
     ranked, unranked = [], {}
     for done, family in enumerate(families):
         on_progress(done / len(families))

@@ -78,6 +78,7 @@ def test_a_table_is_given_its_parts_one_at_a_time():
 def test_one_number_of_trials():
     view = pasted("3 5 4 8", model="binomial").set("n", "10")
     assert "p = 0.5" in readable(cards(view)["Estimate"])
+    assert "**binomial** (yours)" in words(view)
     assert "between 0 and 6" in view.set("n", "6").errors[0]
 
 

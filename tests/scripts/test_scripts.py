@@ -49,6 +49,7 @@ FITS = {
         for name in ("weibull", "lognormal", "normal", "poisson")
     },
     "classes": lambda: fit("gamma", Sample.from_intervals([0, 1, 3], [1, 3, np.inf], [9, 12, 4])),
+    "binomial": lambda: fit("binomial", [3, 5, 4, 7], censored=[0, 0, 0, 1], trials=10),
     "one fixed": lambda: ordinary("cauchy", fixed={"scale": 0.1}),
     "all fixed": lambda: ordinary("poisson", fixed={"mean": 2}),
     "no successes": lambda: fit("bernoulli", [0, 0, 0]),

@@ -15,6 +15,7 @@ OWN_DATA = {
     "cells": ("counts", "40, 35, 12"),
     "formula": ("data", "0.3 0.55 0.8 0.91"),
 }
+SEVERAL = ("columns", "covariates", "test")
 STARTS = {"fit": "source=paste", "sampling": "count=200"}
 CONTROLS = (
     "#lab-page :is(button, summary, select, textarea, input:not([type=file], [type=range]), a)"
@@ -93,7 +94,7 @@ class Walk:
         link = self.visit.link
         shown = self.page.evaluate(SETTINGS)
         for key in shown.keys() & link.keys():
-            assert shown[key].split() == link[key].split() or key == "columns", self.done
+            assert shown[key].split() == link[key].split() or key in SEVERAL, self.done
         assert self.page.evaluate(COVERED, CONTROLS) == [], self.done
         assert "fault of its own" not in self.page.inner_text("body"), self.done
         query = urlsplit(self.page.evaluate("location.href")).query

@@ -179,15 +179,15 @@ def _without(
     return fit(regression, fixed=null | fixed) if null.keys() - fixed.keys() else None
 
 
-def compare(sample: Sample, discrete_first: bool, as_other_kind: Sample | None) -> list[Comparison]:
+def compare(sample: Sample, model: Model, as_other_kind: Sample | None) -> list[Comparison]:
     """The families of the chosen model's kind, then those of the other kind if any suits.
 
     A class such as `4+` is one interval to a mass function and another to a density.
     """
-    own = compare_families(sample, discrete_first, lambda done: report_progress(done / 2))
+    own = compare_families(sample, model.discrete, lambda done: report_progress(done / 2), model)
     if as_other_kind is None:
         return [own]
     other = compare_families(
-        as_other_kind, not discrete_first, lambda done: report_progress(0.5 + done / 2)
+        as_other_kind, not model.discrete, lambda done: report_progress(0.5 + done / 2)
     )
     return [own, other] if other.ranked else [own]

@@ -61,17 +61,17 @@ class Settings:
         return is_too_long(columns_of(self.request.regression or self.sample))
 
     def comparisons(self) -> list[Comparison]:
-        discrete = self.request.model.discrete
+        model = self.request.model
         other: Sample | None = self.sample
         if self.sample.is_censored:
-            arguments = self.reading, self.roles, not discrete
+            arguments = self.reading, self.roles, not model.discrete
             try:
                 other = self.source.once(
                     "Choosing rows…", select, *arguments, quick=self.few
                 ).sample
             except AmbiguousError:  # where the classes end has been settled for one kind only
                 other = None
-        return self.source.once("Fitting every family…", compare, self.sample, discrete, other)
+        return self.source.once("Fitting every family…", compare, self.sample, model, other)
 
 
 def _choose_source(form: Form) -> tuple[Source, Group, Group]:

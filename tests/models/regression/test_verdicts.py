@@ -164,6 +164,16 @@ def test_a_group_with_no_events_has_a_one_sided_interval():
     assert result.interval("g[b]") == pytest.approx((-INF, high))
 
 
+def test_complete_separation_bounds_only_the_column_that_it_needs():
+    y, x = np.array([0, 0, 0, 1, 1, 1]), np.arange(1.0, 7)
+    low, high = fit("bernoulli", y, covariates={"x": x}).interval("x")
+    # By symmetry the best cut is at 3.5, whatever the slope is.
+    height = stats.logistic.logcdf(low * np.abs(x - 3.5)).sum()
+    assert (-2 * height, high) == pytest.approx((stats.chi2.ppf(0.95, 1), INF))
+    noisy = fit("bernoulli", y, covariates={"x": x, "z": [1, 5, 2, 2, 7, 0]})
+    assert noisy.interval("z") == (-INF, INF)
+
+
 def test_an_overlap_of_a_millionth_is_not_separation():
     result = fit("bernoulli", [0, 0, 1, 0, 1, 1], covariates={"x": [1, 2, 3, 3 + 1e-6, 4, 5]})
     assert result.status == "interior"
