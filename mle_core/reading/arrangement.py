@@ -110,6 +110,8 @@ def _runs_across(rows: list[Row], has_heading: bool) -> bool | None:
         if has_heading:
             return len(rows) == 1
         return len(rows) <= 2 or (None if length > len(rows) else False)
+    if len(rows) == 1 and has_heading and length > 2 and all(map(is_numeric, rows[0])):
+        return None
     if len(rows) != 2 or has_heading or len(rows[0]) != len(rows[1]):
         return False
     counts = all(map(str.isdecimal, rows[1])) and not _are_classes(rows[0] + rows[1])
@@ -132,6 +134,12 @@ def upright(grid: Grid, options: Options) -> Grid:
     above = grid.rows[block[0] - 1][margin:] if block[0] else ()
     has_heading = len(filled(above)) > 1 and len(above) >= len(rows[0]) - 1
     across = options.get("across", _runs_across(rows, has_heading))
+    if across is None and len(block) == 1:
+        raise AmbiguousError(
+            f"{grid.shown(block)} could be a list of values, each under its label, or one "
+            "observation of several variables. Which is it?",
+            {"A list: read across": {"across": True}, "One observation": {"across": False}},
+        )
     if across is None:
         raise AmbiguousError(
             f"{grid.shown(block)} could each be a variable, laid across the page, or each one "

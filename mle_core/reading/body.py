@@ -63,7 +63,11 @@ class Body:
         self.grid, self.layout, self.count = grid, layout, len(layout.body)
         self.numeric = [column for column in columns if column.is_numeric]
         self.labels = [
-            Labels([cell or "" for cell in column.text.tolist()], column.is_named)
+            Labels(
+                [cell or "" for cell in column.text.tolist()],
+                column.is_named,
+                column.position > self.numeric[-1].position,
+            )
             for column in columns
             if not column.is_numeric and column.text is not None
         ]

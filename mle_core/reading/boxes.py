@@ -14,6 +14,7 @@ from mle_core.reading.cells import has_digit
 from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.layout import Reason
 from mle_core.reading.limits import check_value_count
+from mle_core.reading.markup import points_as_lines
 from mle_core.reading.notation import DecimalMark, quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.roles import Roles, choose_roles
@@ -123,8 +124,6 @@ def _list_roles(reading: Reading, options: Options, lifetimes: bool) -> Roles:
             readings,
         )
     settled: Options = {"values": (numeric[0].name,), "frequency": None, "upper": None}
-    if not lifetimes:
-        settled["censoring"] = None
     return choose_roles(reading, settled | options, lifetimes)
 
 
@@ -157,7 +156,13 @@ def _read_list(text: str, options: Options, lifetimes: bool) -> tuple[Array, NDA
     if roles.censoring:
         flags = reading.columns[roles.censoring]
         entries = censoring.entries(flags)
-        if roles.side == "left" or not set(entries) <= set(censoring.levels(flags)):
+        if not lifetimes and (not roles.censored or np.isin(entries, roles.censored).any()):
+            raise DataError(
+                f"{quoted(flags.name)} marks some values as censored, and this box takes only "
+                "exact ones. Take them to “Fit your data”."
+            )
+        usable = roles.side == "right" and roles.censored
+        if not usable or not set(entries) <= set(censoring.levels(flags)):
             raise DataError(f"{quoted(flags.name)} cannot be used here. Write 6+ for a censored 6.")
         censored = censored | np.isin(entries, roles.censored)
     if not roles.frequency:
@@ -209,8 +214,14 @@ def read_observations(text: str | Typed, discrete: bool = False) -> Sample:
 
 def read_rows(text: str | Typed, columns: int) -> Array:
     """Rows of `columns` numbers each. So `170,65` is two numbers where two are wanted."""
-    reading = _answered(text, {"one_column": columns == 1}, _read)
+    reading = _answered(
+        text,
+        {"one_column": columns == 1},
+        lambda text, chosen: _read(points_as_lines(text), chosen),
+    )
     found = [reading.columns[name] for name in reading.numeric_names]
+    if len(found) == columns + 1 and found[0].counts_the_lines and found[0].values[0] in (0, 1):
+        del found[0]
     if len(found) != columns:
         raise DataError(f"Give {columns} numbers on each line. These lines have {len(found)}.")
     _refuse_gaps(reading, found)

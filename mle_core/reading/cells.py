@@ -21,6 +21,9 @@ UNSAVED = " (not calculated)"
 LABELLED = re.compile(r"\s*([^\W\d][^:=\t;|,]{0,60}?)\s*(?:[:=]|<-)\s*([-+−–(\[]?\.?\d.*)")
 """`Mass: 1.5` or `x = 1, 2`, as the label and what follows it."""
 
+NO_NAME = re.compile(r"[<>≤≥].*|[-+−]?[\d.,]+\s?[-–/×x*^:±].*\d|N\.?D\.?|n\.?d\.?|BDL")
+"""A value that cannot be read, which would otherwise pass for a column's name."""
+
 _RULE = re.compile(r"[-=:+_ ]{3,}")
 _COMMENT = re.compile(r"(?:#+|%|//)(?: |$)|#[a-z]")
 _DIGIT = re.compile(r"\d")
@@ -31,9 +34,11 @@ _FIGURE = re.compile(
     r"(?:[^\d:=]{1,60}?(?:[:=,;\t] ?| ))?([-+−]?\d[\d.,]{0,30}(?<=\d))"
     r"(?: ?(?:[±(]|\+/?-|[,;] \D).*| ?\D{0,10})"
 )
+_SPACE = r"[^\S\t]"  # a tab always ends a cell
 _WITH_UNIT = re.compile(
-    r"(?P<sign>[-+−]?)(?:(?P<before>[$£€¥₹])\s?)?(?P<digits>[-+−]?[\d.,][\d.,'’\s]{0,40}?)"
-    r"\s?(?P<after>[%€£]|[°µA-Za-z][A-Za-z/²³]{0,9})?"
+    rf"(?P<sign>[-+−]?)(?:(?P<before>[$£€¥₹]){_SPACE}?)?"
+    rf"(?P<digits>[-+−]?[\d.,](?:[\d.,'’]|{_SPACE}){{0,40}}?){_SPACE}?"
+    r"(?P<after>[%€£]|[°µA-Za-z][A-Za-z/²³]{0,9})?"
 )
 _MISTYPED = re.compile(
     r"[<>≤≥~≈(]?\s?[-+−]?(?=.*\d)(?![IO]\d$)[\d.,lIoO]+\W{0,3}|[-+−]?(?i:inf|infinity|∞)"

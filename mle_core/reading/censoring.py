@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,12 +36,12 @@ def entries(column: Column) -> NDArray[np.object_]:
 
 
 def levels(column: Column) -> tuple[str, ...]:
-    """The kinds of entry, if there are few. A blank is one only beside a single other kind."""
+    """The kinds of entry, if there are few. A blank is one beside a single other, or if usual."""
     opening = column.values[:100] if column.text is None else column.text[:100]
     if len({str(each).lower() for each in opening.tolist()}) > _MOST_LEVELS + 1:
         return ()
-    found = set(entries(column))
-    kinds = sorted(found - {BLANK})
+    found = Counter(entries(column).tolist())
+    kinds = sorted(found.keys() - {BLANK})
     if not 0 < len(kinds) <= _MOST_LEVELS:
         return ()
     if len(kinds) == 1 and BLANK in found:
@@ -51,7 +52,8 @@ def levels(column: Column) -> tuple[str, ...]:
             ends = re.fullmatch("status|event|failed|died|dead|observed|delta", column.name.lower())
             return pair[::-1] if ends else pair
     kinds.sort(key=lambda kind: kind != "censored" and not _STILL_GOING.fullmatch(kind))
-    return (*kinds, BLANK) if len(kinds) == 1 else tuple(kinds)
+    usual = not column.is_numeric and 1 < found[BLANK] == max(found.values())
+    return (*kinds, BLANK) if len(kinds) == 1 or usual else tuple(kinds)
 
 
 def spoken(column: Column, level: str) -> str:
@@ -129,3 +131,49 @@ def could_be_flags(column: Column) -> bool:
     if column.is_numeric:
         return present in _CODES or present == {"1", BLANK}
     return len(present) > 1
+
+
+def could_be_outcomes(column: Column) -> bool:
+    """Whether a few words recur in it, as `died`, `alive` and `lost` would."""
+    kinds = () if column.is_numeric or column.is_unreadable else levels(column)
+    return 2 < len(kinds) <= len(column.values) / 2
+
+
+def share_a_limit(kinds: NDArray[np.object_], values: NDArray[np.float64], limit: float) -> bool:
+    """Whether rows of one kind pile up at a value, as at a test's end or a detection limit."""
+    there, elsewhere = kinds[values == limit], values[values != limit]
+    if len(there) < 2 or len(set(there)) > 1:
+        return False
+    seldom_tied = len(there) > 2 and len(np.unique(elsewhere)) > 0.8 * len(elsewhere)
+    return seldom_tied or len(there) == np.sum(kinds == there[0])
+
+
+def could_be_limits(column: Column, mark: str, values: Column) -> bool:
+    """Whether the marked values are the least and then some are tied, or are all below the rest."""
+    marked = entries(column) == mark
+    low, rest = values.values[marked], values.values[~marked]
+    if not len(low) or not len(rest) or np.fmin.reduce(low) > np.fmin.reduce(rest):
+        return False
+    return bool(
+        2 * len(np.unique(low)) <= len(low) or (len(low) < len(rest) and low.max() < rest.min())
+    )
+
+
+def names_the_censored(column: Column) -> bool:
+    return bool(_says_censored(column.name.lower()))
+
+
+def is_uneven(column: Column, values: Column) -> bool:
+    """Whether the two are lists of unlike lengths, or take turns, and are not pairs with gaps."""
+    here, there = ~np.isnan(column.values), ~np.isnan(values.values)
+    unbroken = all((each[:-1] >= each[1:]).all() for each in (here, there))
+    return bool(not (here & there).any() or (unbroken and (here != there).any()))
+
+
+def lists_values(column: Column, values: Column) -> bool:
+    """Whether it could hold the censored values themselves, in place of marks."""
+    if not (column.is_numeric and column.is_plain and values.is_plain):
+        return False
+    if not (is_uneven(column, values) or names_the_censored(column)):
+        return False
+    return not np.isin(column.values[~np.isnan(column.values)], (-1, 0, 1, 2)).all()

@@ -76,6 +76,24 @@ def _close_gaps(ranges: Ranges, rule: ClassEnds | None) -> None:
     upper += step - shift
 
 
+def from_running_totals(ranges: Ranges, counts: Array) -> tuple[Ranges, Array]:
+    """Classes such as <10, <20, <30 each hold the one before, so their counts are cumulative."""
+    lower, upper, holds_lower, holds_upper, in_words = ranges
+    below = bool(np.isinf(lower).all())
+    if len(counts) < 3 or not (below or np.isinf(upper).all()):
+        return ranges, counts
+    ends, holds = (upper, holds_upper) if below else (lower, holds_lower)
+    order = np.argsort(ends if below else -ends)
+    ends, holds, own = ends[order], holds[order], np.diff(counts[order], prepend=0)
+    if (own < 0).any() or not np.diff(ends).all():
+        return ranges, counts
+    inner = np.append(-np.inf if below else np.inf, ends[:-1])
+    holds_inner = np.append(np.nan, 1 - holds[:-1])
+    if below:
+        return Ranges(inner, ends, holds_inner, holds, in_words), own
+    return Ranges(ends, inner, holds, holds_inner, in_words), own
+
+
 def intervals(
     ranges: Ranges, counted: bool, discrete: bool, rule: ClassEnds | None
 ) -> tuple[Array, Array]:

@@ -10,10 +10,11 @@ from itertools import islice
 from typing import Any
 
 from mle_core.errors import DataError
-from mle_core.reading.cells import has_digit, is_numeric, is_quantity
+from mle_core.reading.cells import has_digit, is_numeric, is_quantity, split_unit
 from mle_core.reading.grid import OPENING_ROWS, Grid, list_grid
 from mle_core.reading.limits import MAX_VALUES, check_shape
-from mle_core.reading.notation import could_be_number, is_number, narrowed, quoted
+from mle_core.reading.markup import plain_text
+from mle_core.reading.notation import could_be_number, is_number, quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.phrases import (
     LINE,
@@ -27,7 +28,6 @@ from mle_core.reading.typed import ZERO_PADDED_GROUP, split_list, unwrap
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")  # in order of preference
 _CHARACTERS_TO_JUDGE_BY = 4000
-_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 # The comma in [0,100) separates no columns.
 _BRACKETED_CLASS = re.compile(
     r"^([\[(\]][-+\w.∞]{1,20}(?:,\d{1,9};|[,;]) ?[-+\w.,∞]{1,20}[\])\[])(?=[,; ] *\d)", re.MULTILINE
@@ -99,8 +99,17 @@ def _best_split(lines: list[str]) -> _Split | None:
     text = "".join(lines)
     splits = [_Split.of(lines, each) for each in _SEPARATORS if each in text]
     most = max((len(split.lines) for split in splits), default=0)
+
+    def cuts_enough(split: _Split) -> bool:
+        """Below a short block of summaries, the lines have just the one value."""
+        if split.separator in "\t;" and split.heading_agrees:
+            uncut = (line for line in lines[split.first :] if split.separator not in line)
+            if all(is_quantity(line.strip()) for line in uncut):
+                return True
+        return 2 * len(split.lines) >= most
+
     return min(
-        (split for split in splits if split.lines and 2 * len(split.lines) >= most),
+        (split for split in splits if split.lines and cuts_enough(split)),
         key=lambda split: (split.fragments, not split.heading_agrees),
         default=None,
     )
@@ -128,6 +137,14 @@ def _is_one_column(split: _Split, lines: list[str], options: Options) -> bool:
     # "Length, cm" and "Annual income" may each name one column.
     if split.heading_agrees and split.separator == "," and ", " not in str(split.heading):
         return False
+    words = list(dict.fromkeys(split_unit(line)[1] for line in split.lines))
+    if split.heading_agrees and split.separator == " " and len(words) > 1 and all(words):
+        if "one_column" in options:
+            return True
+        raise AmbiguousError(
+            f"Are {quoted(words[0])} and {quoted(words[1])} units, or a column of their own?",
+            {"A column of their own": {"one_column": False}, "Units": {"one_column": True}},
+        )
     firsts = [line.split(" ")[0] for line in split.lines[:3]]
     if split.heading_agrees and firsts == ["1", "2", "3"]:
         return False
@@ -237,9 +254,7 @@ def _judged(lines: list[str]) -> list[int]:
 def split_text(text: str, options: Options) -> Grid:
     """The cells of pasted text or of a CSV, TSV or TXT file."""
     check_shape(max(map(text.count, ",;|\t")) - MAX_VALUES, 1)
-    text = narrowed(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-    if "```" in text:
-        text = _CODE_FENCE.sub("", text)
+    text = plain_text(text)
     if (inside := unwrap(text)) != text.strip():
         return _from_list(inside, options, [])
     if _BRACKETED_CLASS.search(text, 0, _CHARACTERS_TO_JUDGE_BY):

@@ -9,6 +9,7 @@ from mle_core.reading.bounds import open_end
 from mle_core.reading.cells import (
     LABELLED,
     MISSING,
+    NO_NAME,
     is_comment,
     is_label,
     is_numeric,
@@ -124,9 +125,11 @@ def _may_be_names(rows: list[Row], numeric: list[int]) -> bool:
 
 
 def _may_be_a_value(grid: Grid, row: Row, below: list[Row], numeric: list[int]) -> str | None:
-    """The value that a heading may hide: `Mass 1.5`, or `–2` read in the wrong encoding."""
+    """The value that a heading may hide: `Mass 1.5`, `<LOD`, or `–2` read in the wrong encoding."""
     cell = cell_at(row, numeric[0])
     if not grid.is_unicode and _GARBLED_SIGN.fullmatch(cell):
+        return cell
+    if len(row) == 1 and NO_NAME.fullmatch(cell):
         return cell
     label, _, numeral = cell.rpartition(" ")
     value = either_way(numeral) if label and len(row) == 1 and len(numeral) > 1 else None
@@ -155,7 +158,7 @@ def settle_heading(
     if index == start - 1 >= 0 and (value := _may_be_a_value(grid, names, opening, numeric)):
         if "header" not in options:
             advice = " If a sign has come out wrong, save the file as CSV (UTF-8)."
-            raise heading_or_data(grid, index, "" if is_numeric(value) else advice)
+            raise heading_or_data(grid, index, advice if _GARBLED_SIGN.fullmatch(value) else "")
         if not options["header"]:
             if is_numeric(value):
                 grid.names, grid.rows[index] = (names[0].removesuffix(value),), (value,)

@@ -10,6 +10,7 @@ from mle_core.reading.cells import MISSING, is_serial, pattern
 
 _DIGITS = re.compile(r"\d+")
 _LABELS_TO_JUDGE_BY = 30
+_NAMES_THAT_SET_A_RULE = 4
 
 
 class Sign(IntEnum):
@@ -33,11 +34,16 @@ def _follows(before: str, after: str) -> bool:
     return ord(after[at]) - ord(before[at]) == 1
 
 
+def _form(label: str) -> tuple[bool, ...]:
+    return label.istitle(), label.isupper(), label.isalpha(), " " in label
+
+
 class Labels:
     """One column of them."""
 
-    def __init__(self, cells: list[str], is_named: bool) -> None:
-        self.cells, self.is_named = cells, is_named
+    def __init__(self, cells: list[str], is_named: bool, trails: bool) -> None:
+        """`trails` says that the column comes after the numbers, where remarks and marks go."""
+        self.cells, self.is_named, self.trails = cells, is_named, trails
         shapes = [pattern(cell) for cell in cells[:2]]
         self.series = shapes[0] if len(set(shapes)) == 1 and is_serial(shapes[0]) else None
         self.stem = _DIGITS.sub("9", cells[0])
@@ -57,7 +63,7 @@ class Labels:
         if label in (*before, *after) or heads_a_group:
             return Sign.SERIAL
         if cells[1:2] == [""]:
-            return Sign.ODD
+            return Sign.NAME if self.trails and self.is_named else Sign.ODD
         if self.series:
             if pattern(label) != self.series:
                 return Sign.ODD
@@ -76,6 +82,13 @@ class Labels:
         recurs = self.counts[label] > 1 and all(self.counts[cell] == 1 for cell in cells[:2])
         return Sign.ODD if recurs else Sign.NAME
 
-    def is_longest(self, row: int) -> bool:
-        above = self.cells[max(row - _LABELS_TO_JUDGE_BY, 0) : row]
-        return len(self.cells[row]) > max(map(len, above), default=0) + 1
+    def is_unusual(self, row: int) -> bool:
+        """Whether a name is longer than those above, or is last and breaks their form or order."""
+        label, above = self.cells[row], self.cells[max(row - _LABELS_TO_JUDGE_BY, 0) : row]
+        if len(label) > max(map(len, above), default=0) + 1:
+            return True
+        if len(set(above)) < _NAMES_THAT_SET_A_RULE or row + 1 < len(self.cells):
+            return False
+        forms = set(map(_form, above))
+        in_order = above == sorted(above) and label < above[-1]
+        return in_order or (len(forms) == 1 and _form(label) not in forms)

@@ -23,6 +23,8 @@ _END_NAMES = re.compile(
 )
 _MOST_IRREGULAR_CLASSES = 50
 _ROWS_BEYOND_CHANCE = 6
+_MANY = 20
+_LEAST_SERIAL_NUMBER = 10_000
 
 
 def _present(column: Column) -> Array:
@@ -73,12 +75,23 @@ def labels_the_rows(column: Column) -> bool:
     counting = (steps > 0) | ((steps < 0) & (values[1:] == values[0]) & (values[0] in (0, 1)))
     if counting.all() and 3 * np.count_nonzero(steps == 1) >= 2 * np.count_nonzero(steps > 0) > 0:
         return bool(((steps[1:] == 1) & (steps[:-1] == 1)).any() or (steps < 0).any())
+    if values[0] == 1 and len(values) > 4 and (steps > 0).all() and np.mean(steps == 1) >= 0.5:
+        return True  # some rows have been deleted
     if values[0] == 1 and steps.any() and np.isin(steps, (0, 1)).all():
         sizes = np.unique(values, return_counts=True)[1]
         return bool(sizes.min() > 1)
     return (_are_years(values) and bool((steps == -1).all())) or (
         len(values) > 4 and bool((np.sort(values) == np.arange(1, len(values) + 1)).all())
     )
+
+
+def could_be_serial_numbers(column: Column) -> bool:
+    """Whether it has long whole numbers that open alike, and are neither round nor repeated."""
+    values = column.values[:1000]
+    if not column.is_plain or column.unit or len(values) < 3 or not _is_whole(values):
+        return False
+    long_and_alike = _LEAST_SERIAL_NUMBER <= values.min() > values.max() / 1.25
+    return bool(long_and_alike and (values % 10).any() and len(np.unique(values)) == len(values))
 
 
 def could_be_counts(column: Column) -> bool:
@@ -91,6 +104,12 @@ def could_be_shares(column: Column) -> bool:
     if not column.is_plain or len(values) < 3 or values.min() < 0:
         return False
     return bool(np.isclose(values.sum(), [1, 100], rtol=0.004).any())
+
+
+def are_shares(column: Column) -> bool:
+    return could_be_shares(column) and (
+        "%" in column.name + column.unit or not could_be_counts(column)
+    )
 
 
 def are_classes(column: Column) -> bool:
@@ -107,11 +126,7 @@ def are_classes(column: Column) -> bool:
 def could_be_counted(column: Column, counts: Column) -> bool:
     """Whether `counts` could say how often each value of `column` came up."""
     values, times = _present(column), _present(counts)
-    if (
-        column.problem
-        or len(values) < 2
-        or not (could_be_counts(counts) or could_be_shares(counts))
-    ):
+    if len(values) < 2 or not (could_be_counts(counts) or could_be_shares(counts)):
         return False
     if says_row_numbers(column) or _are_years(values) or set(times[:1000].tolist()) == {0, 1}:
         return False
@@ -129,7 +144,10 @@ def could_be_counted(column: Column, counts: Column) -> bool:
         # With uneven steps, it takes more than being in order, as any three rows may be.
         changes = np.diff(times)
         shaped = (changes < 0).all() if len(values) == 3 else not (changes > 0).all()
-        return _has_even_steps(values) or bool(shaped and (_is_whole(values) or 1 in times))
+        # Nor is 163 seen 60 times and 171 seen 66 times, with nothing ever between them.
+        level = _MANY <= times.min() > times.max() / 2 and (values % 5).any() and steps.min() > 1
+        whole = _is_whole(values) and not level
+        return _has_even_steps(values) or bool(shaped and (whole or 1 in times))
     if (steps < 0).all():
         return _has_even_steps(values)
     if (steps >= 0).all():  # a time may have one row for failures and one for survivors
@@ -148,6 +166,18 @@ def is_worked_from(other: Column, values: Column, counts: Column) -> bool:
             np.allclose(each / each.max(), other.values / other.values.max(), atol=0.05)
             for each in (f, np.cumsum(f), f * x)
         )
+
+
+@np.errstate(all="ignore")
+def restates(column: Column, counts: Column) -> bool:
+    """Whether it holds the running totals of `counts`, or their percentages."""
+    f, values = counts.values, column.values
+    if len(f) < 3 or not (values[0] == f[0] or values[-1] == f[-1] or could_be_shares(column)):
+        return False
+    if not could_be_counts(counts) or (values == f).all():
+        return False
+    totals = (values == np.cumsum(f)).all() or (values == np.cumsum(f[::-1])[::-1]).all()
+    return bool(totals or (abs(values - 100 * f / f.sum()) <= 0.5).all())
 
 
 @np.errstate(all="ignore")

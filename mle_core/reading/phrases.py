@@ -16,6 +16,7 @@ from mle_core.reading.typed import split_list
 
 LINE = re.compile(r"^[^\S\n]*+\S.*", re.MULTILINE)
 _BETWEEN_ENTRIES = re.compile(r",?[\s;]+|,$")
+_DECIMAL_COMMAS = re.compile(r"\d,\d\d? ?; ?[-−]?\d+,\d\d?(?!\d)")
 _CHARACTERS_TO_JUDGE_BY = 400
 _FAR = 5.0
 
@@ -56,9 +57,11 @@ def labelled_rows(text: str, options: Options) -> Grid | None:
     if len(labelled) < 2 or any(map(_has_a_number, (x for x in lines[1:] if not _label_of(x)))):
         return None
 
+    decimal = options.get("decimal") or ("," if _DECIMAL_COMMAS.search("\n".join(lines)) else None)
+
     def cells(line: str) -> list[str]:
         match = _label_of(line)
-        return [match[1], *split_list(match[2], options.get("decimal"))] if match else [line]
+        return [match[1], *split_list(match[2], decimal)] if match else [line]
 
     rows = (cells(line[0]) for line in re.finditer(r"^.*", text, re.MULTILINE))
     return Grid("Line", separator="\t").fill(enumerate(rows, start=1))

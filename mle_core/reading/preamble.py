@@ -1,10 +1,10 @@
 """Where the data begin, below any titles and settings."""
 
-import re
 from collections import Counter
 
 from mle_core.reading.cells import (
     MISSING,
+    NO_NAME,
     has_digit,
     is_label,
     is_numeric,
@@ -16,8 +16,6 @@ from mle_core.reading.cells import (
 from mle_core.reading.grid import OPENING_ROWS, Grid, Row, cell_at, filled
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError, Options
-
-_NO_NAME = re.compile(r"[<>≤≥].*|[-+−]?[\d.,]+\s?[-–/×x*^:±].*\d|N\.?D\.?|n\.?d\.?|BDL")
 
 
 def _numeric_columns(rows: list[Row]) -> list[int]:
@@ -95,7 +93,7 @@ def _is_spoilt(rows: list[Row], index: int, numeric: list[int]) -> bool:
     return all(
         (cell := cell_at(row, at)) in MISSING
         or cell.startswith("#")
-        or (len(numeric) == 1 and _NO_NAME.fullmatch(cell))
+        or (len(numeric) == 1 and NO_NAME.fullmatch(cell))
         or (cell.split()[0].islower() and any(map(is_numeric, cell.split())))
         or (
             len(numeric) == 1

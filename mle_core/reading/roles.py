@@ -1,5 +1,6 @@
 """Which columns hold the values, the frequencies and the censoring: worked out, or asked."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from mle_core.reading.table import Reading
 
 _ROWS_SHOWN = 3
 _MOST_FLAG_COLUMNS = 3
+_ROLES = ("values", "pooled", "frequency", "upper", "censoring")
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Roles:
     frequency: str | None = None
     censoring: str | None = None
     censored: tuple[str, ...] = ("1",)
-    """Which entries of the censoring column mark a censored value."""
+    """Which entries of the censoring column mark a censored value. None, if it lists the values."""
     side: Side = "right"
     """A right-censored value is above the number given, and a left-censored one below it."""
     upper: str | None = None
@@ -88,7 +90,8 @@ def _ends(
     pairs: list[tuple[Column, Column]], numeric: list[Column]
 ) -> tuple[Column, Column] | None:
     for lower, upper in pairs:
-        if patterns.says_frequency(upper) or not patterns.could_be_ends(lower, upper):
+        named = patterns.says_frequency(upper) or censoring.names_the_censored(upper)
+        if named or not patterns.could_be_ends(lower, upper):
             continue
         following = numeric[numeric.index(upper) + 1 :]
         if patterns.are_chained(lower, upper) and any(map(patterns.could_be_counts, following[:1])):
@@ -134,6 +137,13 @@ def _may_be_counted(reading: Reading, values: Column, counts: Column) -> bool:
     )
 
 
+def _may_follow_counts(values: Column, counts: Column) -> bool:
+    in_order = (np.diff(values.values) >= 0).all() and np.mean(counts.values == 1) >= 1 / 3
+    return patterns.labels_the_rows(values) or (
+        bool(in_order) and not censoring.could_be_flags(counts) and counts.values.min() > 0
+    )
+
+
 def _frequencies(
     reading: Reading, pairs: list[tuple[Column, Column]], values_given: bool
 ) -> tuple[Column, Column] | None:
@@ -170,13 +180,44 @@ def _ask_if_one_list(reading: Reading, numeric: list[Column]) -> None:
         and not (len(reading.places) > 2 and patterns.labels_the_rows(numeric[0]))
         and patterns.are_alike(numeric)
     ):
-        raise AmbiguousError(
-            f"Are these {len(numeric)} columns one list of values? {_rows(*numeric[:8])}",
-            {
-                "Yes: fit all the numbers": {"pooled": True},
-                "No: fit one column": {"values": (default_values(reading, numeric).name,)},
-            },
-        )
+        raise _one_list_or_not(numeric, default_values(reading, numeric))
+
+
+def _one_list_or_not(columns: list[Column], one: Column) -> AmbiguousError:
+    return AmbiguousError(
+        f"Are these {len(columns)} columns one list of values? {_rows(*columns[:8])}",
+        {
+            "Yes: fit all the numbers": {"pooled": True},
+            "No: fit one column": {"values": (one.name,)},
+        },
+    )
+
+
+def _folded(reading: Reading) -> list[Column]:
+    """The values of a table set in blocks side by side, whose row numbers run on through them."""
+    columns = list(reading.columns.values())
+    if len(columns) < 4 or len(columns) % 2 or len(reading.places) < 2:
+        return []
+    numbers = np.concatenate([each.values for each in columns[::2]])
+    numbers = numbers[: np.count_nonzero(~np.isnan(numbers))]
+    runs_on = (
+        len(numbers) > len(reading.places) and numbers[0] == 1 and (np.diff(numbers) == 1).all()
+    )
+    return columns[1::2] if runs_on and all(each.is_numeric for each in columns) else []
+
+
+def _ask_if_serial_numbers(reading: Reading, values: Column, numeric: list[Column]) -> None:
+    later = [each for each in numeric if each.position > values.position]
+    if later and patterns.could_be_serial_numbers(values):
+        other = default_values(reading, later)
+        if not patterns.could_be_serial_numbers(other):
+            raise AmbiguousError(
+                f"Does {quoted(values.name)} only identify the rows? {_rows(values, other)}",
+                {
+                    f"Yes: fit {quoted(other.name)}": {"values": (other.name,)},
+                    "No: fit it": {"values": (values.name,)},
+                },
+            )
 
 
 def _values_and_counts(reading: Reading, options: Options) -> Roles:
@@ -186,7 +227,8 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
     spare = [each for each in columns.values() if each.is_numeric and each.name not in taken]
     numeric = [each for each in spare if each is given or not censoring.is_hinted(each)] or spare
     middles = [b for a, b in pairwise(numeric[:-1]) if patterns.are_midpoints(b, a)]
-    numeric = [each for each in numeric if each is given or each not in middles]
+    working = [a for a, b in pairwise(numeric[1:]) if patterns.restates(a, b)]
+    numeric = [each for each in numeric if each is given or each not in middles + working]
     if not numeric and not given:
         raise DataError("Choose the column that holds the values.")
     values = given or default_values(reading, numeric)
@@ -221,50 +263,86 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
             frequency = counts.name
         return Roles((values.name,), frequency, upper=upper)
     two_columns = len(numeric) == 2 and np.count_nonzero(~np.isnan(numeric[0].values)) > 3
-    if two_columns and not given and patterns.labels_the_rows(numeric[1]):
+    if two_columns and not given and _may_follow_counts(numeric[1], numeric[0]):
         pairs.append((numeric[1], numeric[0]))  # the counts may come first
     found = _stated_frequencies(reading, numeric, given)
     if found := found or _frequencies(reading, pairs, given is not None):
         return Roles((found[0].name,), found[1].name)
     if not given:
         _ask_if_one_list(reading, numeric)
+        _ask_if_serial_numbers(reading, values, numeric)
     return Roles((values.name,))
 
 
 def _may_mark_censoring(flags: Column, values: Column, lifetimes: bool) -> bool:
-    if not censoring.could_be_flags(flags) or values.problem or np.nanmin(values.values) < 0:
+    in_two = censoring.could_be_flags(flags)
+    if not (in_two or censoring.could_be_outcomes(flags)) or patterns.says_row_numbers(flags):
         return False
-    if patterns.says_row_numbers(flags):
+    if values.problem or np.nanmin(values.values) < 0:
         return False
-    entries = censoring.entries(flags)
-    at_the_end = entries[values.values == np.nanmax(values.values)]
-    if len(set(at_the_end)) == 1 and 1 < len(at_the_end) == np.sum(entries == at_the_end[0]):
-        return True  # one kind of row has just the largest value, as when a test is stopped
+    entries, x = censoring.entries(flags), values.values
+    limits = (limit for limit in (np.nanmax(x), np.nanmin(x)) if limit > 0)
+    if in_two and any(censoring.share_a_limit(entries, x, limit) for limit in limits):
+        return True
+    if not lifetimes:
+        return False
+    # Groups that were planned are of one size. Outcomes seldom are.
+    sizes = Counter(entries.tolist())
+    if len(set(sizes.values())) > 1:
+        return True
     first = entries == entries[0]
-    overlap = (values.values[first] > np.fmin.reduce(values.values[~first])).any()
-    in_two_groups = overlap and np.count_nonzero(np.diff(first)) == 1
-    return lifetimes and not (in_two_groups and flags.position < values.position)
+    overlap = (x[first] > np.fmin.reduce(x[~first])).any()
+    in_blocks = np.count_nonzero(entries[1:] != entries[:-1]) < len(sizes)
+    planned = (in_blocks and overlap) or not in_two
+    return not (planned and flags.position < values.position)
 
 
 def _which_marks(values: Column, flags: list[Column], chosen: bool) -> AmbiguousError:
-    readings: dict[str, Options] = {
-        f"In {quoted(column.name)}, {words}": {"censoring": column.name, "censored": marks}
-        for column in flags
-        for words, marks in censoring.meanings(column).items()
-    }
+    readings: dict[str, Options] = {}
+    below: dict[str, Options] = {}
+    for column in flags:
+        for words, marks in censoring.meanings(column).items():
+            answer: Options = {"censoring": column.name, "censored": marks}
+            readings[f"In {quoted(column.name)}, {words}"] = answer
+            if len(marks) == 1 and censoring.could_be_limits(column, marks[0], values):
+                mark = censoring.spoken(column, marks[0])
+                below[f"In {quoted(column.name)}, {mark} means less than the number"] = answer | {
+                    "side": "left"
+                }
     if not chosen:
         readings["None is censored"] = {"censoring": None}
     return AmbiguousError(
         f"Which values of {quoted(values.name)} are censored, that is, had not ended when last "
-        f"seen? {_rows(values, *flags)}",
-        readings,
+        f"seen{', or were too small to measure' * bool(below)}? {_rows(values, *flags)}",
+        readings | below,
     )
+
+
+def _ask_if_listed_apart(values: Column, spare: list[Column], lifetimes: bool) -> None:
+    """The lifetimes that ended may stand in one column, and the others in the next."""
+    others = [each for each in spare if each.is_numeric and not patterns.labels_the_rows(each)]
+    if len(others) != 1 or not censoring.lists_values(other := others[0], values):
+        return
+    if censoring.names_the_censored(other) or (lifetimes and censoring.is_uneven(other, values)):
+        raise AmbiguousError(
+            f"Does {quoted(other.name)} list more values, which had not ended when last seen? "
+            + _rows(values, other),
+            {
+                "Yes: they are censored": {"values": (values.name,), "censoring": other.name},
+                f"No: fit only {quoted(values.name)}": {
+                    "values": (values.name,),
+                    "censoring": None,
+                },
+            },
+        )
 
 
 def _with_censoring(reading: Reading, roles: Roles, options: Options, lifetimes: bool) -> Roles:
     values = reading.columns[roles.values[0]]
     if "censoring" in options:
         flags = [reading.columns[name]] if (name := options["censoring"]) else []
+        if flags and "censored" not in options and censoring.lists_values(flags[0], values):
+            return replace(roles, censoring=name, censored=(), side=options.get("side", "right"))
     elif roles.upper or not values.is_numeric:
         flags = []
     else:
@@ -272,6 +350,8 @@ def _with_censoring(reading: Reading, roles: Roles, options: Options, lifetimes:
         flags = [each for each in spare if censoring.is_hinted(each)] or [
             each for each in spare if _may_mark_censoring(each, values, lifetimes)
         ]
+        if not flags and not roles.frequency:
+            _ask_if_listed_apart(values, spare, lifetimes)
     if not flags:
         return roles
     marks = options.get("censored") or (
@@ -293,10 +373,15 @@ def choose_roles(reading: Reading, options: Options, lifetimes: bool = False) ->
         if name not in reading.columns:
             raise DataError(f"There is no column {quoted(name)}.")
     if options.get("pooled"):
-        return Roles(options.get("values") or tuple(reading.numeric_names), pooled=True)
+        names = tuple(each.name for each in _folded(reading)) or tuple(reading.numeric_names)
+        return Roles(options.get("values") or names, pooled=True)
     if "values" in options and len(options["values"]) != 1:
         return Roles(options["values"], options.get("frequency"))
     if len(reading.columns) == 1:
         return Roles(tuple(reading.columns))
+    if options.keys().isdisjoint(_ROLES) and (blocks := _folded(reading)):
+        if not patterns.could_be_counts(blocks[0]):
+            return Roles(tuple(each.name for each in blocks), pooled=True)
+        raise _one_list_or_not(blocks, blocks[0])
     roles = _with_censoring(reading, _values_and_counts(reading, options), options, lifetimes)
     return replace(roles, classes=options.get("classes"))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from mle_core.errors import DataError
 from mle_core.formatting import in_words
-from mle_core.reading import censoring
-from mle_core.reading.classes import intervals
+from mle_core.reading import censoring, patterns
+from mle_core.reading.classes import from_running_totals, intervals
 from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.layout import Reason
 from mle_core.reading.notation import quoted
@@ -133,6 +133,8 @@ def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
     parts = [size if unnamed else f"{names}, {size}"]
     if roles.frequency:
         parts[0] += f" as counted by {roles.frequency}"
+        if patterns.are_shares(reading.columns[roles.frequency]):
+            parts[0] += " (shares, so standard errors and tests need the real counts)"
     if roles.classes:
         parts.append(_CLASS_ENDS[roles.classes])
     kinds = ("left-censored", "right-censored", "in intervals")
@@ -141,7 +143,9 @@ def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
     ):
         if len(group.weights):
             parts.append(f"{group.weights.sum():,.10g} {kind}")
-    if roles.censoring and sample.is_censored:
+    if roles.censoring and not roles.censored:
+        parts[-1] += f" from {roles.censoring}"
+    elif roles.censoring and sample.is_censored:
         flags = reading.columns[roles.censoring]
         marks = " or ".join(censoring.spoken(flags, mark) for mark in roles.censored)
         parts[-1] += f" where {roles.censoring} is {marks}"
@@ -192,6 +196,18 @@ def _sample(ranges: Ranges, weights: Array | None, roles: Roles, discrete: bool)
     return Sample.from_intervals(lower, upper, weights)
 
 
+def _listed_apart(reading: Reading, roles: Roles, censored: str, discrete: bool) -> Sample:
+    if roles.frequency or roles.beside:
+        raise DataError(
+            f"{quoted(censored)} lists values of its own, so a row is not one observation. "
+            "Choose no other column with it."
+        )
+    lists = [_numbers(reading, reading.columns[name]) for name in (roles.values[0], censored)]
+    values, flags = np.concatenate(lists), np.repeat([False, True], len(reading.places))
+    ranges = _flagged(_exact(values), flags, roles)
+    return _sample(ranges.only(~np.isnan(values)), None, roles, discrete)
+
+
 def _beside(reading: Reading, roles: Roles, name: str) -> NDArray[np.float64 | np.object_]:
     """Faults are found here, where a row can be named as the visitor knows it."""
     column = reading.columns[name]
@@ -222,6 +238,9 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
     _check_roles(reading, roles)
     if roles.pooled:
         sample = _sample(pool(reading, roles.values), None, roles, discrete)
+        return Selection(sample, (), _account(reading, roles, sample, []))
+    if roles.censoring and not roles.censored:
+        sample = _listed_apart(reading, roles, roles.censoring, discrete)
         return Selection(sample, (), _account(reading, roles, sample, []))
     columns = [reading.columns[name] for name in roles.values]
     counted = roles.frequency is not None
@@ -264,7 +283,10 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
         raise DataError("No row has a value in every chosen column.")
     weights = None if weights is None else weights[kept]
     if ranges:
-        sample = _sample(ranges.only(kept), weights, roles, discrete)
+        ranges = ranges.only(kept)
+        if weights is not None:
+            ranges, weights = from_running_totals(ranges, weights)
+        sample = _sample(ranges, weights, roles, discrete)
     else:
         sample = Sample(np.column_stack([each.values for each in columns])[kept], weights=weights)
     account = _account(reading, roles, sample, left_out)

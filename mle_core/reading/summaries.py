@@ -120,10 +120,10 @@ class _Search:
         evidence, closes = _evidence([first, *rest]), body.ends_section(max(block))
         if row < 3 and not (stands_out or body.says_so(row)) and evidence < _UNLIKELY:
             return
-        longest = any(labels.is_longest(row) for labels in body.labels)
-        odds = 10.0 ** (longest + (closes and row in body.breaks)) / (1 if closes else _UNLIKELY)
+        unusual = any(labels.is_unusual(row) for labels in body.labels)
+        odds = 10.0 ** (unusual + (closes and row in body.breaks)) / (1 if closes else _UNLIKELY)
         # Even a tie with the largest value is suspect, if the label is unusual as well.
-        unusual = longest or body.hints_so(row)
+        unusual |= body.hints_so(row)
         suspect = first and closes and (stands_out or (unusual and body.is_ranked(row)))
 
         # The rows below may be summaries with this one among the data: better so, or as well.
@@ -226,13 +226,22 @@ class _Search:
         elif len(after) < _LONGEST_UNLABELLED_BLOCK and body.labels:
             self.doubtful.update(row for row in after if body.sign(row) >= Sign.NAME)
 
-    def _try_first_row(self) -> None:
-        """A table of regions may open with their total."""
+    def _try_first_rows(self) -> None:
+        """A table of regions may open with their total, and any table with its mean and SD."""
         body = self.body
-        if body.count > 3 and body.sign(0) >= Sign.NAME and body.has_figure(0):
-            below = body.statistics(1 + np.flatnonzero(body.is_data[1:]), every=False)
-            if body.ratio(0, [below]) >= BEYOND_CHANCE or body.says_so(0):
-                self.doubtful.add(0)
+        most = _MOST_NAMED_SUMMARIES if body.count <= _ROWS_ALL_EXAMINED else 1
+        for size in range(1, min(most, body.count - 3) + 1):
+            if body.sign(size - 1) < Sign.NAME or not body.has_figure(size - 1):
+                return
+            below = body.statistics(size + np.flatnonzero(body.is_data[size:]), every=False)
+            ratios = [body.ratio(row, [below]) for row in range(size)]
+            apart = body.sign(size) < Sign.NAME and body.displaced.issuperset(range(size))
+            if (
+                (all(ratios) and math.prod(ratios) >= BEYOND_CHANCE)
+                or (apart and max(ratios) >= MATCH)
+                or all(map(body.says_so, range(size)))
+            ):
+                self.doubtful.update(range(size))
 
     def run(self) -> None:
         body = self.body
@@ -264,7 +273,7 @@ class _Search:
         self.doubtful -= body.notes
         self._treat_labels_alike()
         self._look_below_the_last()
-        self._try_first_row()
+        self._try_first_rows()
         if body.is_one_column:
             self._doubt_lone_words()
 

@@ -227,3 +227,23 @@ def test_classes_of_counts_are_labelled_as_written():
 def test_changing_one_role_leaves_the_others():
     app = pasted("von,bis,n\n0,10,5\n10,20,8\n20,30,2", model="normal").set("freq", "none")
     assert "von–bis, 3 values, 3 in intervals" in verdict(app)
+
+
+def test_an_answer_can_make_marked_values_left_censored():
+    app = answer(pasted("c,Flag\n1,U\n3,\n5,\n1,U", model="exponential"), "less than")
+    assert first_estimate(app) == exponential_mean(
+        lambda d: 2 * d.logcdf(1) + d.logpdf(3) + d.logpdf(5)
+    )
+
+
+def test_censored_values_may_have_a_list_of_their_own():
+    app = answer(pasted("Failed: 12, 7, 15, 19\nCensored: 30, 9", model="exponential"), "Yes")
+    assert first_estimate(app) == pytest.approx(92 / 4)
+    assert "2 right-censored from Censored" in verdict(app)
+    assert first_estimate(app.set("cens", "none")) == pytest.approx(53 / 4)
+
+
+def test_blocks_side_by_side_are_one_list():
+    app = pasted("Nr,m,Nr,m\n1,1.5,3,4.5\n2,2.5,4,7.5")
+    assert first_estimate(app) == pytest.approx(4)
+    assert first_estimate(app.set("x", "2").set("x", "all")) == pytest.approx(4)

@@ -298,7 +298,7 @@ def test_a_run_of_years_names_the_columns_unless_the_data_are_years():
     assert len(read_table("1940,1945,1950\n1931,1962,1977\n1955,1956,1980", one_column=False)) == 3
 
 
-@pytest.mark.parametrize("first", ["1.2×10^3", "1/2", "3-4", "<LOD", "ND"])
+@pytest.mark.parametrize("first", ["2^10", "1/2", "3-4", "<LOD", "ND"])
 def test_an_unreadable_first_value_is_not_taken_for_the_heading(first):
     with pytest.raises(DataError, match="Line 2"):
         read_table(f"dose\n{first}\n3\n5\n9\n")

@@ -84,6 +84,8 @@ class Chooser:
         if "censored" in answer:
             meanings = self.table.meanings[answer["censoring"] or ""].values()
             link["means"] = str(list(meanings).index(answer["censored"]))
+        if "side" in answer:
+            link["side"] = answer["side"]
         return link
 
     def first_model(self) -> str:
@@ -124,7 +126,7 @@ class Chooser:
             if len(options := self._spare(columns, taken)) > 1:
                 self._menu(key, label, options, self.places.get(name or "", _NONE), pinned)
             taken.append(name)
-        if roles.censoring in self.table.meanings and roles.censoring is not None:
+        if roles.censoring and roles.censored and roles.censoring in self.table.meanings:
             meanings = self.table.meanings[roles.censoring]
             place = str(list(meanings.values()).index(roles.censored))
             flags = Edit({"cens": self.places[roles.censoring]})

@@ -1,0 +1,156 @@
+"""Whole tables, from text to sample. `|` stands for a tab and `/` for a new line."""
+
+import math
+from collections import Counter
+
+import pytest
+
+from mle_core.errors import DataError
+from mle_core.reading import AmbiguousError, read_data, read_sample
+from mle_core.reading.boxes import read_numbers, read_rows
+from mle_core.reading.roles import choose_roles
+from mle_core.reading.selection import select
+
+INF = math.inf
+MASSES = [12.3, 14.1, 11.8, 13.5]
+
+
+def written(text):
+    return text.replace("|", "\t").replace("/", "\n")
+
+
+def observations(sample):
+    rows = zip(*sample.rows, strict=True)
+    return [low if low == high else (low, high) for low, high, n in rows for _ in range(int(n))]
+
+
+def chosen(text, lifetimes=False, **options):
+    reading = read_data(written(text), **options)
+    return select(reading, choose_roles(reading, options, lifetimes))
+
+
+def answered(text, words, lifetimes=False):
+    with pytest.raises(AmbiguousError) as doubt:
+        chosen(text, lifetimes)
+    (options,) = (each for label, each in doubt.value.readings.items() if words in label)
+    return observations(chosen(text, lifetimes, **options).sample)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Masse|Geschlecht/12.3|w/14.1|m/11.8|m/13.5|w",
+        "Longueur||Moyenne|Écart-type/12,3||12,9|1,06/14,1/11,8/13,5",
+        "1) 12,3/2) 14,1/3) 11,8/4) 13,5",
+        "x1 = 12.3, x2 = 14.1, x3 = 11.8, x4 = 13.5",
+        "Werte: 12,3; 14,1; 11,8; 13,5/Mittelwert: 12,9",
+        "m/1,23×10^1/1,41 x 10¹/118·10⁻¹/1350*10^(-2)",
+        "Nr|m/1|12.3/2|14.1/3|11.8/4|13.5/**Snitt**|**12.9**",
+        "Nr|m|Nr|m/1|12.3|3|14.1/2|11.8|4|13.5",
+    ],
+)
+def test_values_are_found_with_no_question(text):
+    assert observations(chosen(text).sample) == MASSES
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Nr|m/Mittel|12.9/Streuung|1.06/1|12.3/2|14.1/3|11.8/4|13.5", "Not data"),
+        ("M1|M2|M3|M4|MW|SA/12.3|14.1|11.8|13.5|12.9|1.06", "A list"),
+        ("Matrikel;m/4410233;12,3/4398120;14,1/4420871;11,8/4401556;13,5", "Yes"),
+        ("Masse Geschlecht/12.3 w/14.1 m/11.8 m/13.5 w", "A column"),
+    ],
+)
+def test_values_are_found_after_one_question(text, words):
+    assert answered(text, words) == MASSES
+
+
+def test_row_numbers_may_have_gaps():
+    sample = chosen("Tier|m/1|12.3/2|14.1/4|11.8/5|13.5/8|9/9|8").sample
+    assert observations(sample) == [*MASSES, 9, 8]
+
+
+@pytest.mark.parametrize("label", ["Cała", "śr.", "MW"])
+def test_a_lone_mean_is_noticed_by_its_labels_form_or_place(label):
+    first = "Ada" if label == "Cała" else "Zofia"
+    text = f"Imię|Punkty/{first}|48/Bartek|53/Ewa|50/Jan|47/Ola|52/{label}|50"
+    assert answered(text, "Not data") == [48, 53, 50, 47, 52]
+
+
+def test_heights_beside_weights_are_no_frequency_table():
+    sample = chosen("h,w/158,52/163,60/171,66/175,80/184,79").sample
+    assert observations(sample) == [158, 163, 171, 175, 184]
+
+
+def test_counts_may_follow_a_colon():
+    assert answered("0: 3/1: 2/2: 1", "Yes") == [0, 0, 0, 1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("Kinder|Familien/keine|9/1|18/2|11/3|6", "Yes"), ("<NG/0.8/1.1/1.9", "Data")],
+)
+def test_an_unreadable_first_value_is_named(text, words):
+    with pytest.raises(DataError, match="is not a number"):
+        answered(text, words)
+
+
+@pytest.mark.parametrize("others", [(1, 4, 5), (5, 4, 1), (20, 60, 20)])
+def test_running_totals_and_percentages_are_not_the_counts(others):
+    text = "t|a|b/0-10|{}|1/10-20|{}|3/20-30|{}|1".format(*others)
+    assert observations(chosen(text).sample) == [(0, 10), *[(10, 20)] * 3, (20, 30)]
+
+
+def test_nested_classes_have_cumulative_counts():
+    below = answered("t|F/<10|1/<20|3/<30|4", "Yes")
+    assert below == [(-INF, 10), (10, 20), (10, 20), (20, 30)]
+    assert answered("t|S/>0|4/>10|3/>20|1", "Yes") == [(20, INF), (10, 20), (10, 20), (0, 10)]
+    whole = read_sample(written("k|Frequency/≤0|1/≤1|3/≤3|4"), discrete=True)
+    assert observations(whole) == [(-INF, 0), (0, 1), (0, 1), (1, 3)]
+
+
+def test_shares_are_not_passed_off_as_a_sample_size():
+    assert "need the real counts" in chosen("t|Anteil %/0-10|20/10-20|50/20-30|30").account
+    assert "real counts" not in chosen("t|Anzahl/0-10|20/10-20|50/20-30|30").account
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("t|Ausfall/12|ja/7|ja/15|ja/19|ja/30|nein/9|nein", "“nein” means censored"),
+        ("Zustand|t/ab|12/ab|7/ab|15/ab|19/an|30/an|9", "“an” means censored"),
+        ("t|Issue/12|décès/30|vivant/7|décès/9|perdu/15|décès/19|décès", "all but “décès”"),
+        ("t,Notiz/12,/30,läuft noch/7,/9,ausgebaut/15,/19,", "all but a blank"),
+        ("Failed: 12, 7, 15, 19/Censored: 30, 9", "Yes"),
+        ("Ausgefallen|Überlebt/12|/|30/7|/|9/15|/19|", "Yes"),
+    ],
+)
+def test_censored_lifetimes_are_never_taken_as_exact(text, words):
+    assert Counter(answered(text, words, lifetimes=True)) == Counter(
+        [12, 7, 15, 19, (30, INF), (9, INF)]
+    )
+
+
+def test_quantities_may_stand_before_their_times():
+    text = "Qty|Failed|Time/1|yes|120/2|yes|230/1|no|340/3|no|500"
+    assert answered(text, "Yes", lifetimes=True) == [120, 230, 230, (340, INF), *[(500, INF)] * 3]
+
+
+def test_a_pile_at_either_end_is_asked_about_for_any_model():
+    limits = answered("Pb|Flag/0.8|/0.5|U/1.9|/0.5|U/3.2|", "less than")
+    assert limits == [0.8, (-INF, 0.5), 1.9, (-INF, 0.5), 3.2]
+    stopped = answered("t,Z/12,a/30,b/7,a/30,b/9,b/30,b", "“b” means censored")
+    assert stopped == [12, (30, INF), 7, (30, INF), (9, INF), (30, INF)]
+
+
+def test_a_box_of_exact_values_does_not_ignore_marks():
+    with pytest.raises(DataError, match="only exact"):
+        read_numbers(written("Qual,Pb/,0.8/<,0.5/,1.9"))
+
+
+@pytest.mark.parametrize(
+    "text", ["(1, 2), (3, 5), (4, 4)", "[[1,2],[3,5],[4,4]]", "Nr|x|y/1|1|2/2|3|5/3|4|4"]
+)
+def test_points(text):
+    assert read_rows(written(text), 2).tolist() == [[1, 2], [3, 5], [4, 4]]
