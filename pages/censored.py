@@ -4,7 +4,7 @@ from mle_core.fitting import FitResult
 from mle_core.formatting import plain, tex
 from mle_core.lessons.censored import LESSON, inspection
 from mle_core.lessons.censored.inspection import BEST_RATIO, Inspection
-from mle_core.lessons.censored.scripts import inspection_scripts
+from mle_core.lessons.censored.scripts import view_scripts
 from mle_core.lessons.common.textbook import CREDIT
 from pages.parts import lesson
 from pages.parts.lesson import Step
@@ -121,5 +121,5 @@ if isinstance(data, Inspection):
             f"$M$, whatever $\\beta$ is.{hidden}",
         ),
     )
-lesson.scripts(*inspection_scripts(data))
+lesson.scripts(*view_scripts(settings))
 lesson.credit(f"The example follows {CREDIT}.")

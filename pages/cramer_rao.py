@@ -7,8 +7,7 @@ from pages.parts import lesson
 from pages.parts.lesson import Step
 
 settings = lesson.opened(LESSON)
-key, truth, size = settings.model, settings.truth, settings.size
-example = EXAMPLES[key]
+example = EXAMPLES[settings.model]
 
 lesson.predict(
     "For exponential lifetimes, $\\bar x$ attains the bound for the mean $\\beta$. Does $1/\\bar "
@@ -113,4 +112,4 @@ lesson.slips(
         "$n^2\\lambda^2/((n-1)^2(n-2))$, above the bound $\\lambda^2/n$ at every $n > 2$.",
     ),
 )
-lesson.scripts(*bound_scripts(key, truth, size))
+lesson.scripts(*bound_scripts(settings))

@@ -71,4 +71,4 @@ lesson.slips(
         "$(n-1)/n$ of that.",
     )
 )
-lesson.scripts(*invariance_scripts(key, example))
+lesson.scripts(*invariance_scripts(example))

@@ -4,7 +4,7 @@ from mle_core.formatting import plain, tex
 from mle_core.lessons.common.textbook import CREDIT
 from mle_core.lessons.threshold import LESSON
 from mle_core.lessons.threshold import signs as threshold
-from mle_core.lessons.threshold.scripts import threshold_scripts
+from mle_core.lessons.threshold.scripts import view_scripts
 from mle_core.lessons.threshold.signs import Signs
 from pages.parts import lesson
 from pages.parts.lesson import Step
@@ -93,5 +93,5 @@ lesson.slips(
         "the time.",
     )
 )
-lesson.scripts(*threshold_scripts(signs))
+lesson.scripts(*view_scripts(signs, view))
 lesson.credit(f"The example follows {CREDIT}.")

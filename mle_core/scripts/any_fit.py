@@ -35,6 +35,10 @@ _WALD = Scripts(
     "*(mle[<i>] + stats.norm.ppf(0.5 + <level> / 2) * errors[<i>] * np.array([-1, 1]))",
     "mle[<i>] + qnorm(0.5 + <level> / 2) * errors[<i>] * c(-1, 1)",
 )
+_EIGENVALUES = Scripts(
+    'print("eigenvalues of the Hessian", *-1 / np.linalg.eigvalsh(covariance(mle)))',
+    'cat("eigenvalues of the Hessian", -1 / rev(eigen(covariance(mle))$values), "\\n")',
+)
 _PROFILE = Scripts(
     "*interval(lambda value: twice_drop(<i>, value), <cut>, <inside>, <stride>[<i>])",
     "interval(function(value) twice_drop(<i>, value), <cut>, <inside>, <stride>[<i>])",
@@ -109,6 +113,7 @@ def _estimates(result: FitResult) -> list[Piece]:
         tools.climb(result),
         *([tools.SLOPES, tools.covariance(result)] if regular else []),
         joined(tools.summit(result), *[errors] * regular, *lines, show('"loglik"', "loglik(mle)")),
+        _EIGENVALUES if regular else "",
     ]
 
 

@@ -27,10 +27,10 @@ from mle_core.scripts.writing import (
     vector,
 )
 
-_AGREEMENT = (
+AGREEMENT = (
     comment(
         "These are the page's own random numbers, so the results are the page's, unless a climb "
-        "stops on a lower peak. Thousands of climbs take a few minutes: lower `count` to see fewer."
+        "stops on a lower peak."
     ),
     comment(
         "R draws other random numbers than the page. Each result has a Monte Carlo error, which "
@@ -180,12 +180,12 @@ class RepeatScript:
         helpers = [tools.climb(self.typical), *[tools.INTERVAL] * flat, *curved, *tools_used]
         return script(
             f"Draw sample after sample, and estimate {self.name} in each.",
-            _AGREEMENT,
+            AGREEMENT,
             self.listing.data(),
             self.source.quantile(experiment.truth),
             self.listing.loglik(),
             joined(
-                assign("count", count, "samples"),
+                assign("count", count, "samples: thousands of climbs take a few minutes"),
                 assign("n", sizes[0], "values in each") if len(sizes) == 1 else "",
                 assign("truth", vector(truth)),
                 assign(

@@ -123,6 +123,8 @@ def test_the_script_reproduces_the_fit(name, language, tmp_path, monkeypatch):
         return
     assert heights == [pytest.approx(result.loglik, abs=1e-5)]
     found = dict(lines)
+    if errors:
+        assert found["eigenvalues of the Hessian"] == pytest.approx(result.eigenvalues, rel=5e-3)
     for name in result.free:
         words, estimate = " ".join(name.split()), result.estimate[name]
         if name in errors:

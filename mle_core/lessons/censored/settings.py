@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mle_core.errors import DataError
 from mle_core.figures.scene import Scene
 from mle_core.lessons.censored import inspection
-from mle_core.lessons.censored.inspection import EXAMPLE, Count, Inspection
+from mle_core.lessons.censored.inspection import EXAMPLE, Count, Inspection, Level
 from mle_core.lessons.censored.scenes import levels_scene, timing_scene, weibull_scene
 from mle_core.lessons.settings import Case, Form
 from mle_core.reading import Typed, read_lifetimes
@@ -29,6 +29,11 @@ class Settings:
     count: int
     view: str
     simulated: bool
+
+    @property
+    def level(self) -> Level:
+        """What is known in a Weibull view."""
+        return "up to M" if self.view == "weibull" and self.times is not None else "count"
 
     def inspection(self) -> Count:
         if self.times is None:
@@ -78,8 +83,7 @@ def scene(settings: Settings) -> Scene:
         return levels_scene(data, settings.simulated)
     if view == "timing":
         return timing_scene(data)
-    watched = view == "weibull" and settings.times is not None
-    return weibull_scene(data, "up to M" if watched else "count", settings.simulated)
+    return weibull_scene(data, settings.level, settings.simulated)
 
 
 CASES = [

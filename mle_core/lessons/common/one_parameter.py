@@ -16,6 +16,10 @@ from mle_core.models import FAMILIES
 from mle_core.models.compiled import Compiled, X
 from mle_core.reading import Typed, read_numbers
 from mle_core.sample import Array, Sample
+from mle_core.scripts.formulas import written
+from mle_core.scripts.writing import Scripts, define
+
+_T = sp.Symbol("t", real=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +48,24 @@ class OneParameter:
         return np.sum(self.log_density(x, np.expand_dims(t, -1)), axis=-1)
 
     @cached_property
-    def _code(self) -> Compiled:
-        family, t = FAMILIES[self.family], sp.Symbol("t", real=True)
-        values = dict(zip(family.names, map(sp.nsimplify, self.theta(t)), strict=True))
+    def _in_t(self) -> sp.Expr:
+        family = FAMILIES[self.family]
+        values = dict(zip(family.names, map(sp.nsimplify, self.theta(_T)), strict=True))
         given = {each: values[each.name] for each in family.formula.free_symbols - {X}}
-        return Compiled(family.formula.subs(given), [t.name])
+        return family.formula.subs(given)
+
+    @cached_property
+    def _code(self) -> Compiled:
+        return Compiled(self._in_t, [_T.name])
+
+    def as_function(self, name: str, order: int = 0) -> Scripts:
+        """For a script: ℓ or a derivative of it, in the data `x` and the parameter `t`."""
+        term = self._in_t.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+        term = term.diff(_T, order)
+        total = Scripts("np.sum(<term>)", "sum(<term>)")
+        if not term.has(X):
+            total = Scripts("len(x) * (<term>)", "length(x) * (<term>)")
+        return define(name, "x, t", gives=total.filled(term=written(term)))
 
     def formula(self, x: Value, t: Value) -> Value:
         """The log-density's formula, at any x: the mean of some counts need not be a count."""

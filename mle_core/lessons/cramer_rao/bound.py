@@ -19,8 +19,8 @@ from mle_core.sample import Array
 
 #: In smaller samples some of these estimators have no finite variance.
 FEWEST, MOST = 5, 100
-_GROWTH = (1, 2, 4, 8)
-_SAMPLES = 4000
+GROWTH = (1, 2, 4, 8)
+SAMPLES = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,14 +141,14 @@ def simulated_runs(key: str, truth: float, size: int, seed: int) -> list[Run]:
     example, runs = EXAMPLES[key], []
     model = example.model
     experiment = Experiment(FAMILIES[model.family], tuple(model.theta(truth)), model.fixed)
-    for index, growth in enumerate(_GROWTH):
-        n, own_seed = size * growth, seed * len(_GROWTH) + index
+    for index, growth in enumerate(GROWTH):
+        n, own_seed = size * growth, seed * len(GROWTH) + index
         if model is models.CAUCHY_LOCATION:
-            share = index / len(_GROWTH), (index + 1) / len(_GROWTH)
+            share = index / len(GROWTH), (index + 1) / len(GROWTH)
             fits = simulate(experiment, n, MOST_SEARCHED, own_seed, progress=share).fits
             estimates = fits.estimates("loc")
         else:
-            chunks = experiment.samples(n, _SAMPLES, own_seed)
+            chunks = experiment.samples(n, SAMPLES, own_seed)
             estimates = np.concatenate([example.closed_form(rows) for rows in chunks])
         if not example.regular:
             estimates *= (n + 1) / n

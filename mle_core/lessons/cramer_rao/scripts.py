@@ -1,54 +1,109 @@
 """The lesson's Python and R. Only numbers go into them, never typed text."""
 
-from mle_core.lessons.common.scripts import with_data
-from mle_core.lessons.cramer_rao.bound import EXAMPLES
-from mle_core.scripts.writing import Scripts, literal
+import numpy as np
+import sympy as sp
 
-_MEAN = ("x.mean()", "mean(x)")
+from mle_core.inference.simulation import MOST_SEARCHED
+from mle_core.lessons.common import one_parameter as models
+from mle_core.lessons.cramer_rao.bound import EXAMPLES, GROWTH, SAMPLES, BoundExample
+from mle_core.lessons.cramer_rao.settings import Settings
+from mle_core.models import FAMILIES
+from mle_core.scripts.formulas import written
+from mle_core.scripts.repeating import AGREEMENT
+from mle_core.scripts.writing import (
+    Scripts,
+    assign,
+    comment,
+    define,
+    indented,
+    joined,
+    loop,
+    row,
+    script,
+    show,
+    vector,
+)
 
-
-#: How each language draws a sample, and then how each estimates from it.
-_EXPERIMENTS = {
-    "exponential": ("rng.exponential(t, n)", "rexp(n, 1 / t)", *_MEAN),
-    "bernoulli": ("rng.binomial(1, t, n)", "rbinom(n, 1, t)", *_MEAN),
-    "poisson": ("rng.poisson(t, n)", "rpois(n, t)", *_MEAN),
-    "normal": ("rng.normal(t, 1, n)", "rnorm(n, t)", *_MEAN),
-    "rate": ("rng.exponential(1 / t, n)", "rexp(n, t)", "1 / x.mean()", "1 / mean(x)"),
-    "uniform": (
-        "rng.uniform(0, t, n)", "runif(n, 0, t)", "(n + 1) / n * x.max()", "(n + 1) / n * max(x)"
-    ),
-    "variance": (
-        "rng.normal(0, t**0.5, n)", "rnorm(n, 0, sqrt(t))", "x.var()", "mean((x - mean(x))^2)"
-    ),
-    "cauchy": (
-        "t + rng.standard_cauchy(n)",
-        "rcauchy(n, t)",
-        "(g := np.ravel(x[:, None] + np.linspace(-1, 1, 21)))[\n"
-        "        np.log1p((x - g[:, None]) ** 2).sum(axis=1).argmin()]  # the MLE, on a grid",
-        '(g <- c(outer(x, seq(-1, 1, 0.1), "+")))[\n'
-        '    which.min(colSums(log1p(outer(x, g, "-")^2)))]  # the MLE, on a grid',
-    ),
-}  # fmt: skip
-
-
-def bound_scripts(key: str, truth: float, size: int) -> Scripts:
-    draw, draw_in_r, estimate, estimate_in_r = _EXPERIMENTS[key]
-    bound = f"{EXAMPLES[key].bound(truth, size):.6g}"
-    python = f"""\
-t, n, rng = {literal(truth)}, {size}, np.random.default_rng(1)
-
-def estimate(x):
-    return {estimate}
-
-estimates = [estimate({draw}) for _ in range(4000)]
-print(np.mean(estimates), np.var(estimates, ddof=1))  # 1/I is {bound}"""
-    r = f"""\
-t <- {literal(truth)}
-n <- {size}
+_HIGHEST_PEAK = Scripts(
+    """\
+grid = np.ravel(x[:, None] + np.linspace(-1, 1, 9))
+best = max(grid, key=lambda t: loglik(x, t))
+return optimize.minimize_scalar(lambda t: -loglik(x, t), bounds=best + np.array([-0.3, 0.3])).x""",
+    """\
+grid <- c(outer(x, seq(-1, 1, 0.25), "+"))
+best <- grid[which.max(sapply(grid, loglik, x = x))]
+optimize(loglik, best + c(-0.3, 0.3), x = x, maximum = TRUE, tol = 1e-8)$maximum""",
+)
+_REPEAT = Scripts(
+    """\
+for n, seed in zip(<sizes>, <seeds>):
+    rng = np.random.default_rng(seed)
+    estimates = [<factor>mle(quantile(rng.random(n))) for _ in range(<count>)]
+    print("n", n, "mean", np.mean(estimates), "variance", np.var(estimates, ddof=1))""",
+    """\
 set.seed(1)
-estimate <- function(x) {{
-  {estimate_in_r}
-}}
-estimates <- replicate(4000, estimate({draw_in_r}))
-cat(mean(estimates), var(estimates), "\\n")  # 1/I is {bound}"""
-    return with_data("", python, r)
+for (n in <sizes>) {
+  estimates <- replicate(<count>, <factor>mle(quantile(runif(n))))
+  cat("n", n, "mean", mean(estimates), "variance", var(estimates), "\\n")
+}""",
+)
+
+
+def _mle(example: BoundExample) -> Scripts:
+    """As `BoundExample.closed_form` has it, or by a search where there is no formula."""
+    model = example.model
+    if model is models.CAUCHY_LOCATION:
+        body = indented(_HIGHEST_PEAK)
+        search = Scripts("def mle(x):\n<body>", "mle <- function(x) {\n<body>\n}").filled(body=body)
+        return joined(model.as_function("loglik"), search, by="\n\n")
+    if model is models.NORMAL_VARIANCE:
+        return define("mle", "x", gives=("x.var()", "mean((x - mean(x))^2)"))
+    if not example.regular:
+        return define("mle", "x", gives="max(x)")
+    average = assign("average", ("x.mean()", "mean(x)"))
+    return define("mle", "x", average, gives=written(model.convert(sp.Symbol("average"))))
+
+
+def _score_scripts(example: BoundExample, settings: Settings) -> Scripts:
+    assert settings.data is not None
+    model, t = example.model, sp.Symbol("t")
+    x = example.read(settings.data)
+    size = len(x) if example.regular else len(x) ** 2
+    slopes = [
+        model.as_function("score", 1),
+        define("information", "t", gives=written(size * model.information(t))),
+        comment("Where does a step of score / information land, from either side of the MLE?"),
+        loop("t", row("0.9 * mle(x)", "1.1 * mle(x)"),
+             show('"from"', "t", '"to"', "t + score(x, t) / information(t)")),
+    ]  # fmt: skip
+    inside = example.regular and model.loglik(1.1 * example.estimates(x)[0], x) > -np.inf
+    return script(
+        "The MLE, and the step that the score takes towards it.",
+        assign("x", vector(x)),
+        _mle(example),
+        show('"MLE"', "mle(x)"),
+        *slopes * bool(inside),
+    )
+
+
+def bound_scripts(settings: Settings) -> Scripts:
+    example = EXAMPLES[settings.model]
+    if settings.data is not None:
+        return _score_scripts(example, settings)
+    model, family = example.model, FAMILIES[example.model.family]
+    assert family.spelling and family.spelling.quantile
+    truth = map(assign, family.names, map(float, model.theta(settings.truth)))
+    runs = _REPEAT.filled(
+        sizes=row(*(settings.size * growth for growth in GROWTH)),
+        seeds=row(*(settings.seed * len(GROWTH) + place for place in range(len(GROWTH)))),
+        factor="" if example.regular else "(n + 1) / n * ",
+        count=MOST_SEARCHED if model is models.CAUCHY_LOCATION else SAMPLES,
+    )
+    bound = f"{example.bound(settings.truth, settings.size):.6g}"
+    return script(
+        f"The estimator over many samples. At n = {settings.size}, 1/I is {bound}.",
+        AGREEMENT,
+        define("quantile", "u", *truth, gives=family.spelling.quantile),
+        _mle(example),
+        runs,
+    )

@@ -10,6 +10,7 @@ from scipy import special, stats
 
 from mle_core.errors import DataError
 from mle_core.figures.live import Value
+from mle_core.models.spelling import Code
 
 MOST_TRIALS = 500
 
@@ -23,6 +24,7 @@ class Function:
 
     title: str
     latex: str
+    code: Code
     g: Callable[[Value], Any]
     preimages: Callable[[Value], list[Preimage]]
     low: float
@@ -56,18 +58,20 @@ def _quarter_preimages(gamma: Value) -> list[Preimage]:
 
 FUNCTIONS = {
     "variance": Function(
-        "Variance, p(1 − p)", "p(1-p)", lambda p: p * (1 - p), _variance_preimages, 0, 0.25
+        "Variance, p(1 − p)", "p(1-p)", ("p * (1 - p)", "p * (1 - p)"),
+        lambda p: p * (1 - p), _variance_preimages, 0, 0.25
     ),
     "probit": Function(
-        "Hidden normal mean, −Φ⁻¹(p)", r"-\Phi^{-1}(p)", lambda p: 0.0 - special.ndtri(p),
-        lambda gamma: _points(special.ndtr(-gamma)), -3.5, 3.5,
+        "Hidden normal mean, −Φ⁻¹(p)", r"-\Phi^{-1}(p)", ("-stats.norm.ppf(p)", "-qnorm(p)"),
+        lambda p: 0.0 - special.ndtri(p), lambda gamma: _points(special.ndtr(-gamma)), -3.5, 3.5,
     ),
     "sawtooth": Function(
-        "Fractional part of 3p", r"3p - \lfloor 3p \rfloor", lambda p: 3 * p % 1,
-        _sawtooth_preimages, 0, 0.999, (1 / 3, 2 / 3, 1),
+        "Fractional part of 3p", r"3p - \lfloor 3p \rfloor", ("3 * p % 1", "(3 * p) %% 1"),
+        lambda p: 3 * p % 1, _sawtooth_preimages, 0, 0.999, (1 / 3, 2 / 3, 1),
     ),
     "rounded": Function(
-        "p to the nearest quarter", r"\lfloor 4p + \tfrac12 \rfloor / 4", _nearest_quarter,
+        "p to the nearest quarter", r"\lfloor 4p + \tfrac12 \rfloor / 4",
+        ("np.floor(4 * p + 0.5) / 4", "floor(4 * p + 0.5) / 4"), _nearest_quarter,
         _quarter_preimages, 0, 1, (0.125, 0.375, 0.625, 0.875), stepped=True,
     ),
 }  # fmt: skip
