@@ -6,6 +6,7 @@ from mle_core.lessons.fit.covariates import tested_columns
 from mle_core.scripts.listing import DATA_FILE
 from pages.parts import lesson
 from pages.parts.comparison import show_comparison
+from pages.parts.enquiries import show_enquiries
 from pages.parts.onwards import offer_other_lessons
 from pages.parts.report import show_report, show_test
 
@@ -24,6 +25,8 @@ if settings.roles.covariates:
     with lesson.controls("test") as form:
         tested_columns(form, settings.roles.covariates)
     show_test(analysis.test)
+
+show_enquiries([row.parameter for row in analysis.report.rows], settings.answers())
 
 if not several and not settings.request.regression:
     lesson.prose(
@@ -47,4 +50,4 @@ with lesson.controls("files") as form:
     form.add(Download("fit.R", "R script"))
     if settings.needs_data_file:
         form.add(Download(DATA_FILE, f"{DATA_FILE}, which the scripts read"))
-lesson.scripts(*analysis.scripts)
+lesson.scripts(*settings.scripts())

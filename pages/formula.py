@@ -1,21 +1,26 @@
 """A visitor's own density or mass function. All the work on it is done in a worker."""
 
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
 from mle_core import DataError, Status, jobs
 from mle_core.formatting import tex
+from mle_core.lessons.common.enquiries import Enquiries, with_answers
 from mle_core.lessons.formula import LESSON
 from mle_core.lessons.formula.scripts import formula_scripts
 from mle_core.lessons.formula.typed_problem import (
     closed_form_of,
+    fitted,
     report_of,
 )
+from mle_core.lessons.settings import Form
 from mle_core.models.formula.closed_form import with_hat
 from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.workers import TookTooLong
 from pages.parts import lesson
+from pages.parts.enquiries import show_enquiries
 from pages.parts.lesson import Step
 from pages.parts.onwards import offer_other_lessons
 from pages.parts.report import show_report
@@ -142,6 +147,10 @@ if problem.has_data:
         st.info("The intervals for this formula took too long, and were stopped.")
     except DataError as refusal:
         st.info(lesson.literal(str(refusal)))
+    asked = Enquiries.read(Form(lesson.link().values))
+    enquiries = Enquiries(asked, lesson.level(), (fitted, problem))
+    answers = enquiries.answers(partial(jobs.shared.run, timeout=30))
+    show_enquiries(parameters, answers)
     offer_other_lessons()
 
 lesson.slips(
@@ -156,4 +165,5 @@ lesson.slips(
 lesson.prose(HOW_TO_TYPE)
 if problem.has_data:
     shown = problem, lesson.level()
-    lesson.scripts(*jobs.shared.run("Writing the code…", formula_scripts, *shown, timeout=8))
+    scripts = jobs.shared.run("Writing the code…", formula_scripts, *shown, timeout=8)
+    lesson.scripts(*with_answers(scripts, answers.values()))

@@ -26,6 +26,11 @@ MOST_SAMPLES = 100_000
 _MOST_VALUES = 1e9  # simulated in all
 
 
+def beyond_each_end(count: int, level: float) -> int:
+    """How many of `count` sorted values lie outside each end of a percentile interval."""
+    return max(math.floor((count + 1) * (1 - level) / 2 + 1e-9) - 1, 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Bootstrap(Summarised):
     """`values` has a row for each sample and a column for each free parameter.
@@ -81,7 +86,7 @@ class Bootstrap(Summarised):
             raise DataError(f"{name!r} was not estimated: choose from {', '.join(self.estimate)}.")
         index = list(self.estimate).index(name)
         parameter, values = self.parameters[index], self.values[:, index]
-        beyond = max(math.floor((self.count + 1) * (1 - level) / 2 + 1e-9) - 1, 0)
+        beyond = beyond_each_end(self.count, level)
         low, high = (
             np.sort(np.where(np.isnan(values), end, values))
             for end in (parameter.lower, parameter.upper)
@@ -89,25 +94,23 @@ class Bootstrap(Summarised):
         return float(low[beyond]), float(high[-1 - beyond])
 
     @property
-    def notes(self) -> list[str]:
+    def _losses(self) -> str:
         lost = f"{self.no_mle:,} of the {self.count:,} samples had no MLE"
         if self.failed:
             lost += f", and {self.failed:,} more could not be fitted"
         if not self.found.all():
             lost += ". The standard error and bias leave these out; the interval allows for them"
-        return [note for note in (f"{lost}.", self.assumption, self.caution) if note]
+        return f"{lost}."
 
-    def table(self, level: float = 0.95) -> list[list[str]]:
+    def summary(self, level: float = 0.95) -> Summary:
         rows = [["Parameter", "Estimate", "Std. error", "Bias", f"Middle {level:.0%}"]]
         for name, estimate in self.estimate.items():
             error = (self.standard_errors or {}).get(name)
             *cells, span = estimate_cells(estimate, error, self.interval(name, level))
             rows.append([name, *cells, plain(self.bias[name], 3) if self.bias else "none", span])
-        return rows
-
-    def summary(self) -> Summary:
-        notes = [*self.notes, "As a confidence interval, the middle 95% is only approximate."]
-        return Summary("Parametric bootstrap", (), self.table(), notes)
+        rough = f"As a confidence interval, the middle {level:.0%} is only approximate."
+        notes = [self._losses, self.assumption, self.caution or rough]
+        return Summary("Parametric bootstrap", (), rows, [*filter(None, notes)])
 
 
 def parametric_bootstrap(

@@ -89,6 +89,11 @@ class Derived(Summarised):
         return error if 0 < error < math.inf else None
 
     @property
+    def depends_on(self) -> list[str]:
+        """The free parameters in it."""
+        return [self.result.free[index] for index in self._code.used]
+
+    @property
     def reason(self) -> str:
         if self.result.theta is None:
             return f"With no MLE of the parameters, the function has none. {self.result.reason}"
@@ -105,7 +110,7 @@ class Derived(Summarised):
     @property
     def coverage(self) -> Coverage:
         """Of `interval`."""
-        each = [self.result.coverage(self.result.free[index]) for index in self._code.used]
+        each = [self.result.coverage(name) for name in self.depends_on]
         # Two exact intervals make no exact one, and χ² is wrong for both.
         if Coverage.UNRELIABLE in each or set(each) == {Coverage.EXACT}:
             return Coverage.EXACT if each == [Coverage.EXACT] else Coverage.UNRELIABLE
@@ -181,16 +186,16 @@ class Derived(Summarised):
         root = self.result.information_root
         return None if root is None else solve_triangular(root, np.eye(len(root)))
 
-    def summary(self) -> Summary:
+    def summary(self, level: float = 0.95) -> Summary:
         notes = [self.reason]
         try:
-            interval, coverage = self.interval(), str(self.coverage)
+            interval, coverage = self.interval(level), str(self.coverage)
             notes += coverage_notes([self.coverage])
         except DataError as error:
             interval, coverage = None, "none"
             notes.append(str(error))
         table = [
-            ["Function", "Estimate", "Std. error", "95% profile interval", "Coverage"],
+            ["Function", "Estimate", "Std. error", f"{level:.0%} profile interval", "Coverage"],
             [self.text, *estimate_cells(self.estimate, self.standard_error, interval), coverage],
         ]
         return Summary("A function of the parameters", (), table, notes)

@@ -18,7 +18,7 @@ _OPENING = re.compile(r"(?:[A-Za-z_][\w.]{0,60} ?(?:<-|=) ?)?(?:c|(?:np\.|numpy\
 _R_INDEX = re.compile(r"^[ \t]*\[\d+\](?= +\S)", re.MULTILINE)
 # No-break spaces group digits (1 234), so only ordinary white space ends an entry.
 _ENTRY = re.compile(r"(?:[^\s;]|(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d)))++")
-_SETTING_NAME = re.compile(r"(?<!\w)([^\W\d]\w{0,30}) *=")
+_SETTING_NAME = re.compile(r"(?<!\w)([^\W\d]\w{0,30}(?:\[[^\]=]{0,60}\])?) *=")
 ZERO_PADDED_GROUP = re.compile(r"\d[, ]0\d")  # the 050 of 1,050 is no number of its own
 
 

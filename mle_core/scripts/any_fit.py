@@ -10,6 +10,7 @@ from mle_core.fitting import FitResult, Status
 from mle_core.inference.report import MOST_PROFILED
 from mle_core.sample import Array
 from mle_core.scripts import tools
+from mle_core.scripts.enquiries import ratio_test_lines
 from mle_core.scripts.kinds import listing_of
 from mle_core.scripts.listing import is_too_long
 from mle_core.scripts.tools import units
@@ -17,13 +18,11 @@ from mle_core.scripts.writing import (
     Piece,
     Scripts,
     assign,
-    both,
     comment,
     define,
     entry,
     joined,
     quoted,
-    row,
     script,
     show,
     vector,
@@ -147,19 +146,6 @@ def _intervals(result: FitResult, level: float) -> list[Piece]:
     return [*helpers, joined(*lines)]
 
 
-def _ratio_test(result: FitResult, smaller: FitResult) -> Scripts:
-    held = [tools.place_of(at) for at, name in enumerate(result.free) if name not in smaller.free]
-    again = both("climb(<start>, <held>)").filled(
-        start=tools.rough(result, smaller.anchor), held=row(*held)
-    )
-    return joined(
-        comment("The likelihood-ratio test: climb again, with some parameters held."),
-        assign("smaller", again),
-        assign("statistic", "2 * (loglik(mle) - loglik(smaller))"),
-        show('"statistic"', "statistic", '"p-value"', tools.p_value(len(held))),
-    )
-
-
 def findings(result: FitResult, level: float | None = None) -> list[Piece]:
     """What follows `loglik`: the estimates with any intervals at `level`, or else the way up."""
     if not result.free:
@@ -192,5 +178,5 @@ def write_scripts(
         listing.data(files and is_too_long(listing.columns)),
         listing.loglik(),
         *findings(result, level),
-        _ratio_test(result, smaller) if smaller and smaller.theta and result.theta else "",
+        ratio_test_lines(result, smaller) if smaller else "",
     )

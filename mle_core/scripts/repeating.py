@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mle_core.fitting import FitResult, fit
+from mle_core.fitting.bootstrap import beyond_each_end
 from mle_core.inference.experiment import Experiment, Replication
 from mle_core.models import ScalarModel
 from mle_core.models.regression.likelihood import Regression
@@ -21,6 +22,7 @@ from mle_core.scripts.writing import (
     entry,
     joined,
     loop,
+    quoted,
     row,
     script,
     show,
@@ -81,6 +83,11 @@ _NAN = Scripts("np.full(count, np.nan)", "rep(NA, count)")
 _MEAN = Scripts("np.nanmean(<of>)", "mean(<of>, na.rm = TRUE)")
 _VARIANCE = Scripts("np.nanvar(<of>, ddof=1)", "var(<of>, na.rm = TRUE)")
 _SPREAD = Scripts("np.nanstd(<of>, ddof=1) if run else np.nan", "sd(<of>, na.rm = TRUE)")
+_REFITS = (
+    Scripts('"bootstrap error", np.std(<of>[found], ddof=1)', '"bootstrap error", sd(<of>[found])'),
+    Scripts('"bias", np.mean(<of>[found]) - <truth>', '"bias", mean(<of>[found]) - <truth>'),
+    Scripts('"middle", *np.sort(<of>)[<ends>]', '"middle", sort(<of>)[<ends>]'),
+)
 _COVERS = Scripts("np.mean(<test> <= <cut>)", "sum(<test> <= <cut>, na.rm = TRUE) / count")
 
 
@@ -210,6 +217,24 @@ class RepeatScript:
             '"sd"', _SPREAD.filled(of=so_far),
         )  # fmt: skip
         return self._script(count, [self.size], [], [line])
+
+    def bootstrap(self, count: int, level: float) -> Scripts:
+        """Every free parameter. In the interval, a sample with no MLE stands where it stopped."""
+        names = self.typical.free
+        kept = [f"refits{place}" for place in range(len(names))]
+        beyond = beyond_each_end(count, level)
+        ends = row(tools.place_of(beyond), tools.place_of(count - 1 - beyond))
+        report = (
+            show(
+                quoted(name),
+                *(each.filled(of=of, truth=entry("truth", at), ends=ends) for each in _REFITS),
+            )
+            for at, (name, of) in enumerate(zip(names, kept, strict=True))
+        )
+        each = [assign(f"{of}[run]", entry("mle", at)) for at, of in enumerate(kept)]
+        found = assign("found", ("~np.isnan(estimates)", "!is.na(estimates)"))
+        lost = show('"no MLE"', "count - sum(found)")
+        return self._script(count, [self.size], [], each, found, *report, lost, kept=kept)
 
     def moments(self, count: int, sizes: Sequence[int]) -> Scripts:
         mean = _MEAN.filled(of="estimates")

@@ -211,9 +211,9 @@ def chi_squared_cut(level: float, df: int = 1, times: float = 1.0) -> Scripts:
     return joined("" if times == 1 else times, cut.filled(level=level, df=df), by=" * ")
 
 
-def p_value(df: int = 1) -> Scripts:
-    tail = Scripts("stats.chi2.sf(statistic, <df>)", "pchisq(statistic, <df>, lower.tail = FALSE)")
-    return tail.filled(df=df)
+def p_value(df: int = 1, times: float = 1.0) -> Scripts:
+    tail = Scripts("stats.chi2.sf(<of>, <df>)", "pchisq(<of>, <df>, lower.tail = FALSE)")
+    return tail.filled(of=joined("statistic", "" if times == 1 else times, by=" / "), df=df)
 
 
 def _is_a_ridge(result: FitResult) -> bool:

@@ -126,3 +126,20 @@ def script(heading: str, *parts: Piece) -> Scripts:
     r = "options(digits = 12, warn = -1)  # a search may try impossible values"
     infinity = INFINITY if re.search(r"(?<![.\w])inf\b", code) else ""
     return joined(joined(comment(heading), (python, r), infinity), body, by="\n\n")
+
+
+def extended(first: Scripts, *more: Scripts) -> Scripts:
+    """One script after another, without repeating a paragraph that defines a function alike."""
+
+    def side(texts: Iterable[str]) -> str:
+        kept: list[str] = []
+        latest: dict[str, str] = {}
+        for paragraph in "\n\n".join(texts).split("\n\n"):
+            name = re.match(r"def \w+|\w+ <- function|np\.seterr", paragraph)
+            if name is None or latest.get(name[0]) != paragraph:
+                kept.append(paragraph)
+            if name:
+                latest[name[0]] = paragraph
+        return "\n\n".join(kept)
+
+    return Scripts(*map(side, zip(first, *more, strict=True)))

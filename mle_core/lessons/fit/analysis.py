@@ -13,13 +13,13 @@ from mle_core.fitting.ratio_test import RatioTest, likelihood_ratio_test
 from mle_core.inference.comparison import Comparison, compare_families
 from mle_core.inference.report import Report, report_on
 from mle_core.inference.surfaces import Mode
+from mle_core.lessons.common.enquiries import named_values
 from mle_core.models import Model
 from mle_core.models.regression import Regression
 from mle_core.reading import censoring, patterns
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.roles import Roles, choose_roles
 from mle_core.reading.table import Reading, read_data
-from mle_core.reading.typed import read_settings
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.downloads import results_csv
@@ -105,12 +105,7 @@ def first_model(reading: Reading, options: FrozenOptions) -> str:
 
 
 def held_values(text: str, model: ParameterSpace) -> dict[str, float]:
-    """The parameters that `text` holds fixed, whether it gives their names or their symbols."""
-    names = {parameter.symbol: parameter.name for parameter in model.parameters}
-    if isinstance(model, Regression):  # a column's name may be hard to type
-        names |= {f"b{at}": name for at, name in enumerate(model.names[: model.count])}
-    names |= {name: name for name in model.names}
-    fixed = {names.get(name, name): value for name, value in read_settings(text).items()}
+    fixed = named_values(text, model)
     if set(fixed) == set(model.names):
         raise DataError("Every parameter is held fixed, so there is nothing to estimate. Free one.")
     return fixed

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mle_core import workers
+from mle_core.errors import DataError
 from mle_core.figures.packing import PackedScene
 from mle_core.inference.comparison import Comparison
 from mle_core.lessons.common import choosing
+from mle_core.lessons.common.enquiries import Answer, Enquiries, with_answers
 from mle_core.lessons.controls import Group, Note
 from mle_core.lessons.fit import covariates, preview, source
 from mle_core.lessons.fit.analysis import (
@@ -30,6 +32,7 @@ from mle_core.reading.selection import Selection, select
 from mle_core.sample import Sample
 from mle_core.scripts.downloads import columns_of, comparison_csv, data_csv
 from mle_core.scripts.listing import DATA_FILE, is_too_long
+from mle_core.scripts.writing import Scripts
 from mle_core.search.parameter import ParameterSpace
 
 BINOMIAL, MULTIVARIATE = "binomial", "multivariate_normal"
@@ -51,10 +54,18 @@ class Settings:
     request: Request
     few: bool
     """Whether the table is small enough to work on without a worker."""
+    asked: tuple[str, str, str]
 
     def analysis(self) -> Analysis:
         quick = self.few and len((self.request.regression or self.request.model).names) <= 2
         return self.source.once("Fitting…", analyse, self.sample, self.request, quick=quick)
+
+    def answers(self) -> dict[str, Answer | DataError]:
+        fitting = fitted, self.sample, self.request
+        return Enquiries(self.asked, self.request.level, fitting).answers(self.source.once)
+
+    def scripts(self) -> Scripts:
+        return with_answers(self.analysis().scripts, self.answers().values())
 
     @property
     def needs_data_file(self) -> bool:
@@ -159,7 +170,7 @@ def read(form: Form) -> Settings:
     fixed = _held(form, space)
     pair, mode = choosing.section(form, [p for p in space.parameters if p.name not in fixed])
     with form.within(Group("row")):  # their controls stand in the text below
-        level = choosing.level(form)
+        level, asked = choosing.level(form), Enquiries.read(form)
         tested = covariates.tested_columns(form, roles.covariates)
     columns = ("value",) if roles.pooled else roles.values
     credit = dataset.credit.replace("*", "") if dataset else ""
@@ -167,7 +178,7 @@ def read(form: Form) -> Settings:
     record = () if as_published else _record(reading, chosen, answered)
     request = Request(model, tuple(fixed.items()), pair, mode, level, columns, credit, record)
     request = replace(request, regression=regression, tested=tested)
-    return Settings(data, reading, roles, chosen.sample, request, table.is_small)
+    return Settings(data, reading, roles, chosen.sample, request, table.is_small, asked)
 
 
 def scene(settings: Settings) -> PackedScene:
@@ -190,8 +201,8 @@ def files(settings: Settings) -> Files:
         "comparison.csv": lambda: comparison_csv(
             settings.comparisons(), settings.request.record
         ).encode("utf-8-sig"),
-        "fit.py": lambda: settings.analysis().scripts.python.encode(),
-        "fit.R": lambda: settings.analysis().scripts.r.encode(),
+        "fit.py": lambda: settings.scripts().python.encode(),
+        "fit.R": lambda: settings.scripts().r.encode(),
         DATA_FILE: lambda: workers.run(data_csv, rows, timeout=60).encode(),
     }
 
