@@ -7,6 +7,7 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.live import Value, evaluate, join
 from mle_core.figures.marks import Mark
+from mle_core.figures.observations import HANDFUL, Observations
 from mle_core.figures.overlays import Overlays, padded, per_point, probe_line
 from mle_core.figures.scene import Axis, Panel
 from mle_core.fitting.result import FitResult
@@ -48,7 +49,23 @@ def _histogram(sample: Sample, axis: Axis, discrete: bool) -> tuple[Mark, float]
 
 
 @np.errstate(over="ignore")
-def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+def draggable(result: FitResult, key: str) -> Observations | None:
+    """The data in the box called `key`, if they are a handful of exact, continuous values."""
+    model, sample = result.model, result.sample
+    plain_list = not sample.is_censored and len(sample.values) == sample.size <= HANDFUL
+    if not (isinstance(model, ScalarModel) and not model.discrete and plain_list):
+        return None
+    axis = _density_axis(model, sample, "")
+    return Observations(key, sample.values, axis.at(0.01), axis.at(0.99))
+
+
+def _density_panel(
+    model: ScalarModel,
+    result: FitResult,
+    overlays: Overlays,
+    name: str,
+    dragged: Observations | None = None,
+) -> Panel:
     sample, axis = result.sample, _density_axis(model, result.sample, name)
     x = np.linspace(axis.at(1e-3), axis.at(1 - 1e-3), 161)
     x = np.unique(np.round(x)) if model.discrete else x
@@ -69,11 +86,12 @@ def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, na
         drawn = [*overlays.references(upright), probe_line(*overlays.shape_at_probe(upright))]
     fitted = np.nan_to_num(density(x)(result.anchor), posinf=0)
     tallest = float(np.quantile(fitted, 0.97)) or float(fitted.max())
-    values = sample.tally[0]
-    if sample.size <= _MOST_STEMS:
-        heights = overlays.at_probe(density(values))
-        stems = marks.segments(values, 0, values, heights, "probe", width=1.2, opacity=0.7)
-        data = [stems, stacked_dots(sample, 0.045 * tallest)]
+    values, rise = sample.tally[0], 0.045 * tallest
+    if dragged:
+        heights = np.interp(dragged.live, *drawn[-1].coordinates)
+        data = [_stems(dragged.live, heights), dragged.dots(rise)]
+    elif sample.size <= _MOST_STEMS:
+        data = [_stems(values, overlays.at_probe(density(values))), stacked_dots(sample, rise)]
     else:
         bars, highest = _histogram(sample, axis, model.discrete)
         data, tallest = [bars], max(tallest, highest) / 1.3
@@ -81,7 +99,12 @@ def _density_panel(model: ScalarModel, result: FitResult, overlays: Overlays, na
     top = float(np.clip(1.1 * opening, 1.7 * tallest, 3 * tallest)) or 1 / axis.span
     height = Axis("probability" if model.discrete else "density", -0.04 * top, top)
     description = f"The data along {name}, under the {model.title} curve that the probe sets."
-    return Panel("Data", description, axis, height, [*data, *drawn])
+    handles = dragged.handles(dragged.levels(rise)) if dragged else []
+    return Panel("Data", description, axis, height, [*data, *drawn], handles)
+
+
+def _stems(x: Value, heights: Value) -> Mark:
+    return marks.segments(x, 0, x, heights, "probe", width=1.2, opacity=0.7)
 
 
 def stacked_dots(sample: Sample, rise: float, name: str = "data") -> Mark:
@@ -226,10 +249,14 @@ def _survival_panel(model: ScalarModel, result: FitResult, overlays: Overlays, n
     return Panel("Data", description, axis, Axis("share still going", -0.02, 1.04), drawn)
 
 
-def data_panel(result: FitResult, overlays: Overlays, name: str = "x") -> Panel:
-    """The picture that suits a sample of single numbers."""
+def data_panel(
+    result: FitResult, overlays: Overlays, name: str = "x", dragged: Observations | None = None
+) -> Panel:
+    """The picture that suits a sample of single numbers. `dragged` comes from `draggable`."""
     model, sample = result.model, result.sample
     assert isinstance(model, ScalarModel)
+    if dragged:
+        return _density_panel(model, result, overlays, name, dragged)
     if sample.is_censored:
         only_right = np.isinf(sample.upper).all() and np.isfinite(sample.lower).all()
         classes = _are_cells(model, sample) and (

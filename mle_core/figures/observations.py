@@ -1,12 +1,14 @@
 """Observations that the visitor can drag. A release writes them into their box, and so the link."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mle_core.figures import marks
 from mle_core.figures.live import Live, Value, Variable, join
-from mle_core.figures.marks import Text
+from mle_core.figures.marks import Mark, Text
 from mle_core.figures.scene import DraggedData, Handle
 
 #: More than these crowd a phone's plot, and stay still.
@@ -24,7 +26,10 @@ def observation(name: str, value: float, low: float, high: float, step: float = 
 
 
 class Observations:
-    """A list of numbers in the box called `key`, as the variables x1, x2 and so on."""
+    """A list of numbers in the box called `key`, as the variables x1, x2 and so on.
+
+    They move in round steps, about a hundredth of the range unless `step` says otherwise.
+    """
 
     def __init__(
         self,
@@ -37,8 +42,11 @@ class Observations:
     ) -> None:
         self.key = key
         self.values = np.asarray(values, dtype=float)
+        step = step or 10.0 ** np.floor(np.log10((high - low) / 50))
+        ends = np.ceil(low / step), np.floor(high / step)
+        low, high = (float(f"{step * end:.15g}") for end in ends)
         self.each = [
-            observation(f"{letter}{place}", value, low, high, step)
+            observation(f"{letter}{place}", value, low, high, float(step))
             for place, value in enumerate(self.values, 1)
         ]
         self.live: Live = join(*self.each)
@@ -47,9 +55,16 @@ class Observations:
     def mean(self) -> Value:
         return np.sum(self.live) / len(self.each)
 
+    @property
+    def extremes(self) -> tuple[Value, Value]:
+        return reduce(np.minimum, self.each), reduce(np.maximum, self.each)
+
     def levels(self, rise: float) -> Sequence[float]:
         """A height for each, with ties piled `rise` apart."""
         return [rise * np.sum(self.values[:i] == value) for i, value in enumerate(self.values)]
+
+    def dots(self, rise: float, name: str = "data") -> Mark:
+        return marks.dots(self.live, np.array(self.levels(rise)), "data", name=name)
 
     def handles(self, heights: Sequence[float], noun: str = "Observation") -> list[Handle]:
         pairs = enumerate(zip(self.each, heights, strict=True), 1)
@@ -58,3 +73,8 @@ class Observations:
     @property
     def dragged(self) -> DraggedData:
         return DraggedData(self.key, Text(", ".join(["{:r}"] * len(self.each)), *self.each))
+
+
+def following_summit(x: Value, y: Value) -> Mark:
+    """A closed-form maximum, which moves with the data while its surface waits for the release."""
+    return marks.dots(x, y, "maximum", symbol="diamond", size=11)

@@ -11,7 +11,7 @@ from mle_core.figures.live import Condition, Live
 #: The link's step, counted from 1, and how it was done: a prediction's index, or 0 for a move.
 GUIDE, DONE = "guide", "guide.done"
 #: What an explorer draws beyond the data, the probe, ℓ and its maximum.
-EXTRAS = ("curvature", "tangent", "slope", "Slice")
+EXTRAS = ("curvature", "tangent", "slope", "Slice along")
 
 
 def at(name: str) -> Live:

@@ -14,6 +14,7 @@ from mle_core.errors import DataError
 from mle_core.formatting import displayed
 from mle_core.lessons.common import choosing
 from mle_core.lessons.controls import Edit, Note
+from mle_core.lessons.guide import GUIDE
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.settings import ANSWER, Form
 from pages.parts.controls import edit_attribute, html_of, prediction_attribute, tag
@@ -111,8 +112,13 @@ def literal(words: str) -> str:
 
 
 def predict(question: str, answers: Sequence[str], right: int, why: str) -> None:
-    """Ask first, explain after. `right` is the index of the right option."""
-    prose(f"## Predict\n\n{question}")
+    """A question on the picture above, whose option at `right` is explained once one is chosen.
+
+    A guide asks its own, before the picture can answer them.
+    """
+    if GUIDE in link().values:
+        return
+    prose(f"## Check yourself\n\n{question}")
     lettered = dict(zip("abcdef", answers, strict=False))
     guess = link().values.get("guess")
     options("guess", "Your prediction", lettered, guess)

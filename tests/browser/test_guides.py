@@ -121,3 +121,20 @@ def test_a_phone_unfolds_its_settings_and_a_tap_on_the_plot_leaves_the_data_alon
     expect(visit.page.get_by_label("Heads", exact=True)).to_have_value("8")
     expect(visit.page.get_by_label("Heads", exact=True)).to_be_visible()
     assert visit.link == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "others"),
+    [
+        ("bus?times=11:52 AM, 12:03:20 PM, 12:09 PM", "times", "11:52 AM, 12:03:20 PM, "),
+        ("normal?data=-1.23456789, 2e-7, 3", "data", "-1.23456789, 2e-7, "),
+    ],
+)
+def test_dragging_one_observation_keeps_the_others_as_they_were_typed(visitor, path, key, others):
+    visit = visitor().open(path)
+    typed = visit.link[key]
+    visit.drag(25, 0, visit.page.get_by_test_id("observation").last)
+    expect(visit.page.locator(".lab-unfitted")).to_have_count(1)
+    visit.page.mouse.up()
+    expect(visit.page.locator(".lab-unfitted")).to_have_count(0)
+    assert visit.link[key] != typed and visit.link[key].startswith(others)

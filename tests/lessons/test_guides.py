@@ -17,8 +17,9 @@ def nameable(scene):
     panels = [panel for column in scene["columns"] for panel in column["panels"]]
     drawn = [each for panel in panels for key in ("marks", "legend") for each in panel.get(key, [])]
     parts = [*panels, *drawn, *scene["readouts"]]
-    words = [each.get("name") or each.get("title") or each.get("text", [""])[0] for each in parts]
-    return [*scene["colours"], *(each for each in words if isinstance(each, str))]
+    texts = ("".join(p for p in each.get("text", []) if isinstance(p, str)) for each in parts)
+    named = (each.get("name") or each.get("title") for each in parts)
+    return [*scene["colours"], *(name or text for name, text in zip(named, texts, strict=True))]
 
 
 @pytest.mark.parametrize(("path", "number"), STEPS)
@@ -48,3 +49,19 @@ def test_a_link_to_a_step_gains_its_settings_and_leaving_gives_the_plain_link():
 def test_a_step_that_does_not_exist_is_named_and_the_whole_picture_shown():
     view = open_lesson("coin", {"guide": "9"})
     assert "guide=9" in view.refused["guide"] and view.sent["guide"] is None
+
+
+def settings_at(path, number, **moved):
+    lesson = lesson_at(path)
+    return lesson.read(lesson.form({**lesson.guide[number - 1].link, **moved}))
+
+
+def test_newton_needs_about_four_steps_and_gradient_ascent_more_than_the_slider_asks():
+    assert settings_at("optimisers", 2).race().paths[0].steps in (3, 4, 5)
+    assert settings_at("optimisers", 1).race().paths[0].steps > 14
+
+
+@pytest.mark.parametrize("start", [-0.6, -0.1, 0.4, 0.9, 1.4, 1.8])
+def test_every_start_that_the_guide_accepts_climbs_the_peak_near_zero(start):
+    (path,) = settings_at("optimisers", 3, **{"at.loc": str(start)}).race().paths
+    assert abs(path.points[-1, 0]) < 0.1

@@ -65,8 +65,8 @@ def test_a_mean_life_that_has_no_estimate_is_called_a_guess():
 
 def test_the_best_survival_curve_passes_through_the_share_still_going():
     drawn = named(levels_scene(inspected(3), False))
-    assert drawn["4 still going"].coordinates == (3, 0.4)
-    assert np.interp(3, *drawn["best fit"].coordinates) == approx(0.4, abs=1e-3)
+    assert list(map(evaluate, drawn["4 still going"].coordinates)) == [3, 0.4]
+    assert np.interp(3, *map(evaluate, drawn["best fit"].coordinates)) == approx(0.4, abs=1e-3)
 
 
 def test_the_window_round_identical_arrivals_opens_whole():

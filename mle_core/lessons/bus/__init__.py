@@ -1,4 +1,5 @@
 from mle_core.lessons.bus import settings
+from mle_core.lessons.bus.guide import GUIDE
 from mle_core.lessons.bus.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -11,6 +12,7 @@ LESSON = Lesson(
     "From a few days' arrivals, when should a commuter be at the stop, and when has she missed it?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&size=1000",

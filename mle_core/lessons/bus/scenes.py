@@ -7,11 +7,13 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.explore import Explorer
-from mle_core.figures.live import Value
+from mle_core.figures.live import Value, join
 from mle_core.figures.marks import Choice, Text
-from mle_core.figures.scene import Axis, Card, Handle, Panel, Readout, Scene
+from mle_core.figures.observations import HANDFUL, Observations, following_summit
+from mle_core.figures.scene import Axis, Card, DraggedData, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.bus.arrivals import Arrivals
+from mle_core.search.parameter import Theta
 
 _TICK_MINUTES = (1 / 60, 1 / 12, 0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 240, 360, 720, 1440)
 
@@ -22,26 +24,45 @@ def _clock_axis(title: str, low: float, high: float, arrivals: Arrivals, most: i
     return Axis(title, low, high, {at: arrivals.clock(at).split()[0] for at in times})
 
 
-def _live_clock(minutes: Value, arrivals: Arrivals) -> Text:
+def _live_clock(minutes: Value, arrivals: Arrivals, as_typed: bool = False) -> Text:
+    """`as_typed` gives the form that the box of times takes."""
     seconds = np.rint(60 * (minutes + arrivals.origin))
     hour = np.floor(seconds / 3600) % 24
     hours = [str(each % 12 or 12) if arrivals.twelve_hour else f"{each:02}" for each in range(24)]
     minute, second = np.floor(seconds / 60) % 60, seconds % 60
-    return Text("{}:{:02d}:{:02d}", Choice(hour, hours), minute, second)
+    half = Choice(hour >= 12, [" AM", " PM"]) if as_typed and arrivals.twelve_hour else ""
+    exact = Choice(second > 0 if as_typed else True, ["", Text(":{:02d}", second)])
+    return Text("{}:{:02d}{}{}", Choice(hour, hours), minute, exact, half)
 
 
-def _window_panel(explorer: Explorer, arrivals: Arrivals, axis: Axis, usual: float) -> Panel:
+def _draggable(arrivals: Arrivals, axis: Axis) -> Observations | None:
+    """A handful of times, if writing them back to the second would change none."""
+    minutes = arrivals.result.sample.values
+    if len(minutes) > HANDFUL or np.abs(60 * minutes - np.rint(60 * minutes)).max() > 1e-6:
+        return None
+    return Observations("times", minutes, axis.low, axis.high, 1 if axis.span > 20 else 1 / 60)
+
+
+def _outline(window: Theta) -> tuple[Value, Value]:
+    start, end = window
+    return join(start, start, end, end), np.array([0, 1, 1, 0]) / (end - start)
+
+
+def _window_panel(
+    explorer: Explorer, arrivals: Arrivals, axis: Axis, usual: float, dragged: Observations | None
+) -> Panel:
     lower, upper = explorer.probes
     sample = arrivals.result.sample
     height = np.where(upper > lower, 1 / (upper - lower), np.nan)
     top = 1.7 / usual
     times = sample.tally[0]
-    missed = np.where((times < lower) | (times > upper), times, np.nan)
+    seen, overlays, rise = dragged.live if dragged else times, explorer.overlays, 0.045 * top
+    if dragged and overlays.estimate:
+        overlays = dataclasses.replace(overlays, estimate=dragged.extremes)
+    missed = np.where((seen < lower) | (seen > upper), seen, np.nan)
     drawn = [
-        *explorer.overlays.references(
-            lambda ends: (np.repeat(ends, 2), np.array([0, 1, 1, 0]) / (ends[1] - ends[0]))
-        ),
-        stacked_dots(sample, 0.045 * top, "arrival"),
+        *overlays.references(_outline),
+        dragged.dots(rise, "arrival") if dragged else stacked_dots(sample, rise, "arrival"),
         marks.bars(lower, 0, upper, height, "probe", width=2.5, opacity=0.13, name="your window"),
         marks.dots(missed, 0, "probe", symbol="x", size=15, width=3),
         marks.label(
@@ -52,6 +73,7 @@ def _window_panel(explorer: Explorer, arrivals: Arrivals, axis: Axis, usual: flo
     grips = [
         Handle(lower, 0.3 * top, "The window's start", magnet=(times[0], 0)),
         Handle(upper, 0.3 * top, "The window's end", magnet=(times[-1], 0)),
+        *(dragged.handles(dragged.levels(rise), "Arrival") if dragged else ()),
     ]
     description = "Arrival times as dots, under a rectangle from the window's start to its end."
     return Panel(
@@ -92,8 +114,14 @@ def bus_scene(arrivals: Arrivals) -> Scene:
         if result.theta
         else "All arrivals coincide. A shorter window is always better, so none is best."
     )
-    hint = "Drag an edge of the window, or the probe on the map. How short can the window get?"
-    scene = explorer.scene(_window_panel(explorer, arrivals, timeline, usual), reason, hint)
+    hint = "Drag an edge of the window, or the probe on the map. How short can it get?"
+    dragged = _draggable(arrivals, timeline)
+    window = _window_panel(explorer, arrivals, timeline, usual, dragged)
+    scene = explorer.scene(window, reason, hint)
+    if dragged:
+        times = (_live_clock(each, arrivals, as_typed=True) for each in dragged.each)
+        scene.dragged = [DraggedData("times", Text(", ".join(["{}"] * arrivals.days), *times))]
+        scene.panels[1].marks += [following_summit(*dragged.extremes)] * bool(result.theta)
     ends = (_live_clock(probe, arrivals) for probe in explorer.probes)
     scene.readouts[0] = Readout(Text("θ₁ = {}, θ₂ = {}", *ends), "probe")
     if result.theta:

@@ -1,4 +1,5 @@
 from mle_core.lessons.censored import settings
+from mle_core.lessons.censored.guide import GUIDE
 from mle_core.lessons.censored.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -12,6 +13,8 @@ LESSON = Lesson(
     "by not watching?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
+    featured=("M", "n", "k", "view"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&size=1000&view=weibull",

@@ -8,8 +8,9 @@ from mle_core.figures import marks
 from mle_core.figures.curve import interval_mark
 from mle_core.figures.explore import Explorer
 from mle_core.figures.landscape import round_within
-from mle_core.figures.live import Value, probe, switch
+from mle_core.figures.live import Value, join, probe, switch
 from mle_core.figures.marks import Dash, Mark, Spoiler, Text
+from mle_core.figures.observations import HANDFUL, Observations, following_summit
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.fitting import fit
 from mle_core.formatting import plain
@@ -25,6 +26,7 @@ from mle_core.lessons.censored.inspection import (
 )
 from mle_core.lessons.common.drawing import ANSWER_SHOWN
 from mle_core.models import FAMILIES
+from mle_core.numerics.arrays import Array
 
 _MOST_LINES = 60
 _LONGEST_RATIO = 5.0
@@ -34,14 +36,17 @@ _WATCHED: list[tuple[Level, str, Dash]] = [
 ]
 
 
-def _lifetime_marks(data: Inspection, at: Value) -> list[Mark]:
-    """A line for each unit, longest lowest, so that their ends trace the survival curve."""
-    order = np.argsort(-data.times)
-    heights = (np.arange(len(order)) + 0.5) / len(order)
-    every = slice(None, None, -(-len(order) // _MOST_LINES))
-    times, finished, y = data.times[order][every], ~data.unfinished[order][every], heights[every]
+def _rows(data: Inspection) -> Array:
+    """Each unit's height, longest lowest, so that their ends trace the survival curve."""
+    return (np.argsort(np.argsort(-data.times)) + 0.5) / data.size
+
+
+def _lifetime_marks(data: Inspection, at: Value, dragged: Observations | None) -> list[Mark]:
+    shown = np.argsort(-data.times)[:: -(-data.size // _MOST_LINES)]
+    times = join(*(dragged.each[each] for each in shown)) if dragged else data.times[shown]
+    finished, y = ~data.unfinished[shown], _rows(data)[shown]
     seen, later = (np.where(finished & side, times, np.nan) for side in (times <= at, times > at))
-    size = 8 if len(times) < 30 else 5
+    size = 8 if len(shown) < 30 else 5
     return [
         marks.segments(0, y, times, y, "guide", width=1, dash="dot"),
         marks.segments(0, y, np.minimum(times, at), y, "data", width=1.5, opacity=0.6),
@@ -61,9 +66,15 @@ def _count_marks(data: Count) -> list[Mark]:
     ]
 
 
-def _timeline(data: Count, at: Value, end: float, extra: list[Mark]) -> Panel:
+def _timeline(
+    data: Count, at: Value, end: float, extra: list[Mark], dragged: Observations | None = None
+) -> Panel:
     drawn = [
-        *(_lifetime_marks(data, at) if isinstance(data, Inspection) else _count_marks(data)),
+        *(
+            _lifetime_marks(data, at, dragged)
+            if isinstance(data, Inspection)
+            else _count_marks(data)
+        ),
         marks.vertical(at, "data", width=1.5),
         marks.label(at, 1.0, Text("M = {:.3g}", at), "data", "right"),
         *extra,
@@ -74,19 +85,44 @@ def _timeline(data: Count, at: Value, end: float, extra: list[Mark]) -> Panel:
     )
 
 
-def _survival_timeline(data: Count, explorer: Explorer) -> Panel:
-    model = FAMILIES[explorer.result.model.name]
+def _last_time_shown(data: Count) -> float:
     longest = 2.5 * data.at
     if isinstance(data, Inspection):
         longest = float(np.quantile(data.times, 0.99, method="higher"))
-    end = 1.08 * max(longest, 1.2 * data.at)
+    return 1.08 * max(longest, 1.2 * data.at)
+
+
+def _draggable(data: Count) -> Observations | None:
+    if not isinstance(data, Inspection) or data.size > HANDFUL or data.unfinished.any():
+        return None
+    end = _last_time_shown(data)
+    return Observations("times", data.times, 0.005 * end, 0.99 * end)
+
+
+def _count_estimate(data: Count, dragged: Observations) -> tuple[Value, Value]:
+    """The share still going as the lifetimes are dragged, and the mean that it gives, if any."""
+    going = np.sum(dragged.live > data.at) / data.size
+    return going, np.where((going > 0) & (going < 1), -data.at / np.log(going), np.nan)
+
+
+def _survival_timeline(
+    data: Count, explorer: Explorer, dragged: Observations | None = None
+) -> Panel:
+    model, overlays = FAMILIES[explorer.result.model.name], explorer.overlays
+    end, going = _last_time_shown(data), data.size - data.count
+    share: Value = going / data.size
+    if dragged:
+        share, mean = _count_estimate(data, dragged)
+        overlays = dataclasses.replace(overlays, estimate=overlays.estimate and (mean,))
     x = np.linspace(0, end, 81)
-    curves = explorer.overlays.lines(x, lambda theta: np.exp(model.log_survival(x, theta)))
+    curves = overlays.lines(x, lambda theta: np.exp(model.log_survival(x, theta)))
     curves[-1] = dataclasses.replace(curves[-1], name="probe")
-    going = data.size - data.count
-    share, name = going / data.size, f"{going} still going"
+    name = f"{going} still going"
     target = marks.dots(data.at, share, "data", symbol="diamond-open", size=13, width=2, name=name)
-    return _timeline(data, data.at, end, [*curves, target])
+    panel = _timeline(data, data.at, end, [*curves, target], dragged)
+    if dragged and isinstance(data, Inspection):
+        panel.handles = dragged.handles(_rows(data).tolist(), "Lifetime")
+    return panel
 
 
 def _count_reason(data: Count) -> str:
@@ -123,7 +159,8 @@ def levels_scene(data: Count, simulated: bool) -> Scene:
         hint = Spoiler(
             "Drag the probe. The orange curve never quite reaches the diamond at M.", hint
         )
-    scene = explorer.scene(_survival_timeline(data, explorer), _count_reason(data), hint)
+    dragged = _draggable(data)
+    scene = explorer.scene(_survival_timeline(data, explorer, dragged), _count_reason(data), hint)
     panel, means = scene.panels[1], np.linspace(axis.low, axis.high, 161)
     # The count's own curve is the panel's only thick line; naming it is all that it needs.
     panel.marks = [
@@ -139,6 +176,9 @@ def levels_scene(data: Count, simulated: bool) -> Scene:
         line = marks.line(means, relative, "data", width=1.4, dash=dash, name=name, when=shown)
         panel.marks.insert(1, line)
     panel.marks.append(interval_mark(*data.interval, peaked=bool(data.fits["count"].theta)))
+    if dragged:
+        scene.dragged = [dragged.dragged]
+        panel.marks.append(following_summit(_count_estimate(data, dragged)[1], 0.0))
     scene.columns[1].share = 1.25
     if isinstance(data, Inspection):
         scene.cards.insert(2, _watched_card(data))

@@ -70,7 +70,7 @@ def read(form: Form) -> Settings:
     with suppress(DataError):  # the scene will say what is wrong, and the boxes must still appear
         counted = None if count_only else Inspection.read(times, at)
     size, count = _count_boxes(form, counted)
-    view = form.choice("view", "View", VIEWS)
+    view = form.choice("view", "View", VIEWS, advanced=["weibull", "ridge"])
     form.simulate_button(replaces=["times", "n", "k"], label="Simulate")
     if count_only and "times" in form.values:
         raise DataError("The link gives both lifetimes and a count. Edit the one that you mean.")

@@ -1,4 +1,5 @@
 from mle_core.lessons.covariance import settings
+from mle_core.lessons.covariance.guide import GUIDE
 from mle_core.lessons.covariance.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -12,6 +13,8 @@ LESSON = Lesson(
     "only a *cone*: can a computer find the best $\\Sigma$ inside it?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
+    featured=("space", "view"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&size=1000&view=all&start=6,0,23",

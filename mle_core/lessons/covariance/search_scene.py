@@ -8,7 +8,7 @@ import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import fit_cards
-from mle_core.figures.live import probe
+from mle_core.figures.live import probe, switch
 from mle_core.figures.marks import Mark, Spoiler
 from mle_core.figures.overlays import Overlays
 from mle_core.figures.scatter import scatter_panel
@@ -80,7 +80,8 @@ def _search_marks(trail: Trail | None, start: Sequence[float], view: View) -> li
     if len(trail.outside):
         tried = trail.outside
         drawn.append(marks.dots(tried[:, i], tried[:, j], "data", symbol="x", name="outside"))
-    return with_answer(drawn)
+    shown = switch("search", "Search", on=True)
+    return with_answer(dataclasses.replace(mark, when=shown) for mark in drawn)
 
 
 def _search_card(cloud: Cloud, trail: Trail | None, start: Sequence[float]) -> Card:
@@ -174,4 +175,5 @@ def covariance_scene(
         hint = "Drag the probe along any of the three slices. Drag the 3-D picture to turn it."
     elif view.log_cholesky:
         hint = "Drag anywhere: in these coordinates every point is a valid Σ."
-    return Scene([PanelStack([data]), *columns], readouts, _cards(cloud, trail, start, view), hint)
+    cards = _cards(cloud, trail, start, view)
+    return Scene([PanelStack([data]), *columns], readouts, cards, hint, measures={"ℓ": loglik})

@@ -52,7 +52,7 @@ def read(form: Form) -> Settings:
     seed, size = form.simulation(size=len(EXAMPLE.values))
     spaces = {"raw": "Raw", "cholesky": "Log-Cholesky"}
     cholesky = form.choice("space", "Coordinates", spaces) == "cholesky"
-    pair = form.choice("view", "Show", ORDINALS if cholesky else PAIRS)
+    pair = form.choice("view", "Show", ORDINALS if cholesky else PAIRS, advanced=["all"])
     view = View(INDICES[pair], cholesky, form.toggle("close", "Zoom in"))
     start = form.data("start", "Search from σ₁₁, σ₁₂, σ₂₂", "1, 0, 1", holds_data=False, width=20)
     beside_start = form.group("row")

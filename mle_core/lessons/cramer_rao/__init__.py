@@ -1,4 +1,5 @@
 from mle_core.lessons.cramer_rao import settings
+from mle_core.lessons.cramer_rao.guide import GUIDE
 from mle_core.lessons.cramer_rao.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -12,6 +13,8 @@ LESSON = Lesson(
     "reached?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
+    featured=("view", "model"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="view=variance&model=cauchy&n=100&seed={}",

@@ -1,4 +1,5 @@
 from mle_core.lessons.fit import settings
+from mle_core.lessons.fit.guide import GUIDE
 from mle_core.lessons.fit.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -10,6 +11,7 @@ LESSON = Lesson(
     question="Bring some numbers and choose a model. Is there a best fit, and how sure is it?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
     fitting=settings.fitting,
     cases=settings.CASES,
     problems=KINDS,

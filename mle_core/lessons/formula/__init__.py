@@ -1,4 +1,5 @@
 from mle_core.lessons.formula import settings
+from mle_core.lessons.formula.guide import GUIDE
 from mle_core.lessons.formula.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -11,6 +12,7 @@ LESSON = Lesson(
     "Where is its likelihood highest, and is there such a point at all?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
     fitting=settings.fitting,
     cases=settings.CASES,
     problems=KINDS,

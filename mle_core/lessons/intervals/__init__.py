@@ -1,4 +1,5 @@
 from mle_core.lessons.intervals import settings
+from mle_core.lessons.intervals.guide import GUIDE
 from mle_core.lessons.intervals.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -12,6 +13,7 @@ LESSON = Lesson(
     "its interval.",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
     cases=settings.CASES,
     problems=KINDS,
     large_link="example=gamma&size=1000&seed={}",

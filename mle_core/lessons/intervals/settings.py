@@ -40,7 +40,7 @@ class Settings:
 
 
 def read(form: Form) -> Settings:
-    view = form.choice("view", "Show", VIEWS)
+    view = form.choice("view", "Show", VIEWS, advanced=["profile", "joint"])
     paired = view in ("profile", "joint")
     suitable = [key for key, each in EXAMPLES.items() if each.identified]
     key = choosing.example(form, suitable, _PAIRED_EXAMPLE if paired else "censored")

@@ -1,4 +1,5 @@
 from mle_core.lessons.invariance import settings
+from mle_core.lessons.invariance.guide import GUIDE
 from mle_core.lessons.invariance.problems import KINDS
 from mle_core.lessons.lesson import Lesson
 
@@ -11,6 +12,7 @@ LESSON = Lesson(
     "$\\gamma = g(p)$. If several values of $p$ give the same $\\gamma$, which one speaks for it?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
     cases=settings.CASES,
     problems=KINDS,
     large_link="k={}&n=1000&g=sawtooth",

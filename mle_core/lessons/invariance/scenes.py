@@ -147,7 +147,7 @@ def invariance_scene(example: Induced) -> Scene:
             marks.dots(places, likelihoods, "probe", size=10),
             marks.segments(winner, best, np.inf, best, "probe", dash="dash", width=1.5),
         ],
-        [Handle(winner, best, "A value of p, which sets γ", image_of, (example.p_hat, 1))],
+        [Handle(winner, best, "A value of p, which sets γ", image_of, (example.p_hat, 1), True)],
     )
     carry = Panel(
         "3. Call that M(γ), the induced likelihood",
@@ -158,7 +158,7 @@ def invariance_scene(example: Induced) -> Scene:
             *_induced_marks(example, axis),
             marks.segments(-np.inf, best, gamma, best, "probe", dash="dash", width=1.5),
         ],
-        [Handle(pointer, best, "The probe's γ", magnet=magnet, main=True)],
+        [Handle(pointer, best, "The probe's γ", magnet=magnet)],
     )
     readouts = [Readout(Text("γ = {:.3f}", gamma), "probe")]
     for index, place in enumerate(candidates):

@@ -1,5 +1,6 @@
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.normal import settings
+from mle_core.lessons.normal.guide import GUIDE
 from mle_core.lessons.normal.problems import KINDS
 
 LESSON = Lesson(
@@ -12,6 +13,8 @@ LESSON = Lesson(
     " we know that nowhere is higher?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
+    featured=("data", "view"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&size=1000",

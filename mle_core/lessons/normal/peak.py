@@ -8,10 +8,11 @@ import numpy as np
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import curvature_card, point_card, verdict_card
 from mle_core.figures.curve import Curve
-from mle_core.figures.data_panels import data_panel, stacked_dots
+from mle_core.figures.data_panels import data_panel, draggable, stacked_dots
 from mle_core.figures.explore import Explorer
 from mle_core.figures.live import Value, switch
 from mle_core.figures.marks import Spoiler, Text
+from mle_core.figures.observations import Observations, following_summit
 from mle_core.figures.overlays import Overlays, padded
 from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene
 from mle_core.figures.surface import Surface
@@ -106,10 +107,17 @@ class NormalPicture:
             panel.y = Axis(panel.y.title, -depth, 0.2 * depth)
         return panel
 
-    def data_column(self, share: float = 1.0) -> PanelStack:
+    def estimate_for(self, dragged: Observations) -> tuple[Any, Any]:
+        """The best μ and σ², wherever the data have been dragged."""
+        y: Any = np.log(dragged.live) if self.fitted.variant.logged else dragged.live
+        mean = self.fitted.mean if self.mean_known else np.sum(y) / len(dragged.each)
+        return mean, np.sum((y - mean) ** 2) / len(dragged.each)
+
+    def data_column(self, share: float = 1.0, dragged: Observations | None = None) -> PanelStack:
         fitted, result = self.fitted, self.fitted.result
         overlays = Overlays(lambda of: of((self.mu, self.variance)), result.theta, self.truth)
-        raw = data_panel(result, overlays)
+        estimate = self.estimate_for(dragged) if dragged else result.theta
+        raw = data_panel(result, dataclasses.replace(overlays, estimate=estimate), dragged=dragged)
         if not fitted.variant.logged:
             return PanelStack([raw], share)
         logs = data_panel(fit("normal", fitted.y, fixed=result.fixed), overlays, "y = ln x")
@@ -143,12 +151,20 @@ def peak_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) -> Sc
     normal = NormalPicture(fitted, spread, simulated)
     name = "ℓ″" if normal.mean_known else "eigenvalues"
     here = Readout(Text("{} here: {}", name, normal.eigenvalue_text()), "curvature")
-    return Scene(
-        [normal.data_column(), *normal.picture.columns(normal.true_point)],
+    dragged = draggable(fitted.result, "data")
+    scene = Scene(
+        [normal.data_column(dragged=dragged), *normal.picture.columns(normal.true_point)],
         [*normal.picture.readouts(), here],
         normal.cards(),
         _UPHILL,
+        measures={"gap": normal.picture.loglik - normal.picture.top},
     )
+    if dragged:
+        x, y = (*normal.point(*normal.estimate_for(dragged)), 0.0)[:2]
+        (hill,) = (panel for panel in scene.panels if any(each.main for each in panel.handles))
+        hill.marks.append(following_summit(x, y))
+        scene.dragged, scene.hint = [dragged.dragged], "Drag the probe uphill, or a ringed dot."
+    return scene
 
 
 def spike_scene(fitted: NormalFit) -> Scene:

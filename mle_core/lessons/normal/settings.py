@@ -41,7 +41,7 @@ def read(form: Form) -> Settings:
         "data", "Data, x", VARIANTS[model].example, shown=drawn, clears=["seed", "size", *_PROBE]
     )
     form.simulate_button(replaces=["data", *_PROBE], label="Simulate")
-    view = form.choice("view", "View", VIEWS, clears=_PROBE)
+    view = form.choice("view", "View", VIEWS, clears=_PROBE, advanced=["curvature", "proof"])
     symbols = {name: each.parameter.symbol for name, each in SPREADS.items()}
     spread = form.choice("spread", "Spread as", symbols, clears=_PROBE)
     return Settings(model, data, view, spread, data.text == drawn)

@@ -1,5 +1,6 @@
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.optimisers import settings
+from mle_core.lessons.optimisers.guide import GUIDE
 from mle_core.lessons.optimisers.problems import KINDS
 
 LESSON = Lesson(
@@ -11,6 +12,8 @@ LESSON = Lesson(
     "climbs. It always stops somewhere, but is that the top?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
+    featured=("view", "example", "optimiser"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="example=cauchy&seed={}",

@@ -10,6 +10,7 @@ from mle_core.figures import landscape, marks
 from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.live import Value, probe, take
 from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.observations import HANDFUL, Observations
 from mle_core.figures.overlays import padded, probe_line
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout, Scene
@@ -60,11 +61,27 @@ def _value_axis(values: Array, about_zero: bool) -> Axis:
     return replace(axis, ticks={at: plain(at, 6).rjust(7, "\u2007") for at in ticks})
 
 
-def _data_panel(survey: Survey, window: Axis, at: Value) -> Panel:
-    model, x = LINES[survey.key], survey.values
-    seen = x[:0] if survey.key == "cauchy" else x
+def _data_axis(survey: Survey, window: Axis) -> Axis:
+    seen = survey.values[:0] if survey.key == "cauchy" else survey.values
     ends = padded("x", np.r_[seen, window.low, window.high], 0.04)
-    axis = Axis("x", 0 if model.positive else ends.low, ends.high)
+    return Axis("x", 0 if LINES[survey.key].positive else ends.low, ends.high)
+
+
+def _estimate_marks(survey: Survey, dragged: Observations) -> list[Mark]:
+    """The MLE follows a drag where it has a formula. The Cauchy's waits, beside the mean."""
+    if survey.key != "cauchy":
+        estimate = dragged.extremes[1] if survey.key == "uniform" else dragged.mean
+        return [marks.vertical(estimate, "maximum", dash="dash", width=2, name="MLE")]
+    peaks = np.array([root.theta[0] for root in survey.best])
+    return [
+        marks.vertical(peaks, "maximum", dash="dash", width=2, name="MLE"),
+        marks.vertical(dragged.mean, "second", dash="dot", width=2.5, name="mean"),
+    ]
+
+
+def _data_panel(survey: Survey, window: Axis, at: Value, dragged: Observations | None) -> Panel:
+    model, axis = LINES[survey.key], _data_axis(survey, window)
+    x = dragged.live if dragged else survey.values
     points = np.linspace(axis.at(1e-6), axis.high, 161)
     if survey.key == "uniform":
         points = np.minimum(points, at)
@@ -76,12 +93,14 @@ def _data_panel(survey: Survey, window: Axis, at: Value) -> Panel:
     top = 1.15 * np.exp(model.log_density(window.low * (not model.positive) + 1e-300, window.low))
     densities = np.exp(model.log_density(x, at))
     drawn = [
-        stacked_dots(Sample(x), 0.04 * top),
+        *(_estimate_marks(survey, dragged) if dragged else ()),
+        dragged.dots(0.04 * top) if dragged else stacked_dots(Sample(survey.values), 0.04 * top),
         marks.segments(x, 0, x, densities, "probe", width=1.2, opacity=0.7),
         probe_line(points, curve),
     ]
     description = "The data as dots, under the density that the probe sets."
-    return Panel("Data", description, axis, Axis("density", -0.04 * top, top), drawn)
+    handles = dragged.handles(dragged.levels(0.04 * top)) if dragged else []
+    return Panel("Data", description, axis, Axis("density", -0.04 * top, top), drawn, handles)
 
 
 def _band(knots: Array, inside: NDArray[np.bool_], name: str) -> list[Mark]:
@@ -145,7 +164,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
             Panel(
                 titles[row],
                 f"{titles[row]}, as a curve in {symbol}.",
-                axis if row == 2 else replace(axis, ticks={}),
+                replace(axis, ticks={}) if row == 1 else axis,
                 _value_axis(curves[row], about_zero=row > 0),
                 drawn,
                 [Handle(at, live, f"The probe's {symbol}", snapped, main=row == 0)],
@@ -164,9 +183,19 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
         Readout(Text("ℓ″ = {:.3g}", _settled(second_derivative, on_root, survey, nearest(at)))),
         Readout(Text("{}", Choice(nearest(at), kinds)), "maximum", when=on_root),
     ]
-    columns = [PanelStack([_data_panel(survey, axis, at)], 0.55), PanelStack([*panels], 1.45)]
+    room, dragged = _data_axis(survey, axis), None
+    if len(x) <= HANDFUL and not zoomed:
+        dragged = Observations("data", x, room.at(0.01), room.at(0.99))
+    data = _data_panel(survey, axis, at, dragged)
+    columns = [PanelStack([data], 0.7), PanelStack([*panels], 1.3)]
     hint = f"Drag {symbol} along any curve. Where ℓ is level, the score is zero."
-    return Scene(columns, readouts, checklist_cards(survey), hint)
+    return Scene(
+        columns,
+        readouts,
+        checklist_cards(survey),
+        hint,
+        dragged=[dragged.dragged] if dragged else [],
+    )
 
 
 def _settled(second_derivative: Value, on_root: Value, survey: Survey, index: Value) -> Any:

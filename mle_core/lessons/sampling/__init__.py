@@ -1,5 +1,6 @@
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.sampling import settings
+from mle_core.lessons.sampling.guide import GUIDE
 from mle_core.lessons.sampling.problems import KINDS
 
 LESSON = Lesson(
@@ -11,6 +12,8 @@ LESSON = Lesson(
     "Here we know the truth, so we can draw sample after sample and see how the MLE behaves.",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
+    featured=("view", "example", "size"),
     cases=settings.CASES,
     problems=KINDS,
     own_samples=settings.own_samples,

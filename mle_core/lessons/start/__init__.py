@@ -1,5 +1,6 @@
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.start import settings
+from mle_core.lessons.start.guide import GUIDE
 from mle_core.lessons.start.problems import KINDS
 
 LESSON = Lesson(
@@ -7,11 +8,12 @@ LESSON = Lesson(
     title="Start",
     summary="What a likelihood is, and why we maximise it.",
     heading="Likelihood Lab",
-    question="**A hands-on course in maximum likelihood, the method that lets data choose a "
+    question="**A hands-on course in maximum likelihood: letting the data choose a "
     "model.**  \nA shaky scale weighs one key a few times. Its readings scatter in a bell"
     " curve around the true weight, $\\mu$. Where would you put the curve?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&size=1000",

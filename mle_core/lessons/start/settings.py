@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mle_core.figures.scene import Scene
+from mle_core.lessons.guide import GUIDE
 from mle_core.lessons.settings import Case, Form
 from mle_core.lessons.start import pictures
 from mle_core.lessons.start.guessing import PROBES, guessing_scene
@@ -40,7 +41,7 @@ def read(form: Form) -> Settings:
     # A newcomer meets the picture first. A projector does not scroll, so its pictures take turns.
     with form.within(form.row if form.projected else form.below), form.within(form.group("row")):
         label = "The readings, in grams. Change them, or guess again with a new key."
-        if form.projected:
+        if form.projected or form.get(GUIDE):
             view, label = form.choice("view", "View", VIEWS, clears=anew), "Readings"
         readings = form.data("readings", label, EXAMPLE, shown=drawn, clears=["seed", *_DRAGGED])
         form.simulate_button(["view", "readings", *anew], "Weigh a new key")

@@ -1,5 +1,6 @@
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.sufficiency import settings
+from mle_core.lessons.sufficiency.guide import GUIDE
 from mle_core.lessons.sufficiency.problems import KINDS
 
 LESSON = Lesson(
@@ -12,6 +13,7 @@ LESSON = Lesson(
     " the peak?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
     cases=settings.CASES,
     problems=KINDS,
     large_link="model=cauchy&data={},2,3,5,8,13,21,34,45,55",

@@ -1,5 +1,6 @@
 from mle_core.lessons.lesson import Lesson
 from mle_core.lessons.threshold import settings
+from mle_core.lessons.threshold.guide import GUIDE
 from mle_core.lessons.threshold.problems import KINDS
 
 LESSON = Lesson(
@@ -12,6 +13,8 @@ LESSON = Lesson(
     "$\\mu$?",
     settings=settings.read,
     scene=settings.scene,
+    guide=GUIDE,
+    featured=("n", "m", "view"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&n=100000&view=ridge",

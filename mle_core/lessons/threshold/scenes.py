@@ -137,7 +137,8 @@ def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
         hint = "Drag the probe. The less of the bell lies on the empty side, the higher ℓ goes."
     hint = Spoiler(hint, "Drag the probe. Which μ and σ make these signs likeliest?")
     data = PanelStack([_hidden_panel(signs, mu, sigma, hidden)])
-    return Scene([data, *columns], surface.readouts(), cards, hint)
+    gap = surface.loglik - surface.top
+    return Scene([data, *columns], surface.readouts(), cards, hint, measures={"gap": gap})
 
 
 def cost_scene(signs: Signs) -> Scene:

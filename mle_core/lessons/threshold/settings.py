@@ -25,7 +25,7 @@ def read(form: Form) -> Settings:
     n = form.number("n", "n, values in all", 20, 1, 100_000)
     drawn = None if seed is None else int((threshold.hidden_values(seed, n) < 0).sum())
     m = form.number("m", "m, below zero", 6, 0, n, shown=drawn, clears=["seed"])
-    view = form.choice("view", "View", VIEWS)
+    view = form.choice("view", "View", VIEWS, advanced=["ridge", "cost"])
     form.simulate_button(replaces=["m"])
     return Settings(m, n, view, seed if m == drawn else None)
 

@@ -202,10 +202,15 @@ class Explorer {
 
   /** The first handles that between them make a guide's move. */
   wantedHandles(specs) {
-    const left = new Set(this.message.focus?.wanted);
+    const left = new Set(
+      this.message.focus?.wanted.filter((name) => this.variables.get(name)?.kind !== "slider"),
+    );
+    // The best moves all that is wanted, and nothing else.
+    const fit = ({ moves, main }) =>
+      Object.keys(moves).reduce((sum, name) => sum + (left.has(name) ? 2 : -2), +main);
     const handles = specs.flatMap((spec) => spec.handles ?? []);
     const serves = ({ moves }) => Object.keys(moves).filter((name) => left.delete(name)).length;
-    return handles.sort((a, b) => b.main - a.main).filter(serves);
+    return handles.sort((a, b) => fit(b) - fit(a)).filter(serves);
   }
 
   get revealed() {
@@ -213,9 +218,11 @@ class Explorer {
   }
 
   shows({ role, when, name, title, text }) {
-    const words = name || title || (text ? text[0] : "");
-    if (this.message.focus?.hides.some((each) => each === role || words.startsWith?.(each))) {
-      return false;
+    if (this.message.focus) {
+      const words = name || title ||
+        (text ?? []).filter((piece) => typeof piece === "string").join("");
+      const hidden = (each) => each === role || words.startsWith(each);
+      if (this.message.focus.hides.some(hidden)) return false;
     }
     if (!this.revealed && this.scene.answerRoles.includes(role)) return false;
     return when === undefined || Boolean(this.graph.number(when));
@@ -335,8 +342,11 @@ class Explorer {
     for (const [name, value] of Object.entries(values)) {
       const variable = this.variables.get(name);
       if (!variable || Number.isNaN(value)) continue;
-      const { low, high, step } = variable;
-      const stepped = step ? Number((Math.round(value / step) * step).toPrecision(12)) : value;
+      const { low, high, step, kind } = variable;
+      const origin = kind === "slider" ? low : 0;
+      const stepped = step
+        ? Number((origin + Math.round((value - origin) / step) * step).toPrecision(15))
+        : value;
       this.unsent[name] = clamp(stepped, low, high);
       if (this.isObservation(name)) this.element.classList.add("lab-unfitted");
       this.graph.set(name, this.unsent[name]);

@@ -31,7 +31,8 @@ def test_until_the_answer_is_shown_only_the_visited_stretch_is_drawn():
     (trail,) = (mark for mark in scene.panels[2].marks if mark.role == "first")
     x, y = (live.evaluate(each, {"mu": 11, "from": 9, "to": 12}) for each in trail.coordinates)
     assert (x.min(), x.max()) == (9, 12)
-    assert y == pytest.approx(stats.norm.logpdf(READINGS, x[:, None]).sum(axis=1), abs=3e-3)
+    top = stats.norm.logpdf(READINGS, 12.4).sum()
+    assert y + top == pytest.approx(stats.norm.logpdf(READINGS, x[:, None]).sum(axis=1))
 
 
 @pytest.mark.parametrize(("mu", "grade"), [(11, 0), (12.7, 1), (12.3, 2), (12.4, 3)])
