@@ -1,16 +1,19 @@
-"""Times in real Chromium: a drag step."""
+"""Times in real Chromium: a drag step, with the CPU slowed as on a cheap phone."""
 
 import contextlib
 from collections.abc import Iterator
 
 import numpy as np
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, ViewportSize, sync_playwright
 
 from benchmarks.contenders import OURS
 from harness.servers import launch_chromium
 from mle_core.course import LESSONS
 
+_SLOWDOWN = 4
+_SCREEN: ViewportSize = {"width": 390, "height": 750}
 _OTHER_EXPLORERS = [
+    "roots?model=normal",
     "threshold?view=ridge",
     "censored?view=weibull",
     "covariance?view=all",
@@ -19,9 +22,7 @@ _OTHER_EXPLORERS = [
 ]
 
 # A step lasts from the pointer event until the main thread has painted that frame.
-_DRAG = """async () => {
-    const probes = [...document.querySelectorAll('[data-testid=probe]')];
-    const probe = probes.find(each => each.offsetParent);
+_DRAG = """async probe => {
     const box = probe.getBoundingClientRect(), times = [], painted = new MessageChannel();
     for (let step = 0; step < 150; step += 1) {
         await new Promise(requestAnimationFrame);
@@ -44,20 +45,30 @@ def chromium() -> Iterator[Browser]:
 
 
 def drag() -> None:
-    print("Drag step in ms (a 60 Hz frame is 16.7), and messages sent before release")
-    paths = [lesson.path for lesson in LESSONS if lesson.path != "practice"] + _OTHER_EXPLORERS
-    sent: list[object] = []
+    print(f"Drag step in ms on a phone's screen, with the CPU slowed {_SLOWDOWN} times (a 60 Hz")
+    print("frame is 16.7), and requests made before release")
+    paths = [lesson.path for lesson in LESSONS if lesson.scene] + _OTHER_EXPLORERS
     with OURS.start() as server, chromium() as browser:
         for path in paths:
-            page = browser.new_page(viewport={"width": 1280, "height": 720})
-            page.on(
-                "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))
-            )
-            page.goto(f"{server.address}/{path}")
-            page.locator("[data-testid=probe]:visible").first.hover()
-            page.wait_for_timeout(1000)
-            sent.clear()
-            page.mouse.down()
-            middle, high = np.percentile(page.evaluate(_DRAG), [50, 95])
-            print(f"  /{path:26} median {middle:5.1f}  p95 {high:5.1f}  sent {len(sent)}")
-            page.close()
+            for kind in ("probe", "observation"):
+                _time_drag(browser, server.address, path, kind)
+
+
+def _time_drag(browser: Browser, address: str, path: str, kind: str) -> None:
+    """`kind` is the handle's test id. A page that has none is passed over."""
+    with browser.new_page(viewport=_SCREEN) as page:
+        page.goto(f"{address}/{path}")
+        page.wait_for_selector("#lab-stage[data-state=current]")
+        handle = page.locator(f"#lab-picture [data-testid={kind}]:visible").last
+        if not handle.count():
+            return
+        page.wait_for_selector("[data-text=current]", state="attached")
+        page.wait_for_timeout(1000)
+        handle.hover()
+        sent: list[object] = []
+        page.on("request", lambda request: sent.append(request))
+        slowed = page.context.new_cdp_session(page)
+        slowed.send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
+        page.mouse.down()
+        middle, high = np.percentile(handle.evaluate(_DRAG), [50, 95])
+        print(f"  /{path:26} {kind:12} median {middle:5.1f}  p95 {high:5.1f}  sent {len(sent)}")

@@ -24,6 +24,7 @@ def test_drag_guess_and_reveal(visitor):
 
 def test_play_adds_readings(visitor):
     visit = visitor().open("?more.n=96")
+    visit.page.get_by_text("More data, a sharper peak").click()
     visit.page.get_by_role("button", name="Play", exact=True).click()
     expect(visit.page.get_by_text("standard error 0.10 g").first).to_be_visible()
     visit.page.wait_for_url("**more.n=100*")
@@ -42,3 +43,9 @@ def test_every_height_is_written_clear_of_the_lines(visitor, width, path):
         label = overlay.get_by_text(height, exact=True).locator("visible=true")
         expect(label).to_have_count(1)
         assert not label.evaluate(CROSSED), height
+
+
+def test_the_page_is_under_five_phone_screens_long(visitor):
+    page = visitor(390, 750).open("").page
+    expect(page.locator(".lab-map")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollHeight") < 5 * 750

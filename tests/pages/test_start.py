@@ -17,7 +17,8 @@ def test_defines_the_words_that_later_lessons_use():
 
 
 def test_the_map_leads_to_every_lesson():
-    links = set(re.findall(r'href="./(.*?)"', open_lesson("").text.get("html")[0].proto.body))
+    html = "".join(each.proto.body for each in open_lesson("").text.get("html"))
+    links = set(re.findall(r'href="./(.*?)"', html))
     assert links == {each.path for each in LESSONS}
 
 

@@ -139,7 +139,7 @@ def slope_scene(weighing: Weighing) -> Scene:
             marks.horizontal(0, "guide"),
             marks.line(x, scores, "likelihood", width=3),
             marks.dots(peak, 0, "maximum", symbol="diamond", size=11),
-            marks.label(x[41], scores[39], falling, "curvature", "right"),
+            marks.label(x[30], scores[16], falling, "curvature", "right"),
         ],
         [Handle(mu, score, "μ on the score", magnet=(peak, 0))],
     )

@@ -66,6 +66,13 @@ function mapOver(values, compute) {
   return result;
 }
 
+function elementwise(apply, a, b) {
+  if (isNumber(a) && isNumber(b)) return apply(a, b);
+  const result = new Array(commonLength([a, b]));
+  for (let i = 0; i < result.length; i += 1) result[i] = apply(item(a, i), item(b, i));
+  return result;
+}
+
 function cubicWeights(fraction, knots) {
   const position = fraction * (knots - 1);
   const order = Math.min(4, knots);
@@ -86,7 +93,7 @@ function interpolate(x, xs, ys) {
 const WHOLE = {
   where: (test, a, b) => mapOver([test, a, b], (i) => item(item(test, i) ? a : b, i)),
   sum: (values) => (isNumber(values) ? values : values.reduce((a, b) => a + b, 0)),
-  join: (...parts) => parts.flat(),
+  join: (...parts) => [].concat(...parts),
   interp: (x, xs, ys) => mapOver([x], (i) => interpolate(item(x, i), xs, ys)),
   take(cells, width, index) {
     const row = clamp(Math.round(index), 0, cells.length / width - 1);
@@ -117,12 +124,18 @@ export class Graph {
     this.state = { ...state };
     this.known = [];
     this.inputs = [];
+    this.dependents = new Map();
+    this.scalarSweeps = {};
     for (const [op, ...args] of nodes) {
       const computed = !["variable", "number", "array"].includes(op);
       const names = computed ? args.flatMap((arg) => [...this.inputs[arg]]) : [];
       const inputs = new Set(op === "variable" ? args : names);
       // A sweep stays as it is when the variable it runs over moves.
       if (op === "sweep") inputs.delete(nodes[args[1]][1]);
+      for (const name of inputs) {
+        if (!this.dependents.has(name)) this.dependents.set(name, []);
+        this.dependents.get(name).push(this.inputs.length);
+      }
       this.inputs.push(inputs);
     }
   }
@@ -130,35 +143,44 @@ export class Graph {
   set(name, value) {
     if (this.state[name] === value) return;
     this.state[name] = value;
-    this.inputs.forEach((inputs, index) => {
-      if (inputs.has(name)) this.known[index] = undefined;
-    });
+    for (const index of this.dependents.get(name) ?? []) this.known[index] = undefined;
   }
 
   value(index) {
-    return (this.known[index] ??= this.compute(...this.nodes[index]));
+    return (this.known[index] ??= this.compute(this.nodes[index]));
   }
 
-  compute(op, ...args) {
-    if (op === "variable") return this.state[args[0]] ?? NaN;
-    if (op === "number") return Number(args[0]);
-    if (op === "array") return decode(args[0]);
-    if (op === "sweep") return this.sweep(args[0], this.nodes[args[1]][1], this.value(args[2]));
-    const values = args.map((arg) => this.value(arg));
-    if (op in WHOLE) return WHOLE[op](...values);
-    const [apply, a, b] = [ELEMENTWISE[op], ...values];
-    return mapOver(
-      values,
-      b === undefined ? (i) => apply(item(a, i)) : (i) => apply(item(a, i), item(b, i)),
-    );
+  compute(node) {
+    const op = node[0];
+    if (op === "variable") return this.state[node[1]] ?? NaN;
+    if (op === "number") return Number(node[1]);
+    if (op === "array") return decode(node[1]);
+    if (op === "sweep") return this.sweep(node[1], this.nodes[node[2]][1], this.value(node[3]));
+    if (op in WHOLE) return WHOLE[op](...node.slice(1).map((arg) => this.value(arg)));
+    // A function of one argument ignores a second.
+    return elementwise(ELEMENTWISE[op], this.value(node[1]), this.value(node[node.length - 1]));
+  }
+
+  /** Whether a node is a single number all the way from the variable called `name`. */
+  isScalarFrom(name, index, seen = new Set()) {
+    if (seen.has(index)) return true;
+    seen.add(index);
+    if (!isNumber(this.value(index))) return false;
+    const [op, ...args] = this.nodes[index];
+    if (op === "variable" || !this.inputs[index].has(name)) return true;
+    return (op in ELEMENTWISE || op === "where") &&
+      args.every((arg) => this.isScalarFrom(name, arg, seen));
   }
 
   sweep(index, name, points) {
+    const allAtOnce = (this.scalarSweeps[`${index} ${name}`] ??= this.isScalarFrom(name, index));
     const [known, held] = [[...this.known], this.state[name]];
-    const values = points.map((point) => {
+    const at = (point) => {
       this.set(name, point);
-      return item(this.value(index), 0);
-    });
+      return this.value(index);
+    };
+    const together = allAtOnce && at(points);
+    const values = points.map((point, i) => allAtOnce ? item(together, i) : item(at(point), 0));
     this.state[name] = held;
     this.known = known;
     return values;

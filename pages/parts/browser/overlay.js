@@ -6,8 +6,19 @@ import { outline, style } from "./shapes.js";
 import { fill } from "./text.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
+let rulerFont;
 const overlap = (a, b) =>
   Math.abs(a.x - b.x) < (a.w + b.w) / 2 + 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
+const BEADS = 12;
+
+/** An arrow as a row of small boxes. */
+const beads = ([x0, y0, x1, y1]) =>
+  Array.from({ length: BEADS + 1 }, (_, i) => ({
+    x: x0 + (i / BEADS) * (x1 - x0),
+    y: y0 + (i / BEADS) * (y1 - y0),
+    w: 6,
+    h: 6,
+  }));
 const SIDES = { above: [0, -1], below: [0, 1], left: [-1, 0], right: [1, 0], centre: [0, 0] };
 
 export class Overlay {
@@ -18,6 +29,7 @@ export class Overlay {
   /** Start again for `marks`, over the plotting area that `frame` describes. */
   reset(marks, frame, view) {
     Object.assign(this, { frame, view });
+    rulerFont = undefined; // a font of the same name may have loaded since
     const { left, top, width, height } = frame;
     assign(this.element, { x: left, y: top, width, height });
     Object.assign(this.element.style, { left: `${left}px`, top: `${top}px` });
@@ -59,11 +71,13 @@ export class Overlay {
   /** `grips` are the pixel positions of the panel's handles. */
   update(grips) {
     const { graph, scale, fontSize } = this.view;
+    const arrows = [];
     for (const shape of this.shapes) {
       const visible = this.view.shows(shape.mark);
       show(shape.node, visible);
       if (!visible) continue;
       const values = shape.mark.coordinates.map((index) => graph.value(index));
+      if (shape.mark.kind === "arrow") arrows.push(...beads(this.pixels(values, 0)));
       if (shape.drawn?.every((value, i) => value === values[i])) continue;
       shape.drawn = values;
       const rows = Array.from({ length: commonLength(values) }, (_, i) => this.pixels(values, i));
@@ -71,11 +85,17 @@ export class Overlay {
     }
     const taken = [];
     const handles = grips.map(([x, y]) => ({ x, y, w: fontSize, h: fontSize }));
-    for (const { mark, node } of this.labels) {
+    for (const label of this.labels) {
+      const { mark, node } = label;
       const text = this.view.shows(mark) ? fill(mark.text, graph) : "";
       // A label that moves is placed beside its handle already.
       const still = mark.coordinates.every((index) => !graph.inputs[index].size);
-      const box = text && this.place(mark, text, still ? [...taken, ...handles] : taken);
+      // A contour's label has no other spot, so it gives way wherever it would crowd another.
+      const crowd = still && mark.role === "likelihood" && mark.side === "centre"
+        ? [...arrows, ...taken.map((box) => ({ ...box, w: box.w + fontSize, h: 1.5 * box.h }))]
+        : taken;
+      if (label.text !== text) Object.assign(label, { text, width: this.widthOf(text) });
+      const box = text && this.place(label, still ? [...crowd, ...handles] : crowd);
       show(node, box);
       if (!box) continue;
       taken.push(box);
@@ -84,14 +104,19 @@ export class Overlay {
     }
   }
 
+  widthOf(text) {
+    const font = `600 ${this.view.fontSize}px ${this.view.font}`;
+    if (rulerFont !== font) ruler.font = rulerFont = font;
+    return ruler.measureText(text).width;
+  }
+
   /** The free spot nearest to where the label asks to be; none if the panel has no room. */
-  place(mark, text, taken) {
-    const { graph, font, fontSize } = this.view;
+  place({ mark, width: w }, taken) {
+    const { graph, fontSize } = this.view;
     const { width, height } = this.frame;
     const [x, y] = this.pixels(mark.coordinates.map((index) => graph.value(index)), 0);
     if (Number.isNaN(x + y)) return null;
-    ruler.font = `600 ${fontSize}px ${font}`;
-    const [w, h] = [ruler.measureText(text).width, fontSize * 1.15];
+    const h = fontSize * 1.15;
     const [dx, dy] = SIDES[mark.side];
     // A label centred on its point, as on a contour, would mislead anywhere else.
     const steps = mark.side === "centre" ? [0] : [0, 1, -1, 2, -2, 3];

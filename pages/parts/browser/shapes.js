@@ -3,7 +3,9 @@
 import { clamp } from "./live.js";
 
 const FAR = 20000;
-const point = (x, y) => `${clamp(x, -FAR, FAR).toFixed(1)},${clamp(y, -FAR, FAR).toFixed(1)}`;
+// Whole numbers turn into text many times faster than decimals do.
+const tenths = (pixel) => `${Math.round(10 * clamp(pixel, -FAR, FAR))}e-1`;
+const point = (x, y) => `${tenths(x)},${tenths(y)}`;
 
 const circle = (x, y, r) =>
   `M${point(x - r, y)}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
