@@ -17,7 +17,7 @@ def least_squares(linear: Linear) -> tuple[Array, Derivatives, bool]:
 
     def closest(values: Array) -> Array:
         sums = weighted @ values / linear.rows
-        return sums if even else np.linalg.solve(products, sums)
+        return sums if even else np.linalg.solve(products, sums).astype(float)
 
     line = closest(targets)
     misses = line @ vectors
@@ -25,11 +25,11 @@ def least_squares(linear: Linear) -> tuple[Array, Derivatives, bool]:
     error = closest(misses)  # the first fit's, from rounding
     line -= error
     mean_square = misses @ misses / linear.rows if even else misses * weights @ misses / size
-    mean_square = max(mean_square - error @ products @ error, np.float64(0))
+    mean_square = np.maximum(mean_square - error @ products @ error, 0.0)
     variance = linear.fixed.get("sigma2", mean_square)
     # ℓ holds the misses only through their mean square, so one such miss stands for them all.
-    at = [np.sqrt(mean_square), np.float64(variance)]
-    origin = np.float64(responses.on_log_axis)
+    at = [np.sqrt(mean_square), np.asarray(variance, float)]
+    origin = np.asarray(responses.on_log_axis, float)
     value, _, slope, own, _, other = responses.terms.jet("exact", origin, origin, 1.0, at)
     score, hessian = np.zeros(count + 1), np.zeros((count + 1, count + 1))
     score[-1], hessian[:-1, :-1], hessian[-1, -1] = (
@@ -38,4 +38,4 @@ def least_squares(linear: Linear) -> tuple[Array, Derivatives, bool]:
         size * other,
     )
     top = size * value + responses.constant, score, hessian
-    return np.append(line, variance), top, mean_square < 1e-8 * (line @ line + 1)
+    return np.append(line, variance), top, bool(mean_square < 1e-8 * (line @ line + 1))

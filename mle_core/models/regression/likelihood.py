@@ -67,7 +67,7 @@ class _Theory(Theory["Regression"]):
 
     def hessian_root(self, theta: Theta, data: "Regression", fixed: Fixed) -> Array | None:
         problem, found = data.solved(fixed)
-        return hessian_root(problem, found.top) if found and found.top else None
+        return hessian_root(problem, found) if found else None
 
 
 class Regression(Likelihood):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mle_core.models.family import Family
 from mle_core.models.regression.basis import Basis, basis_of
 from mle_core.models.regression.design import INTERCEPT, Covariates
 from mle_core.models.regression.linear import Linear
@@ -23,6 +24,8 @@ class Found:
     verdict: Verdict
     values: Mapping[str, float]
     top: Derivatives | None = None
+    root: Array | None = None
+    """Of minus that Hessian, if a formula keeps more digits than factorising it would."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,15 @@ class Problem:
         responses = self.responses.taking(kept)
         return replace(self, responses=responses, matrix=self.matrix[:, kept], rows=rows)
 
+    def with_model(self, family: Family, held: Mapping[str, float]) -> "Problem":
+        changed = replace(self, responses=replace(self.responses, family=family), held=held)
+        vars(changed)["basis"] = self.basis
+        return changed
+
+    def coordinates(self, values: Mapping[str, float]) -> Array:
+        """The named coefficients, in the basis."""
+        return self.basis.change @ [values[name] for name in self.names] + self.absorbed
+
     def values(self, point: Array) -> dict[str, float]:
         count = len(self.basis.vectors)
         coefficients = self.basis.coefficients(point[:count] - self.absorbed)
@@ -79,9 +91,16 @@ class Problem:
         return dict(zip(names, coefficients.tolist() + point[count:].tolist(), strict=True))
 
 
-def hessian_root(problem: Problem, top: Derivatives) -> Array | None:
+def hessian_root(problem: Problem, found: Found) -> Array | None:
     """RᵀR = −H in the named parameters, though H itself may be too lopsided to factorise."""
-    if (root := root_of(restrict(top, problem.linear.free)[2])) is not None:
+    if found.top is None:
+        return None
+    root = (
+        root_of(restrict(found.top, problem.linear.free)[2])
+        if found.root is None
+        else found.root.copy()
+    )
+    if root is not None:
         count = problem.linear.count
         root[:, :count] = root[:, :count] @ problem.basis.change
     return root

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from mle_core.models.families.counts import NegativeBinomial
+from mle_core.models.families.lifetimes import Gamma
 from mle_core.models.families.normal import Normal
 from mle_core.models.family import FAMILIES, Flexible
 from mle_core.models.regression import reasons
@@ -20,8 +21,12 @@ from mle_core.models.regression.problem import Found, Problem
 from mle_core.models.regression.responses import Responses
 from mle_core.models.regression.separation import TIE, separation, unmoved_by
 from mle_core.numerics.arrays import Array
+from mle_core.numerics.matrices import root_of
+from mle_core.numerics.stirling import stirling_slopes
 from mle_core.numerics.tolerances import ROUNDING, SEARCH_ERROR, rounding
+from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives
+from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb
 from mle_core.search.runaway import HIGHEST_FOUND
 from mle_core.search.verdict import Status, Verdict, no_maximum
@@ -71,6 +76,8 @@ def _in_basis(problem: Problem) -> Found | None:
             return _separated(problem)  # otherwise the spread itself may run away
     if responses.is_censored:
         return _separated(problem) or _peak(problem)
+    if isinstance(responses.family, Gamma) and problem.spread_is_free and problem.has_intercept:
+        return _mean_then_shape(problem)
     if not responses.family.discrete:
         return _peak(problem)
     found = _peak(problem, steps=12)
@@ -86,11 +93,8 @@ def _peak(problem: Problem, start: Array | None = None, steps: int = 200) -> Fou
         rough = climb(linear.thinned(linear.rows // 16), starts, steps=8)
         starts = rough.theta if rough.converged[0] else starts
     end = climb(linear, starts, steps=steps)
-    return (
-        _at(problem, end.theta[0], linear.after_last_step(end.theta[0]))
-        if end.converged[0]
-        else None
-    )
+    point = end.theta[0]
+    return _at(problem, point, linear.after_last_step(point)) if end.converged[0] else None
 
 
 def _at(problem: Problem, point: Array, top: Derivatives) -> Found:
@@ -140,16 +144,37 @@ def _separated(problem: Problem) -> Found | None:
     return Found(no_maximum(reason, supremum, {}), values | ends)
 
 
+def _mean_then_shape(problem: Problem) -> Found | None:
+    """A gamma's means do not depend on its shape, and a search in both fails if that is huge."""
+    unit = problem.with_model(problem.responses.family, {"shape": 1.0})
+    if (found := _peak(unit)) is None or found.top is None:
+        return None
+    responses, count = unit.linear.responses, unit.linear.count
+    line = unit.coordinates(found.values)
+    ratios = Sample(
+        np.exp(responses.guesses() - line @ unit.basis.vectors), None, responses.weights
+    )
+    own, root = responses.family.likelihood(ratios, {}), np.zeros((count + 1, count + 1))
+    if (top := maximise(own)).theta is None or (means := root_of(found.top[2][:-1, :-1])) is None:
+        return None
+    shape, scale = top.theta
+    root[:-1, :-1] = means * math.sqrt(shape)
+    root[0, -1] = math.sqrt(ratios.size / shape)
+    root[-1, -1] = math.sqrt(ratios.size * stirling_slopes(shape)[1] / shape)
+    loglik = top.loglik + responses.weights @ np.log(ratios.values / responses.lower)
+    line[0] += math.log(scale)
+    score = np.append(shape * found.top[1][:-1], 0.0)
+    found = _at(problem, np.append(line, shape), (loglik, score, -root.T @ root))
+    return replace(found, root=root)
+
+
 def _overdispersed(problem: Problem) -> Found | None:
     """The negative binomial's peak stands only if it beats its limit, the Poisson model."""
     responses = problem.responses
-    poisson = replace(problem, responses=replace(responses, family=FAMILIES["poisson"]))
-    vars(poisson)["basis"] = problem.basis
+    poisson = problem.with_model(FAMILIES["poisson"], {})
     if (limit := _in_basis(poisson)) is None or limit.top is None:
         return limit and _separated(problem)
-    coefficients = np.array([limit.values[name] for name in problem.names])
-    line = problem.basis.change @ coefficients + problem.absorbed
-    offset = problem.linear.responses.offset
+    line, offset = problem.coordinates(limit.values), problem.linear.responses.offset
     means = np.exp(line @ problem.basis.vectors + (0.0 if offset is None else offset))
     counts = np.exp(responses.guesses() + (0.0 if responses.offset is None else responses.offset))
     excess = responses.weights @ (np.square(counts - 0.5 - means) - counts + 0.5)

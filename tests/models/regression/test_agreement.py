@@ -147,6 +147,20 @@ def test_nearly_collinear_columns_keep_their_digits(family):
         assert_allclose(np.multiply(close.interval(ours), unit), apart.interval(theirs), rtol=1e-5)
 
 
+@pytest.mark.parametrize("noise", [1e-5, 1e-9])
+def test_a_gamma_with_a_huge_shape_is_a_lognormal(noise):
+    x, misses = np.random.default_rng(0).normal(size=(2, 40))
+    gamma, lognormal = (
+        fit(family, np.exp(x + noise * misses), covariates={"x": x})
+        for family in ("gamma", "lognormal")
+    )
+    shape, errors = gamma.estimate["shape"], gamma.standard_errors
+    assert shape * lognormal.estimate["sigma2"] == pytest.approx(1, rel=1e-4)
+    assert errors["shape"] / shape == pytest.approx((2 / 40) ** 0.5, rel=1e-4)
+    assert errors["x"] / lognormal.standard_errors["x"] == pytest.approx(1, rel=1e-4)
+    assert gamma.loglik == pytest.approx(lognormal.loglik, abs=1e-3)
+
+
 def test_a_polynomial_in_calendar_years_matches_exact_arithmetic():
     years = np.arange(1990.0, 2020)
     y = np.random.default_rng(1).normal(size=30)
