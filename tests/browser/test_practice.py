@@ -17,8 +17,12 @@ CODE = Code("WEEK3", LATEST_EDITION)
 MEAN = problem_for(CODE, "count-only").key.value
 
 
+def number_of(kind):
+    return str(list(KINDS).index(kind) + 1)
+
+
 def open_problem(visit, kind="count-only"):
-    visit.open(f"practice?code={CODE}&problem={list(KINDS).index(kind) + 1}", explorer=False)
+    visit.open(f"practice?code={CODE}&problem={number_of(kind)}", explorer=False)
     return visit.page
 
 
@@ -47,13 +51,13 @@ def test_progress_survives_a_reload_and_a_bare_link_resumes_it(visitor):
     expect(page.get_by_label("Your answer")).to_have_value(f"{MEAN:.2f}")
     expect(page.get_by_text("Right.")).to_be_visible()
     visit.wait_for_link("code")
-    assert visit.link == {"code": "WEEK3", "problem": "7"}
+    assert visit.link == {"code": str(CODE), "problem": number_of("count-only")}
 
 
 def test_two_tabs_keep_each_others_work(visitor):
     visit = visitor()
     first, second = open_problem(visit), visit.page.context.new_page()
-    second.goto(f"{visit.address}/practice?code={CODE}&problem=4")
+    second.goto(f"{visit.address}/practice?code={CODE}&problem={number_of('bus-punctual')}")
     second.get_by_role("button", name="There is no MLE").click()
     expect(first.get_by_text(f"1 of {len(KINDS)} solved")).to_be_visible()
     answer(first, f"{MEAN:.2f}")
