@@ -118,6 +118,17 @@ def _runs_across(rows: list[Row], has_heading: bool) -> bool | None:
     return None if counts and (length > 2 or rows[0][0] == "0") and _are_classes(rows[0]) else False
 
 
+def _unfolded(rows: list[Row]) -> list[Row]:
+    """A pair of labelled rows may be continued below, with its numbering running on."""
+    tops, bottoms = rows[::2], rows[1::2]
+    if len(rows) < 4 or any(len({row[0] for row in each}) > 1 for each in (tops, bottoms)):
+        return rows
+    if list(map(len, tops)) != list(map(len, bottoms)) or not is_label(rows[0][0]):
+        return rows
+    top, bottom = (sum((row[1:] for row in each[1:]), each[0]) for each in (tops, bottoms))
+    return [top, bottom] if _are_classes(top[1:]) else rows
+
+
 def upright(grid: Grid, options: Options) -> Grid:
     """`grid`, turned if each of its rows is a variable."""
     if grid.unit == "Entry" or not 0 < len(grid.rows) <= _MOST_ROWS_ACROSS:
@@ -132,6 +143,7 @@ def upright(grid: Grid, options: Options) -> Grid:
     margin = min(grid.rows[index].index(filled(grid.rows[index])[0]) for index in block)
     rows = [grid.rows[index][margin:] for index in block]
     above = grid.rows[block[0] - 1][margin:] if block[0] else ()
+    rows = _unfolded(rows)
     has_heading = len(filled(above)) > 1 and len(above) >= len(rows[0]) - 1
     across = options.get("across", _runs_across(rows, has_heading))
     if across is None and len(block) == 1:

@@ -34,11 +34,12 @@ _FIGURE = re.compile(
     r"(?:[^\d:=]{1,60}?(?:[:=,;\t] ?| ))?([-+−]?\d[\d.,]{0,30}(?<=\d))"
     r"(?: ?(?:[±(]|\+/?-|[,;] \D).*| ?\D{0,10})"
 )
+_ALPHABETS = r"A-Za-zµÀ-ÖØ-öø-ž\u0391-\u03c9\u0400-\u045f\u2126"  # Latin, Greek, Cyrillic, ohm
 _SPACE = r"[^\S\t]"  # a tab always ends a cell
 _WITH_UNIT = re.compile(
-    rf"(?P<sign>[-+−]?)(?:(?P<before>[$£€¥₹]){_SPACE}?)?"
+    rf"(?P<sign>[-+−]?)(?:(?P<before>[$£€¥₹₺%]){_SPACE}?)?"
     rf"(?P<digits>[-+−]?[\d.,](?:[\d.,'’]|{_SPACE}){{0,40}}?){_SPACE}?"
-    r"(?P<after>[%€£]|[°µA-Za-z][A-Za-z/²³]{0,9})?"
+    rf"(?P<after>[%€£₺₽]|[°{_ALPHABETS}][{_ALPHABETS}/²³]{{0,9}})?"
 )
 _MISTYPED = re.compile(
     r"[<>≤≥~≈(]?\s?[-+−]?(?=.*\d)(?![IO]\d$)[\d.,lIoO]+\W{0,3}|[-+−]?(?i:inf|infinity|∞)"

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mle_core.errors import DataError
 from mle_core.reading.columns import Column
 from mle_core.reading.notation import quoted
+from mle_core.reading.patterns import could_be_counts
 
 BLANK = ""
 Marks = tuple[str, ...]
@@ -161,6 +162,13 @@ def could_be_limits(column: Column, mark: str, values: Column) -> bool:
 
 def names_the_censored(column: Column) -> bool:
     return bool(_says_censored(column.name.lower()))
+
+
+def counts_values(column: Column) -> bool:
+    """Whether it could say how many were censored at each value, as in a life table."""
+    if not column.is_numeric or not could_be_counts(column) or could_be_flags(column):
+        return False
+    return bool(np.nanmax(column.values) > (1 if names_the_censored(column) else 2))
 
 
 def is_uneven(column: Column, values: Column) -> bool:

@@ -13,7 +13,10 @@ _TIMES_A_POWER = re.compile(
     r"(?![.,]?[⁰¹²³⁴-⁹]|\.?\d)"
 )
 _SUBSCRIPTED = re.compile(r"(?<!\w)([^\W\d_])_?[\d₀-₉]{1,6} ?= ?")
-_NUMBER_AS_LABEL = re.compile(r"^ *\(?([-+−]?\d[\d.,]{0,20}\+?) ?(?:[:)]|->|→) +", re.MULTILINE)
+_NUMBER_AS_LABEL = re.compile(
+    r"^ *\(?([-+−]?\d[\d.,]{0,20}\+?) ?(?:[:)]|->|→) +(?=\S)(.)", re.MULTILINE
+)
+_COUNT_IN_BRACKETS = re.compile(r"^ *([-+−]?\d{1,20}\+?) \((\d+)\) *$", re.MULTILINE)
 _OPENS_WITH_A_NUMBER = re.compile(r"^ *\(?[-+−]?\d", re.MULTILINE)
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
@@ -31,12 +34,13 @@ def _without_subscripted_names(text: str) -> str:
 
 
 def _with_labels_as_a_column(text: str) -> str:
-    """The 1 of `1) 12.3` numbers a row, and the 0 of `0: 12` may be what was counted."""
+    """The 1 of `1) 12.3` numbers a row. The 0 of `0: 12` or `0 (12)` may be what was counted."""
     opening = text[:_CHARACTERS_TO_JUDGE_BY]
-    labelled = len(_NUMBER_AS_LABEL.findall(opening))
-    if labelled < max(2, len(_OPENS_WITH_A_NUMBER.findall(opening)) - 1):
-        return text
-    return _NUMBER_AS_LABEL.sub(r"\1  ", text)  # one space could group digits
+    enough = max(2, len(_OPENS_WITH_A_NUMBER.findall(opening)) - 1)
+    for form in (_NUMBER_AS_LABEL, _COUNT_IN_BRACKETS):
+        if len(form.findall(opening)) >= enough:
+            return form.sub(r"\1  \2", text)  # one space could group digits
+    return text
 
 
 def plain_text(text: str) -> str:

@@ -42,6 +42,7 @@ class Options(TypedDict, total=False):
     censored: tuple[str, ...]
     side: Side
     classes: ClassEnds
+    cumulative: bool
 
 
 class AmbiguousError(DataError):

@@ -85,6 +85,18 @@ def labels_the_rows(column: Column) -> bool:
     )
 
 
+def was_set(column: Column) -> bool:
+    """Whether it was chosen and not measured: a constant, doses, years, or a logger's times."""
+    values = _present(column)
+    if not column.is_plain or len(values) < 4 or ((steps := np.diff(values)) < 0).any():
+        return False
+    if not steps.all():
+        sizes = np.unique(values, return_counts=True)[1]
+        return bool(sizes.min() == sizes.max())
+    usual = np.median(steps)
+    return _are_years(values) or (len(values) > 4 and bool((abs(steps - usual) < usual / 10).all()))
+
+
 def could_be_serial_numbers(column: Column) -> bool:
     """Whether it has long whole numbers that open alike, and are neither round nor repeated."""
     values = column.values[:1000]
@@ -170,14 +182,15 @@ def is_worked_from(other: Column, values: Column, counts: Column) -> bool:
 
 @np.errstate(all="ignore")
 def restates(column: Column, counts: Column) -> bool:
-    """Whether it holds the running totals of `counts`, or their percentages."""
+    """Whether it holds the running totals of `counts`, or their shares."""
     f, values = counts.values, column.values
     if len(f) < 3 or not (values[0] == f[0] or values[-1] == f[-1] or could_be_shares(column)):
         return False
     if not could_be_counts(counts) or (values == f).all():
         return False
     totals = (values == np.cumsum(f)).all() or (values == np.cumsum(f[::-1])[::-1]).all()
-    return bool(totals or (abs(values - 100 * f / f.sum()) <= 0.5).all())
+    shares = (abs(values / whole - f / f.sum()) <= 0.005 for whole in (1, 100))
+    return bool(totals or any(each.all() for each in shares))
 
 
 @np.errstate(all="ignore")

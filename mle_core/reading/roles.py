@@ -1,6 +1,5 @@
 """Which columns hold the values, the frequencies and the censoring: worked out, or asked."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -8,12 +7,18 @@ import numpy as np
 
 from mle_core.errors import DataError
 from mle_core.reading import censoring, patterns
+from mle_core.reading.censoring_doubts import (
+    ask_if_life_table,
+    ask_if_listed_apart,
+    may_mark_censoring,
+    which_marks,
+)
 from mle_core.reading.columns import Column
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError, ClassEnds, Options, Side
+from mle_core.reading.quoting import cell_text, first_rows
 from mle_core.reading.table import Reading
 
-_ROWS_SHOWN = 3
 _MOST_FLAG_COLUMNS = 3
 _ROLES = ("values", "pooled", "frequency", "upper", "censoring")
 
@@ -26,13 +31,15 @@ class Roles:
     frequency: str | None = None
     censoring: str | None = None
     censored: tuple[str, ...] = ("1",)
-    """Which entries of the censoring column mark a censored value. None, if it lists the values."""
+    """The entries that mark censored values. None, if it lists or counts them."""
     side: Side = "right"
     """A right-censored value is above the number given, and a left-censored one below it."""
     upper: str | None = None
     """The column of intervals' upper ends. The values are then their lower ends."""
     classes: ClassEnds | None = None
     """Which of two classes holds the end that they share, or how values came to miss their gaps."""
+    cumulative: bool | None = None
+    """Whether frequencies that only rise are running totals."""
     pooled: bool = False
     """Several value columns are one long list, not the coordinates of one observation."""
     covariates: tuple[str, ...] = ()
@@ -50,21 +57,6 @@ class Roles:
         return [name for name in observed if name] + self.beside
 
 
-def cell_text(column: Column, row: int) -> str:
-    if column.text is not None:
-        return column.text[row] or ""
-    return "" if np.isnan(value := column.values[row]) else f"{value:.15g}"
-
-
-def _rows(*columns: Column) -> str:
-    count = len(columns[0].values)
-    rows = (
-        quoted(", ".join(cell_text(column, row) or "blank" for column in columns))
-        for row in range(min(count, _ROWS_SHOWN))
-    )
-    return f"The rows {'begin' if count > _ROWS_SHOWN else 'are'} {', '.join(rows)}."
-
-
 def default_values(reading: Reading, candidates: list[Column]) -> Column:
     """The first column of measurements. Row numbers will not do, whatever stands beside them."""
     last = list(reading.columns.values())[-1]
@@ -75,6 +67,8 @@ def default_values(reading: Reading, candidates: list[Column]) -> Column:
         ]
         codes = [each for each in measured if censoring.could_be_flags(each)]
         measured = [each for each in measured if each not in all_ranges + codes] or measured
+        if len(measured) > 1:
+            measured = [each for each in measured if not patterns.was_set(each)] or measured
     if measured:
         return measured[0]
     later = [each for each in reading.columns.values() if each.position > candidates[-1].position]
@@ -99,7 +93,7 @@ def _ends(
         low, high = quoted(lower.name), quoted(upper.name)
         raise AmbiguousError(
             f"Are {low} and {high} the two ends of an interval that holds each value? "
-            + _rows(lower, upper),
+            + first_rows(lower, upper),
             {
                 "Yes: a blank is an open end": {"values": (lower.name,), "upper": upper.name},
                 f"No: fit {low}": {"values": (lower.name,), "upper": None},
@@ -122,7 +116,9 @@ def _counts_or_values(values: Column, counts: Column, values_given: bool) -> Amb
             words = f"No: each row is one value of {quoted(column.name)}"
             readings[words] = {"values": (column.name,), "frequency": None}
     shown = sorted((values, counts), key=lambda column: column.position)
-    return AmbiguousError(f"Does {f} say how often each {x} occurred? {_rows(*shown)}", readings)
+    return AmbiguousError(
+        f"Does {f} say how often each {x} occurred? {first_rows(*shown)}", readings
+    )
 
 
 def _may_be_counted(reading: Reading, values: Column, counts: Column) -> bool:
@@ -133,7 +129,9 @@ def _may_be_counted(reading: Reading, values: Column, counts: Column) -> bool:
     # 1, 2, 3 before several measurements is far more often their row numbers.
     numbered = patterns.labels_the_rows(values) and (values.values[0] == 1 or not values.is_named)
     return not (numbered and others) or any(
-        patterns.is_worked_from(each, values, counts) for each in others
+        patterns.is_worked_from(each, values, counts)
+        or (censoring.names_the_censored(each) and censoring.counts_values(each))
+        for each in others
     )
 
 
@@ -185,7 +183,7 @@ def _ask_if_one_list(reading: Reading, numeric: list[Column]) -> None:
 
 def _one_list_or_not(columns: list[Column], one: Column) -> AmbiguousError:
     return AmbiguousError(
-        f"Are these {len(columns)} columns one list of values? {_rows(*columns[:8])}",
+        f"Are these {len(columns)} columns one list of values? {first_rows(*columns[:8])}",
         {
             "Yes: fit all the numbers": {"pooled": True},
             "No: fit one column": {"values": (one.name,)},
@@ -212,7 +210,7 @@ def _ask_if_serial_numbers(reading: Reading, values: Column, numeric: list[Colum
         other = default_values(reading, later)
         if not patterns.could_be_serial_numbers(other):
             raise AmbiguousError(
-                f"Does {quoted(values.name)} only identify the rows? {_rows(values, other)}",
+                f"Does {quoted(values.name)} only identify the rows? {first_rows(values, other)}",
                 {
                     f"Yes: fit {quoted(other.name)}": {"values": (other.name,)},
                     "No: fit it": {"values": (values.name,)},
@@ -257,7 +255,7 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
             ):
                 raise AmbiguousError(
                     f"Does {quoted(counts.name)} say how many values fell in each interval? "
-                    + _rows(values, columns[upper], counts),
+                    + first_rows(values, columns[upper], counts),
                     {"Yes": {"frequency": counts.name}, "No: each row is one": {"frequency": None}},
                 )
             frequency = counts.name
@@ -274,91 +272,38 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
     return Roles((values.name,))
 
 
-def _may_mark_censoring(flags: Column, values: Column, lifetimes: bool) -> bool:
-    in_two = censoring.could_be_flags(flags)
-    if not (in_two or censoring.could_be_outcomes(flags)) or patterns.says_row_numbers(flags):
-        return False
-    if values.problem or np.nanmin(values.values) < 0:
-        return False
-    entries, x = censoring.entries(flags), values.values
-    limits = (limit for limit in (np.nanmax(x), np.nanmin(x)) if limit > 0)
-    if in_two and any(censoring.share_a_limit(entries, x, limit) for limit in limits):
-        return True
-    if not lifetimes:
-        return False
-    # Groups that were planned are of one size. Outcomes seldom are.
-    sizes = Counter(entries.tolist())
-    if len(set(sizes.values())) > 1:
-        return True
-    first = entries == entries[0]
-    overlap = (x[first] > np.fmin.reduce(x[~first])).any()
-    in_blocks = np.count_nonzero(entries[1:] != entries[:-1]) < len(sizes)
-    planned = (in_blocks and overlap) or not in_two
-    return not (planned and flags.position < values.position)
-
-
-def _which_marks(values: Column, flags: list[Column], chosen: bool) -> AmbiguousError:
-    readings: dict[str, Options] = {}
-    below: dict[str, Options] = {}
-    for column in flags:
-        for words, marks in censoring.meanings(column).items():
-            answer: Options = {"censoring": column.name, "censored": marks}
-            readings[f"In {quoted(column.name)}, {words}"] = answer
-            if len(marks) == 1 and censoring.could_be_limits(column, marks[0], values):
-                mark = censoring.spoken(column, marks[0])
-                below[f"In {quoted(column.name)}, {mark} means less than the number"] = answer | {
-                    "side": "left"
-                }
-    if not chosen:
-        readings["None is censored"] = {"censoring": None}
-    return AmbiguousError(
-        f"Which values of {quoted(values.name)} are censored, that is, had not ended when last "
-        f"seen{', or were too small to measure' * bool(below)}? {_rows(values, *flags)}",
-        readings | below,
-    )
-
-
-def _ask_if_listed_apart(values: Column, spare: list[Column], lifetimes: bool) -> None:
-    """The lifetimes that ended may stand in one column, and the others in the next."""
-    others = [each for each in spare if each.is_numeric and not patterns.labels_the_rows(each)]
-    if len(others) != 1 or not censoring.lists_values(other := others[0], values):
-        return
-    if censoring.names_the_censored(other) or (lifetimes and censoring.is_uneven(other, values)):
-        raise AmbiguousError(
-            f"Does {quoted(other.name)} list more values, which had not ended when last seen? "
-            + _rows(values, other),
-            {
-                "Yes: they are censored": {"values": (values.name,), "censoring": other.name},
-                f"No: fit only {quoted(values.name)}": {
-                    "values": (values.name,),
-                    "censoring": None,
-                },
-            },
-        )
-
-
 def _with_censoring(reading: Reading, roles: Roles, options: Options, lifetimes: bool) -> Roles:
     values = reading.columns[roles.values[0]]
     if "censoring" in options:
         flags = [reading.columns[name]] if (name := options["censoring"]) else []
-        if flags and "censored" not in options and censoring.lists_values(flags[0], values):
+        if (
+            flags
+            and "censored" not in options
+            and (
+                censoring.counts_values(flags[0])
+                if roles.frequency
+                else censoring.lists_values(flags[0], values)
+            )
+        ):
             return replace(roles, censoring=name, censored=(), side=options.get("side", "right"))
     elif roles.upper or not values.is_numeric:
         flags = []
     else:
         spare = [each for each in reading.columns.values() if each.name not in roles.names]
+        if roles.frequency:
+            ask_if_life_table(values, reading.columns[roles.frequency], spare, lifetimes)
         flags = [each for each in spare if censoring.is_hinted(each)] or [
-            each for each in spare if _may_mark_censoring(each, values, lifetimes)
+            each for each in spare if may_mark_censoring(each, values, lifetimes)
         ]
         if not flags and not roles.frequency:
-            _ask_if_listed_apart(values, spare, lifetimes)
+            ask_if_listed_apart(values, spare, lifetimes)
     if not flags:
         return roles
     marks = options.get("censored") or (
         censoring.stated_marks(flags[0]) if len(flags) == 1 else None
     )
     if marks is None:
-        raise _which_marks(values, flags[:_MOST_FLAG_COLUMNS], "censoring" in options)
+        raise which_marks(values, flags[:_MOST_FLAG_COLUMNS], "censoring" in options)
     side = options.get("side", "left" if censoring.is_left(flags[0], marks) else "right")
     return replace(roles, censoring=flags[0].name, censored=marks, side=side)
 
@@ -384,4 +329,4 @@ def choose_roles(reading: Reading, options: Options, lifetimes: bool = False) ->
             return Roles(tuple(each.name for each in blocks), pooled=True)
         raise _one_list_or_not(blocks, blocks[0])
     roles = _with_censoring(reading, _values_and_counts(reading, options), options, lifetimes)
-    return replace(roles, classes=options.get("classes"))
+    return replace(roles, classes=options.get("classes"), cumulative=options.get("cumulative"))

@@ -14,7 +14,9 @@ from mle_core.reading.classes import from_running_totals, intervals
 from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.layout import Reason
 from mle_core.reading.notation import quoted
-from mle_core.reading.roles import Roles, cell_text
+from mle_core.reading.options import AmbiguousError
+from mle_core.reading.quoting import cell_text
+from mle_core.reading.roles import Roles
 from mle_core.reading.table import LeftOut, Reading
 from mle_core.sample import Sample
 
@@ -196,16 +198,38 @@ def _sample(ranges: Ranges, weights: Array | None, roles: Roles, discrete: bool)
     return Sample.from_intervals(lower, upper, weights)
 
 
-def _listed_apart(reading: Reading, roles: Roles, censored: str, discrete: bool) -> Sample:
-    if roles.frequency or roles.beside:
-        raise DataError(
-            f"{quoted(censored)} lists values of its own, so a row is not one observation. "
-            "Choose no other column with it."
+def _own_counts(column: Column, counts: Array, roles: Roles) -> Array:
+    """Counts that only rise from class to class may be running totals."""
+    own = np.diff(counts, prepend=0)
+    if (own < 0).any() or np.count_nonzero(own) < 4 or patterns.says_frequency(column):
+        return counts
+    if roles.cumulative is None:
+        raise AmbiguousError(
+            f"{quoted(column.name)} only rises. Is it a running total?",
+            {
+                f"Yes: {counts[-1]:,.10g} in all": {"cumulative": True},
+                f"No: {counts.sum():,.10g} in all": {"cumulative": False},
+            },
         )
-    lists = [_numbers(reading, reading.columns[name]) for name in (roles.values[0], censored)]
-    values, flags = np.concatenate(lists), np.repeat([False, True], len(reading.places))
-    ranges = _flagged(_exact(values), flags, roles)
-    return _sample(ranges.only(~np.isnan(values)), None, roles, discrete)
+    return own if roles.cumulative else counts
+
+
+def _listed_apart(reading: Reading, roles: Roles, censored: str, discrete: bool) -> Sample:
+    if roles.beside:
+        raise DataError(
+            f"{quoted(censored)} holds observations of its own, so a row is not one observation. "
+            "Choose no covariates, trials or exposure with it."
+        )
+
+    def joined(*names: str) -> Array:
+        return np.concatenate([_numbers(reading, reading.columns[name]) for name in names])
+
+    values = joined(roles.values[0], roles.values[0] if roles.frequency else censored)
+    counts = joined(roles.frequency, censored) if roles.frequency else np.ones(len(values))
+    kept = ~np.isnan(values + counts)
+    ranges = _flagged(_exact(values), np.repeat([False, True], len(reading.places)), roles)
+    lower, upper = intervals(ranges.only(kept), False, discrete, None)
+    return Sample.from_intervals(lower, upper, counts[kept])
 
 
 def _beside(reading: Reading, roles: Roles, name: str) -> NDArray[np.float64 | np.object_]:
@@ -284,7 +308,9 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
     weights = None if weights is None else weights[kept]
     if ranges:
         ranges = ranges.only(kept)
-        if weights is not None:
+        if weights is not None and roles.frequency and not roles.beside:
+            if ranges.in_order:
+                weights = _own_counts(reading.columns[roles.frequency], weights, roles)
             ranges, weights = from_running_totals(ranges, weights)
         sample = _sample(ranges, weights, roles, discrete)
     else:

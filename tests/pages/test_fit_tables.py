@@ -247,3 +247,23 @@ def test_blocks_side_by_side_are_one_list():
     app = pasted("Nr,m,Nr,m\n1,1.5,3,4.5\n2,2.5,4,7.5")
     assert first_estimate(app) == pytest.approx(4)
     assert first_estimate(app.set("x", "2").set("x", "all")) == pytest.approx(4)
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("Month,Failed,Censored\n1,5,0\n2,3,1\n3,4,2\n4,1,7", 5 + 8 + 18 + 32),
+        ("Monat,Ausfälle,Entfernt\n3,5,0\n6,3,1\n12,4,2\n24,1,7", 15 + 24 + 72 + 192),
+    ],
+)
+def test_a_life_table_counts_the_censored(text, time):
+    app = answer(answer(pasted(text, model="exponential"), "Yes"), "Yes")
+    assert first_estimate(app) == pytest.approx(time / 13)
+
+
+def test_counts_that_only_rise_may_be_running_totals():
+    app = answer(pasted("xi,Fi\n0,4\n1,10\n2,13\n3,14", model="poisson"), "Yes")
+    assert is_asking(app)
+    assert first_estimate(app.set("running", "0")) == pytest.approx((6 + 6 + 3) / 14)
+    assert first_estimate(app.set("running", "1")) == pytest.approx((10 + 26 + 42) / 41)
+    assert "running" not in app.set("running", "0").set("data", "1 2 3").link

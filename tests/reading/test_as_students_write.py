@@ -46,6 +46,13 @@ def answered(text, words, lifetimes=False):
         "Werte: 12,3; 14,1; 11,8; 13,5/Mittelwert: 12,9",
         "m/1,23×10^1/1,41 x 10¹/118·10⁻¹/1350*10^(-2)",
         "Nr|m/1|12.3/2|14.1/3|11.8/4|13.5/**Snitt**|**12.9**",
+        "Jahr|m/1995|12.3/1998|14.1/2002|11.8/2013|13.5",
+        "U|m/5|12.3/5|14.1/5|11.8/5|13.5",
+        "Dosis|m/0|12.3/0|14.1/20|11.8/20|13.5",
+        "Cena/12,30 zł/14,10 zł/11,80 zł/13,50 zł",
+        "Nr|R/1|12.3 Ω/2|14.1 Ω/3|11.8 Ω/4|13.5 Ω",
+        "No|Oran/1|%12,3/2|%14,1/3|%11,8/4|%13,5",
+        "Nr|1|2/m|12.3|14.1/Nr|3|4/m|11.8|13.5",
         "Nr|m|Nr|m/1|12.3|3|14.1/2|11.8|4|13.5",
     ],
 )
@@ -66,8 +73,9 @@ def test_values_are_found_after_one_question(text, words):
     assert answered(text, words) == MASSES
 
 
-def test_row_numbers_may_have_gaps():
-    sample = chosen("Tier|m/1|12.3/2|14.1/4|11.8/5|13.5/8|9/9|8").sample
+@pytest.mark.parametrize("first", [(1, 2, 4, 5, 8, 9), (0, 0.101, 0.199, 0.302, 0.4, 0.501)])
+def test_row_numbers_may_have_gaps_and_times_may_jitter(first):
+    sample = chosen("a|m/{}|12.3/{}|14.1/{}|11.8/{}|13.5/{}|9/{}|8".format(*first)).sample
     assert observations(sample) == [*MASSES, 9, 8]
 
 
@@ -83,8 +91,9 @@ def test_heights_beside_weights_are_no_frequency_table():
     assert observations(sample) == [158, 163, 171, 175, 184]
 
 
-def test_counts_may_follow_a_colon():
-    assert answered("0: 3/1: 2/2: 1", "Yes") == [0, 0, 0, 1, 1, 2]
+@pytest.mark.parametrize("text", ["0: 3/1: 2/2: 1", "0 (3)/1 (2)/2 (1)"])
+def test_counts_may_follow_a_colon_or_stand_in_brackets(text):
+    assert answered(text, "Yes") == [0, 0, 0, 1, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +105,7 @@ def test_an_unreadable_first_value_is_named(text, words):
         answered(text, words)
 
 
-@pytest.mark.parametrize("others", [(1, 4, 5), (5, 4, 1), (20, 60, 20)])
+@pytest.mark.parametrize("others", [(1, 4, 5), (5, 4, 1), (20, 60, 20), (0.2, 0.6, 0.2)])
 def test_running_totals_and_percentages_are_not_the_counts(others):
     text = "t|a|b/0-10|{}|1/10-20|{}|3/20-30|{}|1".format(*others)
     assert observations(chosen(text).sample) == [(0, 10), *[(10, 20)] * 3, (20, 30)]

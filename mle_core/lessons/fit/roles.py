@@ -20,7 +20,7 @@ from mle_core.reading.selection import Selection, select
 _NONE, _POOLED = "none", "all"
 _NEEDS_SEVERAL = "This model needs two or more columns of values. For one, choose the normal."
 _SIDES = {"right": "above the number", "left": "below the number"}
-_CLASS_KEYS = ("shared", "gaps")
+_CLASS_KEYS = ("shared", "gaps", "running")
 
 
 class Chooser:
@@ -103,7 +103,12 @@ class Chooser:
         self, key: str, label: str, options: dict[str, str], value: str, pinned: dict[str, str]
     ) -> None:
         """The values stay where they are when another column's role changes."""
-        clears = {"x": _CLASS_KEYS, "upper": _CLASS_KEYS, "cens": ("means", "side")}.get(key, ())
+        clears = {
+            "x": _CLASS_KEYS,
+            "upper": _CLASS_KEYS,
+            "freq": ("running",),
+            "cens": ("means", "side"),
+        }.get(key, ())
         edit = Edit({} if key == "x" or self.source.dataset else pinned, clears)
         self.form.add(
             controls.Selector(key, label, value, None, edit, options=options, style="list")
@@ -200,16 +205,18 @@ class Chooser:
         return Roles(values, self.names.get(place))
 
     def rows(self, roles: Roles, discrete: bool) -> tuple[Roles, Selection]:
-        """The sample, once it is settled where its classes end."""
+        """The sample, once it is settled what its classes hold."""
         try:
             return roles, self._selection(roles, discrete)
         except AmbiguousError as doubt:
-            key = "shared" if discrete else "gaps"
+            readings = list(doubt.readings.values())
+            key = "running" if "cumulative" in readings[0] else "shared" if discrete else "gaps"
             answer = self.form.ask(key, str(doubt), list(doubt.readings))
             if answer is None:
                 raise Waiting from None
-            roles = replace(roles, classes=list(doubt.readings.values())[answer]["classes"])
-        return roles, self._selection(roles, discrete)
+        classes = readings[answer].get("classes", roles.classes)
+        cumulative = readings[answer].get("cumulative", roles.cumulative)
+        return self.rows(replace(roles, classes=classes, cumulative=cumulative), discrete)
 
     def _selection(self, roles: Roles, discrete: bool) -> Selection:
         arguments = self.table.reading, roles, discrete

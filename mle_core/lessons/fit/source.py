@@ -32,6 +32,7 @@ _ROLE_KEYS = (
     "side",
     "shared",
     "gaps",
+    "running",
     *_REGRESSION_KEYS,
 )
 _READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS)
