@@ -69,13 +69,20 @@ lesson.derivation(
             "The path shows its best point. This is SciPy's too.",
         ),
         Step(
+            "EM fills in what is missing.",
+            "It joins the race for a mixture, for cells whose probabilities are sums, and for "
+            "censored exponential lifetimes. It guesses the missing data from the current "
+            "$\\theta$, then fits as if they had been seen. $\\ell$ never falls, but the more "
+            "that is missing, the shorter the steps.",
+        ),
+        Step(
             "Judge the ending, not the message.",
             "Check that the score is near zero and the eigenvalues are negative, then try other "
             f"starts. Each run here gets at most {STEPS} steps, and steps differ in cost: Newton's "
             "needs every second derivative, and Nelder–Mead's a few values of $\\ell$.",
         ),
     ],
-    title="The five methods",
+    title="The methods",
 )
 lesson.slips(
     (

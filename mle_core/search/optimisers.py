@@ -1,4 +1,4 @@
-"""Five textbook optimisers, run in a model's own parameters so that their faults show."""
+"""Textbook optimisers, run in a model's own parameters so that their faults show."""
 
 import warnings
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from mle_core.errors import DataError
-from mle_core.numerics.arrays import Array, Mask
+from mle_core.numerics.arrays import Array, Mask, stack
 from mle_core.numerics.matrices import inverse, scaled_eigensystem
 from mle_core.search.endings import Ending, judge
 from mle_core.search.likelihood import Likelihood
@@ -26,9 +26,16 @@ class Optimiser(StrEnum):
     SCORING = "Fisher scoring"
     BFGS = "BFGS"
     NELDER_MEAD = "Nelder–Mead"
+    EM = "EM"
 
+
+GENERAL = tuple(each for each in Optimiser if each is not Optimiser.EM)  # for any likelihood
 
 _IN_SCIPY = {Optimiser.BFGS: "BFGS", Optimiser.NELDER_MEAD: "Nelder-Mead"}
+
+
+def optimisers_for(likelihood: Likelihood) -> tuple[Optimiser, ...]:
+    return tuple(Optimiser) if likelihood.em() else GENERAL
 
 
 class Iterates(NamedTuple):
@@ -81,6 +88,8 @@ def run_from(
     likelihood: Likelihood, optimiser: Optimiser, starts: Array, steps: int = STEPS
 ) -> tuple[list[Iterates], list[Ending]]:
     """A run from each row of `starts`, and its ending."""
+    if optimiser is Optimiser.EM and not likelihood.em():
+        raise DataError("EM needs something missing: a mixture's labels, or a split of a cell.")
     if optimiser in _IN_SCIPY:
         runs = [_scipy_run(likelihood, _IN_SCIPY[optimiser], start, steps) for start in starts]
     else:
@@ -114,7 +123,7 @@ def _scipy_run(likelihood: Likelihood, method: str, start: Array, steps: int) ->
 def _step_together(
     likelihood: Likelihood, optimiser: Optimiser, starts: Array, steps: int
 ) -> list[Iterates]:
-    trail = [starts]
+    trail, em_step = [starts], likelihood.em() if optimiser == Optimiser.EM else None
     taken, stepless = np.zeros(len(starts), dtype=int), np.zeros(len(starts), dtype=bool)
     rates = np.full(len(starts), 1 / likelihood.size)
     rows = np.flatnonzero(likelihood.loglik_at(starts) > -np.inf)
@@ -125,6 +134,8 @@ def _step_together(
         settled = (np.vecmat(score, directions) ** 2 / np.abs(values)).sum(axis=1) < _SETTLED
         if optimiser == Optimiser.GRADIENT:
             step = rates[rows, None] * score
+        elif em_step:
+            step = em_step(stack(likelihood.theta_at(points)))[:, likelihood.free] - points
         else:
             matrices = (
                 -hessian if optimiser == Optimiser.NEWTON else likelihood.information_at(points)
@@ -132,7 +143,9 @@ def _step_together(
             step = score * np.nan if matrices is None else np.matvec(inverse(matrices), score)
         stepless[rows] = ~settled & ~np.isfinite(step).all(axis=1)
         # Plain Newton takes its step whether ℓ rises or not: that is how it finds saddles.
-        promised = -np.inf if optimiser == Optimiser.NEWTON else 0.1 * np.vecdot(score, step)
+        # EM needs no such check.
+        whole = optimiser in (Optimiser.NEWTON, Optimiser.EM)
+        promised = -np.inf if whole else 0.1 * np.vecdot(score, step)
         wanted = ~settled & ~stepless[rows]
         shares = _backtrack(likelihood, points, step, loglik, promised + 0 * loglik, wanted)
         step *= shares[:, None]

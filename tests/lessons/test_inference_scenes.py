@@ -17,7 +17,7 @@ from mle_core.lessons.sampling.distribution import distribution_scene
 from mle_core.lessons.sampling.growth import growth_scene
 from mle_core.lessons.sampling.one_at_a_time import one_at_a_time_scene
 from mle_core.search.endings import Ending
-from mle_core.search.optimisers import Optimiser
+from mle_core.search.optimisers import GENERAL, Optimiser
 from tests.support.scenes import shown
 
 IDENTIFIED = [key for key, example in EXAMPLES.items() if example.identified]
@@ -146,7 +146,7 @@ def test_an_estimate_on_an_edge_has_no_wald_test_on_any_scale(values, scale):
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_every_race_opens_on_a_start_that_something_can_climb_from(key):
     dragged = (NOT_DRAGGED,) * min(2, len(EXAMPLES[key].free))
-    paths = race(ExampleData(key), tuple(Optimiser), dragged).paths
+    paths = race(ExampleData(key), GENERAL, dragged).paths
     assert all(path.ending != Ending.CANNOT_START for path in paths)
     assert max(path.loglik[-1] for path in paths) > paths[0].loglik[0] + 0.5
 

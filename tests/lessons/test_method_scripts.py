@@ -22,7 +22,7 @@ from mle_core.lessons.sampling.growth import SIZES
 from mle_core.lessons.sampling.scripts import sampling_scripts
 from mle_core.scripts.tools import discrete_in
 from mle_core.search.endings import Ending
-from mle_core.search.optimisers import Optimiser, follow
+from mle_core.search.optimisers import Optimiser, follow, optimisers_for
 from mle_core.search.profile import profile
 from tests.support.own_models import OWN
 from tests.support.scripts import LANGUAGES, lines_of
@@ -147,8 +147,9 @@ def usual_start(problem):
 )
 def test_the_climbs_end_where_they_do_on_the_page(language, problem, start):
     start, likelihood = start or usual_start(problem), problem.fit().likelihood
-    found = dict(lines_of(optimiser_scripts(problem, tuple(Optimiser), start), language))
-    for optimiser in Optimiser:
+    on_offer = optimisers_for(likelihood)
+    found = dict(lines_of(optimiser_scripts(problem, on_offer, start), language))
+    for optimiser in on_offer:
         path = follow(likelihood, optimiser, start)
         if f"{optimiser} ends at" not in found:
             assert path.steps == 0 and optimiser not in (Optimiser.NEWTON, Optimiser.BFGS)

@@ -18,6 +18,7 @@ from mle_core.lessons.lesson import AnyLesson, Fitting
 from mle_core.lessons.settings import Form, Waiting
 from mle_core.models import Parameter
 from mle_core.models.base import SampleLikelihood
+from mle_core.search.optimisers import Optimiser, optimisers_for
 
 FROM, OWN = "from", "own"
 MOST_ROWS, MOST_PARAMETERS = 5000, 10
@@ -69,6 +70,7 @@ class Outline:
     """Whether samples of other sizes can be drawn."""
     obstacles: Mapping[Use, str]
     """Why each of these lessons cannot show it."""
+    optimisers: tuple[Optimiser, ...]
 
     def require_fit_for(self, use: Use) -> None:
         if use in self.obstacles:
@@ -101,7 +103,8 @@ def outline(model: OwnModel) -> Outline:
     resizable = isinstance(likelihood, SampleLikelihood) and not likelihood.sample.is_censored
     free = {name: likelihood.parameter(name) for name in result.free}
     size, obstacles = round(likelihood.size), _obstacles(result)
-    return Outline(likelihood.parameters, free, result.anchor, size, resizable, obstacles)
+    about = likelihood.parameters, free, result.anchor, size, resizable, obstacles
+    return Outline(*about, optimisers_for(likelihood))
 
 
 def _read(page: AnyLesson, form: Form) -> OwnModel:

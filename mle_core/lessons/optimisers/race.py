@@ -29,6 +29,7 @@ ROLES: dict[Optimiser, Role] = {
     Optimiser.SCORING: "third",
     Optimiser.BFGS: "fourth",
     Optimiser.NELDER_MEAD: "fifth",
+    Optimiser.EM: "first",
 }
 
 
@@ -145,7 +146,7 @@ def _loglik_panel(
 
 
 def _legend_name(path: Path) -> str:
-    """Its first word, so that all five keep to one line."""
+    """Its first word, so that they all keep to one line."""
     return path.optimiser.split()[0]
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from mle_core.lessons.common.examples import Problem
 from mle_core.lessons.optimisers.racecourse import Course
 from mle_core.scripts import tools
+from mle_core.scripts.em import em_step
 from mle_core.scripts.kinds import listing_of
 from mle_core.scripts.writing import (
     Piece,
@@ -87,6 +88,9 @@ _RUNS = {
               "solved(-hessian(par), score), careful = FALSE")
     ),
     Optimiser.SCORING: _STEPPING.filled(move="solved(information(par), score)"),
+    Optimiser.EM: _STEPPING.filled(
+        move=("em_step(par) - par, careful=False", "em_step(par) - par, careful = FALSE")
+    ),
     Optimiser.BFGS: _LIBRARY.filled(
         method="BFGS", steps=STEPS, slopes=" jac=lambda par: -slopes(loglik, par),"
     ),
@@ -150,6 +154,7 @@ def optimiser_scripts(
             parts.append(comment("With no Fisher information, scoring cannot take a step."))
             continue
         needs = listing.expectation(result.anchor) if optimiser is Optimiser.SCORING else ""
+        needs = em_step(listing) if optimiser is Optimiser.EM else needs
         run = define(name, "start", gives=_RUNS[optimiser])
         parts += [needs, run, f"report({quoted(str(optimiser))}, {name})"]
         if cells and result.top is not None:

@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.common import choosing
 from mle_core.lessons.common.examples import EXAMPLES, Problem
+from mle_core.lessons.common.own_model import OwnModel
 from mle_core.lessons.optimisers.race import Race, race, start_map
 from mle_core.lessons.settings import Case, Form
-from mle_core.search.optimisers import Optimiser
+from mle_core.search.optimisers import Optimiser, optimisers_for
 
 
 @dataclass(frozen=True)
@@ -26,20 +28,35 @@ class Settings:
         return choosing.computed("Climbing…", race, *entrants, self.start, basins)
 
 
+@cache
+def _for_example(key: str) -> tuple[Optimiser, ...]:
+    example = EXAMPLES[key]
+    model, fixed = example.experiment.model, example.experiment.fixed
+    return optimisers_for(model.likelihood(example.sample(), fixed))
+
+
+def _on_offer(example: str | OwnModel) -> tuple[Optimiser, ...]:
+    if isinstance(example, OwnModel):
+        return choosing.outline(example, "optimisers").optimisers
+    return _for_example(example)
+
+
 def read(form: Form) -> Settings:
     mapped = choosing.view(form, {"race": "The race", "map": "Map of starts"}) == "map"
     key = choosing.example(form, EXAMPLES, "weibull")
     shown = list(choosing.free_parameters(key, "optimisers")[0])[:2]
-    names = {each.name.lower(): str(each) for each in Optimiser}
+    on_offer = _on_offer(key)
+    names = {each.name.lower(): str(each) for each in on_offer}
     # A map over two parameters has room for one optimiser only.
     alone = mapped and len(shown) == 2
-    options, default = (names, "newton") if alone else ({"all": "All five", **names}, "all")
+    every = {"all": "All six" if Optimiser.EM in on_offer else "All five"}
+    options, default = (names, "newton") if alone else (every | names, "all")
     chosen = form.choice(
         "optimiser", "Optimiser", options, default, style="list", clears=["at.step"]
     )
     with form.within(form.group("fold", "Data")):
         problem = choosing.data(form, key)
-    optimisers = tuple(each for each in Optimiser if chosen in ("all", each.name.lower()))
+    optimisers = tuple(each for each in on_offer if chosen in ("all", each.name.lower()))
     start = tuple(math.inf if at is None else at for at in map(form.position, shown))
     return Settings(problem, optimisers, start, mapped)
 
@@ -59,6 +76,12 @@ CASES = [
         "there are several peaks",
         {"example": "cauchy_peaks", "at.loc": "0.3"},
         "From 0.3, near the median, all five agree, and all five are on the wrong peak.",
+    ),
+    Case(
+        "the lifetimes were not seen",
+        {"example": "censored", "optimiser": "em"},
+        "EM fills in each lifetime with its expected value, and averages them. It never goes "
+        "down, but gains only a fixed share of the distance at each step.",
     ),
     Case(
         "we try every start",

@@ -11,7 +11,7 @@ from mle_core.lessons.optimisers.basins import map_basins
 from mle_core.models import FAMILIES
 from mle_core.sample import count_sample
 from mle_core.search.endings import Ending
-from mle_core.search.optimisers import Optimiser, follow, run_from
+from mle_core.search.optimisers import GENERAL, Optimiser, follow, run_from
 
 X = np.array([0.3, 0.8, 1.1, 1.5, 1.9, 2.6, 3.4, 4.7, 6.2, 9.5])
 COUNTS = np.array([1.0, 4, 2, 2, 7, 1, 3, 5])
@@ -52,7 +52,7 @@ NO_EXPECTED_INFORMATION = ("type I",)
 
 
 @pytest.mark.parametrize("factor", [0.7, 1.2])
-@pytest.mark.parametrize("optimiser", Optimiser)
+@pytest.mark.parametrize("optimiser", GENERAL)
 @pytest.mark.parametrize("name", CLOSED_FORMS)
 def test_every_optimiser_finds_every_smooth_closed_form(name, optimiser, factor):
     problem, exact = CLOSED_FORMS[name]
@@ -80,7 +80,7 @@ def test_fisher_scoring_solves_a_covariance_in_one_step():
     assert path.eigenvalues[-1] == pytest.approx([-200.394888, -37.782253, -14.199206])
 
 
-@pytest.mark.parametrize("optimiser", sorted(set(Optimiser) - {Optimiser.NEWTON}))
+@pytest.mark.parametrize("optimiser", sorted(set(GENERAL) - {Optimiser.NEWTON}))
 def test_only_newton_ever_goes_downhill(optimiser):
     assert (np.diff(follow(likelihood("gamma"), optimiser, [7, 3]).loglik) >= 0).all()
 
@@ -104,7 +104,7 @@ def test_newton_is_drawn_to_the_saddle_and_the_climbers_are_not():
     assert path.points[-1] == pytest.approx([1.987221, -1.987221], abs=1e-5)
 
 
-@pytest.mark.parametrize("optimiser", Optimiser)
+@pytest.mark.parametrize("optimiser", GENERAL)
 def test_the_cauchy_peak_by_the_median_is_called_lower_whatever_scipy_claims(optimiser):
     path = follow(likelihood("cauchy_peaks"), optimiser, [0.2])
     assert path.ending == Ending.LOWER_PEAK
@@ -112,14 +112,14 @@ def test_the_cauchy_peak_by_the_median_is_called_lower_whatever_scipy_claims(opt
     assert path.claims_success == (optimiser in (Optimiser.BFGS, Optimiser.NELDER_MEAD))
 
 
-@pytest.mark.parametrize("optimiser", Optimiser)
+@pytest.mark.parametrize("optimiser", GENERAL)
 def test_no_optimiser_starts_outside_the_cone(optimiser):
     path = follow(likelihood("covariance"), optimiser, [-1, 0, 3])
     assert (path.ending, path.steps, path.claims_success) == (Ending.CANNOT_START, 0, False)
     assert np.isnan(path.eigenvalues).all()
 
 
-@pytest.mark.parametrize("optimiser", Optimiser)
+@pytest.mark.parametrize("optimiser", GENERAL)
 @pytest.mark.parametrize("problem", [("normal", 0, {"sigma2": 1}), ("exponential", 3, {})])
 def test_no_optimiser_is_credited_with_a_maximum_that_does_not_exist(problem, optimiser):
     name, limit, fixed = problem
@@ -189,3 +189,18 @@ def test_the_mixtures_information_is_its_scores_variance():
 def test_a_start_of_the_wrong_length_is_refused():
     with pytest.raises(DataError, match="Give 2 finite numbers"):
         follow(likelihood("gamma"), Optimiser.NEWTON, [1.0])
+
+
+@pytest.mark.parametrize("name", ["count only", "type I"])
+def test_em_climbs_steadily_to_a_censored_exponentials_closed_form(name):
+    problem, exact = CLOSED_FORMS[name]
+    path = follow(problem, Optimiser.EM, [40])
+    assert path.ending == Ending.HIGHEST and (np.diff(path.loglik) > 0).all()
+    assert path.points[-1] == pytest.approx(exact, rel=1e-4)
+
+
+def test_em_cannot_leave_the_line_of_equal_means():
+    assert follow(likelihood("two_means"), Optimiser.EM, [1, 1]).ending == Ending.SADDLE
+    assert follow(likelihood("two_means"), Optimiser.EM, [1, 0.9]).ending == Ending.HIGHEST
+    with pytest.raises(DataError, match="EM needs something missing"):
+        follow(likelihood("gamma"), Optimiser.EM, [1, 1])
