@@ -38,7 +38,11 @@ if not several and not settings.request.regression:
         "Here no parameter is held fixed."
     )
     with lesson.controls("compare") as form:
-        comparing = form.toggle("compare", "Compare all suitable families", default=settings.few)
+        comparing = form.toggle(
+            "compare",
+            "Compare all suitable families",
+            default=settings.few and not settings.request.seen,
+        )
     if comparing:
         show_comparison(settings.comparisons(), settings.request.model.name)
 

@@ -9,6 +9,7 @@ from mle_core import DataError, Status, jobs
 from mle_core.formatting import tex
 from mle_core.lessons.common.enquiries import Enquiries, with_answers
 from mle_core.lessons.formula import LESSON
+from mle_core.lessons.formula.direct import DirectSettings
 from mle_core.lessons.formula.scripts import formula_scripts
 from mle_core.lessons.formula.typed_problem import (
     closed_form_of,
@@ -19,7 +20,7 @@ from mle_core.lessons.settings import Form
 from mle_core.models.formula.closed_form import with_hat
 from mle_core.reading.formula_words import FUNCTIONS
 from mle_core.workers import TookTooLong
-from pages.parts import lesson
+from pages.parts import direct_text, lesson
 from pages.parts.enquiries import show_enquiries
 from pages.parts.lesson import Step
 from pages.parts.onwards import offer_other_lessons
@@ -39,7 +40,11 @@ HOW_TO_TYPE = f"""## How to type it
 
 Besides `+ - * / ^ !`, `|x|`, `e` and `pi`, a formula can use {", ".join(FUNCTIONS)}."""
 
-settings = lesson.opened(LESSON, otherwise=HOW_TO_TYPE)
+kind = lesson.link().values.get("kind", "")
+settings = lesson.opened(LESSON, otherwise=direct_text.HOW_TO_TYPE.get(kind, HOW_TO_TYPE))
+if isinstance(settings, DirectSettings):
+    direct_text.show_direct(settings)
+    lesson.finish()
 problem, parameters, found = settings.problem, settings.parameters, settings.study()
 
 lesson.predict(
@@ -111,6 +116,19 @@ if typeset.score:
             displayed(typeset.hessian) + left_out,
         ),
     ]
+if problem.seen:
+    low, high = (tex(limit, 10) for limit in problem.seen)
+    every = tex(found.size + found.censored, 12) if problem.has_data else typeset.size
+    steps.append(
+        Step(
+            "Allow for the values that could not be seen.",
+            "So far, any value could have been. Divide each one's probability by the chance of "
+            f"being seen at all.$$\\ell_\\text{{seen}} = \\ell - {every} "
+            f"\\ln P({low} \\le {x} \\le {high})$$"
+            "That chance depends on the parameters too, so it joins the score and the curvature. "
+            "It is worked out numerically. From here on, and in the picture, $\\ell$ means this.",
+        )
+    )
 formulas = []
 if found.theta is not None or not problem.has_data:
     with suppress(DataError):

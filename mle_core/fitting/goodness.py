@@ -45,6 +45,8 @@ class Goodness:
     """How values were put together in cells, if any were."""
     totals: int = 1
     """How many sums of counts were settled beforehand."""
+    edges: tuple[float, ...] = ()
+    """If the cells are ranges of values, each runs from above one of these up to the next."""
 
     @property
     def observed(self) -> Array:
@@ -132,7 +134,9 @@ def goodness_of_fit(result: "FitResult", least: float = USUAL_LEAST) -> Goodness
         * bool(fitted)
     )
     cells = map(Cell, labels, observed.tolist(), expected.tolist())
-    return Goodness(tuple(cells), fitted, regular, pooling * (len(ends) < len(edges)))
+    return Goodness(
+        tuple(cells), fitted, regular, pooling * (len(ends) < len(edges)), edges=(*ends,)
+    )
 
 
 def _rows(regression: Regression, theta: Theta) -> tuple[list[Cell], int]:

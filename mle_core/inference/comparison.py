@@ -36,6 +36,7 @@ def compare_families(
     discrete: bool,
     on_progress: Callable[[float], object] = float,
     chosen: Model | None = None,
+    truncated: tuple[float, float] | None = None,
 ) -> Comparison:
     """Fit each family of one kind with all its parameters free.
 
@@ -47,7 +48,7 @@ def compare_families(
     for done, family in enumerate(families):
         on_progress(done / len(families))
         try:
-            result = fit(family, sample)
+            result = fit(family, sample, truncated=truncated)
         except DataError as refusal:
             unranked[family.title] = (
                 f"{refusal.cause}." if isinstance(refusal, UnsuitableError) else str(refusal)

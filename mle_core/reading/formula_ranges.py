@@ -79,7 +79,7 @@ def read_end(end: str | float, symbols: Symbols = ()) -> sympy.Expr:
     return read_formula(text, symbols)
 
 
-def _split(text: str, separators: str) -> list[str]:
+def split_outside_brackets(text: str, separators: str) -> list[str]:
     """At the separators that no bracket encloses."""
     pieces, depth = [""], 0
     for character in text:
@@ -93,9 +93,9 @@ def _split(text: str, separators: str) -> list[str]:
 
 def _statements(text: str) -> Iterator[list[str]]:
     """For each stretch between semicolons, its statements. A list's commas do not end one."""
-    for group in _split(re.sub(r"\band\b", ";", plain_notation(text)), ";\n"):
+    for group in split_outside_brackets(re.sub(r"\band\b", ";", plain_notation(text)), ";\n"):
         items: list[str] = []
-        for item in _split(group, ","):
+        for item in split_outside_brackets(group, ","):
             listing = items and "=" in items[-1] and not re.search("[<>≤≥=∈]", item)
             names_one = _NAME.fullmatch(_WHOLE.sub("", _FILLER.sub("", item)))
             if listing and (items[-1].endswith("...") or not names_one):
@@ -111,13 +111,13 @@ def _as_inequality(text: str) -> str:
     if not (interval := _INTERVAL.fullmatch(text)):
         return text
     name, opening, inside, closing = interval.groups()
-    if len(ends := _split(inside, ",")) != 2:
+    if len(ends := split_outside_brackets(inside, ",")) != 2:
         raise DataError(f"The interval in “{text}” needs two ends, as in (0, 1].")
     return f"{ends[0]} {'<≤'[opening == '[']} {name} {'<≤'[closing == ']']} {ends[1]}"
 
 
 def _items(listed: re.Match[str], symbols: Symbols) -> list[sympy.Expr | str]:
-    pieces = _split((listed[2] or listed[3] or "").replace("...", ",...,"), ",")
+    pieces = split_outside_brackets((listed[2] or listed[3] or "").replace("...", ",...,"), ",")
     return [piece if piece == "..." else read_end(piece, symbols) for piece in pieces or [""]]
 
 

@@ -11,6 +11,7 @@ from mle_core.inference.report import MOST_PROFILED
 from mle_core.sample import Array
 from mle_core.scripts import tools
 from mle_core.scripts.enquiries import ratio_test_lines
+from mle_core.scripts.goodness import goodness_lines
 from mle_core.scripts.kinds import listing_of
 from mle_core.scripts.listing import is_too_long
 from mle_core.scripts.tools import units
@@ -178,5 +179,6 @@ def write_scripts(
         listing.data(files and is_too_long(listing.columns)),
         listing.loglik(),
         *findings(result, level),
+        goodness_lines(result, listing),
         ratio_test_lines(result, smaller) if smaller else "",
     )

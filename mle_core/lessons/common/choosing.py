@@ -1,9 +1,11 @@
 """Settings that several lessons offer, under the same keys."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from mle_core import jobs
+from mle_core.errors import DataError
 from mle_core.inference.surfaces import Mode
 from mle_core.lessons.common import own_model
 from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, ExampleData, Problem
@@ -11,10 +13,12 @@ from mle_core.lessons.common.own_model import OWN, Outline, OwnModel, Use
 from mle_core.lessons.controls import DRAGGED
 from mle_core.lessons.settings import Form
 from mle_core.models import Parameter, ScalarModel
+from mle_core.reading import read_numbers
 
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 60.0
+TRUNCATION = {"seen-from": "Smallest that could be seen", "seen-to": "Largest that could be seen"}
 _LEVELS = {"90": "90%", "95": "95%", "99": "99%"}
 _MODES = {"slice": "Slice", "profile": "Profile"}
 _MODES_HELP = (
@@ -118,6 +122,28 @@ def section(form: Form, free: Sequence[Parameter]) -> tuple[tuple[str, ...], Mod
     up = form.choice("up", "Up", rest, style="list", pinned=True)
     mode = form.choice("others", "The others", _MODES, help=_MODES_HELP)
     return (across, up), "profile" if mode == "profile" else "slice"
+
+
+def truncation(form: Form) -> tuple[float, float] | None:
+    """The least and greatest values that could have been seen, if there are such limits."""
+    typed = [form.values.get(key, "").strip() for key in TRUNCATION]
+    with form.within(form.group("fold", "Truncated" if any(typed) else "Truncation")):
+        for key, label in TRUNCATION.items():
+            form.text(
+                key, label, "", placeholder="no limit", clears=[DRAGGED], width=22, longest=40
+            )
+        form.caption("Values beyond a limit were never recorded, not even as a count.")
+    if not any(typed):
+        return None
+    form.check()
+    limits = []
+    for text, label, missing in zip(typed, TRUNCATION.values(), (-math.inf, math.inf), strict=True):
+        try:
+            (limit,) = read_numbers(text) if text else [missing]
+        except ValueError:
+            raise DataError(f"“{label}” must be one number, or empty for no limit.") from None
+        limits.append(float(limit))
+    return limits[0], limits[1]
 
 
 def computed(label: str, job: Callable[..., T], *args: Hashable) -> T:

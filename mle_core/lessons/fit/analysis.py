@@ -128,6 +128,8 @@ class Request:
     """The likelihood, where `model` is only its family."""
     tested: tuple[str, ...] = ()
     """The covariates to drop, in a likelihood-ratio test."""
+    seen: tuple[float, float] | None = None
+    """The limits of any truncation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +145,9 @@ class Analysis:
 def fitted(sample: Sample, request: Request) -> FitResult:
     """Other lessons get the page's model from here too."""
     regression, fixed = request.regression, dict(request.fixed)
-    return fit(regression, fixed=fixed) if regression else fit(request.model, sample, fixed=fixed)
+    if regression:
+        return fit(regression, fixed=fixed)
+    return fit(request.model, sample, fixed=fixed, truncated=request.seen)
 
 
 def analyse(sample: Sample, request: Request) -> Analysis:
@@ -174,15 +178,22 @@ def _without(
     return fit(regression, fixed=null | fixed) if null.keys() - fixed.keys() else None
 
 
-def compare(sample: Sample, model: Model, as_other_kind: Sample | None) -> list[Comparison]:
+def compare(
+    sample: Sample, model: Model, as_other_kind: Sample | None, seen: tuple[float, float] | None
+) -> list[Comparison]:
     """The families of the chosen model's kind, then those of the other kind if any suits.
 
     A class such as `4+` is one interval to a mass function and another to a density.
     """
-    own = compare_families(sample, model.discrete, lambda done: report_progress(done / 2), model)
+    own = compare_families(
+        sample, model.discrete, lambda done: report_progress(done / 2), model, seen
+    )
     if as_other_kind is None:
         return [own]
     other = compare_families(
-        as_other_kind, not model.discrete, lambda done: report_progress(0.5 + done / 2)
+        as_other_kind,
+        not model.discrete,
+        lambda done: report_progress(0.5 + done / 2),
+        truncated=seen,
     )
     return [own, other] if other.ranked else [own]

@@ -6,6 +6,7 @@ from functools import partial
 from mle_core import workers
 from mle_core.errors import DataError
 from mle_core.figures.packing import PackedScene
+from mle_core.formatting import plain
 from mle_core.inference.comparison import Comparison
 from mle_core.lessons.common import choosing
 from mle_core.lessons.common.enquiries import Answer, Enquiries, with_answers
@@ -58,6 +59,7 @@ class Settings:
 
     def analysis(self) -> Analysis:
         quick = self.few and len((self.request.regression or self.request.model).names) <= 2
+        quick = quick and not self.request.seen
         return self.source.once("Fitting…", analyse, self.sample, self.request, quick=quick)
 
     def answers(self) -> dict[str, Answer | DataError]:
@@ -75,14 +77,13 @@ class Settings:
         model = self.request.model
         other: Sample | None = self.sample
         if self.sample.is_censored:
-            arguments = self.reading, self.roles, not model.discrete
+            choice = self.reading, self.roles, not model.discrete
             try:
-                other = self.source.once(
-                    "Choosing rows…", select, *arguments, quick=self.few
-                ).sample
+                other = self.source.once("Choosing rows…", select, *choice, quick=self.few).sample
             except AmbiguousError:  # where the classes end has been settled for one kind only
                 other = None
-        return self.source.once("Fitting every family…", compare, self.sample, model, other)
+        arguments = self.sample, model, other, self.request.seen
+        return self.source.once("Fitting every family…", compare, *arguments)
 
 
 def _choose_source(form: Form) -> tuple[Source, Group, Group]:
@@ -167,6 +168,10 @@ def read(form: Form) -> Settings:
             "Reading…", covariates.regression_on, *arguments, quick=table.is_small
         )
     space = regression or model
+    offered = (family and not regression) or form.values.keys() & choosing.TRUNCATION
+    seen = choosing.truncation(form) if offered else None
+    if seen and (regression or not family):
+        raise DataError("Only a model for one column can be truncated: empty those two boxes.")
     fixed = _held(form, space)
     pair, mode = choosing.section(form, [p for p in space.parameters if p.name not in fixed])
     with form.within(Group("row")):  # their controls stand in the text below
@@ -176,8 +181,11 @@ def read(form: Form) -> Settings:
     credit = dataset.credit.replace("*", "") if dataset else ""
     as_published = dataset and not (rows.keep or rows.drop)
     record = () if as_published else _record(reading, chosen, answered)
+    if seen:
+        limits = f"Only values from {plain(seen[0], 10)} to {plain(seen[1], 10)} could be seen."
+        record = (" ".join([*record[:1], limits]), *record[1:])
     request = Request(model, tuple(fixed.items()), pair, mode, level, columns, credit, record)
-    request = replace(request, regression=regression, tested=tested)
+    request = replace(request, regression=regression, tested=tested, seen=seen)
     return Settings(data, reading, roles, chosen.sample, request, table.is_small, asked)
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from mle_core import jobs, uploads
 from mle_core.datasets import CLASSICS, Dataset
 from mle_core.errors import DataError
+from mle_core.lessons.common.choosing import TRUNCATION
 from mle_core.lessons.controls import Edit, FilePicker
 from mle_core.lessons.fit.analysis import Table, frozen, open_table
 from mle_core.lessons.settings import Form, Waiting
@@ -39,7 +40,7 @@ _READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS)
 #: The link's values that refer to one table, and those that refer to one model.
 TABLE_KEYS = (*_READING_KEYS, "sheet", "compare")
 MODEL_KEYS = ("fixed", "across", "up")
-_ALL_KEYS = (*TABLE_KEYS, *MODEL_KEYS, "model", "link", "n")
+_ALL_KEYS = (*TABLE_KEYS, *MODEL_KEYS, "model", "link", "n", *TRUNCATION)
 
 _EXAMPLE = "15, 21, 14, 23, 29, 17, 15, 18"
 _LONGEST_PASTE = 1_000_000  # a text box's contents travel with every click; a file's do not

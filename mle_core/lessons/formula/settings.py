@@ -7,6 +7,9 @@ from mle_core import jobs
 from mle_core.figures.packing import PackedScene
 from mle_core.inference.surfaces import Mode
 from mle_core.lessons.common import choosing
+from mle_core.lessons.controls import DRAGGED
+from mle_core.lessons.formula import direct
+from mle_core.lessons.formula.direct import DirectSettings
 from mle_core.lessons.formula.scenes import Study, study
 from mle_core.lessons.formula.typed_problem import (
     MAX_VALUES,
@@ -22,6 +25,8 @@ from mle_core.models.formula import estimated
 from mle_core.reading import read_observations
 
 _LONGEST_DATA = 40 * MAX_VALUES
+_KINDS = {"density": "A density", "cells": "Counts in cells", "likelihood": "A likelihood"}
+_DENSITY_KEYS = ("f", "support", "parameters", "data")
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,14 @@ class Settings:
         return jobs.shared.run("Fitting…", study, self.problem, self.shown, self.mode, timeout=8)
 
 
-def read(form: Form) -> Settings:
+def read(form: Form) -> Settings | DirectSettings:
+    kind = form.choice("kind", "You have", _KINDS, style="list", clears=[DRAGGED, "across", "up"])
+    for key in (*_DENSITY_KEYS, *direct.KEYS):
+        form.keep(key)
+    return _read_density(form) if kind == "density" else direct.read(form, kind)
+
+
+def _read_density(form: Form) -> Settings:
     problem = TypedProblem(
         form.text("f", "Formula f(x)", POWER.f, holds_data=True),
         form.text("support", "Support: the values of x", POWER.support, holds_data=True, width=22),
@@ -49,6 +61,7 @@ def read(form: Form) -> Settings:
             width=32,
             longest=_LONGEST_DATA,
         ),
+        choosing.truncation(form),
     )
     form.check()
     problem.check_lengths()
@@ -58,12 +71,20 @@ def read(form: Form) -> Settings:
     return Settings(problem, tuple(parameters), *choosing.section(form, parameters))
 
 
-def scene(settings: Settings) -> PackedScene:
+def scene(settings: Settings | DirectSettings) -> PackedScene:
     return settings.study().scene
 
 
-def fitting(settings: Settings) -> Fitting:
+def fitting(settings: Settings | DirectSettings) -> Fitting:
+    if isinstance(settings, DirectSettings):
+        return Fitting(partial(direct.fitted, settings.problem), rows=0)
     return Fitting(partial(fitted, settings.problem), rows=0)  # the page's own limit is as tight
 
 
-CASES = [Case(name, example._asdict(), note) for name, (example, note) in TEXTBOOK.items()]
+CASES = [
+    *(
+        Case(name, {key: getattr(example, key) for key in _DENSITY_KEYS}, note)
+        for name, (example, note) in TEXTBOOK.items()
+    ),
+    *direct.CASES,
+]

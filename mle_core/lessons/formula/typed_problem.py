@@ -18,12 +18,13 @@ MAX_VALUES = 5000
 
 
 class TypedProblem(NamedTuple):
-    """Four pieces of text. The fields' names are their names in a link."""
+    """Four pieces of text, under their names in a link, and the limits of any truncation."""
 
     f: str
     support: str
     parameters: str
     data: str | Typed
+    seen: tuple[float, float] | None = None
 
     @property
     def has_data(self) -> bool:
@@ -49,7 +50,7 @@ def solve(problem: TypedProblem) -> tuple[FormulaModel, FitResult]:
         sample = read_observations(problem.data, model.discrete)
         check_room(len(sample.rows.lower), MAX_VALUES)
         model.check(sample)
-    return model, fit(model, sample)
+    return model, fit(model, sample, truncated=problem.seen)
 
 
 def fitted(problem: TypedProblem) -> FitResult:
@@ -58,6 +59,8 @@ def fitted(problem: TypedProblem) -> FitResult:
 
 def closed_form_of(problem: TypedProblem) -> list[str]:
     """LaTeX for the estimates, if algebra gives them and agrees with any fit."""
+    if problem.seen:
+        return []
     form = closed_form(model_of(problem.f, problem.support, problem.parameters))
     if form is None or not problem.has_data:
         return form.equations() if form else []

@@ -102,7 +102,7 @@ def _density(model: FormulaModel, names: Names) -> str:
     conditions = r",\quad ".join(
         [
             support,
-            *map(_range, model.parameters),
+            *map(range_latex, model.parameters),
             *(latex(c, names) for c in model.statement.constraints),
             *(f"{name} = {latex(value, names)}" for name, value in model.statement.constants),
         ]
@@ -110,7 +110,7 @@ def _density(model: FormulaModel, names: Names) -> str:
     return rf"\begin{{gathered}} f({x}) = {formula} \\ {conditions} \end{{gathered}}"
 
 
-def _range(p: Parameter) -> str:
+def range_latex(p: Parameter) -> str:
     if p.discrete:
         listed = p.range_text[1:-1].replace("…", r"\ldots").replace("−", "-")
         return rf"{p.latex} \in \{{{listed}\}}"
