@@ -1,13 +1,24 @@
 """The formula page's text for counts in cells, and for a likelihood typed directly."""
 
+from functools import partial
+
 import streamlit as st
 
 from mle_core import DataError, Status, jobs
 from mle_core.formatting import tex
-from mle_core.lessons.formula.direct import DirectSettings, DirectStudy, report_of, scripts_of
+from mle_core.lessons.common.enquiries import Enquiries, with_answers
+from mle_core.lessons.formula.direct import (
+    DirectSettings,
+    DirectStudy,
+    fitted,
+    report_of,
+    scripts_of,
+)
+from mle_core.lessons.settings import Form
 from mle_core.models.formula.closed_form import with_hat
 from mle_core.workers import TookTooLong
 from pages.parts import lesson
+from pages.parts.enquiries import show_enquiries
 from pages.parts.lesson import Step
 from pages.parts.onwards import offer_other_lessons
 from pages.parts.report import show_report
@@ -87,6 +98,10 @@ def show_direct(settings: DirectSettings) -> None:
         st.info("The intervals for this problem took too long, and were stopped.")
     except DataError as refusal:
         st.info(lesson.literal(str(refusal)))
+    enquiries = Enquiries(Enquiries.read(Form(lesson.link().values)), level, (fitted, problem))
+    answers = enquiries.answers(partial(jobs.shared.run, timeout=30))
+    show_enquiries(settings.parameters, answers)
     offer_other_lessons()
     lesson.prose(HOW_TO_TYPE["likelihood" if problem.counts is None else "cells"])
-    lesson.scripts(*jobs.shared.run("Writing the code…", scripts_of, problem, level, timeout=8))
+    scripts = jobs.shared.run("Writing the code…", scripts_of, problem, level, timeout=8)
+    lesson.scripts(*with_answers(scripts, answers.values()))

@@ -90,6 +90,14 @@ def test_a_regression_is_never_fitted_as_if_its_limits_were_not_there():
     assert "can be truncated" in open_lesson("fit", {"set": "doctors", "seen-from": "1"}).errors[0]
 
 
+def test_functions_tests_and_the_bootstrap_work_on_cells_and_on_a_likelihood():
+    asked = {"function": "t^2", "null": "t = 0.5", "refits": "200"}
+    text = words(open_lesson("formula", CELLS | asked)).replace("\\", "")
+    assert "0.1804" in text  # (874/2058)²
+    assert f"{2 * (874 * math.log(874 / 1029) + 1184 * math.log(1184 / 1029)):.4g}" in text
+    assert "can be simulated" in words(open_lesson("formula", LIKELIHOOD | asked))
+
+
 def test_em_is_offered_where_a_model_has_it():
     link = {"from": "formula", **{f"formula.{key}": text for key, text in LINKAGE.items()}}
     assert "Reached the maximum" in words(open_lesson("optimisers", link).set("optimiser", "em"))

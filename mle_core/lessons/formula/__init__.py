@@ -6,7 +6,7 @@ from mle_core.lessons.lesson import Lesson
 LESSON = Lesson(
     path="formula",
     title="Your own formula",
-    summary="Type a density from a textbook, and fit it.",
+    summary="Type a density, cells or a likelihood from a textbook, and fit it.",
     heading="Your own formula",
     question="Type a density or mass function as your textbook prints it, with some data. "
     "Where is its likelihood highest, and is there such a point at all?",

@@ -165,6 +165,11 @@ def test_a_held_parameter_narrows_the_others():
     assert (result.status, result.estimate) == ("boundary", {"p": 0.7, "q": 0.3})
 
 
+def test_the_bootstrap_draws_multinomial_counts():
+    again = fit(from_cells(HARDY_WEINBERG, "0 <= t <= 1"), [342, 500, 187]).bootstrap(300)
+    assert again.standard_errors["t"] == pytest.approx(0.010896, rel=0.12)
+
+
 def test_the_information_is_the_multinomial_one():
     information = from_cells(HARDY_WEINBERG, "0 < t < 1").information([0.3])
     assert information.item() == pytest.approx(2 / (0.3 * 0.7))
