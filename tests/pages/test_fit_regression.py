@@ -104,13 +104,15 @@ def test_too_many_groups_are_refused():
     )
 
 
-def test_a_columns_name_stays_text_in_the_downloads():
+def test_a_columns_name_stays_text_in_the_downloads(capsys):
     name = "=1+1;@x <b>"
     text = f"y\t{name}\n1.2\t1\n2.9\t4\n2.2\t2\n5.1\t7\n3.3\t3\n"
     view = pasted(text, x="1", freq="none", upper="none", model="normal", covariates="2")
     rows = list(csv.reader(io.StringIO(download(view, "results.csv"))))
     assert ["estimate", "β₁ “=1+1,@x <b>”"] in [row[:2] for row in rows]
     assert not any(cell.startswith(("=", "@")) or ";" in cell for row in rows for cell in row)
-    for script in ("fit.py", "fit.R"):
-        lines = [line for line in download(view, script).splitlines() if "@x" in line]
-        assert lines and all(line.startswith("#") for line in lines)
+    exec(download(view, "fit.py"), {})
+    lines = capsys.readouterr().out.splitlines()
+    slope = next(line.removeprefix(name).split()[0] for line in lines if line.startswith(name))
+    line = np.polyfit([1, 4, 2, 7, 3], [1.2, 2.9, 2.2, 5.1, 3.3], 1)
+    assert float(slope) == pytest.approx(line[0], rel=1e-4)
