@@ -67,11 +67,20 @@ class ConfidenceRegion:
         if self.top.theta is None:
             limit = (self.top.limit or {}).get(name, math.nan)
             inside = walk.find_inside(self.anchor[index], limit)
-        inside = inside or [self.anchor[index]]
+        inside = [*(inside or [self.anchor[index]]), *self._at_discrete_ends(index)]
         return (
             walk.outwards(min(inside), -1) if math.isnan(low) else low,
             walk.outwards(max(inside), 1) if math.isnan(high) else high,
         )
+
+    def _at_discrete_ends(self, index: int) -> list[float]:
+        """Each value of a discrete parameter has its own piece of the region. These flank it."""
+        likelihood, tops = self.likelihood, []
+        if not likelihood.parameters[index].discrete:
+            for each in likelihood.free_discrete(likelihood.fixed):
+                ends = filter(math.isfinite, each.inwards(*self.interval(each.name, None)))
+                tops += [maximise(likelihood.holding({each.name: end})) for end in ends]
+        return [top.theta[index] for top in tops if top.theta and top.loglik > self.cut]
 
     def _limits_inside(self, name: str) -> list[float]:
         """The parameter's limit at each edge where ℓ is known to end above the cut-off."""

@@ -25,7 +25,7 @@ class _Heights:
         self._likelihood, self.parameter = likelihood, parameter
         self._known: dict[float, float] = {}
         held = likelihood.holding({parameter.name: math.nan})
-        self.batch = 1000 if not held.free else 48 if held.smooth else 8  # what is affordable
+        self.batch = 200 if not held.free else 48 if held.smooth else 8  # what is affordable
 
     def __call__(self, values: Array) -> Array:
         new = [v for v in {*values.tolist()} - self._known.keys() if self.parameter.contains(v)]
@@ -51,7 +51,7 @@ class _Heights:
 def best_discrete(likelihood: Likelihood, parameter: Parameter, marks: Array) -> Verdict:
     """`marks` are values near which the data may first become possible."""
     heights, name = _Heights(likelihood, parameter), parameter.name
-    every = bool(parameter.values) or parameter.upper - parameter.lower <= 2 * heights.batch
+    every = bool(parameter.values) or parameter.upper - parameter.lower <= 8 * heights.batch
     if every:
         heights(np.array(parameter.values or np.arange(parameter.lower, parameter.upper + 1)))
     elif runaway := _scan(likelihood, heights, marks):
@@ -79,7 +79,7 @@ def _scan(likelihood: Likelihood, heights: _Heights, marks: Array) -> Verdict | 
     centres = np.unique(np.clip(np.rint([0, *marks, *filter(math.isfinite, ends)]), *ends))
     for reach in _REACHES:
         farthest = min(reach * (1 + np.abs(centres).max()), 1e15)
-        steps = np.geomspace(1, farthest, min(400, 16 + heights.batch // 2)).round()
+        steps = np.geomspace(1, farthest, min(120, 16 + heights.batch // 2)).round()
         heights((centres[:, None] + np.concatenate([[0], steps, -steps])).ravel())
         values, logliks = heights.so_far()
         best = values[np.argmax(logliks)]

@@ -13,6 +13,7 @@ from mle_core.models.compiled import X
 from mle_core.models.formula.proofs import symbol
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scan import scan_for_starts, scan_values
+from mle_core.numerics.tolerances import SEARCH_ERROR
 from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.verdict import Status, Verdict, no_maximum, unbounded
@@ -20,6 +21,7 @@ from mle_core.search.verdict import Status, Verdict, no_maximum, unbounded
 _EXTREMES = {0.0: np.array([1e-110, 1e-120, 1e-130]), math.inf: np.array([1e110, 1e120, 1e130])}
 _FARTHER = 10.0 ** np.array([0, 0.5, 2, 5, 9])
 _MOST_PRECISE_ROWS = 2000
+_LOST_TAIL = math.log(1e-8)
 
 
 @np.errstate(all="ignore")
@@ -113,3 +115,30 @@ def _precise_scores(
             except (ArithmeticError, ValueError):  # mpmath's way of meeting a pole
                 total = mpmath.nan
         yield mpmath.nan if total.imag else total.real
+
+
+@np.errstate(all="ignore")
+def vanishing_tail(
+    model: ScalarModel, sample: Sample, fixed: Fixed, top: Verdict
+) -> Verdict | None:
+    """Censored data fake a plateau once a tail that the data rule out is lost in rounding."""
+    assert top.theta is not None
+    (low, high), limits = model.support(top.theta), np.unique([sample.lower, sample.upper])
+    limits = limits[(limits > low - model.discrete) & (limits < high)]
+    tails = np.minimum(model.log_cdf(limits, top.theta), model.log_survival(limits, top.theta))
+    if sample.exact_size or not (tails < _LOST_TAIL).any():
+        return None
+    limit = dict(zip(model.names, top.theta, strict=True))
+    for parameter in (model.parameters[index] for index in model.free_indices(fixed)):
+        value = limit[parameter.name]
+        for end in {parameter.lower, parameter.upper} - {*parameter.closed_ends}:
+            leap = math.copysign(1e3 * max(abs(value), sample.spread), end)
+            farther = value + leap if math.isinf(end) else end + (value - end) / 1e3
+            there = model.with_fixed(top.theta, {parameter.name: farther})
+            if model.loglik(there, sample) > top.loglik - SEARCH_ERROR:
+                limit[parameter.name] = end
+    reason = (
+        "The likelihood keeps rising as the chance of values that the data rule out shrinks "
+        "towards zero, which it never reaches."
+    )
+    return no_maximum(reason, top.loglik, limit)

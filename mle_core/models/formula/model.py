@@ -22,7 +22,7 @@ from mle_core.models.formula.edges import (
     end_parameters,
     settle_on_edges,
 )
-from mle_core.models.formula.escapes import slow_rise, spike
+from mle_core.models.formula.escapes import slow_rise, spike, vanishing_tail
 from mle_core.models.formula.pieces import switches
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.formula.ridges import entangled, ridge, sensitivities
@@ -278,6 +278,8 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         verdict = self._short_of_a_constraint(verdict) or verdict
         if (peak or plateau) and self.is_smooth(fixed) and not sample.is_censored:
             verdict = slow_rise(self, sample, fixed, verdict) or verdict
+        if verdict.status == Status.NOT_UNIQUE and sample.is_censored and self.is_smooth(fixed):
+            verdict = vanishing_tail(self, sample, fixed, verdict) or verdict
         if verdict.theta is not None:
             self.density.require_at(verdict.theta, quantiles(*sample.points, [0, 0.5, 1]).tolist())
         elif self.density.negative and verdict.loglik > -math.inf:

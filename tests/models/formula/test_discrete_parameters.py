@@ -46,6 +46,16 @@ def test_a_mean_equal_to_the_variance_has_none():
     assert fit(BINOMIAL, [0, 2]).status == "no_maximum"
 
 
+def test_the_interval_for_p_spans_every_k_that_fits():
+    values = np.arange(7)
+    counts = np.round(400 * stats.binom.pmf(values, 7, 0.35))
+    result, p = fit(BINOMIAL, values, weights=counts), np.linspace(0.01, 0.99, 9801)
+    logliks = stats.binom.logpmf(values, np.arange(6, 40)[:, None, None], p[:, None]) @ counts
+    inside = p[(logliks > result.loglik - stats.chi2.ppf(0.95, 1) / 2).any(axis=0)]
+    assert np.diff(inside).max() > 0.001  # the pieces do not touch
+    assert result.interval("p") == pytest.approx(inside[[0, -1]], abs=2e-4)
+
+
 def test_with_k_held_the_rest_is_regular():
     result = fit(BINOMIAL, [2, 4], fixed={"k": 10})
     assert result.standard_errors == {"p": pytest.approx(math.sqrt(0.3 * 0.7 / 20))}

@@ -79,3 +79,19 @@ def test_censoring_moves_a_uniforms_end_off_the_data():
 def test_with_every_value_censored_there_is_no_maximum():
     result = fit(from_formula("λ e^(-λx)", "x > 0", "λ > 0"), [2, 3], censored=[1, 1])
     assert (result.status, result.limit) == ("no_maximum", {"λ": 0})
+
+
+@pytest.mark.parametrize(
+    ("lower", "upper", "status"),
+    [
+        ([5], [7], "no_maximum"),
+        ([5, 5], [math.inf] * 2, "no_maximum"),
+        ([2, -math.inf, -math.inf], [math.inf, 2, 3], "no_maximum"),
+        ([2, -math.inf, -math.inf], [math.inf, 2, 2], "not_unique"),
+    ],
+)
+def test_a_limit_is_told_from_a_ridge(lower, upper, status):
+    sample = Sample.from_intervals(lower, upper)
+    typed, built_in = fit(from_formula(*NORMAL), sample), fit("normal", sample)
+    assert typed.status == built_in.status == status
+    assert typed.top == pytest.approx(built_in.top, abs=1e-6)
