@@ -10,7 +10,34 @@ from mle_core import DataError
 from mle_core.lessons.formula.typed_problem import TypedProblem, closed_form_of
 from tests.support.typed_problems import random_problem, work_through
 
-_ONCE_FAILED = [2220, 20617, 21117, 30708, 41382]
+_ONCE_FAILED = [
+    (
+        "e^(-(x - ((a/2)))/(Gamma(θ)))/(Gamma(θ))",
+        "x > ((a/2))",
+        "2 < a <= 1e6; 2 < θ <= 1e6",
+        "28.9 119.0 155.0 42.0 51.3",
+    ),
+    (
+        "exp(-(x - ((choose(0, a)^a)))²/(2((θ!)))) / sqrt(2π ((θ!)))",
+        "all x",
+        "a >= 1; θ <= 5",
+        "0.47 7.03 1.35 0.641 3.15",
+    ),
+    (
+        "1/((|θ|) - ((a^a)))",
+        "((a^a)) < x < (|θ|)",
+        "a < 0; θ <= 5",
+        "2.41e-06 2.51e-06 2.41e-06 2.51e-06 2.41e-06 2.51e-06",
+    ),
+    (
+        "1/((|Gamma(θ)|) - ((b a)))",
+        "((b a)) < x < (|Gamma(θ)|)",
+        "a > 0; θ <= 5; 0 <= b <= 1/2",
+        "72.3 -7.19 57.0 22.8 -8.94 49.5 34.2 62.8 150.0 69.1 -34.2 49.8",
+    ),
+    ("1", "(((e/a)/a)) < x < (((e/a)/a)) + 1", "1e-200 < a < 1e200", "0.81 0.9 0.63 0.02 0.8"),
+    ("(1 + I(10 ≤ a))^x (1 - (1 + I(10 ≤ a)))^(1 - x)", "x = 0, 1", "a > 0", ""),
+]
 
 
 @pytest.mark.parametrize(
@@ -48,9 +75,9 @@ def test_a_root_outside_the_range_is_shown_moved_to_its_end():
 
 def test_nothing_but_a_refusal_escapes():
     verdicts = Counter()
-    for seed in [*range(90), *_ONCE_FAILED]:
+    for problem in [*map(random_problem, range(120)), *map(TypedProblem._make, _ONCE_FAILED)]:
         try:
-            verdicts[work_through(random_problem(seed)).status] += 1
+            verdicts[work_through(problem).status] += 1
         except DataError:
             verdicts["refused"] += 1
     assert min(verdicts[kind] for kind in ("interior", "boundary", "no_maximum", "refused")) >= 3
