@@ -41,8 +41,8 @@ def levels(column: Column) -> tuple[str, ...]:
     opening = column.values[:100] if column.text is None else column.text[:100]
     if len({str(each).lower() for each in opening.tolist()}) > _MOST_LEVELS + 1:
         return ()
-    found = Counter(entries(column).tolist())
-    kinds = sorted(found.keys() - {BLANK})
+    found = set(cells := entries(column))
+    kinds = sorted(found - {BLANK})
     if not 0 < len(kinds) <= _MOST_LEVELS:
         return ()
     if len(kinds) == 1 and BLANK in found:
@@ -53,7 +53,8 @@ def levels(column: Column) -> tuple[str, ...]:
             ends = re.fullmatch("status|event|failed|died|dead|observed|delta", column.name.lower())
             return pair[::-1] if ends else pair
     kinds.sort(key=lambda kind: kind != "censored" and not _STILL_GOING.fullmatch(kind))
-    usual = not column.is_numeric and 1 < found[BLANK] == max(found.values())
+    times = Counter(cells if BLANK in found and not column.is_numeric else ())
+    usual = 1 < times[BLANK] == max(times.values())
     return (*kinds, BLANK) if len(kinds) == 1 or usual else tuple(kinds)
 
 
