@@ -123,7 +123,7 @@ def script(heading: str, *parts: Piece) -> Scripts:
         f"from scipy import {', '.join(used)}" if used else "",
         '\nnp.seterr(all="ignore")  # a search may try impossible values',
     ).python
-    r = "options(digits = 12, warn = -1)  # a search may try impossible values"
+    r = "options(digits = 15, warn = -1)  # a search may try impossible values"
     infinity = INFINITY if re.search(r"(?<![.\w])inf\b", code) else ""
     return joined(joined(comment(heading), (python, r), infinity), body, by="\n\n")
 

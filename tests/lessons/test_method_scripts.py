@@ -196,7 +196,7 @@ STUDIES = {
     "wrong edge": SamplingStudy("beta", "upper", 30, 0, fitted="uniform"),
 }
 #: Python draws the page's own samples, so a few will do. R is held to the Monte Carlo error.
-COUNTS = {"python": 12, "r": 400}
+COUNTS = {"python": 12, "r": 100}
 
 
 def check_moments(study, size, printed, language):

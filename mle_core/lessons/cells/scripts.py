@@ -3,28 +3,25 @@
 from mle_core.lessons.cells.mixture import MIXTURE_STEPS, VALUES
 from mle_core.lessons.cells.settings import Settings
 from mle_core.lessons.cells.tables import EM_STEPS, Counted
-from mle_core.scripts.writing import Scripts, listed, literal
-
-_CHANCES = {
-    "blood": "(1 - t)**2, 2 * t * (1 - t), t**2",
-    "linkage": "1/2 + t/4, (1 - t)/4, (1 - t)/4, t/4",
-}
+from mle_core.scripts.formulas import written
+from mle_core.scripts.writing import Scripts, joined, listed, literal
 
 
 def _table(counted: Counted) -> Scripts:
-    counts, chances = listed(counted.counts), _CHANCES[counted.key]
+    counts = listed(counted.counts)
+    chances = joined(*map(written, counted.likelihood.model.formulas), by=", ")
     python = f"""\
 import numpy as np
 from scipy import optimize, special
 
 counts = np.array([{counts}])
-chances = lambda t: np.array([{chances}])
+chances = lambda t: np.array([{chances.python}])
 loglik = lambda t: special.xlogy(counts, chances(t)).sum()
 """
     r = f"""\
 options(digits = 10)
 counts <- c({counts})
-chances <- function(t) c({chances.replace("**", "^")})
+chances <- function(t) c({chances.r})
 loglik <- function(t) sum((counts * log(chances(t)))[counts > 0])
 """
     return Scripts(python, r)

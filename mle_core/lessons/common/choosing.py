@@ -13,6 +13,7 @@ from mle_core.lessons.common.own_model import OWN, Outline, OwnModel, Use
 from mle_core.lessons.controls import DRAGGED
 from mle_core.lessons.settings import Form
 from mle_core.models import Parameter, ScalarModel
+from mle_core.models.regression.design import INTERCEPT
 from mle_core.reading import read_numbers
 
 T = TypeVar("T")
@@ -56,7 +57,8 @@ def outline(model: OwnModel, use: Use) -> Outline:
 def free_parameters(example: str | OwnModel, use: Use) -> tuple[Mapping[str, Parameter], str]:
     """With the one that the example is chiefly about, if any is."""
     if isinstance(example, OwnModel):
-        return outline(example, use).free, ""
+        free = outline(example, use).free
+        return free, next((name for name in free if name != INTERCEPT), "")
     return EXAMPLES[example].free, EXAMPLES[example].about
 
 

@@ -11,6 +11,7 @@ from mle_core.models import FAMILIES
 from mle_core.scripts.formulas import written
 from mle_core.scripts.repeating import AGREEMENT
 from mle_core.scripts.writing import (
+    Piece,
     Scripts,
     assign,
     comment,
@@ -69,7 +70,7 @@ def _score_scripts(example: BoundExample, settings: Settings) -> Scripts:
     model, t = example.model, sp.Symbol("t")
     x = example.read(settings.data)
     size = len(x) if example.regular else len(x) ** 2
-    slopes = [
+    slopes: list[Piece] = [
         model.as_function("score", 1),
         define("information", "t", gives=written(size * model.information(t))),
         comment("Where does a step of score / information land, from either side of the MLE?"),
