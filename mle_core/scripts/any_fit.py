@@ -31,6 +31,7 @@ from mle_core.scripts.writing import (
 from mle_core.search.newton import ascend
 from mle_core.search.profile import profile
 
+_LOST_IN_ROUNDING = 1e15  # a shape so large leaves ℓ no digits
 _WALD = Scripts(
     "*(mle[<i>] + stats.norm.ppf(0.5 + <level> / 2) * errors[<i>] * np.array([-1, 1]))",
     "mle[<i>] + qnorm(0.5 + <level> / 2) * errors[<i>] * c(-1, 1)",
@@ -56,6 +57,8 @@ def _paths_to_limit(result: FitResult) -> Iterator[Array]:
         end = limit.get(parameter.name, start)
         if parameter.contains(end):
             path[:, index] = end
+        elif end == math.inf and parameter.lower == 0 and start > _LOST_IN_ROUNDING:
+            path[:, index] = 1 / shares
         elif math.isinf(end):
             path[:, index] = start + math.copysign(unit, end) * (1 / shares - 1) / 4
         else:

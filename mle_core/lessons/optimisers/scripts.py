@@ -78,7 +78,8 @@ _LIBRARY = Scripts(
     '    lambda par: -loglik(par), start, method="<method>",\n'
     '    options={"maxiter": <steps>},<slopes>\n).x',
     "optim(\n"
-    "  start, function(par) -loglik(par), function(par) -slopes(loglik, par),\n"
+    "  start, function(par) -loglik(par),\n"
+    "  function(par) { score <- slopes(loglik, par); -ifelse(is.finite(score), score, 0) },\n"
     '  method = "<method>", control = list(parscale = step, reltol = 1e-12)\n)$par',
 )
 _RUNS = {
