@@ -161,18 +161,22 @@ class Derived(Summarised):
                 "There is no interval: its ends could not be found, since the data leave the "
                 "parameters too free."
             )
-        return [points[0], points[1]]
+        return [self._snapped(points[0]), self._snapped(points[1])]
+
+    def _snapped(self, points: Array) -> Array:
+        """With each discrete parameter at the nearest value that it can take."""
+        free = map(self.result.likelihood.parameter, self.result.free)
+        return stack([each.nearest(points[..., index]) for index, each in enumerate(free)])
 
     def _lowest(self, code: _Code, sign: int, level: float) -> Array | None:
         result = self.result
 
         def function(points: Array) -> Array:
-            return sign * code.value(points)
+            return sign * code.value(self._snapped(points))
 
         if len(code.used) == 1:
             ends = result.interval(result.free[code.used[0]], level)
-            whole = result.likelihood.parameter(result.free[code.used[0]]).whole
-            return lowest_on_line(function, self._centre, code.used[0], ends, whole)
+            return lowest_on_line(function, self._centre, code.used[0], ends)
         region = result.region(z_for(level))
         if self._spread is not None and result.likelihood.smooth:
             smooth = SmoothRegion(region, self._spread)

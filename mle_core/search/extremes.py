@@ -27,7 +27,7 @@ _FURTHEST_LOGARITHM = 30.0
 
 @np.errstate(all="ignore")
 def lowest_on_line(
-    function: Function, centre: Array, index: int, ends: tuple[float, float], whole: bool
+    function: Function, centre: Array, index: int, ends: tuple[float, float]
 ) -> Array:
     """The point at which a function of one parameter is least, between that one's `ends`."""
 
@@ -36,11 +36,11 @@ def lowest_on_line(
 
     reach = np.geomspace(1e-12, 1e12, _KNOTS) * (abs(centre[index]) or 1.0)
     knots = np.r_[ends, np.linspace(*ends, _KNOTS), centre[index] - reach, centre[index] + reach]
-    knots = np.unique(np.clip(np.round(knots) if whole else knots, *ends))
+    knots = np.unique(np.clip(knots, *ends))
     knots = knots[~np.isnan(knots)]
     best = int(np.argmin(np.nan_to_num(function(at(knots)), nan=np.inf, neginf=-np.inf)))
     around = knots[[max(best - 1, 0), min(best + 1, len(knots) - 1)]]
-    if whole or not 0 < np.ptp(around) < math.inf:
+    if not 0 < np.ptp(around) < math.inf:
         return at(knots[best])
     found = minimize_scalar(
         lambda share: function(at(around[0] + share * np.ptp(around))),

@@ -8,7 +8,7 @@ import sympy as sp
 from pytest import approx
 from scipy import optimize, stats
 
-from mle_core import DataError, fit
+from mle_core import DataError, fit, from_formula
 from mle_core.datasets import load
 from mle_core.reading.functions import read_function
 
@@ -98,6 +98,13 @@ def test_a_function_of_one_end_keeps_its_exact_interval():
     half = fit("uniform", [1, 4, 6], fixed={"lower": 0}).derived("(lower + upper)/2")
     assert half.interval() == approx((3, 3 / 0.05 ** (1 / 3)))
     assert half.coverage == "exact"
+
+
+def test_a_discrete_parameter_takes_only_its_own_values():
+    either = from_formula("1 if t = 0; 1/(2 sqrt(x)) if t = 1", "0 < x < 1", "t ∈ {0, 1}")
+    assert fit(either, [0.1, 0.2, 0.3]).derived("(t - 0.4)^2").interval() == approx((0.16, 0.36))
+    tanks = fit(from_formula("1/N", "x = 1, ..., N", "N = 1, 2, ..."), [3, 10])
+    assert tanks.derived("abs(N - 12.25)").interval()[0] == 0.25
 
 
 def test_a_region_that_has_no_end():

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from mle_core import DataError, fit, from_formula, likelihood_ratio_test
+from mle_core import DataError, fit, from_formula, from_likelihood, likelihood_ratio_test
 from mle_core.datasets import load
 
 TIMES = load("air_conditioning").sample.values
@@ -40,6 +40,16 @@ def test_a_typed_model_is_nested_in_the_same_text_read_again():
 
     expected = 2 * len(X) * (X.mean() - 1 - math.log(X.mean()))
     assert likelihood_ratio_test(rate(r=1), rate()).statistic == approx(expected)
+
+
+def test_a_typed_likelihood_is_nested_only_in_the_same_likelihood():
+    def heads(count, **held):
+        return fit(from_likelihood(f"p^{count} (1 - p)^2", "0 < p < 1"), fixed=held)
+
+    test = likelihood_ratio_test(heads(8, p=0.5), heads(8))
+    assert test.statistic == approx(2 * math.log(6.871948))
+    with pytest.raises(DataError, match="not nested"):
+        likelihood_ratio_test(heads(7, p=0.5), heads(8))
 
 
 @pytest.mark.parametrize(

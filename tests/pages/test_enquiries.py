@@ -34,6 +34,10 @@ def test_a_typed_formula_has_them_too():
     assert all(each in text for each in ("| 1/r | 3 | 1.5 |", "| 7.211 | 1 |", "0 of the 200"))
 
 
+def test_a_greek_letter_may_be_spelled_out():
+    assert "The p-value is approximate" in said(open_lesson("formula", {"null": "theta = 1"}))
+
+
 @pytest.mark.parametrize(
     ("link", "cause"),
     [

@@ -12,6 +12,7 @@ from mle_core.inference.experiment import Replication
 from mle_core.lessons.settings import Form
 from mle_core.models.regression import Regression
 from mle_core.reading.formula import require_short
+from mle_core.reading.formula_words import spell
 from mle_core.reading.typed import read_settings
 from mle_core.scripts.enquiries import function_script, ratio_test_lines
 from mle_core.scripts.repeating import RepeatScript
@@ -52,7 +53,9 @@ def named_values(text: str, space: ParameterSpace) -> dict[str, float]:
     if isinstance(space, Regression):  # a column's name may be hard to type
         names |= {f"b{at}": name for at, name in enumerate(space.names[: space.count])}
     names |= {name: name for name in space.names}
-    return {names.get(name, name): value for name, value in read_settings(text).items()}
+    spelled = {spell(typed): name for typed, name in names.items()}  # θ is theta
+    given = read_settings(text).items()
+    return {names.get(typed) or spelled.get(spell(typed), typed): value for typed, value in given}
 
 
 def _function(result: FitResult, text: str, level: float) -> Answer:

@@ -13,8 +13,8 @@ from mle_core.models.formula.logarithm import signs
 from mle_core.models.formula.proofs import CONCAVE
 from mle_core.numerics.arrays import Array, stack
 from mle_core.reading.formula import in_box
-from mle_core.search.likelihood import Derivatives
-from mle_core.search.parameter import Theta
+from mle_core.search.likelihood import Derivatives, Likelihood
+from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.verdict import Proof, ProofKind
 
 _AS_LOGARITHM = re.compile(
@@ -61,6 +61,12 @@ class TypedLikelihood(OnTypedSpace):
 
     def __repr__(self) -> str:
         return f"<typed likelihood: {', '.join(self.names)}>"
+
+    def reduction_to(self, smaller: Likelihood) -> Fixed | None:
+        if not isinstance(smaller, TypedLikelihood):
+            return None
+        same = smaller.typed == self.typed and smaller.ranges == self.ranges
+        return smaller.fixed if same else None
 
     def _require_defined(self) -> None:
         space = self.space
