@@ -49,7 +49,8 @@ if result.standard_errors and result.eigenvalues is not None:
         Step(
             "Say which values are plausible.",
             rf"$\ell$ is within 1.92 of its top from $p = {tex(low)}$ to ${tex(high)}$. That is "
-            "the 95% *likelihood interval*, and it never leaves the range 0 to 1. The shortcut "
+            "an approximate 95% *likelihood interval*, "
+            "and it never leaves the range 0 to 1. The shortcut "
             f"“estimate ± 1.96 standard errors” can. Here it gives {plain(p - 1.96 * error, 3)} "
             f"to {plain(p + 1.96 * error, 3)}.",
         ),

@@ -70,7 +70,8 @@ lesson.derivation(
         ),
         Step(
             "Two parameters at once need a deeper drop.",
-            f"A joint {percent(level)} region uses $\\chi^2$ on two degrees of freedom: a drop of "
+            f"An approximate joint {percent(level)} region uses $\\chi^2$ on two degrees of "
+            "freedom: a drop of "
             f"${cut_off(level, 2) / 2:.2f}$. It reaches further than each separate interval, "
             "yet may cut off corners of their box.",
         ),

@@ -10,7 +10,7 @@ GUIDE = [
         done=abs(at("mean") - 8.41) < 0.7,
         solution={"mean": 8.41},
         see="A claim that drops more than 1.92 is rejected. That is the **likelihood-ratio "
-        "test**. The claims it keeps, 1.56 to 8.41, are its 95% **interval**.",
+        "test**. The claims it keeps, 1.56 to 8.41, are its approximate 95% **interval**.",
         link={"at.mean": "4.5"},
         hides=("The statistics", "second", "third", "curvature", "Estimate"),
     ),

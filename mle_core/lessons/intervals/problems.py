@@ -35,7 +35,7 @@ def wald_limit(dice: Dice) -> Problem:
     return Problem(
         {"x": x},
         rf"The lifetimes {listed(x)} are exponential with mean $\beta$."
-        "\n\n**Find the upper end of the 95% Wald interval for $\\beta$.**",
+        "\n\n**Find the upper end of the approximate 95% Wald interval for $\\beta$.**",
         Number(mean + _Z * error, known, is_estimate=False),
         [
             "The Wald interval is the MLE plus or minus 1.96 standard errors.",

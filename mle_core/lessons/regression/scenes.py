@@ -161,7 +161,8 @@ def _ratio_scene(result: FitResult, axis: Axis, titles: Sequence[str], ratio: st
     assert result.estimate and test.statistic and test.p_value
     low, high = np.exp(result.interval(name))
     detail = (
-        f"95% interval {plain(low, 3)} to {plain(high, 3)}. Against no difference, twice the fall "
+        f"Approximate 95% interval {plain(low, 3)} to {plain(high, 3)}. "
+        "Against no difference, twice the fall "
         f"in ℓ is {plain(test.statistic)} (p = {plain(test.p_value, 2)})."
     )
     scene.cards.insert(2, Card(ratio.capitalize(), plain(np.exp(result.estimate[name]), 3), detail))
