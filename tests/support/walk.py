@@ -16,9 +16,11 @@ OWN_DATA = {
     "formula": ("data", "0.3 0.55 0.8 0.91"),
 }
 SEVERAL = ("columns", "covariates", "test")
+_FOLDED = "body:not(.lab-unfolded) .lab-unfold:visible"
 STARTS = {"fit": "source=paste", "sampling": "count=200"}
 CONTROLS = (
     "#lab-page :is(button, summary, select, textarea, input:not([type=file], [type=range]), a)"
+    ":not([data-testid=stSkipToContent])"  # off the screen until it has the focus
     ", .lab-header :is(button, summary, input, a)"
 )
 #: These leave the page, save a file or run on by themselves.
@@ -111,6 +113,8 @@ class Walk:
         self.page.keyboard.press("Escape")
         box = self.page.locator(f"[data-key='{self.key}'] :is(input, textarea)")
         if box.count():
+            if not box.is_visible() and (unfold := self.page.locator(_FOLDED)).count():
+                unfold.click()
             if not box.is_visible():
                 box.locator("xpath=ancestor::details/summary").click()
             box.fill(self.data)
