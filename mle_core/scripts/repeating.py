@@ -36,7 +36,8 @@ AGREEMENT = (
     ),
     comment(
         "R draws other random numbers than the page. Each result has a Monte Carlo error, which "
-        "the page gives after its ±, and the two should seldom differ by more than three of those."
+        "the page gives after its ±, and the two should seldom differ by more than three of those. "
+        "A variance that a few wild estimates dominate can differ by more."
     ),
 )
 _LEVELS_OFF = Scripts(

@@ -200,7 +200,9 @@ COUNTS = {"python": 12, "r": 100}
 
 
 def check_moments(study, size, printed, language):
-    fits = simulate(study.experiment, size, study.count, study.seed).fits
+    # A short run seldom meets the wild estimates, so it understates its own error.
+    longer = 1 if language == "python" else 8
+    fits = simulate(study.experiment, size, longer * study.count, study.seed).fits
     found, limit = moments(fits.estimates(study.name)), study.experiment.limit(study.name)
     lost = 1 - fits.exists.mean()
     expected = [size, found.mean - limit.value, found.variance, lost * study.count]
@@ -211,8 +213,8 @@ def check_moments(study, size, printed, language):
     else:  # the scripts promise "seldom more than three", and here are hundreds of comparisons
         errors = (
             0,
-            found.mean_error,
-            found.variance_error,
+            found.mean_error * longer**0.5,
+            found.variance_error * longer**0.5,
             1 + study.count * share_error(lost, study.count),
         )
         assert printed == [
