@@ -17,6 +17,7 @@ _FUNCTIONS = {
         for name in ("exp", "log", "log1p", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh",
                      "floor", "sign")
     },
+    "real": ("({})", "({})"),
     "Abs": ("abs({})", "abs({})"),
     "ceiling": ("np.ceil({})", "ceiling({})"),
     "atan": ("np.arctan({})", "atan({})"),

@@ -21,12 +21,13 @@ VERDICTS = {
 }
 
 
-def test_opens_on_a_solved_problem_whose_code_runs(tmp_path):
+def test_opens_on_a_solved_problem_whose_code_runs(tmp_path, capsys):
     app = open_lesson("formula")
     assert "2.466" in cards(app)["Estimate"]
     assert r"\hat{\theta} = - \frac{1}{\overline{\ln{\left(x \right)}}}" in words(app)
     (script := tmp_path / "script.py").write_text(app.text.code[0].value, encoding="utf-8")
-    assert runpy.run_path(script)["result"].theta == pytest.approx((2.466,), abs=5e-4)
+    runpy.run_path(script)
+    assert float(capsys.readouterr().out.split()[1]) == pytest.approx(2.466, abs=5e-4)
 
 
 @pytest.mark.parametrize("name", TEXTBOOK)

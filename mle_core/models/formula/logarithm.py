@@ -30,9 +30,6 @@ class real(sp.Function):
         inside = printer._print(self.args[0])
         return rf"\left({inside}\right)^{{{exp}}}" if exp else inside
 
-    def _rcode(self, printer: Printer) -> str:
-        return f"({printer._print(self.args[0])})"
-
 
 def with_real_bars(value: sp.Expr) -> sp.Expr:
     value = value.replace(sp.re, lambda whole: whole).replace(sp.im, lambda _: sp.S.Zero)
