@@ -85,6 +85,8 @@ class Goodness:
     def notes(self) -> list[str]:
         sparse = self._sparse
         notes = [self.pooling] * bool(self.pooling)
+        if self.pooling and self.fitted and self.p_values:
+            notes.append("The estimate comes from the unpooled data, which makes p a little small.")
         if not self.df:
             notes.append(
                 "No degree of freedom is left over, so these counts cannot test the model."
@@ -130,8 +132,6 @@ def goodness_of_fit(result: "FitResult", least: float = USUAL_LEAST) -> Goodness
     pooling = (
         f"Neighbouring {'values' if model.discrete else 'classes'} are pooled, from the lowest up, "
         f"until each cell expects at least {least:g}; what is left over joins the last cell."
-        + " The estimate comes from the data before pooling, which makes p a little too small."
-        * bool(fitted)
     )
     cells = map(Cell, labels, observed.tolist(), expected.tolist())
     return Goodness(

@@ -81,6 +81,7 @@ def report_on(
 
 def _goodness(result: FitResult) -> Goodness | None:
     try:
-        return result.goodness_of_fit()
+        table = result.goodness_of_fit()
     except DataError:  # the data are not counts, or there is no estimate
         return None
+    return table if len(table.cells) > 1 else None
