@@ -32,6 +32,7 @@ class _Walk(NamedTuple):
     along: int
     points: Array
     heights: Array
+    sure: list[bool]  # whether the other parameters reached a peak
 
 
 def with_escapes(likelihood: Likelihood) -> Verdict:
@@ -118,6 +119,7 @@ def _walk(likelihood: Likelihood, start: Array, index: int, side: float) -> _Wal
     space, slight = Coordinates(likelihood.parameters), _slight(likelihood)
     points: list[Array] = []
     heights: list[float] = []
+    reached: list[bool] = []
     guesses = start[None].copy()
     for stride in range(_MOST_STRIDES):
         theta, loglik, sure = _best_from(likelihood, guesses, index)
@@ -127,6 +129,7 @@ def _walk(likelihood: Likelihood, start: Array, index: int, side: float) -> _Wal
             break
         points.append(theta)
         heights.append(loglik)
+        reached.append(sure)
         gains = np.diff(heights[-3:])
         falling = len(gains) == 2 and gains[1] < 0.9 * gains[0] < 0
         if len(gains) == 2 and (np.abs(gains) < slight).all():
@@ -141,7 +144,7 @@ def _walk(likelihood: Likelihood, start: Array, index: int, side: float) -> _Wal
         )
         steps[:, index] = side * unit
         guesses = np.where(steps == 0, theta, space.move(theta, steps))
-    return _Walk(index, np.array(points), np.array(heights))
+    return _Walk(index, np.array(points), np.array(heights), reached)
 
 
 def _best_from(likelihood: Likelihood, guesses: Array, index: int) -> tuple[Array, float, bool]:
@@ -164,12 +167,13 @@ def _limit(likelihood: Likelihood, walk: _Walk) -> Verdict | None:
         np.clip(np.flatnonzero(np.abs(gains) > slight).max(initial=0) + 1, 1, len(gains) - 1)
     )
     ratio = gains[last] / gains[last - 1] if gains[last - 1] else math.nan
-    if 0 < ratio < 0.9 and gains[last] > STILL_RISING and (rest := _closer(likelihood, walk)):
-        top = rest
-    elif 0 < ratio < 0.9:
-        top = walk.heights[last + 1] + gains[last] * ratio / (1 - ratio)
-    elif abs(gains[last]) <= slight:
-        top = walk.heights[last + 1]
+    top, shrinking = walk.heights[last + 1], 0 < ratio < 0.9
+    # Gains yet to come are counted only where those so far can be believed.
+    believed = all(walk.sure[last - 1 : last + 2]) and abs(gains[last]) < STILL_RISING
+    if abs(gains[last]) <= slight or (shrinking and believed):
+        top += gains[last] * ratio / (1 - ratio) if shrinking else 0.0
+    elif shrinking and gains[last] > 0:
+        top = _closer(likelihood, walk) or top
     elif ratio >= 0.9 and len(gains) > 8 and (gains[-8:] > _STEADY).all():
         top = walk.heights[-1] if likelihood.bounded else math.inf
     else:
@@ -184,8 +188,9 @@ def _closer(likelihood: Likelihood, walk: _Walk) -> float | None:
         return None
     side = space.distance(*walk.points[-2:])[walk.along] / 4
     # The last point of all is where the others could only just be refitted.
-    heights = _walk(likelihood, walk.points[-2], walk.along, side).heights[-5:-1]
-    if len(heights) < 4 or not (np.diff(heights) > 0).all():
+    fine = _walk(likelihood, walk.points[-2], walk.along, side)
+    heights = fine.heights[-5:-1]
+    if len(heights) < 4 or not all(fine.sure[-5:-1]) or not (np.diff(fine.heights) > 0).all():
         return None
     return float(np.polyfit(np.exp(-abs(side) * np.arange(4)), heights, 3)[-1])
 

@@ -7,6 +7,7 @@ from scipy import optimize, stats
 
 from mle_core import DataError, Sample, fit, from_formula, likelihood_ratio_test
 from mle_core.draws import Draws
+from mle_core.models import FAMILIES
 
 INF = math.inf
 POISSON = ("e^(-mean) mean^x / x!", "x = 0, 1, ...", "mean >= 0")
@@ -114,6 +115,20 @@ def test_fits_agree_with_scipy(family, frozen, truth, limits):
     below, inside = law.cdf([middle, limits[1]]) - law.cdf(limits[0] - whole)
     assert limits[0] <= draws.min() <= draws.max() <= limits[1]
     assert np.mean(draws <= middle) == pytest.approx(below / inside, abs=0.03)
+
+
+def test_a_walk_that_lost_its_way_is_not_extrapolated():
+    """Here the best t is the Cauchy, in its limit of no width beyond the data."""
+    x = FAMILIES["student_t"].draw(FAMILIES["student_t"].example.truth, 40, Draws(3))
+    low, high = np.quantile(x, [0.2, 0.9], method="nearest") + np.array([-0.01, 0.01])
+    x = x[(x >= low) & (x <= high)]
+    best = optimize.minimize_scalar(
+        lambda m: 2 * np.log(m - x).sum() + len(x) * np.log(1 / (m - high) - 1 / (m - low)),
+        bounds=(2, 100),
+    )
+    result = fit("student_t", x, truncated=(low, high))
+    assert result.supremum == pytest.approx(-best.fun, abs=1e-4)
+    assert result.limit["scale"] == 0
 
 
 def test_an_end_or_corner_is_not_lost_on_the_level_beyond_the_limits():
