@@ -48,7 +48,6 @@ def _histogram(sample: Sample, axis: Axis, discrete: bool) -> tuple[Mark, float]
     return bars, float(heights.max())
 
 
-@np.errstate(over="ignore")
 def draggable(result: FitResult, key: str) -> Observations | None:
     """The data in the box called `key`, if they are a handful of exact, continuous values."""
     model, sample = result.model, result.sample
@@ -59,6 +58,7 @@ def draggable(result: FitResult, key: str) -> Observations | None:
     return Observations(key, sample.values, axis.at(0.01), axis.at(0.99))
 
 
+@np.errstate(over="ignore")
 def _density_panel(
     model: ScalarModel,
     result: FitResult,

@@ -237,10 +237,11 @@ def variables_in(support: str, known: Collection[str]) -> list[str]:
 def read_support(text: str, symbols: Mapping[str, sympy.Expr], variable: str) -> list[Support]:
     """Each thing said of `variable`'s values, as inequalities or as a list of whole numbers."""
     require_short(text, "support")
-    return [_support(each, symbols, variable) for items in _statements(text) for each in items]
+    said = [each for items in _statements(text) for each in items]
+    return [_support(each, symbols, variable, each if said[1:] else text) for each in said]
 
 
-def _support(text: str, symbols: Mapping[str, sympy.Expr], variable: str) -> Support:
+def _support(text: str, symbols: Mapping[str, sympy.Expr], variable: str, typed: str) -> Support:
     if (listed := _LIST.fullmatch(text)) and spell(listed[1]) == spell(variable):
         items = _items(listed, symbols)
         if "..." not in items and all(getattr(item, "is_Number", False) for item in items):
@@ -249,7 +250,7 @@ def _support(text: str, symbols: Mapping[str, sympy.Expr], variable: str) -> Sup
     parts = _COMPARISON.split(text)
     if spell(variable) not in (names := list(map(spell, parts))):
         raise DataError(
-            f"“{text}” is not a range for {variable}. Write it like 0 < {variable} < 1 or "
+            f"“{typed}” is not a range for {variable}. Write it like 0 < {variable} < 1 or "
             f"{variable} > 0 or, for whole numbers, {variable} = 0, 1, 2, ..."
         )
     place = names.index(spell(variable))

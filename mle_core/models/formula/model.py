@@ -114,6 +114,7 @@ class FormulaModel(ScalarModel, Theory[Sample]):
             for p, at in zip(self.parameters, as_numbers(theta), strict=True)
         ]
 
+    @np.errstate(all="ignore")
     def support(self, theta: Theta) -> tuple[Any, Any]:
         return super().support(self._nearest(theta))
 

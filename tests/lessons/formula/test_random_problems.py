@@ -76,7 +76,7 @@ def test_a_root_outside_the_range_is_shown_moved_to_its_end():
 
 def test_nothing_but_a_refusal_escapes():
     verdicts = Counter()
-    for problem in [*map(random_problem, range(120)), *starmap(TypedProblem, _ONCE_FAILED)]:
+    for problem in [*map(random_problem, range(180)), *starmap(TypedProblem, _ONCE_FAILED)]:
         try:
             verdicts[work_through(problem).status] += 1
         except DataError:

@@ -153,6 +153,7 @@ def test_relatives_of_the_reference_cases(text, data, expected):
         (("1/θ", "0 < x < (θ", "θ > 0"), "In the support: A bracket"),
         (("1/θ", "0 < x < b", "θ > 0"), "In the support: “b” is not known"),
         (("1/θ", "x ∈ (0, 1, θ)", "θ > 0"), "In the support: The interval"),
+        (("1/θ", "**b** $y$", "θ > 0"), "In the support: “**b** $y$” is not a range"),
         (("1/θ", "0 < x <", "θ > 0"), "In the support: A sign or a comma has nothing"),
         (("1/θ", "0 < x < θ", "θ > 1/0"), "In the parameters: Part of"),
         (("1/θ", "0 < x < θ", "θ = 2"), "In the parameters: Give one to three"),
