@@ -26,7 +26,7 @@ def test_wherever_the_plan_says_to_ask_the_answer_is_hidden():
     assert asking and all("at.answer=0" in row for row in asking)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/architecture.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/architecture.md", "docs/formulas.md"])
 def test_examples_run(name):
     outcome = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
     assert outcome.attempted > 0
