@@ -1,6 +1,7 @@
 """The picture that suits a sample of single numbers, with the model drawn over it."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
@@ -88,7 +89,8 @@ def _density_panel(
     tallest = float(np.quantile(fitted, 0.97)) or float(fitted.max())
     values, rise = sample.tally[0], 0.045 * tallest
     if dragged:
-        heights = np.interp(dragged.live, *drawn[-1].coordinates)
+        curve_x, curve_y = cast(tuple[Array, Array], drawn[-1].coordinates)
+        heights = np.interp(dragged.live, curve_x, curve_y)
         data = [_stems(dragged.live, heights), dragged.dots(rise)]
     elif sample.size <= _MOST_STEMS:
         data = [_stems(values, overlays.at_probe(density(values))), stacked_dots(sample, rise)]

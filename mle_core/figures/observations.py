@@ -57,7 +57,9 @@ class Observations:
 
     @property
     def extremes(self) -> tuple[Value, Value]:
-        return reduce(np.minimum, self.each), reduce(np.maximum, self.each)
+        picks: tuple[np.ufunc, ...] = np.minimum, np.maximum
+        least, most = (reduce(pick, self.each) for pick in picks)
+        return least, most
 
     def levels(self, rise: float) -> Sequence[float]:
         """A height for each, with ties piled `rise` apart."""

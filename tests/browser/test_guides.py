@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from mle_core.course import LESSONS
 from mle_core.lessons.guide import Move
 from tests.support.phone import COLLISIONS, OFF_SCREEN, PHONE, make_move, stage_drawn, swipe
+from tests.support.visit import Visit
 
 EXPLORED = [lesson for lesson in LESSONS if lesson.scene]
 GUIDED = [lesson for lesson in LESSONS if lesson.guide]
@@ -23,17 +24,36 @@ def go(visit, path):
     stage_drawn(visit.page)
 
 
+def stage_only(visit):
+    """The text below takes most of a page's time, and plays no part here."""
+    visit.page.route(
+        "**/static/js/index*", lambda route: route.fulfill(content_type="text/javascript")
+    )
+    visit.page.goto(f"{visit.address}/coin")
+    visit.page.wait_for_function("() => window.Plotly")
+    stage_drawn(visit.page)
+    return visit
+
+
+@pytest.fixture(scope="module")
+def phone(chromium, address):
+    """One tab for the whole course."""
+    screen = {"width": PHONE["width"], "height": PHONE["height"]}
+    with chromium.new_context(viewport=screen, has_touch=True, is_mobile=True) as context:
+        visit = stage_only(Visit(context.new_page(), address))
+        yield visit
+    assert visit.errors == []
+
+
 def outcome(page, expected):
     expect(page.locator("#lab-stage")).to_have_attribute("data-guide", expected, timeout=15_000)
     stage_drawn(page)
 
 
 @pytest.mark.parametrize("lesson", GUIDED, ids=lambda each: each.name)
-def test_a_guide_is_completed_by_touch_alone(visitor, lesson):
-    visit = visitor(**PHONE)
-    page = visit.page
-    page.goto(f"{visit.address}/{lesson.path}")
-    stage_drawn(page)
+def test_a_guide_is_completed_by_touch_alone(phone, lesson):
+    visit, page = phone, phone.page
+    go(visit, lesson.path)
     page.get_by_role("button", name="Guide me").tap()
     for number, step in enumerate(lesson.guide, 1):
         expect(page.locator("[aria-current=step]")).to_have_text(str(number))
@@ -57,7 +77,7 @@ def test_a_guide_is_completed_by_touch_alone(visitor, lesson):
 
 @pytest.mark.parametrize("screen", [PHONE, {}], ids=["phone", "desktop"])
 def test_every_first_screen_holds_its_plots_and_no_label_sits_on_another(visitor, screen):
-    visit, faults = visitor(**screen).open("coin"), {}
+    visit, faults = stage_only(visitor(**screen)), {}
     for lesson in EXPLORED:
         go(visit, lesson.path)
         page = visit.page

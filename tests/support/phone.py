@@ -65,6 +65,8 @@ def swipe(page, start, end=None):
     touch("touchStart", start)
     for share in (0.5, 1) if end else ():
         touch("touchMove", [a + share * (b - a) for a, b in zip(start, end, strict=True)])
+    if end:  # a finger that leaves at speed starts a fling, which swallows the next tap
+        page.wait_for_timeout(150)
     touch("touchEnd")
     screen.detach()
 
