@@ -20,7 +20,8 @@ lesson.predict(
     "spread, at the maximum?",
     ["It stays the same.", "Its size can change, but not its sign.", "Even its sign can change."],
     right=1,
-    why="Relabelling an axis stretches the hill, and a peak stays a peak. Try “Spread as” above. "
+    why="Relabelling an axis stretches the hill, and a peak stays a peak. Try “Spread as” in the "
+    "settings. "
     "Away from the maximum the score is not zero, and there even the signs can change.",
 )
 

@@ -115,7 +115,7 @@ def test_the_3d_view_keeps_its_camera_when_the_data_change(visitor):
     visit.page.wait_for_timeout(1000)
     turned = plot.evaluate(eye)
     assert turned != approx(before, abs=0.05)
-    visit.page.get_by_role("button", name="Simulate").click()
+    visit.unfold(visit.page.locator("[data-key=simulate]")).click()
     expect(visit.findings).not_to_contain_text("2.003")
     assert plot.evaluate(eye) == approx(turned, abs=0.01)
 

@@ -116,7 +116,7 @@ def test_a_hidden_answer_stays_hidden_from_page_to_page(visitor):
 
 def test_a_long_run_can_be_stopped_and_tried_again(visitor):
     visit = visitor(390, 750).open("sampling?example=covariance&count=1400")
-    visit.page.get_by_role("radio", name="As n grows").click()
+    visit.unfold(visit.page.get_by_label("As n grows")).click()
     visit.page.get_by_role("button", name="Stop").click()
     expect(visit.page.get_by_text("Stopped.")).to_be_visible()
     visit.press("Try again")

@@ -15,6 +15,6 @@ def test_typing_an_inspection_time_overrules_the_one_dragged(visitor):
 
 def test_new_units_bring_the_probe_with_them(visitor):
     visit = visitor().open("covariance?at.sigma11=3")
-    visit.page.get_by_role("button", name="Edit the data").click()
+    visit.page.get_by_role("button", name="More settings").click()
     visit.page.get_by_text("× 100", exact=True).click()
     expect(visit.readout).to_contain_text("σ₁₁ = 26000")

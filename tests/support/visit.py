@@ -46,6 +46,15 @@ class Visit:
         self.page.get_by_role("button", name=name, exact=True).first.click()
         self.settle()
 
+    def unfold(self, control):
+        """Open whatever `control` is folded away in."""
+        if not control.is_visible() and self.page.locator(".lab-unfold:visible").count():
+            self.page.evaluate("document.body.classList.remove('lab-unfolded')")
+            self.page.locator(".lab-unfold").click()
+        if not control.is_visible():
+            control.locator("xpath=ancestor::details/summary").click()
+        return control
+
     def type(self, label, text):
         box = self.page.get_by_label(label).locator("visible=true").first
         box.fill(text)

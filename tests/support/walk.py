@@ -16,7 +16,6 @@ OWN_DATA = {
     "formula": ("data", "0.3 0.55 0.8 0.91"),
 }
 SEVERAL = ("columns", "covariates", "test")
-_FOLDED = "body:not(.lab-unfolded) .lab-unfold:visible"
 STARTS = {"fit": "source=paste", "sampling": "count=200"}
 CONTROLS = (
     "#lab-page :is(button, summary, select, textarea, input:not([type=file], [type=range]), a)"
@@ -24,7 +23,10 @@ CONTROLS = (
     ", .lab-header :is(button, summary, input, a)"
 )
 #: These leave the page, save a file or run on by themselves.
-PASSED_OVER = "a, [data-file], #lab-share, .lab-save *, .lab-slider *, .stCode *, .stAppHeader *"
+PASSED_OVER = (
+    "a, [data-file], #lab-share, .lab-save *, .lab-slider *, .lab-show-me, .stCode *, "
+    ".stAppHeader *"
+)
 
 #: A new socket that does not name the old session is what a restarted server amounts to.
 FORGETFUL_SOCKET = """{
@@ -113,11 +115,7 @@ class Walk:
         self.page.keyboard.press("Escape")
         box = self.page.locator(f"[data-key='{self.key}'] :is(input, textarea)")
         if box.count():
-            if not box.is_visible() and (unfold := self.page.locator(_FOLDED)).count():
-                unfold.click()
-            if not box.is_visible():
-                box.locator("xpath=ancestor::details/summary").click()
-            box.fill(self.data)
+            self.visit.unfold(box).fill(self.data)
             box.press("Control+Enter")
 
     def use_a_control(self):
@@ -125,7 +123,7 @@ class Walk:
         if menu.count() and self.dice.random() < 0.3:
             return self.page.keyboard.press("Escape")
         inside = ":is(.lab-fold[open] *)" if menu.count() else ""
-        proofs = ".stMarkdown summary"
+        proofs = ".stMarkdown summary, .stExpander summary"
         usable = f":is({CONTROLS}){inside}:not({PASSED_OVER}, {proofs}, [data-typed] *):visible"
         if not (controls := self.page.locator(usable).all()):
             return self.page.keyboard.press("Escape")

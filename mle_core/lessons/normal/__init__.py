@@ -14,7 +14,7 @@ LESSON = Lesson(
     settings=settings.read,
     scene=settings.scene,
     guide=GUIDE,
-    featured=("data", "view"),
+    featured=("model", "data", "simulate", "view"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&size=1000",

@@ -125,7 +125,7 @@ def curvature_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) 
         ],
         readouts,
         [*normal.cards(), _probe_card(normal)],
-        "Drag the probe into the purple, where ℓ can curve up. Then try another “Spread as”."
+        "Drag the probe into the purple, where ℓ can curve up. Then change the setting “Spread as”."
         if shaded
         else "Drag the probe anywhere: written this way, ℓ never curves up.",
     )

@@ -353,11 +353,12 @@ class Explorer {
     }
   }
 
-  /** One drag step. Nothing leaves the browser until `commit`. */
+  /** One drag step. Nothing leaves the browser until `commit`, and plots out of view wait. */
   change(values) {
     clearTimeout(this.timer);
     this.assignValues(values);
-    this.update();
+    this.updateWords();
+    this.panels.forEach((panel) => panel.outOfView || panel.update());
   }
 
   update() {
@@ -377,6 +378,7 @@ class Explorer {
       if (!Object.keys(this.unsent).length) return;
       const moved = this.unsent;
       this.unsent = {};
+      this.update();
       this.panels.filter((panel) => panel.solid).forEach((panel) => panel.draw());
       write(this.announcer, this.readout.textContent);
       if (Object.keys(moved).some((name) => this.isObservation(name))) this.sendData(moved);

@@ -77,6 +77,11 @@ export class Panel {
       this.handles = new Handles(this.stage);
       this.stage.append(this.overlay.element);
     }
+    this.watcher = new IntersectionObserver((entries) => {
+      this.outOfView = !entries.at(-1).isIntersecting;
+      this.update();
+    });
+    this.watcher.observe(this.element);
   }
 
   /** Everything that decides the panel's size, before any panel is measured. */
@@ -174,6 +179,7 @@ export class Panel {
   remove() {
     // Plotly throws if a plot is purged before it has finished drawing.
     this.drawing?.then(() => this.view.plotly.purge(this.plot));
+    this.watcher.disconnect();
     this.element.remove();
   }
 }
