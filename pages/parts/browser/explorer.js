@@ -275,7 +275,9 @@ class Explorer {
     element.style.setProperty("--lab-page", this.background);
     element.classList.toggle("lab-phone", phone);
     // Leave a projector its row of cases, and a reader a glimpse of the lesson below.
-    const below = message.offline ? 12 : message.projector ? 8 + 0.07 * innerHeight : 32;
+    const cases = element.parentElement.nextElementSibling?.offsetHeight ?? 0;
+    const projected = Math.max(8 + 0.07 * innerHeight, 12 + cases);
+    const below = message.offline ? 12 : message.projector ? projected : 32;
     const room = innerHeight - this.distanceFromTop() - below;
     const height = !message.fill
       ? (this.scene.cards.length ? 480 : 400)
