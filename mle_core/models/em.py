@@ -1,6 +1,7 @@
 """EM, for a probability that is a sum: the missing datum is which part an observation came from."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,10 @@ class Split(NamedTuple):
 
 def summands(log_density: sp.Expr) -> list[sp.Expr]:
     """The logarithms of a mixture's weighted components. Any other density is its only one."""
+    if isinstance(log_density, sp.Piecewise):  # a component may be absent from some pieces
+        layers = zip_longest(*(summands(case.expr) for case in log_density.args), fillvalue=-sp.oo)
+        tests = [case.cond for case in log_density.args]
+        return [sp.Piecewise(*zip(layer, tests, strict=True)) for layer in layers]
     for term in sp.Add.make_args(log_density):
         if isinstance(term, log_add_exp):
             return [log_density - term + part for each in term.args for part in summands(each)]

@@ -44,6 +44,14 @@ def test_a_typed_mixture_has_em_too():
     assert step(fit(model, X), [0.5, 0.5]) == pytest.approx(expected)
 
 
+def test_a_zero_inflated_count_shares_out_its_zeros():
+    formula = "w I(x = 0) + (1 - w) e^(-m) m^x/x!"
+    model = from_formula(formula, "x = 0, 1, ...", "0 < w < 1; m > 0")
+    certain = 60 / (1 + np.exp(-1))
+    result = fit(model, [0, 1, 2, 3], weights=[60, 20, 15, 5])
+    assert step(result, [0.5, 1]) == pytest.approx([certain / 100, 65 / (100 - certain)])
+
+
 def test_a_censored_lifetime_is_expected_to_last_one_mean_more():
     result = fit("exponential", [2, 3, 7], censored=[0, 0, 1])
     assert step(result, [10]) == pytest.approx([(2 + 3 + 7 + 10) / 3])
