@@ -154,6 +154,7 @@ def _rows(regression: Regression, theta: Theta) -> tuple[list[Cell], int]:
             f"in each of at most {_MOST_ROWS:,} rows."
         )
     fitted = model.family_theta(regression.predictors(theta), theta[regression.count :])[0]
+    fitted = np.asarray(fitted)
     columns = {"": (counts, fitted)}
     if (trials := model.trials) is not None:
         columns = {

@@ -172,7 +172,9 @@ def mixture_scene(start: tuple[float, ...]) -> Scene:
     panel.handles = [replace(panel.handles[0], label="EM's start", magnet=None)]
     trail = _so_far(across, step), join(*up)
     panel.marks += [
-        marks.dots(*other, "maximum", symbol="diamond-open", size=11, name="lower peak"),
+        marks.dots(
+            other[0], other[1], "maximum", symbol="diamond-open", size=11, name="lower peak"
+        ),
         *with_answer(
             [
                 marks.line(*trail, "data", width=1.8),

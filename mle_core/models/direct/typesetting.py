@@ -61,7 +61,7 @@ def working(likelihood: CellLikelihood | TypedLikelihood, theta: Theta | None) -
         )
         for i, j in upper_triangle(len(smooth))
     )
-    root = _root(loglik, *smooth, theta[0]) if theta and len(smooth) == len(theta) == 1 else None
+    root = _root(loglik, smooth[0], theta[0]) if theta and len(smooth) == len(theta) == 1 else None
     return Working(
         [*statement, r",\quad ".join(conditions)],
         equation(rf"\ell({arguments})", loglik),
