@@ -4,9 +4,9 @@ from mle_core import fit, likelihood_ratio_test
 from mle_core.datasets import load
 from mle_core.formatting import tex
 from mle_core.lessons.estimators import LESSON
-from mle_core.lessons.estimators.contests import Race
+from mle_core.lessons.estimators.contests import Trials
 from mle_core.lessons.estimators.refits import EXAMPLES, REFITS, Refits
-from mle_core.lessons.estimators.scripts import race_scripts, refit_scripts
+from mle_core.lessons.estimators.scripts import refit_scripts, trials_scripts
 from pages.parts import lesson
 from pages.parts.lesson import Step
 
@@ -150,7 +150,7 @@ lesson.predict(
     why="A larger divisor adds bias, but cuts the variance by more. Choose **Normal variance** "
     "above.",
 )
-if isinstance(settings, Race):
+if isinstance(settings, Trials):
     lesson.derivation([SCORING, *WORKING[settings.key]], "The derivation")
 else:
     lesson.derivation(bootstrap_steps(settings))
@@ -171,8 +171,8 @@ lesson.slips(
         "sides. Load “the bootstrap fails” above.",
     ),
 )
-if isinstance(settings, Race):
-    lesson.scripts(*race_scripts(settings))
+if isinstance(settings, Trials):
+    lesson.scripts(*trials_scripts(settings))
 else:
     lesson.scripts(*refit_scripts(settings))
     if settings.values == EXAMPLES["gamma"].values:

@@ -31,8 +31,8 @@ rows = (
     ]
     for root in survey.roots
 )
-bend = "ℓ″" if key in LINES else "Eigenvalues of H"
-table = markdown_table([f"Root {survey.symbol}", "ℓ", bend, "Kind"], rows, ">>><")
+curvature_heading = "ℓ″" if key in LINES else "Eigenvalues of H"
+table = markdown_table([f"Root {survey.symbol}", "ℓ", curvature_heading, "Kind"], rows, ">>><")
 lesson.prose(
     "## What is proved here\n\nFour statements, each proved below, link roots to maxima. "
     "*Interior* means not on the edge of the allowed values. *Concave* means that $\\ell$ never "

@@ -2,7 +2,7 @@
 
 from mle_core.lessons.sufficiency import LESSON
 from mle_core.lessons.sufficiency.scripts import sum_scripts, window_scripts
-from mle_core.lessons.sufficiency.twins import Window
+from mle_core.lessons.sufficiency.twins import SameRange
 from pages.parts import lesson
 from pages.parts.lesson import Step
 
@@ -86,4 +86,6 @@ lesson.slips(
         "$\\sigma$ known, and not for a Cauchy one.",
     ),
 )
-lesson.scripts(*(window_scripts(example) if isinstance(example, Window) else sum_scripts(example)))
+lesson.scripts(
+    *(window_scripts(example) if isinstance(example, SameRange) else sum_scripts(example))
+)

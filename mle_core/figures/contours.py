@@ -11,7 +11,7 @@ from mle_core.figures.live import switch
 from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis
 from mle_core.formatting import plain
-from mle_core.inference.grids import Region
+from mle_core.inference.grids import PossibleArea
 from mle_core.sample import Array
 
 #: Drops in ℓ at which L is 1/2, 1/5, 1/20 and 1/100 of its maximum, then one far out. With two
@@ -79,7 +79,7 @@ def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list
     return [*fills, marks.line(across, up, "likelihood", width=1, opacity=0.6), *labels[::-1]]
 
 
-def impossible_marks(region: Region, axes: Sequence[Axis], name: str) -> list[Mark]:
+def impossible_marks(region: PossibleArea, axes: Sequence[Axis], name: str) -> list[Mark]:
     """The window outside `region`, shaded, as a frame with the region cut out of it."""
     if region.whole:
         return []

@@ -59,7 +59,7 @@ class Spacing:
 
 
 @dataclass(frozen=True)
-class Region:
+class PossibleArea:
     """The possible part of a window: at each `x`, the heights from `bottom` to `top`."""
 
     x: Array
@@ -76,12 +76,12 @@ class Region:
 
 def possible_region(
     possible: Test, windows: tuple[Window, ...], centre: tuple[float, ...]
-) -> Region:
+) -> PossibleArea:
     """Find the region, taking it to meet each vertical line in one piece, as convex ones do."""
     x, y = map(_scan, windows, centre)
     allowed = possible(x, y[:, None])
     if allowed.all() or not allowed.any():
-        return Region(x[[0, -1]], y[[0, 0]], y[[-1, -1]], whole=True)
+        return PossibleArea(x[[0, -1]], y[[0, 0]], y[[-1, -1]], whole=True)
 
     def column_is_possible(at: Array) -> Mask:
         return np.asarray(possible(at[..., None], y).any(axis=-1))
@@ -95,4 +95,4 @@ def possible_region(
     beyond = np.clip(ends + np.repeat([-1, 1], len(x)), 0, len(y) - 1)
     both = np.tile(x, 2)
     bottom, top = last_possible(lambda at: possible(both, at), y[ends], y[beyond]).reshape(2, -1)
-    return Region(x, bottom, top, whole=False)
+    return PossibleArea(x, bottom, top, whole=False)

@@ -20,7 +20,7 @@ def at(name: str) -> Live:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Step:
+class GuideStep:
     ask: str
     see: str
     """What to notice. It takes the place of `ask` once the step is done."""
@@ -37,7 +37,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Move(Step):
+class Move(GuideStep):
     done: Condition
     """Tested at each release. Leave a finger about ten pixels of room."""
     solution: Mapping[str, float]
@@ -45,6 +45,6 @@ class Move(Step):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Predict(Step):
+class Predict(GuideStep):
     answers: Sequence[str]
     right: int

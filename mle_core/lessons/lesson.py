@@ -8,7 +8,7 @@ from mle_core import jobs
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Scene
 from mle_core.fitting import FitResult
-from mle_core.lessons.guide import Step
+from mle_core.lessons.guide import GuideStep
 from mle_core.lessons.settings import Case, Form
 from mle_core.practice.problem import Kind
 
@@ -53,7 +53,7 @@ class Lesson(Generic[Settings]):
     settings: Callable[[Form], Settings]
     scene: Callable[[Settings], Scene | PackedScene] | None
     """Depends on the settings alone, so it is worked out once for everyone who has them."""
-    guide: Sequence[Step] = ()
+    guide: Sequence[GuideStep] = ()
     featured: Sequence[str] | None = None
     """The keys of the few controls that it is about. The rest of its row folds away."""
     cases: Sequence[Case] = ()

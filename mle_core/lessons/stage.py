@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from mle_core.errors import DataError
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.controls import EVERYTHING, Button, Edit
-from mle_core.lessons.guide import GUIDE, Step
+from mle_core.lessons.guide import GUIDE, GuideStep
 from mle_core.lessons.lesson import AnyLesson
 from mle_core.lessons.settings import PROJECTOR, Case, Form, Waiting
 
@@ -29,7 +29,7 @@ class Stage:
         return _step_number(self.lesson, self.form) if self.scene else 0
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> GuideStep | None:
         return self.lesson.guide[self.step_number - 1] if self.step_number else None
 
     @property

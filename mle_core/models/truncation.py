@@ -18,7 +18,7 @@ from mle_core.models.formula.proofs import EXPONENTIAL_FAMILY, Proofs, exact, sy
 from mle_core.models.formula.total import Integrand
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scalar_likelihood import ScalarLikelihood
-from mle_core.models.window import ByQuadrature, ByTails, Window, log_between
+from mle_core.models.window import ByQuadrature, ByTails, WindowChance, log_between
 from mle_core.numerics.arrays import Array, Numbers, Truths
 from mle_core.numerics.summaries import quantiles
 from mle_core.sample import LARGEST_VALUE, Sample
@@ -92,7 +92,7 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
         self.formula = whole.formula - sp.log(sp.Function("P")(*map(symbol, whole.names)))
         self._floor = low - self.discrete  # the window is (floor, high]
         self._has_tails = whole.log_cdf_formula is not None
-        self.window: Window = (
+        self.window: WindowChance = (
             ByTails(whole, self._floor, high)
             if self._has_tails
             else ByQuadrature(whole, self._floor, high, marks)
@@ -168,9 +168,9 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
         return self._less_window(theta, self.whole.row_derivatives(theta, rows), rows.shape[-1])
 
     def _less_window(self, theta: Theta, joint: Derivatives, size: float) -> Derivatives:
-        seen, slope, bend = self.window.derivatives(theta := as_numbers(theta))
+        seen, slope, hessian = self.window.derivatives(theta := as_numbers(theta))
         loglik = self._given_seen(theta, joint[0], size * seen)
-        return loglik, joint[1] - size * slope, joint[2] - size * bend
+        return loglik, joint[1] - size * slope, joint[2] - size * hessian
 
     @np.errstate(all="ignore")
     def log_density(self, x: Numbers, theta: Theta) -> Array:
@@ -211,8 +211,8 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
         return super().information(theta) if self._has_tails else None
 
     def expected_curvature(self, x: Array, chances: Array, theta: Theta) -> Array:
-        bend = self.window.derivatives(as_numbers(theta))[2]
-        return self.whole.expected_curvature(x, chances, theta) + bend
+        hessian = self.window.derivatives(as_numbers(theta))[2]
+        return self.whole.expected_curvature(x, chances, theta) + hessian
 
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         own = [] if self._has_tails else super().starts(sample, fixed)[:3]

@@ -25,7 +25,7 @@ _LOGITS, _SLOPES = np.pi * np.sinh(_STEPS), np.pi / 16 * np.cosh(_STEPS)
 _EVERY_OTHER = np.where(np.arange(len(_STEPS)) % 2, 0.0, 2.0)
 
 
-class Window(Protocol):
+class WindowChance(Protocol):
     """ln P(lower < X ≤ upper). It is NaN where floating point cannot give it to nine places."""
 
     cost: int

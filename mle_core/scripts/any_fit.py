@@ -90,8 +90,8 @@ def _way_up(result: FitResult) -> list[list[float]]:
     """The free parameters at a few points, each with a higher ℓ than the one before."""
     longest = np.array([result.anchor])
     for path in _paths_to_limit(result):
-        heights = result.likelihood.loglik(path.T)
-        rising = path[heights > np.maximum.accumulate(np.append(-np.inf, heights[:-1]))]
+        logliks = result.likelihood.loglik(path.T)
+        rising = path[logliks > np.maximum.accumulate(np.append(-np.inf, logliks[:-1]))]
         longest = max(longest, rising, key=len)
         if len(longest) == len(path):
             break

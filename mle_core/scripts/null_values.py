@@ -164,9 +164,9 @@ class NullScript:
     @np.errstate(all="ignore")
     def _refitted(self, nulls: dict[str, float]) -> Scripts:
         held = {name: np.array([value]) for name, value in nulls.items()}
-        heights, theta = profile(self.result.likelihood, held, self.result.anchor)
+        logliks, theta = profile(self.result.likelihood, held, self.result.anchor)
         point: Sequence[float] = [float(np.ravel(each)[0]) for each in theta]
-        return tools.rough(self.result, point if np.isfinite(heights).all() else self.result.anchor)
+        return tools.rough(self.result, point if np.isfinite(logliks).all() else self.result.anchor)
 
     def written(self) -> Scripts:
         result, index = self.result, self.result.free.index(self.name)

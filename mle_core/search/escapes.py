@@ -31,7 +31,7 @@ class _Walk(NamedTuple):
 
     along: int
     points: Array
-    heights: Array
+    logliks: Array
     sure: list[bool]  # whether the other parameters reached a peak
 
 
@@ -51,10 +51,10 @@ def with_escapes(likelihood: Likelihood) -> Verdict:
     if found.loglik == math.inf and likelihood.smooth:
         found = FAILED  # a climb that is still crawling up a bent ridge has shown no such thing
     for walk in walks:
-        if walk.heights[-1] < walk.heights.max() and not (
-            _is_peak(found) and found.loglik > walk.heights.max() - SEARCH_ERROR
+        if walk.logliks[-1] < walk.logliks.max() and not (
+            _is_peak(found) and found.loglik > walk.logliks.max() - SEARCH_ERROR
         ):
-            found = _peak_near(likelihood, walk.points[walk.heights.argmax()], found)
+            found = _peak_near(likelihood, walk.points[walk.logliks.argmax()], found)
     if escape is None or (_is_peak(found) and found.loglik > escape.loglik):
         return found
     attained = found.theta is not None and found.loglik > escape.loglik + 10 * _slight(likelihood)
@@ -69,9 +69,9 @@ def far_limits(likelihood: Likelihood) -> list[Verdict]:
 
 def _keeps_rising(walk: _Walk, likelihood: Likelihood) -> bool:
     """Not if it reaches its top and stays there: that is a ridge, whose gains stop all at once."""
-    gains, slight = np.diff(walk.heights), _slight(likelihood)
+    gains, slight = np.diff(walk.logliks), _slight(likelihood)
     large = np.flatnonzero(np.abs(gains) > slight)
-    if not len(large) or gains[large[-1]] < 0 or walk.heights[-1] < walk.heights.max() - slight:
+    if not len(large) or gains[large[-1]] < 0 or walk.logliks[-1] < walk.logliks.max() - slight:
         return False
     last, rest = gains[large[-1]], gains[large[-1] + 1 :]
     return (
@@ -111,30 +111,30 @@ def _peak_near(likelihood: Likelihood, start: Array, found: Verdict) -> Verdict:
 def _walks(likelihood: Likelihood, indices: list[int]) -> list[_Walk]:
     start = likelihood.best_start()
     walks = (_walk(likelihood, start, index, side) for index in indices for side in (-1, 1))
-    return [walk for walk in walks if len(walk.heights) > 2]
+    return [walk for walk in walks if len(walk.logliks) > 2]
 
 
 def _walk(likelihood: Likelihood, start: Array, index: int, side: float) -> _Walk:
     """`side` is the length of a stride, with its sign."""
     space, slight = Coordinates(likelihood.parameters), _slight(likelihood)
     points: list[Array] = []
-    heights: list[float] = []
+    logliks: list[float] = []
     reached: list[bool] = []
     guesses = start[None].copy()
     for stride in range(_MOST_STRIDES):
         theta, loglik, sure = _best_from(likelihood, guesses, index)
         if not math.isfinite(loglik) or (
-            not sure and len(heights) > 2 and heights[-2] < heights[-1] > loglik
+            not sure and len(logliks) > 2 and logliks[-2] < logliks[-1] > loglik
         ):
             break
         points.append(theta)
-        heights.append(loglik)
+        logliks.append(loglik)
         reached.append(sure)
-        gains = np.diff(heights[-3:])
+        gains = np.diff(logliks[-3:])
         falling = len(gains) == 2 and gains[1] < 0.9 * gains[0] < 0
         if len(gains) == 2 and (np.abs(gains) < slight).all():
             break
-        if falling and loglik < max(heights) - _HOPELESS:
+        if falling and loglik < max(logliks) - _HOPELESS:
             break
         # The others may stay put, keep their pace, or speed up as an exponential does.
         pace = np.nan_to_num(space.distance(points[-2:][0], theta), posinf=0, neginf=0)
@@ -144,7 +144,7 @@ def _walk(likelihood: Likelihood, start: Array, index: int, side: float) -> _Wal
         )
         steps[:, index] = side * unit
         guesses = np.where(steps == 0, theta, space.move(theta, steps))
-    return _Walk(index, np.array(points), np.array(heights), reached)
+    return _Walk(index, np.array(points), np.array(logliks), reached)
 
 
 def _best_from(likelihood: Likelihood, guesses: Array, index: int) -> tuple[Array, float, bool]:
@@ -161,13 +161,13 @@ def _best_from(likelihood: Likelihood, guesses: Array, index: int) -> tuple[Arra
 @np.errstate(all="ignore")
 def _limit(likelihood: Likelihood, walk: _Walk) -> Verdict | None:
     """What ℓ tends to along a walk; None if it falls for ever."""
-    gains, slight = np.diff(walk.heights), _slight(likelihood)
+    gains, slight = np.diff(walk.logliks), _slight(likelihood)
     # The first slight gain is the last that is clear of rounding error.
     last = int(
         np.clip(np.flatnonzero(np.abs(gains) > slight).max(initial=0) + 1, 1, len(gains) - 1)
     )
     ratio = gains[last] / gains[last - 1] if gains[last - 1] else math.nan
-    top, shrinking = walk.heights[last + 1], 0 < ratio < 0.9
+    top, shrinking = walk.logliks[last + 1], 0 < ratio < 0.9
     # Gains yet to come are counted only where those so far can be believed.
     believed = all(walk.sure[last - 1 : last + 2]) and abs(gains[last]) < STILL_RISING
     if abs(gains[last]) <= slight or (shrinking and believed):
@@ -175,7 +175,7 @@ def _limit(likelihood: Likelihood, walk: _Walk) -> Verdict | None:
     elif shrinking and gains[last] > 0:
         top = _closer(likelihood, walk) or top
     elif ratio >= 0.9 and len(gains) > 8 and (gains[-8:] > _STEADY).all():
-        top = walk.heights[-1] if likelihood.bounded else math.inf
+        top = walk.logliks[-1] if likelihood.bounded else math.inf
     else:
         return None
     return _heading(likelihood, walk.points[: last + 2], walk.along, float(top))
@@ -189,10 +189,10 @@ def _closer(likelihood: Likelihood, walk: _Walk) -> float | None:
     side = space.distance(*walk.points[-2:])[walk.along] / 4
     # The last point of all is where the others could only just be refitted.
     fine = _walk(likelihood, walk.points[-2], walk.along, side)
-    heights = fine.heights[-5:-1]
-    if len(heights) < 4 or not all(fine.sure[-5:-1]) or not (np.diff(fine.heights) > 0).all():
+    logliks = fine.logliks[-5:-1]
+    if len(logliks) < 4 or not all(fine.sure[-5:-1]) or not (np.diff(fine.logliks) > 0).all():
         return None
-    return float(np.polyfit(np.exp(-abs(side) * np.arange(4)), heights, 3)[-1])
+    return float(np.polyfit(np.exp(-abs(side) * np.arange(4)), logliks, 3)[-1])
 
 
 def _heading(likelihood: Likelihood, points: Array, index: int, top: float) -> Verdict:

@@ -122,17 +122,17 @@ class _OnFace(Likelihood):
         """The hilltops in the middle of the grid, and any further out that stand clear."""
         if self.chosen_starts:
             return self.chosen_starts
-        grid, heights = self.face.grid, self.on_grid()
-        middle = np.ix_(*[np.abs(self.face.levels) < _MODERATE] * heights.ndim)
-        central = np.full(heights.shape, -np.inf)
-        central[middle] = heights[middle]
+        grid, logliks = self.face.grid, self.on_grid()
+        middle = np.ix_(*[np.abs(self.face.levels) < _MODERATE] * logliks.ndim)
+        central = np.full(logliks.shape, -np.inf)
+        central[middle] = logliks[middle]
         tops = [*hilltops(central, _MOST_STARTS)]
         tops += [
-            top for top in hilltops(heights, _MOST_STARTS) if not tops or _is_clear(heights, top)
+            top for top in hilltops(logliks, _MOST_STARTS) if not tops or _is_clear(logliks, top)
         ]
-        places = dict.fromkeys(_off_the_level(heights, top) for top in tops)
+        places = dict.fromkeys(_off_the_level(logliks, top) for top in tops)
         starts: list[Theta] = [grid[place] for place in places]
-        if heights.ndim == 1 and len(marks := self.whole.landmarks):
+        if logliks.ndim == 1 and len(marks := self.whole.landmarks):
             values = np.union1d(marks, grid[middle])
             along = self.loglik([values])
             clear = (top for top in hilltops(along, _MOST_STARTS) if _is_clear(along, top))
@@ -151,17 +151,17 @@ class _OnFace(Likelihood):
         return smaller
 
 
-def _is_clear(heights: Array, top: np.intp) -> bool:
-    place = np.unravel_index(top, heights.shape)
-    around = heights[tuple(slice(max(at - 1, 0), at + 2) for at in place)]
-    return np.count_nonzero(around < heights[place] - SEARCH_ERROR) == 3**heights.ndim - 1
+def _is_clear(logliks: Array, top: np.intp) -> bool:
+    place = np.unravel_index(top, logliks.shape)
+    around = logliks[tuple(slice(max(at - 1, 0), at + 2) for at in place)]
+    return np.count_nonzero(around < logliks[place] - SEARCH_ERROR) == 3**logliks.ndim - 1
 
 
-def _off_the_level(heights: Array, top: np.intp) -> tuple[int, ...]:
+def _off_the_level(logliks: Array, top: np.intp) -> tuple[int, ...]:
     """A climb that starts where a slope has all but levelled off would take it for a ridge."""
-    place = [int(at) for at in np.unravel_index(top, heights.shape)]
+    place = [int(at) for at in np.unravel_index(top, logliks.shape)]
     for axis, at in enumerate(place):
-        line = np.moveaxis(heights, axis, -1)[(*place[:axis], *place[axis + 1 :])]
+        line = np.moveaxis(logliks, axis, -1)[(*place[:axis], *place[axis + 1 :])]
         lower = np.flatnonzero((line < line[at] - STILL_RISING) & (line > -np.inf))
         if (
             len(lower)
@@ -178,7 +178,7 @@ class _Found(NamedTuple):
     verdict: Verdict
 
     @property
-    def height(self) -> float:
+    def standing(self) -> float:
         """A search that ran towards an edge may overshoot the edge's own value by rounding."""
         loglik = -math.inf if math.isnan(self.verdict.loglik) else self.verdict.loglik
         return loglik - SEARCH_ERROR * (self.verdict.theta is None)
@@ -211,8 +211,8 @@ def _climb_inside(inner: _OnFace, near: Theta | None) -> Verdict | None:
     starts = np.array(inner.starts())
     if near is not None:
         starts = 0.999 * np.take(near, face.free)[None] + 0.001 * face.centre
-    if face.met and (heights := inner.on_grid()).max() == math.inf:
-        point = face.grid.reshape(-1, heights.ndim)[heights.argmax()]
+    if face.met and (logliks := inner.on_grid()).max() == math.inf:
+        point = face.grid.reshape(-1, logliks.ndim)[logliks.argmax()]
         return Verdict(Status.INTERIOR, "", face.point(point), loglik=math.inf)
     if face.joint and inner.smooth:
         ends = face.theta(climb(inner, starts, steps=80).theta.T)
@@ -267,7 +267,7 @@ def _highest(whole: RegionLikelihood, region: Region) -> Verdict:
                 found.append(_soaring(whole, edge, edge.point(edge.centre)))
             elif trend >= 0:
                 waiting.append(edge)
-    if found and (top := max(found, key=lambda each: each.height).verdict.theta):
+    if found and (top := max(found, key=lambda each: each.standing).verdict.theta):
         # A climb can be stopped by a wall although the peak is inside it.
         found += filter(None, (_search(whole, face, near=top) for face in jammed))
     return _judge(whole, region, found) if found else FAILED
@@ -281,11 +281,11 @@ def _is_clear_peak(found: _Found) -> bool:
 
 
 def _judge(whole: RegionLikelihood, region: Region, found: list[_Found]) -> Verdict:
-    top = max(each.height for each in found)
+    top = max(each.standing for each in found)
     if top == -math.inf:
         failed = any(each.verdict.status == Status.NOT_CONVERGED for each in found)
         return FAILED if failed else impossible(NOWHERE)
-    tied = [each for each in found if each.height >= top - 10 * rounding(top)]
+    tied = [each for each in found if each.standing >= top - 10 * rounding(top)]
     tied.sort(key=lambda each: len(each.face.free))
     if top == math.inf:
         first, soaring = found[0], next((e for e in tied if e.face.met), tied[0]).verdict

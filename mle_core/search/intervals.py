@@ -63,7 +63,7 @@ class ConfidenceRegion:
         spread = self.likelihood.step_scales[index] / math.sqrt(self.likelihood.size)
         # A followed peak is lost in rounding sooner than one that is searched for afresh.
         level = 3e-3 if self.top.status == Status.LOCAL_ONLY else 1e-9
-        walk = _Walk(parameter, excess, step, spread, level)
+        walk = _Bracketing(parameter, excess, step, spread, level)
         if self.top.theta is None:
             limit = (self.top.limit or {}).get(name, math.nan)
             inside = walk.find_inside(self.anchor[index], limit)
@@ -159,7 +159,7 @@ class ConfidenceRegion:
 
 
 @dataclass(frozen=True)
-class _Walk:
+class _Bracketing:
     """Strides of growing length along one parameter, to bracket where `excess` changes sign."""
 
     parameter: Parameter

@@ -20,7 +20,9 @@ from mle_core.formatting import plain
 from mle_core.numerics.arrays import Array, Numbers, Truths, stack
 from mle_core.search.parameter import Parameter, Theta
 
-Form = tuple[Fraction, ...]  # a linear function: a coefficient for each parameter, then a constant
+LinearForm = tuple[
+    Fraction, ...
+]  # a linear function: a coefficient for each parameter, then a constant
 
 _GRID_POINTS = {0: 1, 1: 401, 2: 61, 3: 19}  # along each axis, by the number of axes
 _ON_EDGE = 1e-14  # a point worked out to lie on an edge may miss it by this much
@@ -29,12 +31,12 @@ _ON_EDGE = 1e-14  # a point worked out to lie on an edge may miss it by this muc
 class Inequality(NamedTuple):
     """`form` is above zero, or may equal it if not `strict`. `edge` is that equation in words."""
 
-    form: Form
+    form: LinearForm
     strict: bool
     edge: str = ""
 
     @classmethod
-    def of(cls, form: Form, strict: bool, names: Sequence[str]) -> "Inequality":
+    def of(cls, form: LinearForm, strict: bool, names: Sequence[str]) -> "Inequality":
         lead = next((each for each in form[:-1] if each), 1)
         terms = [
             f"{'+' if each / lead > 0 else '−'} "
@@ -53,18 +55,18 @@ class Inequality(NamedTuple):
         return np.greater(slack, 0) if self.strict else np.greater_equal(slack, -_ON_EDGE)
 
 
-def value_of(form: Form, theta: Theta) -> Numbers:
+def value_of(form: LinearForm, theta: Theta) -> Numbers:
     terms = (float(each) * value for each, value in zip(form, theta, strict=False) if each)
     return sum(terms, float(form[-1]))
 
 
-def _unit(index: int, count: int, sign: int = 1, constant: float = 0) -> Form:
+def _unit(index: int, count: int, sign: int = 1, constant: float = 0) -> LinearForm:
     """sign · (θ[index] − constant), taking the constant as the decimal that was typed."""
     coefficients = (Fraction(sign * (place == index)) for place in range(count))
     return (*coefficients, -sign * Fraction(repr(float(constant))))
 
 
-def _without(form: Form, zero: Form, index: int) -> Form:
+def _without(form: LinearForm, zero: LinearForm, index: int) -> LinearForm:
     """`form` where `zero` vanishes, with parameter `index` eliminated."""
     share = form[index] / zero[index]
     return tuple(a - share * b for a, b in zip(form, zero, strict=True)) if share else form
@@ -78,7 +80,7 @@ def _shadow(rules: list[Inequality], index: int) -> list[Inequality]:
         Inequality(_without(low.form, high.form, index), low.strict or high.strict)
         for low, high in product(below, above)
     ]
-    tightest: dict[Form, tuple[Fraction, bool]] = {}
+    tightest: dict[LinearForm, tuple[Fraction, bool]] = {}
     for rule in rest:
         size = max(map(abs, rule.form[:-1])) or Fraction(1)
         *normal, constant = (each / size for each in rule.form)
@@ -96,7 +98,7 @@ class Region:
 
     declared: tuple[Parameter, ...]
     rules: tuple[Inequality, ...]
-    places: tuple[Form, ...]
+    places: tuple[LinearForm, ...]
     free: tuple[int, ...]
 
     @classmethod
@@ -160,7 +162,7 @@ class Region:
             includes_upper=not open_above,
         )
 
-    def _where_zero(self, zero: Form, index: int) -> "Region":
+    def _where_zero(self, zero: LinearForm, index: int) -> "Region":
         rules = (rule._replace(form=_without(rule.form, zero, index)) for rule in self.rules)
         places = (_without(place, zero, index) for place in self.places)
         free = (other for other in self.free if other != index)

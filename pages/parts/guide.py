@@ -5,7 +5,7 @@ from html import escape
 from mle_core import markup
 from mle_core.figures.packing import pack_condition
 from mle_core.lessons.controls import EVERYTHING, Button, Edit
-from mle_core.lessons.guide import GUIDE, Move, Predict, Step
+from mle_core.lessons.guide import GUIDE, GuideStep, Move, Predict
 from mle_core.lessons.settings import ANSWER
 from mle_core.lessons.stage import Stage
 from pages.parts.controls import Attributes, edit_attribute, prediction_attribute, tag
@@ -37,7 +37,7 @@ def _progress(current: int, count: int) -> str:
     return tag("nav", {"aria-label": "The guide's steps"}, steps + leave)
 
 
-def _asking(step: Step) -> str:
+def _asking(step: GuideStep) -> str:
     look: Attributes = {"class": "lab-asking"}
     if isinstance(step, Predict):
         look |= prediction_attribute(step.ask, step.answers, step.right, step.see)
@@ -62,7 +62,7 @@ def _way_on(stage: Stage) -> str:
     return explore + tag("a", {"class": look, "href": target}, escape(f"Next: {lesson.title}"))
 
 
-def _seeing(stage: Stage, step: Step) -> str:
+def _seeing(stage: Stage, step: GuideStep) -> str:
     verdicts = '<b class="lab-right">✓ </b>'
     if isinstance(step, Predict):
         answer = markup.inline(step.answers[step.right].removesuffix("."))
@@ -74,7 +74,7 @@ def _seeing(stage: Stage, step: Step) -> str:
     return tag("div", {"class": "lab-seeing"}, words + tag("div", {}, _way_on(stage)))
 
 
-def step_html(stage: Stage, step: Step) -> str:
+def step_html(stage: Stage, step: GuideStep) -> str:
     """Both what it asks and what to see, so that finishing needs no request and moves no plot."""
     progress = _progress(stage.step_number, len(stage.lesson.guide))
     body = tag("div", {"aria-live": "polite"}, _asking(step) + _seeing(stage, step))

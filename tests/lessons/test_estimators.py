@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 from scipy import optimize
 
-from mle_core.lessons.estimators.contests import CONTESTS, SAMPLES, SIZES, Race
+from mle_core.lessons.estimators.contests import CONTESTS, SAMPLES, SIZES, Trials
 from mle_core.lessons.estimators.refits import EXAMPLES, Refits, bootstrap_scene
 from mle_core.lessons.estimators.rivals import rivals_scene
-from mle_core.lessons.estimators.scripts import race_scripts, refit_scripts
+from mle_core.lessons.estimators.scripts import refit_scripts, trials_scripts
 from tests.support.lessons import cards, open_lesson, words
 from tests.support.scenes import shown
 from tests.support.scripts import printed_by_python, printed_by_r
@@ -21,8 +21,8 @@ RUNNERS = [(0, printed_by_python), pytest.param(1, printed_by_r, marks=pytest.ma
 
 
 @cache
-def race(key):
-    return Race(key, 0)
+def trials(key):
+    return Trials(key, 0)
 
 
 def refits(key):
@@ -31,37 +31,37 @@ def refits(key):
 
 def noise(key):
     """The Monte Carlo error of each mean squared error."""
-    return ((race(key).estimates - CONTESTS[key].truth) ** 2).std(axis=-1) / math.sqrt(SAMPLES)
+    return ((trials(key).estimates - CONTESTS[key].truth) ** 2).std(axis=-1) / math.sqrt(SAMPLES)
 
 
 def test_the_uniforms_three_errors():
     n = SIZES
     expected = [2 / ((n + 1) * (n + 2)), 1 / (3 * n), 1 / (n * (n + 2))]
-    assert race("uniform").errors == approx(100 * np.array(expected))
-    found = rivals_scene(race("uniform")).cards
+    assert trials("uniform").errors == approx(100 * np.array(expected))
+    found = rivals_scene(trials("uniform")).cards
     assert [shown(card.headline, {"n": 20})[-5:] for card in found] == ["0.433", " 1.67", "0.227"]
 
 
 @pytest.mark.parametrize("key", ["uniform", "normal", "laplace", "pairs"])
 def test_each_formula_agrees_with_the_simulation(key):
-    assert (np.abs(race(key).simulated - race(key).errors) < 4 * noise(key)).all()
+    assert (np.abs(trials(key).simulated - trials(key).errors) < 4 * noise(key)).all()
 
 
 def test_a_larger_divisor_beats_the_mle_which_beats_the_unbiased_one():
-    mle, unbiased, larger = race("normal").errors
+    mle, unbiased, larger = trials("normal").errors
     assert (larger < mle).all() and (mle < unbiased).all()
 
 
 def test_the_mean_against_long_tails():
-    median, mean = race("laplace").errors[:, -1]
+    median, mean = trials("laplace").errors[:, -1]
     assert mean / median == approx(2, rel=0.15)
-    mle, mean, median = race("cauchy").estimates
+    mle, mean, median = trials("cauchy").estimates
     assert np.median(np.abs(mean), axis=1) == approx(1, abs=0.12)  # that of one value, at every n
     assert 200 * np.var([mle[-1], median[-1]], axis=1) == approx([2, math.pi**2 / 4], rel=0.1)
 
 
 def test_the_mle_beats_moments_for_a_gammas_shape_once_n_is_ten():
-    mle, moments = race("gamma").errors[:, TEN:]
+    mle, moments = trials("gamma").errors[:, TEN:]
     assert (mle < moments).all()
 
 
@@ -73,7 +73,7 @@ def test_the_pairs_mle_is_the_full_likelihoods_and_tends_to_half():
 
     searched = math.exp(optimize.minimize(cost, [1, 2, 9, 0]).x[0])
     assert CONTESTS["pairs"].rivals[0].rule(np.diff(pairs).T) == approx(searched, rel=1e-4)
-    assert race("pairs").estimates[0, -1].mean() == approx(4 / 2, abs=0.02)
+    assert trials("pairs").estimates[0, -1].mean() == approx(4 / 2, abs=0.02)
 
 
 def test_the_air_conditioning_times():
@@ -104,9 +104,9 @@ def test_typed_data_outlast_a_change_of_view_and_of_model():
 @pytest.mark.parametrize(("language", "run"), RUNNERS)
 @pytest.mark.parametrize("key", CONTESTS)
 def test_a_contests_script_prints_its_errors(key, language, run):
-    printed = run(race_scripts(race(key))[language].replace(' 1"', ' one"'))
+    printed = run(trials_scripts(trials(key))[language].replace(' 1"', ' one"'))
     for found, error, doubt in zip(
-        printed, race(key).errors[:, TEN], noise(key)[:, TEN], strict=True
+        printed, trials(key).errors[:, TEN], noise(key)[:, TEN], strict=True
     ):
         assert found > 20 if error == math.inf else found == approx(error, abs=5 * doubt)
 

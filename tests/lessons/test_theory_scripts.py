@@ -32,7 +32,7 @@ def cases():
         at = pair.values.mean() + np.array([0.5, 1, 2])
         gaps = model.loglik(at, pair.twin) - model.loglik(at, pair.values)
         yield f"sum-{key}", (sum_scripts(pair), np.ravel([at, gaps], "F"), 1e-6)
-    window = sufficiency.Window.read("0.2, 0.5, 0.9")
+    window = sufficiency.SameRange.read("0.2, 0.5, 0.9")
     yield "window", (window_scripts(window), [0.4, 0.7, 0.688, 0.516], 1e-3)
     for key, example in cramer_rao.EXAMPLES.items():
         x = example.read(example.data)

@@ -28,7 +28,7 @@ from mle_core.lessons.roots.survey import Survey
 from mle_core.lessons.start.guessing import guessing_scene
 from mle_core.lessons.start.weighing import Weighing
 from mle_core.lessons.sufficiency.scenes import sum_scene, window_scene
-from mle_core.lessons.sufficiency.twins import SameSum, Window
+from mle_core.lessons.sufficiency.twins import SameRange, SameSum
 from mle_core.search.optimisers import Optimiser
 from tests.support.scenes import shown
 
@@ -72,7 +72,7 @@ def censored(build, at, change):
 
 def sufficiency(key, change):
     if key == "window":
-        return verdicts(window_scene(Window.read(typed(change(X)))))
+        return verdicts(window_scene(SameRange.read(typed(change(X)))))
     return verdicts(sum_scene(SameSum.read(key, typed(change(X)))))
 
 

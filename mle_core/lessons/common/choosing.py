@@ -8,7 +8,7 @@ from mle_core import jobs
 from mle_core.errors import DataError
 from mle_core.inference.surfaces import Mode
 from mle_core.lessons.common import own_model
-from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, ExampleData, Problem
+from mle_core.lessons.common.examples import EXAMPLES, MOST_VALUES, ExampleData, ModelAndData
 from mle_core.lessons.common.own_model import OWN, Outline, OwnModel, Use
 from mle_core.lessons.controls import DRAGGED
 from mle_core.lessons.settings import Form
@@ -80,7 +80,7 @@ def parameter(
     return form.choice(key, label, symbols, default, clears=[DRAGGED])
 
 
-def data(form: Form, key: str | OwnModel) -> Problem:
+def data(form: Form, key: str | OwnModel) -> ModelAndData:
     """The example's own data, a simulated sample, or typed values."""
     if isinstance(key, OwnModel):
         form.caption(

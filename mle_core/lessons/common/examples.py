@@ -163,7 +163,7 @@ class ExampleData:
         return fit(experiment.model, experiment.record(values), fixed=experiment.fixed)
 
 
-Problem = ExampleData | OwnModel
+ModelAndData = ExampleData | OwnModel
 
 
 @dataclass(frozen=True)

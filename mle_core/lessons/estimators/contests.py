@@ -198,7 +198,7 @@ CONTESTS = {
 
 
 @dataclass(frozen=True)
-class Race:
+class Trials:
     """Every array has a row for each rival and a column for each of `SIZES`."""
 
     key: str

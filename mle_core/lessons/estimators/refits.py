@@ -28,7 +28,7 @@ _BINS = 40
 
 
 @dataclass(frozen=True)
-class Example:
+class BootstrapCase:
     """`code` simulates from the fit to `data`, whose MLE of the parameter `name` is `estimate`."""
 
     name: str
@@ -38,7 +38,7 @@ class Example:
 
 
 EXAMPLES = {
-    "gamma": Example(
+    "gamma": BootstrapCase(
         "shape",
         {},
         tuple(load("air_conditioning").sample.values.tolist()),
@@ -47,7 +47,7 @@ EXAMPLES = {
             "rgamma(n, estimate, estimate / mean(data))",
         ),
     ),
-    "uniform": Example(
+    "uniform": BootstrapCase(
         "upper",
         {"lower": 0.0},
         (5.1, 0.9, 7.4, 3.2, 8.8, 1.7, 6.3, 4.5),

@@ -9,7 +9,7 @@ from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readou
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
-from mle_core.lessons.estimators.contests import SAMPLES, SIZES, USUAL_SIZE, Race
+from mle_core.lessons.estimators.contests import SAMPLES, SIZES, USUAL_SIZE, Trials
 
 _ROLES: tuple[Role, ...] = ("maximum", "first", "second")
 _BINS = 60
@@ -17,30 +17,33 @@ _TALLEST = 0.72  # of a row
 _PLACES = np.log10(SIZES)
 
 
-def rivals_scene(race: Race) -> Scene:
-    contest = race.contest
+def rivals_scene(trials: Trials) -> Scene:
+    contest = trials.contest
     n = probe("n", USUAL_SIZE, SIZES[0], SIZES[-1])
     index = np.interp(np.log10(n), _PLACES, np.arange(len(SIZES)))
-    best = Choice(take(race.errors.argmin(axis=0), index), [each.name for each in contest.rivals])
+    best = Choice(take(trials.errors.argmin(axis=0), index), [each.name for each in contest.rivals])
     return Scene(
-        [PanelStack([_piles_panel(race, index)], 1.2), PanelStack([_errors_panel(race, n, index)])],
+        [
+            PanelStack([_piles_panel(trials, index)], 1.2),
+            PanelStack([_errors_panel(trials, n, index)]),
+        ],
         [
             Readout(Text("n = {:.0f}", take(SIZES, index)), "probe"),
             Readout(f"true {contest.symbol} = {plain(contest.truth)}"),
             Readout(Text("Closest on average: {}", best), when=ANSWER_SHOWN),
         ],
-        [_card(race, row, index) for row in range(len(contest.rivals))],
+        [_card(trials, row, index) for row in range(len(contest.rivals))],
         "Drag the orange dot to change n, the size of each sample. Which piles close in?",
     )
 
 
-def _piles_panel(race: Race, index: Value) -> Panel:
-    contest = race.contest
+def _piles_panel(trials: Trials, index: Value) -> Panel:
+    contest = trials.contest
     low, high = contest.window
     edges = np.linspace(low, high, _BINS + 1)
     drawn = [marks.vertical(contest.truth, "data", dash="dash", width=1.5, name="truth")]
     for row, (rival, role) in enumerate(zip(contest.rivals, _ROLES, strict=False)):
-        counts = np.array([np.histogram(each, edges)[0] for each in race.estimates[row]])
+        counts = np.array([np.histogram(each, edges)[0] for each in trials.estimates[row]])
         heights = take(_TALLEST * counts / counts.max(axis=1, keepdims=True) - row, index)
         beyond = take(100 - 100 * counts.sum(axis=1) / SAMPLES, index)
         lost = Text("{:.0f}% lie outside", beyond)
@@ -58,13 +61,13 @@ def _piles_panel(race: Race, index: Value) -> Panel:
     )
 
 
-def _errors_panel(race: Race, n: Live, index: Value) -> Panel:
-    ratios = np.log10(race.errors / race.errors[0])
+def _errors_panel(trials: Trials, n: Live, index: Value) -> Panel:
+    ratios = np.log10(trials.errors / trials.errors[0])
     finite = ratios[np.isfinite(ratios)]
     margin = 0.25 * np.ptp(finite)
     low, high = finite.min() - margin, finite.max() + margin
     drawn: list[Mark] = []
-    for rival, role, curve in zip(race.contest.rivals, _ROLES, ratios, strict=False):
+    for rival, role, curve in zip(trials.contest.rivals, _ROLES, ratios, strict=False):
         if np.isfinite(curve).all():
             drawn += [
                 marks.line(_PLACES, curve, role, width=2.5, name=rival.name),
@@ -95,13 +98,13 @@ def _errors_panel(race: Race, n: Live, index: Value) -> Panel:
     )
 
 
-def _card(race: Race, row: int, index: Value) -> Card:
-    rival, errors = race.contest.rivals[row], race.errors[row]
-    simulated = take(race.simulated[row], index)
+def _card(trials: Trials, row: int, index: Value) -> Card:
+    rival, errors = trials.contest.rivals[row], trials.errors[row]
+    simulated = take(trials.simulated[row], index)
     if np.isinf(errors).all():
         detail = Text("These samples gave {:.3g}. Others will give something else.", simulated)
         return Card(rival.name, "Infinite mean squared error", detail, "caution")
-    bias = take(race.estimates[row].mean(axis=-1) - race.contest.truth, index)
+    bias = take(trials.estimates[row].mean(axis=-1) - trials.contest.truth, index)
     headline = Text("Mean squared error {:.3g}", take(errors, index))
     if rival.exact is None:
         return Card(rival.name, headline, Text("From these samples. Average miss {:.2f}.", bias))

@@ -1,6 +1,6 @@
 """The lesson's Python and R, from the code that each rival carries."""
 
-from mle_core.lessons.estimators.contests import SAMPLES, USUAL_SIZE, Race
+from mle_core.lessons.estimators.contests import SAMPLES, USUAL_SIZE, Trials
 from mle_core.lessons.estimators.refits import EXAMPLES, REFITS, Refits
 from mle_core.scripts.writing import Scripts, listed
 
@@ -8,12 +8,12 @@ _OTHER_DRAWS = "# These random numbers are not the page's, so the results differ
 _PYTHON = "import numpy as np\nfrom scipy import stats\n\n"
 
 
-def race_scripts(race: Race) -> Scripts:
-    contest = race.contest
+def trials_scripts(trials: Trials) -> Scripts:
+    contest = trials.contest
     python_rules = "".join(f'    "{r.name}": lambda x: {r.code[0]},\n' for r in contest.rivals)
     r_rules = ",\n".join(f'  "{r.name}" = function(x) {r.code[1]}' for r in contest.rivals)
     python = f"""{_PYTHON}{_OTHER_DRAWS}
-rng = np.random.default_rng({race.seed})
+rng = np.random.default_rng({trials.seed})
 n, truth = {USUAL_SIZE}, {contest.truth:g}  # try another n
 rules = {{
 {python_rules}}}
@@ -25,7 +25,7 @@ for name, rule in rules.items():
     misses = np.array([rule(x) for x in samples]) - truth
     print(name, "has mean squared error", np.mean(misses**2))"""
     r = f"""{_OTHER_DRAWS}
-set.seed({race.seed})
+set.seed({trials.seed})
 n <- {USUAL_SIZE}  # try another
 truth <- {contest.truth:g}
 rules <- list(

@@ -3,14 +3,14 @@
 from mle_core.figures.packing import PackedScene, build_packed
 from mle_core.lessons.common import choosing
 from mle_core.lessons.controls import DRAGGED
-from mle_core.lessons.estimators.contests import CONTESTS, Race
+from mle_core.lessons.estimators.contests import CONTESTS, Trials
 from mle_core.lessons.estimators.refits import EXAMPLES, MOST_VALUES, Refits, bootstrap_scene
 from mle_core.lessons.estimators.rivals import rivals_scene
 from mle_core.lessons.settings import Case, Form, spell
 from mle_core.reading.short_list import read_short_list
 
 VIEWS = {"rivals": "Rivals", "bootstrap": "The bootstrap"}
-Settings = Race | Refits
+Settings = Trials | Refits
 
 
 def read(form: Form) -> Settings:
@@ -21,14 +21,14 @@ def read(form: Form) -> Settings:
     seed = form.seed() or 0
     if view == "rivals":
         form.keep("data")
-        return Race(key, seed)
+        return Trials(key, seed)
     typed = form.data("data", "Data", spell(list(EXAMPLES[key].values)))
     form.check()
     return Refits(key, tuple(read_short_list(typed, MOST_VALUES).tolist()), seed)
 
 
 def scene(settings: Settings) -> PackedScene:
-    build = rivals_scene if isinstance(settings, Race) else bootstrap_scene
+    build = rivals_scene if isinstance(settings, Trials) else bootstrap_scene
     return choosing.computed("Simulating…", build_packed, build, settings)
 
 

@@ -44,7 +44,7 @@ def _thawed(options: FrozenOptions) -> Options:
     return cast(Options, dict(options))
 
 
-class Table(NamedTuple):
+class OpenedTable(NamedTuple):
     reading: Reading
     meanings: dict[str, dict[str, censoring.Marks]]
     """For each column that could record censoring, the ways to read it."""
@@ -61,12 +61,12 @@ class Table(NamedTuple):
         return len(self.reading.places) * len(self.reading.columns) <= FEW_CELLS
 
 
-def open_table(data: bytes | str, name: str | None, options: FrozenOptions) -> Table:
+def open_table(data: bytes | str, name: str | None, options: FrozenOptions) -> OpenedTable:
     reading = read_data(data, name, **_thawed(options))
     columns = reading.columns.values()
     numeric = [each for each in columns if each.is_numeric]
     flags = [each for each in columns if censoring.levels(each)]
-    return Table(
+    return OpenedTable(
         reading,
         {each.name: censoring.meanings(each) for each in flags},
         next((each.name for each in flags if censoring.is_hinted(each)), None),

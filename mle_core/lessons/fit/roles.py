@@ -7,7 +7,7 @@ from typing import cast
 from mle_core.errors import DataError
 from mle_core.lessons import controls
 from mle_core.lessons.controls import Button, Edit, Note
-from mle_core.lessons.fit.analysis import Table, first_model, frozen, roles_in
+from mle_core.lessons.fit.analysis import OpenedTable, first_model, frozen, roles_in
 from mle_core.lessons.fit.covariates import RowColumns, linked_places
 from mle_core.lessons.fit.source import Source
 from mle_core.lessons.settings import Form, Waiting
@@ -26,7 +26,7 @@ _CLASS_KEYS = ("shared", "gaps", "running")
 class Chooser:
     """The link's word on each column, and the controls and questions that change it."""
 
-    def __init__(self, form: Form, source: Source, table: Table) -> None:
+    def __init__(self, form: Form, source: Source, table: OpenedTable) -> None:
         self.form, self.source, self.table = form, source, table
         columns = table.reading.columns.values()
         self.names = {str(place): column.name for place, column in enumerate(columns, start=1)}

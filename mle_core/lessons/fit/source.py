@@ -10,7 +10,7 @@ from mle_core.datasets import CLASSICS, Dataset
 from mle_core.errors import DataError
 from mle_core.lessons.common.choosing import TRUNCATION
 from mle_core.lessons.controls import Edit, FilePicker
-from mle_core.lessons.fit.analysis import Table, frozen, open_table
+from mle_core.lessons.fit.analysis import OpenedTable, frozen, open_table
 from mle_core.lessons.settings import Form, Waiting
 from mle_core.reading import AmbiguousError
 from mle_core.reading.limits import MAX_MEGABYTES
@@ -138,7 +138,7 @@ def row_choices(form: Form) -> RowChoices:
     return choices
 
 
-def _read(source: Source, options: Options) -> Table:
+def _read(source: Source, options: Options) -> OpenedTable:
     # A small workbook can unpack to a large one.
     quick = isinstance(source.data, str) and len(source.data) < _SHORT_TEXT
     arguments = source.data, source.name, frozen(options)
@@ -156,7 +156,7 @@ def _choose_sheet(form: Form, source: Source) -> Options:
     return {"sheet": names[form.choice("sheet", "Sheet", names, style="list", clears=others)]}
 
 
-def read(form: Form, source: Source, rows: RowChoices) -> tuple[Table, list[str]]:
+def read(form: Form, source: Source, rows: RowChoices) -> tuple[OpenedTable, list[str]]:
     """The source's table, after asking about whatever it leaves in doubt, and what was answered."""
     options = _choose_sheet(form, source)
     answered = [f"The sheet is “{options['sheet']}”."] if options else []

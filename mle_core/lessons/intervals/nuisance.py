@@ -21,7 +21,7 @@ from mle_core.formatting import plain
 from mle_core.inference.hypotheses import NullTests, follows_chi_squared, null_tests
 from mle_core.inference.surfaces import Section, section
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, bare_panel, percent, with_answer
-from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
     NOT_CHI_SQUARED,
@@ -36,7 +36,7 @@ from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.models.regression.model import RegressionModel
 
 
-def _fitted(problem: Problem) -> tuple[FitResult, dict[str, float]]:
+def _fitted(problem: ModelAndData) -> tuple[FitResult, dict[str, float]]:
     result = problem.fit()
     if result.estimate is None:
         raise DataError(f"{result.reason} Choose another view, or other data.")
@@ -59,7 +59,7 @@ def _refitted(result: FitResult, name: str, other: str, null: float) -> float:
 
 
 def slice_or_profile_scene(
-    problem: Problem, name: str, level: float, other: str, typed: float | None = None
+    problem: ModelAndData, name: str, level: float, other: str, typed: float | None = None
 ) -> Scene:
     result, estimate = _fitted(problem)
     profiled_pair = section(result, [name, other], "profile")
@@ -136,7 +136,7 @@ def _correlation_card(result: FitResult, name: str, other: str, ratio: float) ->
 
 
 def joint_region_scene(
-    problem: Problem, name: str, level: float, other: str, *typed: float | None
+    problem: ModelAndData, name: str, level: float, other: str, *typed: float | None
 ) -> Scene:
     result, _ = _fitted(problem)
     axes, start = _frame(section(result, [name, other], "profile"), typed or (None, None))

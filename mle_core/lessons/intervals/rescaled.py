@@ -20,7 +20,7 @@ from mle_core.inference.hypotheses import (
 )
 from mle_core.inference.scales import SAME, Scale, scales_for
 from mle_core.lessons.common.drawing import RATIO, WALD, percent, with_answer
-from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
     NOT_CHI_SQUARED,
@@ -33,7 +33,7 @@ from mle_core.lessons.intervals.null_value import (
 )
 
 
-def scales_on_offer(problem: Problem, name: str) -> dict[str, Scale]:
+def scales_on_offer(problem: ModelAndData, name: str) -> dict[str, Scale]:
     """The scales that suit the values which these data make plausible."""
     result = problem.fit()
     require_top(result)
@@ -43,7 +43,7 @@ def scales_on_offer(problem: Problem, name: str) -> dict[str, Scale]:
 
 @np.errstate(all="ignore")
 def rescaled_scene(
-    problem: Problem, name: str, level: float, chosen: str, typed: float | None = None
+    problem: ModelAndData, name: str, level: float, chosen: str, typed: float | None = None
 ) -> Scene:
     result = regular_fit(problem.fit(), name)
     parameter = result.likelihood.parameter(name)

@@ -1,7 +1,7 @@
 """Python and R for the view on screen."""
 
 from mle_core.inference.hypotheses import regular_fit
-from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.intervals.rescaled import scales_on_offer
 from mle_core.scripts.null_values import NullScript
 from mle_core.scripts.writing import Scripts
@@ -9,7 +9,7 @@ from mle_core.scripts.writing import Scripts
 
 def interval_scripts(
     view: str,
-    problem: Problem,
+    problem: ModelAndData,
     name: str,
     level: float,
     second: tuple[str, ...],

@@ -7,7 +7,7 @@ from mle_core.errors import DataError
 from mle_core.figures.live import Variable
 from mle_core.figures.packing import PackedScene, build_packed
 from mle_core.lessons.common import choosing
-from mle_core.lessons.common.examples import EXAMPLES, Problem
+from mle_core.lessons.common.examples import EXAMPLES, ModelAndData
 from mle_core.lessons.intervals.nuisance import joint_region_scene, slice_or_profile_scene
 from mle_core.lessons.intervals.rescaled import rescaled_scene, scales_on_offer
 from mle_core.lessons.intervals.three_tests import three_tests_scene
@@ -28,7 +28,7 @@ LARGEST_NULL = 1e45
 @dataclass(frozen=True)
 class Settings:
     view: str
-    problem: Problem
+    problem: ModelAndData
     name: str
     level: float
     second: tuple[str, ...]
@@ -76,7 +76,7 @@ def read(form: Form) -> Settings:
     return replace(usual, nulls=nulls, far_nulls=far if any(at is not None for at in far) else ())
 
 
-def _scale_names(problem: Problem, name: str) -> dict[str, str]:
+def _scale_names(problem: ModelAndData, name: str) -> dict[str, str]:
     parameter = problem.fit().likelihood.parameter(name)
     return {key: scale.name(parameter) for key, scale in scales_on_offer(problem, name).items()}
 

@@ -23,7 +23,7 @@ from mle_core.inference.hypotheses import (
     score_interval,
 )
 from mle_core.lessons.common.drawing import RATIO, SCORE, WALD, percent, with_answer
-from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
     NOT_CHI_SQUARED,
@@ -56,7 +56,7 @@ class _Test:
 
 
 def three_tests_scene(
-    problem: Problem, name: str, level: float, typed: float | None = None
+    problem: ModelAndData, name: str, level: float, typed: float | None = None
 ) -> Scene:
     """`typed` is a null value that the axis must hold."""
     result = regular_fit(problem.fit(), name)

@@ -15,7 +15,7 @@ from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import bare_panel, with_answer
-from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.optimisers.basins import Basins, map_basins
 from mle_core.lessons.optimisers.racecourse import Course
 from mle_core.lessons.optimisers.start_map import map_marks, map_panel, map_summary
@@ -45,7 +45,7 @@ def map_side(optimisers: tuple[Optimiser, ...]) -> int:
     return 81 if optimisers[0] in (Optimiser.GRADIENT, Optimiser.NEWTON) else 37
 
 
-def start_map(problem: Problem, optimisers: tuple[Optimiser, ...]) -> Basins:
+def start_map(problem: ModelAndData, optimisers: tuple[Optimiser, ...]) -> Basins:
     course = Course(problem)
     count = 180 if len(course.axes) == 1 else map_side(optimisers)
     return map_basins(course.likelihood, list(optimisers), course.starts(course.cells(count)))
@@ -53,7 +53,7 @@ def start_map(problem: Problem, optimisers: tuple[Optimiser, ...]) -> Basins:
 
 @np.errstate(all="ignore")
 def race(
-    problem: Problem,
+    problem: ModelAndData,
     optimisers: tuple[Optimiser, ...],
     dragged: tuple[float, ...],
     basins: Basins | None = None,

@@ -5,7 +5,7 @@ import numpy as np
 from mle_core.figures import landscape
 from mle_core.figures.scene import Axis
 from mle_core.inference.surfaces import section
-from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.common.examples import ModelAndData
 from mle_core.sample import Array
 
 
@@ -15,7 +15,7 @@ class Course:
     Any further parameter starts at its estimate, and is then as free to move as the others.
     """
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: ModelAndData) -> None:
         result = problem.fit()
         self.likelihood, self.peaks = result.likelihood, result.peaks
         self.section = section(result)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mle_core.lessons.common.examples import Problem
+from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.optimisers.racecourse import Course
 from mle_core.scripts import tools
 from mle_core.scripts.em import em_step
@@ -142,7 +142,10 @@ def _map(course: Course, run: str, count: int, top: float) -> Scripts:
 
 @np.errstate(all="ignore")
 def optimiser_scripts(
-    problem: Problem, optimisers: tuple[Optimiser, ...], start: tuple[float, ...], cells: int = 0
+    problem: ModelAndData,
+    optimisers: tuple[Optimiser, ...],
+    start: tuple[float, ...],
+    cells: int = 0,
 ) -> Scripts:
     """`cells` is the number of starts along each side of a map over two parameters."""
     result = problem.fit()

@@ -6,7 +6,7 @@ from functools import cache
 
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.common import choosing
-from mle_core.lessons.common.examples import EXAMPLES, Problem
+from mle_core.lessons.common.examples import EXAMPLES, ModelAndData
 from mle_core.lessons.common.own_model import OwnModel
 from mle_core.lessons.optimisers.race import Race, race, start_map
 from mle_core.lessons.settings import Case, Form
@@ -15,7 +15,7 @@ from mle_core.search.optimisers import Optimiser, optimisers_for
 
 @dataclass(frozen=True)
 class Settings:
-    problem: Problem
+    problem: ModelAndData
     optimisers: tuple[Optimiser, ...]
     start: tuple[float, ...]
     """Infinite where the visitor has not moved it."""

@@ -15,8 +15,8 @@ from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readou
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, with_answer
 from mle_core.lessons.sufficiency.twins import (
+    SameRange,
     SameSum,
-    Window,
     wayward_estimate,
     window_maximisers,
 )
@@ -203,7 +203,7 @@ def _plateau(low: Value, high: Value, axis: Axis) -> tuple[Any, Any]:
     return join(axis.low, low, low, high, high, axis.high), join(0, 0, height, height, 0, 0)
 
 
-def window_scene(example: Window) -> Scene:
+def window_scene(example: SameRange) -> Scene:
     typed = example.values
     least, most = typed.min(), typed.max()
     held, backwards = switch("hold", "Hold min and max", True), switch("reverse", "Reverse B", True)

@@ -1,6 +1,6 @@
 """The lesson's Python and R. Only numbers go into them, never typed text."""
 
-from mle_core.lessons.sufficiency.twins import SameSum, Window
+from mle_core.lessons.sufficiency.twins import SameRange, SameSum
 from mle_core.scripts.writing import Scripts, assign, joined, loop, row, script, show, vector
 
 
@@ -14,7 +14,7 @@ def sum_scripts(example: SameSum) -> Scripts:
     )
 
 
-def window_scripts(example: Window) -> Scripts:
+def window_scripts(example: SameRange) -> Scripts:
     wayward = Scripts(
         "*(low + (high - low) * np.cos(x[[0, -1]]) ** 2)",
         "low + (high - low) * cos(x[c(1, length(x))])^2",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mle_core.figures.scene import Scene
 from mle_core.lessons.settings import Case, Form
 from mle_core.lessons.sufficiency.scenes import sum_scene, window_scene
-from mle_core.lessons.sufficiency.twins import EXAMPLES, TITLES, SameSum, Window
+from mle_core.lessons.sufficiency.twins import EXAMPLES, TITLES, SameRange, SameSum
 from mle_core.reading import Typed
 
 _DRAGGED = ["at.theta", "at.x*"]
@@ -16,9 +16,9 @@ class Settings:
     model: str
     data: Typed
 
-    def example(self) -> Window | SameSum:
+    def example(self) -> SameRange | SameSum:
         return (
-            Window.read(self.data)
+            SameRange.read(self.data)
             if self.model == "window"
             else SameSum.read(self.model, self.data)
         )
@@ -31,7 +31,7 @@ def read(form: Form) -> Settings:
 
 def scene(settings: Settings) -> Scene:
     example = settings.example()
-    return window_scene(example) if isinstance(example, Window) else sum_scene(example)
+    return window_scene(example) if isinstance(example, SameRange) else sum_scene(example)
 
 
 CASES = [

@@ -111,13 +111,13 @@ class SameSum:
 
 
 @dataclass(frozen=True, eq=False)
-class Window:
+class SameRange:
     """A sample from the uniform distribution on [θ − ½, θ + ½], whose statistic is (min, max)."""
 
     values: Array
 
     @classmethod
-    def read(cls, text: str | Typed) -> "Window":
+    def read(cls, text: str | Typed) -> "SameRange":
         check_values(values := _two_or_more(read_numbers(text)), MOST_VALUES)
         if np.ptp(values) > 1 + 2 * np.spacing(np.abs(values).max()):
             raise DataError(

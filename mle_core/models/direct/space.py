@@ -21,7 +21,7 @@ from mle_core.reading.formula import in_box, read_formula
 from mle_core.reading.formula_ranges import Declared, read_parameters
 from mle_core.search.faces import RegionLikelihood
 from mle_core.search.parameter import Parameter, Theta
-from mle_core.search.region import Form, Inequality, Region
+from mle_core.search.region import Inequality, LinearForm, Region
 from mle_core.search.verdict import Verdict
 
 MOST_PARAMETERS, MOST_CONSTRAINTS = 4, 6
@@ -70,7 +70,7 @@ class TypedSpace:
                 )
             yield Inequality.of(form, sign in "<>", self.names)
 
-    def linear(self, formula: sp.Expr) -> Form | None:
+    def linear(self, formula: sp.Expr) -> LinearForm | None:
         slopes = [formula.diff(each) for each in self.symbols]
         if formula.has(*_KINKS) or not all(slope.is_number for slope in slopes):
             return None

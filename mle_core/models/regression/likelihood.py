@@ -12,7 +12,7 @@ from mle_core.models.recording import recording_of
 from mle_core.models.regression import reasons
 from mle_core.models.regression.design import INTERCEPT, Covariates
 from mle_core.models.regression.model import RegressionModel
-from mle_core.models.regression.problem import Found, Problem, hessian_root
+from mle_core.models.regression.problem import Found, Subproblem, hessian_root
 from mle_core.models.regression.solving import has_one_peak, solve
 from mle_core.numerics.arrays import Array, Traced, stack
 from mle_core.sample import Sample
@@ -78,7 +78,7 @@ class Regression(Likelihood):
     def __init__(self, model: RegressionModel, sample: Sample, covariates: Covariates) -> None:
         self.model, self.sample, self.covariates = model, sample, covariates
         responses, informative = model.responses(sample)
-        self.whole = Problem(responses, covariates.matrix, covariates.names, {}, covariates)
+        self.whole = Subproblem(responses, covariates.matrix, covariates.names, {}, covariates)
         if informative is not None:
             self.whole = self.whole.on(informative)
         coefficients = (_coefficient(*each) for each in enumerate(covariates.names))
@@ -90,7 +90,7 @@ class Regression(Likelihood):
             len(self.whole.responses),
         )
         self.bounded = model.family.discrete or not sample.exact_size
-        self._solved: dict[tuple[tuple[str, float], ...], tuple[Problem, Found | None]] = {}
+        self._solved: dict[tuple[tuple[str, float], ...], tuple[Subproblem, Found | None]] = {}
 
     @property
     def data(self) -> "Regression":  # type: ignore[override]
@@ -113,7 +113,7 @@ class Regression(Likelihood):
         left = self.model.link.left_side.format(own.meaning or own.symbol)
         return f"{left} = {' + '.join(terms)}"
 
-    def solved(self, fixed: Fixed) -> tuple[Problem, Found | None]:
+    def solved(self, fixed: Fixed) -> tuple[Subproblem, Found | None]:
         """Kept for the first set of held values, since a result asks more than once."""
         key = tuple(fixed.items())
         if (known := self._solved.get(key)) is None:
@@ -123,7 +123,7 @@ class Regression(Likelihood):
                 self._solved[key] = known
         return known
 
-    def _holding(self, fixed: Fixed) -> Problem:
+    def _holding(self, fixed: Fixed) -> Subproblem:
         """A held coefficient's column becomes part of the offset."""
         whole = self.whole
         held = {name: float(fixed[name]) for name in self.names[self.count :] if name in fixed}

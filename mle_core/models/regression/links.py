@@ -16,7 +16,7 @@ from mle_core.numerics.arrays import Array
 ETA = sp.Symbol("eta", real=True)
 
 
-class Link(NamedTuple):
+class LinkFunction(NamedTuple):
     """`inverse` is the parameter in terms of `ETA`. A chance p also has ln p and ln(1 − p)."""
 
     name: str
@@ -33,10 +33,10 @@ def _cloglog(p: Array) -> Array:
     return np.log(-np.log1p(-p))
 
 
-IDENTITY = Link("identity", np.positive, ETA, "{}", ("eta", "eta"))
-LOG = Link("log", np.log, sp.exp(ETA), "ln {}", ("np.exp(eta)", "exp(eta)"))
+IDENTITY = LinkFunction("identity", np.positive, ETA, "{}", ("eta", "eta"))
+LOG = LinkFunction("log", np.log, sp.exp(ETA), "ln {}", ("np.exp(eta)", "exp(eta)"))
 _FOR_CHANCES = (
-    Link(
+    LinkFunction(
         "logit",
         special.logit,
         expit(ETA),
@@ -44,7 +44,7 @@ _FOR_CHANCES = (
         ("stats.logistic.cdf(eta)", "plogis(eta)"),
         (log_expit(ETA), log_expit(-ETA)),
     ),
-    Link(
+    LinkFunction(
         "probit",
         special.ndtri,
         sp.exp(log_ndtr(ETA)),
@@ -52,7 +52,7 @@ _FOR_CHANCES = (
         ("stats.norm.cdf(eta)", "pnorm(eta)"),
         (log_ndtr(ETA), log_ndtr(-ETA)),
     ),
-    Link(
+    LinkFunction(
         "cloglog",
         _cloglog,
         sp.exp(log_one_event(ETA)),
@@ -64,7 +64,7 @@ _FOR_CHANCES = (
 LINKS = {link.name: link for link in (IDENTITY, LOG, *_FOR_CHANCES)}
 
 
-def links_for(family: Family) -> tuple[Link, ...]:
+def links_for(family: Family) -> tuple[LinkFunction, ...]:
     """Those that suit the range of the family's `regressed` parameter, the usual one first."""
     if family.regressed is None:
         return ()

@@ -11,7 +11,7 @@ from mle_core.formatting import plain
 from mle_core.models.base import SampleLikelihood
 from mle_core.models.families.counts import Binomial, binomial, binomial_quantile
 from mle_core.models.family import Family
-from mle_core.models.regression.links import Link
+from mle_core.models.regression.links import LinkFunction
 from mle_core.models.regression.responses import Responses
 from mle_core.models.regression.terms import terms_of
 from mle_core.numerics.arrays import Array, Indices, Mask, Numbers
@@ -25,7 +25,7 @@ class RegressionModel:
     """A family and a link, with each row's `trials` or `exposure` if the family takes them."""
 
     family: Family
-    link: Link
+    link: LinkFunction
     trials: Array | None = None
     exposure: Array | None = None
 

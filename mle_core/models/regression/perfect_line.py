@@ -8,13 +8,13 @@ from mle_core.models.family import Flexible
 from mle_core.models.regression import reasons
 from mle_core.models.regression.basis import TYPING_ERROR
 from mle_core.models.regression.design import INTERCEPT
-from mle_core.models.regression.problem import Found, Problem
+from mle_core.models.regression.problem import Found, Subproblem
 from mle_core.models.regression.separation import TIE, lowest, unmoved_by
 from mle_core.numerics.arrays import Array
 from mle_core.search.verdict import no_maximum
 
 
-def best_line(problem: Problem) -> tuple[float, Array]:
+def best_line(problem: Subproblem) -> tuple[float, Array]:
     """Of the lines through every exact value, the one furthest inside every censored one.
 
     Also that margin, as a share of the data's range. It is negative if no line reaches them all.
@@ -50,7 +50,7 @@ def best_line(problem: Problem) -> tuple[float, Array]:
     return (-math.inf, line) if best is None else (best[-1], line + unit * free @ best[:-1])
 
 
-def closing_in(problem: Problem, line: Array) -> Found | None:
+def closing_in(problem: Subproblem, line: Array) -> Found | None:
     family = problem.responses.family
     assert isinstance(family, Flexible)
     values = problem.values(np.append(line, family.narrows_at))

@@ -29,7 +29,7 @@ class Found:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Subproblem:
     """The coefficients in `names` are free, and `matrix` has a row for each.
 
     `held` is the family's other parameter, if that is held. `rows` are these rows' places
@@ -70,12 +70,12 @@ class Problem:
     def spread_is_free(self) -> bool:
         return bool(self.responses.others) and not self.held
 
-    def on(self, kept: Mask) -> "Problem":
+    def on(self, kept: Mask) -> "Subproblem":
         rows = np.flatnonzero(kept) if self.rows is None else self.rows[kept]
         responses = self.responses.taking(kept)
         return replace(self, responses=responses, matrix=self.matrix[:, kept], rows=rows)
 
-    def with_model(self, family: Family, held: Mapping[str, float]) -> "Problem":
+    def with_model(self, family: Family, held: Mapping[str, float]) -> "Subproblem":
         changed = replace(self, responses=replace(self.responses, family=family), held=held)
         vars(changed)["basis"] = self.basis
         return changed
@@ -91,7 +91,7 @@ class Problem:
         return dict(zip(names, coefficients.tolist() + point[count:].tolist(), strict=True))
 
 
-def hessian_root(problem: Problem, found: Found) -> Array | None:
+def hessian_root(problem: Subproblem, found: Found) -> Array | None:
     """RᵀR = −H in the named parameters, though H itself may be too lopsided to factorise."""
     if found.top is None:
         return None

@@ -9,7 +9,7 @@ import numpy as np
 
 from mle_core.models.compiled import BLOCK
 from mle_core.models.family import Family
-from mle_core.models.regression.links import Link
+from mle_core.models.regression.links import LinkFunction
 from mle_core.models.regression.terms import Kind, Terms, terms_of
 from mle_core.numerics.arrays import Array, Indices, Mask
 from mle_core.search.parameter import Parameter
@@ -26,7 +26,7 @@ class Responses:
     """
 
     family: Family
-    link: Link
+    link: LinkFunction
     lower: Array
     upper: Array
     weights: Array

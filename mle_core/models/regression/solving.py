@@ -17,7 +17,7 @@ from mle_core.models.family import FAMILIES, Flexible
 from mle_core.models.regression import reasons
 from mle_core.models.regression.least_squares import least_squares
 from mle_core.models.regression.perfect_line import best_line, closing_in
-from mle_core.models.regression.problem import Found, Problem
+from mle_core.models.regression.problem import Found, Subproblem
 from mle_core.models.regression.responses import Responses
 from mle_core.models.regression.separation import TIE, separation, unmoved_by
 from mle_core.numerics.arrays import Array
@@ -47,7 +47,7 @@ def has_one_peak(responses: Responses, spread_is_free: bool, has_intercept: bool
 
 
 @np.errstate(all="ignore")
-def solve(problem: Problem) -> Found | None:
+def solve(problem: Subproblem) -> Found | None:
     """None if no argument applies and a climb settles nothing."""
     found = _in_basis(problem)
     if found is None or len(problem.basis.independent) == len(problem.names):
@@ -60,7 +60,7 @@ def solve(problem: Problem) -> Found | None:
     return Found(verdict, found.values)
 
 
-def _in_basis(problem: Problem) -> Found | None:
+def _in_basis(problem: Subproblem) -> Found | None:
     responses = problem.responses
     if isinstance(responses.family, NegativeBinomial) and problem.spread_is_free:
         return _overdispersed(problem)
@@ -86,7 +86,7 @@ def _in_basis(problem: Problem) -> Found | None:
     return _separated(problem) or found or _peak(problem)
 
 
-def _peak(problem: Problem, start: Array | None = None, steps: int = 200) -> Found | None:
+def _peak(problem: Subproblem, start: Array | None = None, steps: int = 200) -> Found | None:
     linear = problem.linear
     starts = linear.start_points() if start is None else start[None]
     if linear.rows > _WARM_UP_FROM:
@@ -97,14 +97,14 @@ def _peak(problem: Problem, start: Array | None = None, steps: int = 200) -> Fou
     return _at(problem, point, linear.after_last_step(point)) if end.converged[0] else None
 
 
-def _at(problem: Problem, point: Array, top: Derivatives) -> Found:
+def _at(problem: Subproblem, point: Array, top: Derivatives) -> Found:
     proved = has_one_peak(problem.responses, problem.spread_is_free, problem.has_intercept)
     reason = reasons.ONE_PEAK if proved else HIGHEST_FOUND
     verdict = Verdict(Status.INTERIOR, reason, loglik=float(top[0]), proved=proved)
     return Found(verdict, problem.values(point), top)
 
 
-def _rules_out_separation(problem: Problem, found: Found) -> bool:
+def _rules_out_separation(problem: Subproblem, found: Found) -> bool:
     """Whether ℓ is too sharply curved at this peak for any direction to separate.
 
     Along one that did, every moved row would add to the slope, and the curvature could be no more
@@ -118,7 +118,7 @@ def _rules_out_separation(problem: Problem, found: Found) -> bool:
     return not count or not lapack.dpotrf(curvature)[1]
 
 
-def _separated(problem: Problem) -> Found | None:
+def _separated(problem: Subproblem) -> Found | None:
     """ℓ's supremum is the best that the rows left behind can do by themselves."""
     responses, kept = problem.responses, problem.basis.independent
     leanings, matrix = responses.leanings(), problem.matrix
@@ -144,7 +144,7 @@ def _separated(problem: Problem) -> Found | None:
     return Found(no_maximum(reason, supremum, {}), values | ends)
 
 
-def _mean_then_shape(problem: Problem) -> Found | None:
+def _mean_then_shape(problem: Subproblem) -> Found | None:
     """A gamma's means do not depend on its shape, and a search in both fails if that is huge."""
     unit = problem.with_model(problem.responses.family, {"shape": 1.0})
     if (found := _peak(unit)) is None or found.top is None:
@@ -168,7 +168,7 @@ def _mean_then_shape(problem: Problem) -> Found | None:
     return replace(found, root=root)
 
 
-def _overdispersed(problem: Problem) -> Found | None:
+def _overdispersed(problem: Subproblem) -> Found | None:
     """The negative binomial's peak stands only if it beats its limit, the Poisson model."""
     responses = problem.responses
     poisson = problem.with_model(FAMILIES["poisson"], {})

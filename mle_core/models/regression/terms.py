@@ -12,7 +12,7 @@ from mle_core.models.censoring import jet_by_differences, log_difference
 from mle_core.models.compiled import Code, X, numpy_code, upper_triangle
 from mle_core.models.families.counts import TRIALS
 from mle_core.models.family import Family
-from mle_core.models.regression.links import ETA, LINKS, Link
+from mle_core.models.regression.links import ETA, LINKS, LinkFunction
 from mle_core.models.special import expit, log1p, log_expit, xlog1py, xlogy
 from mle_core.models.tails import log1mexp, log_one_event
 from mle_core.numerics.arrays import Array, Numbers, stack
@@ -20,7 +20,7 @@ from mle_core.numerics.arrays import Array, Numbers, stack
 Kind = Literal["exact", "left", "right", "between"]
 
 
-def _in_predictor(formula: sp.Expr, name: str, link: Link) -> sp.Expr:
+def _in_predictor(formula: sp.Expr, name: str, link: LinkFunction) -> sp.Expr:
     """`formula` with the link put in, in terms that keep their digits however large η is."""
     old = sp.Symbol(name, real=True)
     formula = formula.replace(
@@ -79,7 +79,7 @@ class Terms:
     The part of an exact row's term that holds no parameter is left to `constant`, if there is one.
     """
 
-    def __init__(self, kind: type[Family], link: Link) -> None:
+    def __init__(self, kind: type[Family], link: LinkFunction) -> None:
         self._kind, self._link, self._name = kind, link, str(kind.regressed)
         others = [each.name for each in kind.parameters if each.name != self._name]
         self._parameters = [ETA, *(sp.Symbol(name, real=True) for name in others)]

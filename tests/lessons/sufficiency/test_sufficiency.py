@@ -7,7 +7,7 @@ from mle_core.draws import Draws
 from mle_core.figures.live import evaluate
 from mle_core.figures.packing import pack
 from mle_core.lessons.sufficiency.scenes import sum_scene, window_scene
-from mle_core.lessons.sufficiency.twins import EXAMPLES, MODELS, SameSum, Window
+from mle_core.lessons.sufficiency.twins import EXAMPLES, MODELS, SameRange, SameSum
 from tests.support.scenes import shown
 
 
@@ -88,7 +88,7 @@ def test_all_zero_counts_have_one_arrangement():
 
 
 def test_one_mle_of_the_window_moves_when_the_data_are_reversed():
-    scene = window_scene(Window.read("0.2, 0.5, 0.9"))
+    scene = window_scene(SameRange.read("0.2, 0.5, 0.9"))
     assert scene.cards[0].detail == "Every θ in [0.4, 0.7]."
 
     def stated(card, reverse):
@@ -102,13 +102,15 @@ def test_one_mle_of_the_window_moves_when_the_data_are_reversed():
 
 
 def test_the_extremes_stay_put_while_they_are_held():
-    scene = window_scene(Window.read("0.2, 0.5, 0.9"))
+    scene = window_scene(SameRange.read("0.2, 0.5, 0.9"))
     state = drag(scene, drag(scene, starting_state(scene), 0, 0.4), 1, 1.2)
     assert sample_b(scene, state).tolist() == [0.2, 0.9, 0.9]
 
 
 def test_values_exactly_one_apart_have_a_single_mle():
-    assert window_scene(Window.read("0.1, 1.1")).cards[0].detail == "Only θ = 0.6 covers the data."
+    assert (
+        window_scene(SameRange.read("0.1, 1.1")).cards[0].detail == "Only θ = 0.6 covers the data."
+    )
 
 
 @pytest.mark.parametrize("key", ["normal", "poisson", "exponential"])
