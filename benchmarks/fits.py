@@ -20,7 +20,7 @@ from scipy.special import betaln, gammaln
 from mle_core import fit
 from mle_core.draws import Draws
 from mle_core.models import FAMILIES
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 SIZES = (50, 1_000, 100_000)
 TARGET = 2.0

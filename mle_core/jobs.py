@@ -17,9 +17,9 @@ from mle_core.errors import DataError
 T = TypeVar("T")
 
 #: Is told what share of a job is done. If it raises, the job is abandoned.
-Progress = Callable[[float], object]
+OnProgress = Callable[[float], object]
 #: Is entered, with a job's label, for as long as someone waits for that job.
-Watcher = Callable[[str], AbstractContextManager[Progress]]
+Watcher = Callable[[str], AbstractContextManager[OnProgress]]
 
 #: A limit may have been met only because the machine was loaded, so it is soon tried again.
 _SECONDS_FOR_A_LIMIT = 60
@@ -27,7 +27,7 @@ _MOST_ENTRIES = 2048
 _TICK_SECONDS = 0.1
 
 
-def _unwatched(_label: str) -> AbstractContextManager[Progress]:
+def _unwatched(_label: str) -> AbstractContextManager[OnProgress]:
     return nullcontext(lambda _done: None)
 
 
@@ -111,7 +111,7 @@ class Memory:
                 self._entries[key] = entry
         return entry
 
-    def _once(self, key: Hashable, compute: Callable[[], object], tell: Progress) -> _Entry:
+    def _once(self, key: Hashable, compute: Callable[[], object], tell: OnProgress) -> _Entry:
         """Wait for whoever has begun this job. If they give up, take it over."""
         while True:
             with self._changed:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-Cell = str | float | None
+CellValue = str | float | None
 
 
 def as_text(words: str) -> str:
@@ -18,7 +18,7 @@ def as_text(words: str) -> str:
     return words if harmless else f"'{words}"
 
 
-def csv_file(rows: Iterable[Sequence[Cell]]) -> bytes:
+def csv_file(rows: Iterable[Sequence[CellValue]]) -> bytes:
     """With the mark by which Excel knows UTF-8."""
     csv.writer(text := io.StringIO()).writerows(rows)
     return text.getvalue().encode("utf-8-sig", "replace")

@@ -12,7 +12,7 @@ from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis
 from mle_core.formatting import plain
 from mle_core.inference.grids import PossibleArea
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 #: Drops in ℓ at which L is 1/2, 1/5, 1/20 and 1/100 of its maximum, then one far out. With two
 #: regular parameters the first four bound the 50%, 80%, 95% and 99% likelihood-ratio regions.

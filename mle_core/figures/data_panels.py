@@ -15,7 +15,8 @@ from mle_core.fitting.result import FitResult
 from mle_core.formatting import plain
 from mle_core.inference.empirical import kaplan_meier
 from mle_core.models.scalar import ScalarModel
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 from mle_core.search.parameter import Theta
 
 _MOST_STEMS, _MOST_DOTS, _MOST_COUNTS = 30, 400, 60

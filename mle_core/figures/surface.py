@@ -21,7 +21,7 @@ from mle_core.figures.theme import SURFACE_SHADES, paint
 from mle_core.formatting import plain
 from mle_core.inference.grids import Spacing, possible_region
 from mle_core.inference.surfaces import Section
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _KNOTS = 61
 _SMOOTH_ENOUGH = 41

@@ -9,7 +9,7 @@ from scipy.ndimage import maximum_filter, zoom
 from mle_core.figures.landscape import FLOOR
 from mle_core.figures.live import Value, take
 from mle_core.inference.grids import Spacing, Window
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _SQUASH = 10.0
 #: The error allowed from every other knot: in ℓ near the top, and relative further down. With all

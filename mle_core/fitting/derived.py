@@ -13,7 +13,7 @@ from mle_core.errors import DataError
 from mle_core.fitting.calibration import Coverage, lack_of_estimate
 from mle_core.fitting.levels import z_for
 from mle_core.fitting.summary import Summarised, Summary, coverage_notes, estimate_cells
-from mle_core.models.compiled import Code, numpy_code
+from mle_core.models.compiled import GeneratedCode, numpy_code
 from mle_core.numerics.arrays import Array, stack
 from mle_core.numerics.bisection import bisect
 from mle_core.reading.formula_words import spell
@@ -42,7 +42,7 @@ class _Code:
         return stack(self._gradient(*point))
 
     @cached_property
-    def _gradient(self) -> Code:
+    def _gradient(self) -> GeneratedCode:
         return numpy_code(self.symbols, [self.expression.diff(each) for each in self.symbols])
 
 

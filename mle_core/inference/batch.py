@@ -11,9 +11,9 @@ from mle_core.fitting import FitResult, Status
 from mle_core.inference.hypotheses import regular_fit
 from mle_core.models import Model, ScalarModel
 from mle_core.models.families.heavy_tailed import HeavyTailed
-from mle_core.numerics.arrays import Indices, Mask, stack
+from mle_core.numerics.arrays import Array, Indices, Mask, stack
 from mle_core.numerics.matrices import inverse, scaled_eigensystem
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, Likelihood
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import ascend

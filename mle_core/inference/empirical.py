@@ -11,7 +11,8 @@ from mle_core.fitting import FitResult
 from mle_core.models import ScalarModel
 from mle_core.models.base import SampleLikelihood
 from mle_core.models.multivariate_normal import MultivariateNormal
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 
 _MOST_POINTS, _TAIL_POINTS = 400, 25
 

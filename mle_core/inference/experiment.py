@@ -18,8 +18,9 @@ from mle_core.models import FAMILIES, Model, Parameter, ScalarModel
 from mle_core.models.base import SampleLikelihood
 from mle_core.models.recording import Recording, recording_of
 from mle_core.models.regression.likelihood import Regression
+from mle_core.numerics.arrays import Array
 from mle_core.numerics.matrices import inverse
-from mle_core.sample import Array, Sample, count_sample
+from mle_core.sample import Sample, count_sample
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.parameter import Fixed, ParameterSpace
 

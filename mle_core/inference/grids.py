@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mle_core.numerics.arrays import Mask, Numbers
+from mle_core.numerics.arrays import Array, Mask, Numbers
 from mle_core.numerics.bisection import last_possible
-from mle_core.sample import Array
 
 Window = tuple[float, float]
 Test = Callable[..., Mask]

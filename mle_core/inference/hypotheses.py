@@ -12,9 +12,8 @@ from mle_core.fitting import FitResult, fit
 from mle_core.fitting.calibration import irregularity
 from mle_core.fitting.levels import cut_off, z_for
 from mle_core.inference.scales import SAME, Scale
-from mle_core.numerics.arrays import Numbers
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.matrices import inverse
-from mle_core.sample import Array
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.profile import profile
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from mle_core.models import ScalarModel
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _STEP = 1 / 32
 _STEPS = np.arange(-160, 161) * _STEP

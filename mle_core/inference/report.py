@@ -12,7 +12,7 @@ from mle_core.fitting.summary import MOST_PROFILED
 from mle_core.inference.empirical import Quantiles, quantile_pairs
 from mle_core.inference.hypotheses import Interval
 from mle_core.models import Parameter
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 
 @dataclass(frozen=True)

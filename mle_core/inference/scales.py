@@ -10,10 +10,10 @@ from scipy import special
 
 from mle_core.formatting import plain
 from mle_core.models import Parameter
-from mle_core.models.spelling import Code
+from mle_core.models.spelling import PythonAndR
 from mle_core.numerics.arrays import Array, Numbers
 
-Function = Callable[[Any], Any]
+Transform = Callable[[Any], Any]
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,10 @@ class Scale:
     """`forward` with its inverse, its derivative and its range. `written` has {} for the symbol."""
 
     written: str
-    code: Code  # of `forward`, with {} for its argument
-    forward: Function
-    back: Function
-    slope: Function
+    code: PythonAndR  # of `forward`, with {} for its argument
+    forward: Transform
+    back: Transform
+    slope: Transform
     range: tuple[float, float] = (-math.inf, math.inf)
 
     def name(self, parameter: Parameter) -> str:

@@ -12,7 +12,7 @@ from mle_core.errors import DataError
 from mle_core.fitting.levels import cut_off
 from mle_core.inference.batch import Fits, climbs_together
 from mle_core.inference.experiment import Experiment, Replication
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 MOST_SAMPLES = 10_000
 MOST_SEARCHED = 500  # where every sample needs a search of its own

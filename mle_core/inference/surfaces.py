@@ -12,10 +12,9 @@ from mle_core.fitting.levels import cut_off
 from mle_core.fitting.result import FitResult, Status
 from mle_core.inference.grids import Window
 from mle_core.models import Parameter
-from mle_core.numerics.arrays import Mask, Numbers, Truths
+from mle_core.numerics.arrays import Array, Mask, Numbers, Truths
 from mle_core.numerics.matrices import covariance_from, eigensystem, root_of, scaled_eigensystem
 from mle_core.numerics.tolerances import SINGULAR
-from mle_core.sample import Array
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.parameter import Theta
 from mle_core.search.profile import Profile, profile

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from mle_core.figures.live import Condition, Live
 
-#: The link's step, counted from 1, and how it was done: a prediction's index, or 0 for a move.
-GUIDE, DONE = "guide", "guide.done"
+#: The link's key for the step, counted from 1.
+GUIDE = "guide"
 #: What an explorer draws beyond the data, the probe, ℓ and its maximum.
 EXTRAS = ("curvature", "tangent", "slope", "Slice along")
 

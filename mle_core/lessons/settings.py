@@ -22,7 +22,7 @@ from mle_core.lessons.controls import (
 )
 from mle_core.reading import AmbiguousError, Typed, read_numbers
 
-Number = TypeVar("Number", int, float)
+IntOrFloat = TypeVar("IntOrFloat", int, float)
 
 PROJECTOR, ANSWER = "projector", "at.answer"
 MAX_SEED = 999_999
@@ -178,16 +178,16 @@ class Form:
         self,
         key: str,
         label: str,
-        default: Number,
-        low: Number,
-        high: Number,
+        default: IntOrFloat,
+        low: IntOrFloat,
+        high: IntOrFloat,
         *,
-        step: Number | None = None,
-        shown: Number | None = None,
+        step: IntOrFloat | None = None,
+        shown: IntOrFloat | None = None,
         clears: Sequence[str] = (),
         sets: Mapping[str, str | None] | None = None,
         width: int = 12,
-    ) -> Number:
+    ) -> IntOrFloat:
         """A number from `low` to `high`; whole if `default` is an int.
 
         `shown` stands in while the link has none. One out of range stays in its box, for a later

@@ -14,8 +14,8 @@ from mle_core.models.compiled import (
     weighted_sum,
 )
 from mle_core.models.condensing import condensed
-from mle_core.numerics.arrays import Numbers, stack
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array, Numbers, stack
+from mle_core.sample import Sample
 from mle_core.search.parameter import Theta
 
 # Central differences of order six.

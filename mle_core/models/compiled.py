@@ -13,15 +13,16 @@ from sympy.printing.numpy import SciPyPrinter
 from sympy.utilities.lambdify import implemented_function
 
 from mle_core.models.special import hurwitz
-from mle_core.numerics.arrays import Indices, Numbers, stack
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array, Indices, Numbers, stack
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Theta
 
 X = sp.Symbol("x", real=True)
 #: Numbers in one working array. Any larger, and the allocator maps fresh pages for each.
 BLOCK = 2**13
-Code = Callable[..., list[Array]]  # called with grids, numbers or the explorer's live values
+GeneratedCode = Callable[
+    ..., list[Array]
+]  # called with grids, numbers or the explorer's live values
 
 digamma = implemented_function("digamma", special.psi)
 hurwitz_zeta = implemented_function("hurwitz_zeta", hurwitz)
@@ -67,7 +68,7 @@ def largest_integer(expression: sp.Basic) -> int:
     return max((max(abs(r.p), r.q) for r in expression.atoms(sp.Rational)), default=0)
 
 
-def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> Code:
+def numpy_code(arguments: Sequence[sp.Symbol], outputs: Sequence[sp.Expr]) -> GeneratedCode:
     ready = [output.replace(sp.polygamma, _polygamma) for output in outputs]
     printer = _NumPyPrinter(
         {"fully_qualified_modules": False, "inline": True, "allow_unknown_functions": True}
@@ -99,12 +100,12 @@ class Compiled:
         self._theta = _arguments(len(names))
 
     @cached_property
-    def value(self) -> Code:
+    def value(self) -> GeneratedCode:
         """(x, *theta) -> [value]."""
         return numpy_code([X, *self._theta], [self._formula])
 
     @cached_property
-    def jet(self) -> Code:
+    def jet(self) -> GeneratedCode:
         """(x, *theta) -> jet."""
         return numpy_code([X, *self._theta], self._jet)
 
@@ -160,7 +161,7 @@ class Summed:
         return self._totals(*theta, *known, *moving)
 
 
-def _weighted_sums(code: Code, theta: Theta, x: Array, weights: Array) -> list[Array]:
+def _weighted_sums(code: GeneratedCode, theta: Theta, x: Array, weights: Array) -> list[Array]:
     if len(weights) <= BLOCK and all(isinstance(t, float) for t in theta):
         return [term.dot(weights) for term in code(x, *theta)]
     columns = as_columns(theta)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mle_core.sample import Array, Sample, once_a_sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample, once_a_sample
 
 _RUN = 32  # neighbouring limits that are replaced by two
 _KEPT = 1024  # at each end, where neighbours are too far apart

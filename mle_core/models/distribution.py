@@ -8,12 +8,11 @@ import numpy as np
 from scipy.optimize.elementwise import bracket_root, find_root
 from scipy.special import expit
 
-from mle_core.numerics.arrays import Numbers
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.bisection import PIECES, last_possible
-from mle_core.sample import Array
 from mle_core.search.parameter import Theta
 
-Curve = Callable[[Any, Theta], Any]
+OfValueAndTheta = Callable[[Any, Theta], Any]
 
 _LONGEST_TABLE = 100_000
 _MOST_TERMS = 2_000
@@ -27,7 +26,7 @@ _CHANCES = np.pi / 16 * np.cosh(_GRID) * _LEVELS * _LEVELS[::-1]
 
 @np.errstate(all="ignore")
 def invert_cdf(
-    log_cdf: Curve, u: Numbers, theta: Theta, support: tuple[Array, Array], whole: bool
+    log_cdf: OfValueAndTheta, u: Numbers, theta: Theta, support: tuple[Array, Array], whole: bool
 ) -> Array:
     """The least x whose distribution function reaches u."""
     target = np.log(np.clip(u, 1e-300, 1 - 2.0**-53))
@@ -46,7 +45,7 @@ def invert_cdf(
 
 
 def _least_count(
-    log_cdf: Curve, target: Array, theta: Theta, support: tuple[Array, Array]
+    log_cdf: OfValueAndTheta, target: Array, theta: Theta, support: tuple[Array, Array]
 ) -> Array:
     first = np.zeros(np.broadcast(target, *theta).shape) + support[0]
     low, high = first - 1, first
@@ -77,7 +76,7 @@ def point_by_point(
 
 
 def expectation_nodes(
-    quantile: Curve, log_density: Curve, theta: Theta, whole: bool
+    quantile: OfValueAndTheta, log_density: OfValueAndTheta, theta: Theta, whole: bool
 ) -> tuple[Array, Array]:
     """Values along the last axis, and weights that turn a sum over them into an expectation."""
     if not whole:

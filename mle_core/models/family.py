@@ -9,10 +9,10 @@ from scipy.special import xlogy
 from mle_core.formatting import plain
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.models.scalar import ScalarModel
-from mle_core.numerics.arrays import Mask
+from mle_core.numerics.arrays import Array, Mask
 from mle_core.numerics.summaries import moments
 from mle_core.numerics.tolerances import ROUNDING
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Theta
 from mle_core.search.theory import Theory
 from mle_core.search.verdict import Status, Verdict, at_end, no_maximum

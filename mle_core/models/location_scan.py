@@ -3,9 +3,8 @@
 import numpy as np
 
 from mle_core.models.compiled import blocks
-from mle_core.numerics.arrays import Mask
+from mle_core.numerics.arrays import Array, Mask
 from mle_core.numerics.hilltops import hilltops
-from mle_core.sample import Array
 
 EXHAUSTIVE_ROWS = 1000  # with more distinct values than this, only the best cells are followed
 _FINEST_CELL = 1e-3  # in units of the scale

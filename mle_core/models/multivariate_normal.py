@@ -14,9 +14,9 @@ from mle_core.errors import DataError
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import as_numbers, upper_triangle
 from mle_core.models.scatter import about, dependent_columns, scatter_of
-from mle_core.numerics.arrays import Indices, Truths, stack
+from mle_core.numerics.arrays import Array, Indices, Truths, stack
 from mle_core.numerics.summaries import positive_or
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.theory import Theory

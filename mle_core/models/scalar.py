@@ -25,8 +25,8 @@ from mle_core.models.em import Split, em_step, summands
 from mle_core.models.latex import latex
 from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.scan import scan_for_starts
-from mle_core.numerics.arrays import Numbers, Truths, stack
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array, Numbers, Truths, stack
+from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, EMStep
 from mle_core.search.parameter import Fixed, Theta
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from mle_core.models.base import Model
+from mle_core.numerics.arrays import Array
 from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import moments, quantiles
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 
 _MOST_STARTS = 12

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mle_core.numerics.arrays import Array
 from mle_core.numerics.summaries import mean_of, positive_or
-from mle_core.sample import Array, Sample, once_a_sample
+from mle_core.sample import Sample, once_a_sample
 
 
 class Scatter(NamedTuple):

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-Code = tuple[str, str]  # Python, then R
+PythonAndR = tuple[str, str]  # Python, then R
 
 
 class Spelling(NamedTuple):
     """Expressions in `x` and the parameters' names. The Python assumes `np` and `stats`."""
 
-    log_density: Code
-    log_survival: Code
-    quantile: Code | None = None  # in `u`
+    log_density: PythonAndR
+    log_survival: PythonAndR
+    quantile: PythonAndR | None = None  # in `u`
 
 
 def spell(scipy: str, r: str, *, discrete: bool = False) -> Spelling:

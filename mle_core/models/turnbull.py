@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 
 _MOST_ROUNDS = 5000
 

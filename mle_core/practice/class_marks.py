@@ -12,7 +12,7 @@ from mle_core.practice.codes import Code
 from mle_core.practice.hand_in import MOST_BYTES, HandIn
 from mle_core.practice.marking import Grade, Outcome, mark
 from mle_core.practice.problem import Kind
-from mle_core.spreadsheet import Cell, as_text, csv_file
+from mle_core.spreadsheet import CellValue, as_text, csv_file
 
 MARKS, SLIPS = "marks.csv", "slips.csv"
 
@@ -70,7 +70,7 @@ def _read(folder: Path, kinds: Mapping[str, Kind]) -> tuple[list[_Script], list[
     return sorted(scripts, key=lambda each: each.student), remarks
 
 
-def _marks(scripts: Sequence[_Script], problems: Sequence[Kind]) -> Iterator[list[Cell]]:
+def _marks(scripts: Sequence[_Script], problems: Sequence[Kind]) -> Iterator[list[CellValue]]:
     titles, students = [kind.title for kind in problems], [each.student for each in scripts]
     yield ["name", "code", "mark", "out of", *titles, "hints", "solutions seen", "file", "notes"]
     for script in scripts:
@@ -94,7 +94,7 @@ def _marks(scripts: Sequence[_Script], problems: Sequence[Kind]) -> Iterator[lis
         ]
 
 
-def _slips(scripts: Sequence[_Script], kinds: Mapping[str, Kind]) -> Iterator[list[Cell]]:
+def _slips(scripts: Sequence[_Script], kinds: Mapping[str, Kind]) -> Iterator[list[CellValue]]:
     """A student who was told of a slip usually mends it, so first answers count too."""
     made: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     kept: defaultdict[tuple[str, str], set[str]] = defaultdict(set)

@@ -17,7 +17,7 @@ _POINTS = 6
 _TOLERANCE = 1e-9
 _MAX_LATEX = 600
 
-Ranges = tuple[tuple[str, tuple[float, float]], ...]
+SymbolRanges = tuple[tuple[str, tuple[float, float]], ...]
 
 
 def value_of(text: str) -> float:
@@ -31,7 +31,7 @@ def value_of(text: str) -> float:
 
 
 def first_equivalent(
-    text: str, candidates: Sequence[str], ranges: Ranges
+    text: str, candidates: Sequence[str], ranges: SymbolRanges
 ) -> tuple[int | None, str]:
     """Which candidate equals `text` at scattered points of `ranges`, and `text` as LaTeX.
 
@@ -59,11 +59,11 @@ def _read(text: str, symbols: Collection[str]) -> sympy.Expr:
 
 
 @lru_cache(maxsize=256)
-def _known_values(text: str, ranges: Ranges) -> list[complex]:
+def _known_values(text: str, ranges: SymbolRanges) -> list[complex]:
     return _values(read_formula(text, dict(ranges).keys()), ranges)
 
 
-def _values(expression: sympy.Expr, ranges: Ranges) -> list[complex]:
+def _values(expression: sympy.Expr, ranges: SymbolRanges) -> list[complex]:
     values = []
     for shares in Draws(0).uniform(_POINTS, len(ranges)):
         point = {

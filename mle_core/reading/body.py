@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from mle_core.numerics.arrays import Indices
 from mle_core.reading.cells import (
     LABELLED,
     MISSING,
@@ -23,7 +24,6 @@ from mle_core.reading.layout import Layout
 from mle_core.reading.notation import parse_number
 from mle_core.reading.statistics import Statistics, likelihood_ratio
 
-Rows = NDArray[np.intp]
 Reference = list[Statistics | None]
 
 # Words only confirm: a row that the arithmetic misses, being out of date perhaps, may name itself.
@@ -168,7 +168,7 @@ class Body:
         wordy = len(cells[0].split()) > 1 and self.sign(row) >= Sign.ODD
         return apart or wordy or (short and self.sign(row) != Sign.SERIAL)
 
-    def _groups_above(self, row: int) -> Iterator[Rows]:
+    def _groups_above(self, row: int) -> Iterator[Indices]:
         """The sets of rows that a summary here could be of."""
         rows = self.since + np.flatnonzero(self.is_data[self.since : row])
         yield rows
@@ -191,7 +191,7 @@ class Body:
     def references(self, row: int, every: bool = True) -> list[Reference]:
         return [self.statistics(rows, every) for rows in self._groups_above(row) if len(rows) > 1]
 
-    def statistics(self, rows: Rows, every: bool) -> Reference:
+    def statistics(self, rows: Indices, every: bool) -> Reference:
         return [Statistics.of(column[rows], every) for column in self.figures.T]
 
     def ratio(self, row: int, references: list[Reference]) -> float:

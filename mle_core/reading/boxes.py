@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.errors import DataError
+from mle_core.numerics.arrays import Array
 from mle_core.reading import censoring, patterns
 from mle_core.reading.cells import has_digit
 from mle_core.reading.columns import Column, Ranges
@@ -23,7 +24,6 @@ from mle_core.reading.table import Reading, read_data
 from mle_core.sample import Sample
 
 T = TypeVar("T")
-Array = NDArray[np.float64]
 
 _MOST_SHOWN = 4
 

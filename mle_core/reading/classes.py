@@ -1,12 +1,10 @@
 """Ranges as written, to the intervals (lower, upper] of a `Sample`."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mle_core.numerics.arrays import Array
 from mle_core.reading.columns import Ranges
 from mle_core.reading.options import AmbiguousError, ClassEnds
-
-Array = NDArray[np.float64]
 
 
 def _written(lower: float, upper: float) -> str:

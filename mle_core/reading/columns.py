@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mle_core.numerics.arrays import Array
 from mle_core.reading.bounds import Bounds, bounds_of, open_end
 from mle_core.reading.cells import LABELLED, MISSING, UNSAVED, has_digit, is_quantity, split_unit
 from mle_core.reading.grid import Grid
@@ -23,8 +24,6 @@ from mle_core.reading.notation import (
     why_not_a_number,
 )
 from mle_core.reading.options import AmbiguousError, Options
-
-Array = NDArray[np.float64]
 
 _CELLS_TO_JUDGE_BY = 200
 _CELLS_A_BATCH = 1024

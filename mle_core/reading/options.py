@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 from mle_core.errors import DataError
 from mle_core.reading.notation import DecimalMark
 
-Side = Literal["right", "left"]
+CensoredSide = Literal["right", "left"]
 ClassEnds = Literal["lower", "upper", "rounded", "truncated"]
 
 
@@ -40,7 +40,7 @@ class Options(TypedDict, total=False):
     upper: str | None
     censoring: str | None
     censored: tuple[str, ...]
-    side: Side
+    side: CensoredSide
     classes: ClassEnds
     cumulative: bool
 

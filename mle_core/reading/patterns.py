@@ -3,11 +3,9 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mle_core.numerics.arrays import Array
 from mle_core.reading.columns import Column
-
-Array = NDArray[np.float64]
 
 # A heading can spare a question by stating a column's part. Without one, the numbers decide.
 _ROW_NUMBER_NAME = re.compile(

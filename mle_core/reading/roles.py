@@ -15,7 +15,7 @@ from mle_core.reading.censoring_doubts import (
 )
 from mle_core.reading.columns import Column
 from mle_core.reading.notation import quoted
-from mle_core.reading.options import AmbiguousError, ClassEnds, Options, Side
+from mle_core.reading.options import AmbiguousError, CensoredSide, ClassEnds, Options
 from mle_core.reading.quoting import cell_text, first_rows
 from mle_core.reading.table import Reading
 
@@ -32,7 +32,7 @@ class Roles:
     censoring: str | None = None
     censored: tuple[str, ...] = ("1",)
     """The entries that mark censored values. None, if it lists or counts them."""
-    side: Side = "right"
+    side: CensoredSide = "right"
     """A right-censored value is above the number given, and a left-censored one below it."""
     upper: str | None = None
     """The column of intervals' upper ends. The values are then their lower ends."""

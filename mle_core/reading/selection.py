@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mle_core.errors import DataError
 from mle_core.formatting import in_words
+from mle_core.numerics.arrays import Array
 from mle_core.reading import censoring, patterns
 from mle_core.reading.classes import from_running_totals, intervals
 from mle_core.reading.columns import Column, Ranges
@@ -19,8 +20,6 @@ from mle_core.reading.quoting import cell_text
 from mle_core.reading.roles import Roles
 from mle_core.reading.table import LeftOut, Reading
 from mle_core.sample import Sample
-
-Array = NDArray[np.float64]
 
 _CLASS_ENDS = {
     "lower": "each class holding its lower end",

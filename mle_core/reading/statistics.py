@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-Array = NDArray[np.float64]
+from mle_core.numerics.arrays import Array
 
 MATCH = 0.5
 """The ratio that a mean or a total reaches even among coarse values, and a mere tie does not."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from mle_core.fitting import FitResult, Status
 from mle_core.inference.report import MOST_PROFILED
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from mle_core.scripts import tools
 from mle_core.scripts.enquiries import ratio_test_lines
 from mle_core.scripts.goodness import goodness_lines

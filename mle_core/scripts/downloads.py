@@ -10,7 +10,8 @@ from mle_core.fitting.ratio_test import RatioTest
 from mle_core.inference.comparison import Comparison
 from mle_core.inference.report import Report
 from mle_core.models.regression import Regression
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 from mle_core.scripts.listing import data_columns
 from mle_core.scripts.of_values import OfRegression
 

@@ -13,7 +13,8 @@ from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.models.recording import Recording
 from mle_core.models.regression.likelihood import Regression
 from mle_core.models.truncation import TruncatedModel
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 from mle_core.scripts.formulas import written
 from mle_core.scripts.listing import Listing, data_columns
 from mle_core.scripts.of_values import OfRegression, OfTruncated, OfValues

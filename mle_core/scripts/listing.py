@@ -10,7 +10,8 @@ import numpy as np
 import sympy as sp
 
 from mle_core.models.recording import Recording
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 from mle_core.scripts.formulas import identifier, written
 from mle_core.scripts.writing import (
     Piece,

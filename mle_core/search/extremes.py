@@ -1,6 +1,6 @@
 """Where a function of the parameters is least and greatest, among those that the data allow.
 
-Its values there are the ends of its profile-likelihood interval. A `Function` takes points with a
+Its values there are the ends of its profile-likelihood interval. An `OfTheta` takes points with a
 last axis for the free parameters.
 """
 
@@ -16,7 +16,7 @@ from mle_core.numerics.tolerances import SEARCH_ERROR, rounding
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.intervals import ConfidenceRegion
 
-Function = Callable[[Array], Array]
+OfTheta = Callable[[Array], Array]
 
 _KNOTS = 513
 _DIRECTIONS = 64
@@ -27,7 +27,7 @@ _FURTHEST_LOGARITHM = 30.0
 
 @np.errstate(all="ignore")
 def lowest_on_line(
-    function: Function, centre: Array, index: int, ends: tuple[float, float]
+    function: OfTheta, centre: Array, index: int, ends: tuple[float, float]
 ) -> Array:
     """The point at which a function of one parameter is least, between that one's `ends`."""
 
@@ -52,7 +52,7 @@ def lowest_on_line(
 
 @np.errstate(all="ignore")
 def lowest_in_box(
-    function: Function, region: ConfidenceRegion, box: Sequence[tuple[float, float]]
+    function: OfTheta, region: ConfidenceRegion, box: Sequence[tuple[float, float]]
 ) -> Array | None:
     """For an ℓ with corners or edges, by a search that needs no slope. `box` holds the region."""
     likelihood, centre = region.likelihood, np.take(region.anchor, region.likelihood.free)
@@ -114,7 +114,7 @@ class SmoothRegion:
         return np.nan_to_num(self._pulled_back(u, score), posinf=0, neginf=0)
 
     @np.errstate(all="ignore")
-    def lowest(self, function: Function, gradient: Function) -> Array | None:
+    def lowest(self, function: OfTheta, gradient: OfTheta) -> Array | None:
         """None if no search settles. A parameter that runs off is given as its range's end."""
         z, size = self.region.z, len(self.centre)
         directions = 2 * Draws(0).uniform(_DIRECTIONS, size) - 1
@@ -133,7 +133,7 @@ class SmoothRegion:
         runaway = np.where(np.abs(step) >= self.limits * (1 - 1e-6), far, self._point(u))
         return runaway if function(runaway) < function(self._point(u)) else self._point(u)
 
-    def _descend(self, function: Function, gradient: Function, u: Array) -> Array | None:
+    def _descend(self, function: OfTheta, gradient: OfTheta, u: Array) -> Array | None:
         """SciPy's tolerances are absolute, so each round rescales the function to a unit slope."""
         tolerance = SEARCH_ERROR + rounding(self.region.cut)
         constraints = [

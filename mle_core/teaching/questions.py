@@ -14,11 +14,11 @@ from mle_core.figures.live import Variable
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.lesson import OwnSamples
 from mle_core.lessons.stage import Stage
-from mle_core.spreadsheet import Cell
+from mle_core.spreadsheet import CellValue
 from mle_core.teaching.light_pages import explorer_data, introduction, scene_json
 
 #: One browser's answer, which is anonymous.
-Answer = tuple[float, ...]
+Vote = tuple[float, ...]
 
 _LETTERS = "abcdefgh"
 _NOT_AN_ANSWER = "This is not an answer to the room's question."
@@ -31,17 +31,17 @@ class Question(ABC):
     """Whether `read`, `echo` and `tally` may wait for a worker."""
 
     @abstractmethod
-    def read(self, sent: object) -> Answer:
+    def read(self, sent: object) -> Vote:
         """Raises DataError unless `sent` answers it."""
 
     @abstractmethod
-    def table(self, answers: Sequence[Answer]) -> list[Sequence[Cell]]: ...
+    def table(self, answers: Sequence[Vote]) -> list[Sequence[CellValue]]: ...
 
-    def echo(self, answer: Answer) -> str:
+    def echo(self, answer: Vote) -> str:
         """What a phone shows of its own answer."""
         return json.dumps(answer)
 
-    def tally(self, answers: Sequence[Answer]) -> str:
+    def tally(self, answers: Sequence[Vote]) -> str:
         """What the board shows."""
         return json.dumps(answers)
 
@@ -63,7 +63,7 @@ class Asked:
 class Guess(Question):
     variables: tuple[Variable, ...]
 
-    def read(self, sent: object) -> Answer:
+    def read(self, sent: object) -> Vote:
         if not isinstance(sent, list) or len(sent) != len(self.variables):
             raise DataError(_NOT_AN_ANSWER)
         for value, variable in zip(sent, self.variables, strict=True):
@@ -71,7 +71,7 @@ class Guess(Question):
                 raise DataError(_NOT_AN_ANSWER)
         return tuple(map(float, sent))
 
-    def table(self, answers: Sequence[Answer]) -> list[Sequence[Cell]]:
+    def table(self, answers: Sequence[Vote]) -> list[Sequence[CellValue]]:
         return [[f"guess of {each.name}" for each in self.variables], *answers]
 
 
@@ -82,17 +82,17 @@ class Sampling(Question):
     samples: OwnSamples
     is_slow = True
 
-    def read(self, sent: object) -> Answer:
+    def read(self, sent: object) -> Vote:
         seed = secrets.randbits(48)
         return seed, jobs.private.run("Drawing…", self.samples.draw, seed)[0]
 
-    def echo(self, answer: Answer) -> str:
+    def echo(self, answer: Vote) -> str:
         return scene_json(jobs.private.run("Drawing…", self.samples.draw, int(answer[0]))[1], {})
 
-    def tally(self, answers: Sequence[Answer]) -> str:
+    def tally(self, answers: Sequence[Vote]) -> str:
         return scene_json(self.samples.pile([estimate for _, estimate in answers]), {})
 
-    def table(self, answers: Sequence[Answer]) -> list[Sequence[Cell]]:
+    def table(self, answers: Sequence[Vote]) -> list[Sequence[CellValue]]:
         cells = (["no MLE" if math.isnan(estimate) else estimate] for _, estimate in answers)
         return [[f"estimate of {self.samples.name}"], *cells]
 
@@ -104,14 +104,14 @@ class Prediction(Question):
     why: str
     """As HTML."""
 
-    def read(self, sent: object) -> Answer:
+    def read(self, sent: object) -> Vote:
         match sent:
             case [int(index)] if 0 <= index < self.count:
                 return (int(index),)
         raise DataError(_NOT_AN_ANSWER)
 
-    def table(self, answers: Sequence[Answer]) -> list[Sequence[Cell]]:
-        rows: list[Sequence[Cell]] = [["option", "right"]]
+    def table(self, answers: Sequence[Vote]) -> list[Sequence[CellValue]]:
+        rows: list[Sequence[CellValue]] = [["option", "right"]]
         return rows + [[_LETTERS[int(index)], int(index == self.right)] for (index,) in answers]
 
     def solution(self) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from cachetools import TTLCache
 
-from mle_core.teaching.questions import Answer, Question
+from mle_core.teaching.questions import Question, Vote
 
 MOST_ROOMS = 100
 MOST_ANSWERS = 2000
@@ -47,7 +47,7 @@ class Allowance:
 
 @dataclass
 class _Seat:
-    answer: Answer
+    answer: Vote
     allowance: Allowance
 
 
@@ -69,14 +69,14 @@ class Room:
         self._allowance = Allowance(500, 2 * MOST_ANSWERS, self.clock)
 
     @property
-    def answers(self) -> list[Answer]:
+    def answers(self) -> list[Vote]:
         return [seat.answer for seat in self._seats.values()]
 
     @property
     def accepting(self) -> bool:
         return not (self.shown or self.closed)
 
-    def answer_of(self, browser: str) -> Answer | None:
+    def answer_of(self, browser: str) -> Vote | None:
         return seat.answer if (seat := self._seats.get(browser)) else None
 
     def admit(self, browser: str) -> None:
@@ -91,7 +91,7 @@ class Room:
         if browser not in self._seats and len(self._seats) >= MOST_ANSWERS:
             raise Refused(409, f"This room is full, with {MOST_ANSWERS:,} answers.")
 
-    def record(self, browser: str, answer: Answer) -> None:
+    def record(self, browser: str, answer: Vote) -> None:
         self.check_open_to(browser)
         seat = self._seats.setdefault(browser, _Seat(answer, Allowance(1, 5, self.clock)))
         seat.answer = answer

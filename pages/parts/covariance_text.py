@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mle_core.formatting import plain, tex, tex_matrix
 from mle_core.lessons.covariance.cloud import ONE_ROW, Cloud, quadratic_form
 from mle_core.lessons.covariance.cone import Trail, matrix
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from pages.parts.lesson import Step
 
 _IDENTITY = (1.0, 0.0, 1.0)

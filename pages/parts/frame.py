@@ -50,7 +50,7 @@ def show_page(link: Link) -> None:
     busy = st.empty()
 
     @contextmanager
-    def waiting(label: str) -> Iterator[jobs.Progress]:
+    def waiting(label: str) -> Iterator[jobs.OnProgress]:
         # Streamlit interrupts a run only when it draws, so draw on every tick.
         with turns.standing_aside():
             yield lambda done: busy.progress(min(done, 1.0), label)

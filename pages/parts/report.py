@@ -11,7 +11,7 @@ from mle_core.fitting.summary import MOST_PROFILED, estimate_cells
 from mle_core.formatting import plain, tex, tex_matrix
 from mle_core.inference.report import Report, Uncertainty
 from mle_core.lessons.common import choosing
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from pages.parts.explorer import explorer
 from pages.parts.goodness import show_goodness
 from pages.parts.lesson import Step, controls, derivation, literal, prose

@@ -53,7 +53,7 @@ class Task:
         return asyncio.get_running_loop().run_in_executor(_threads, run)
 
     @contextmanager
-    def _waiting(self, label: str) -> Iterator[jobs.Progress]:
+    def _waiting(self, label: str) -> Iterator[jobs.OnProgress]:
         if not self._may_wait:
             raise _Abandoned
         self.label = label

@@ -14,8 +14,9 @@ from mle_core.figures.live import Value
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.models import get_model
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed, read_lifetimes
-from mle_core.sample import Array, Sample, count_sample
+from mle_core.sample import Sample, count_sample
 
 Level = Literal["count", "up to M", "every time"]
 

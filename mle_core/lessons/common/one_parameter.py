@@ -14,8 +14,9 @@ from mle_core.formatting import plain
 from mle_core.lessons.common.roots import MOST_VALUES, check_values
 from mle_core.models import FAMILIES
 from mle_core.models.compiled import Compiled, X
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed, read_numbers
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.scripts.formulas import written
 from mle_core.scripts.writing import Scripts, define
 

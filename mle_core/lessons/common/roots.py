@@ -21,8 +21,9 @@ from scipy.special import expit
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.lessons.common.two_means import TWO_MEANS
+from mle_core.numerics.arrays import Array
 from mle_core.reading.short_list import check_room
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 
 MOST_VALUES = 40
 SMALLEST, LARGEST = 1e-12, 1e9

@@ -10,8 +10,9 @@ from mle_core.draws import Draws
 from mle_core.models.compiled import X, as_columns, as_numbers
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.special import log_add_exp
+from mle_core.numerics.arrays import Array
 from mle_core.numerics.summaries import quantiles
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 
 a, b = sp.symbols("a b", real=True)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize, minimize_scalar
 
 from mle_core.figures.live import Value
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 #: (L, Σ's entries) -> −2ℓ/n for the rows L⁻¹y, which is inf outside the cone, and its gradient.
 Objective = Callable[[Array, Array], tuple[float, Array]]

@@ -13,8 +13,8 @@ from mle_core.figures.theme import COLOURS, Role, paint
 from mle_core.formatting import plain
 from mle_core.inference.surfaces import Section
 from mle_core.lessons.covariance.cone import Trail
+from mle_core.numerics.arrays import Array
 from mle_core.numerics.bisection import last_possible
-from mle_core.sample import Array
 
 Trace = dict[str, Any]
 

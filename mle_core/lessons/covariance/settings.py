@@ -10,8 +10,8 @@ from mle_core.lessons.covariance.cloud import EXAMPLE, UNITS, Cloud
 from mle_core.lessons.covariance.cone import Trail, in_cone
 from mle_core.lessons.covariance.search_scene import View, covariance_scene, probe_start
 from mle_core.lessons.settings import Case, Form, spell
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed
-from mle_core.sample import Array
 
 PAIRS = {"11-12": "σ₁₁, σ₁₂", "11-22": "σ₁₁, σ₂₂", "12-22": "σ₁₂, σ₂₂", "all": "All three"}
 ORDINALS = PAIRS | {"11-12": "1st, 2nd", "11-22": "1st, 3rd", "12-22": "2nd, 3rd"}

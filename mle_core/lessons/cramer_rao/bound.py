@@ -14,8 +14,8 @@ from mle_core.lessons.common import one_parameter as models
 from mle_core.lessons.common.one_parameter import OneParameter
 from mle_core.lessons.common.roots import cauchy_roots
 from mle_core.models import FAMILIES
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed
-from mle_core.sample import Array
 
 #: In smaller samples some of these estimators have no finite variance.
 FEWEST, MOST = 5, 100

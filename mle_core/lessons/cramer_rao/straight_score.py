@@ -14,7 +14,7 @@ from mle_core.lessons.common import one_parameter as models
 from mle_core.lessons.common.drawing import ANSWER_SHOWN
 from mle_core.lessons.cramer_rao.bound import BoundExample
 from mle_core.models import FAMILIES
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 
 def _ranges(example: BoundExample, x: Array, estimate: float) -> tuple[Axis, float, float]:

@@ -15,7 +15,7 @@ from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
 from mle_core.lessons.cramer_rao.bound import EXAMPLES, BoundExample, Run, simulated_runs
 from mle_core.models import FAMILIES
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _BINS = 41
 

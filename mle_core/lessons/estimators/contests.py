@@ -10,7 +10,7 @@ import numpy as np
 from mle_core.draws import Draws
 from mle_core.inference.batch import fit_rows
 from mle_core.models import FAMILIES
-from mle_core.models.spelling import Code
+from mle_core.models.spelling import PythonAndR
 from mle_core.numerics.arrays import Array
 
 SIZES = np.array([6, 8, 10, 15, 20, 30, 50, 70, 100, 150, 200])
@@ -24,7 +24,7 @@ class Rival:
 
     name: str
     rule: Callable[[Array], Array]
-    code: Code
+    code: PythonAndR
     exact: Callable[[Array], Array] | None = None  # the mean squared error at each n
 
 
@@ -37,7 +37,7 @@ class Contest:
     truth: float
     window: tuple[float, float]
     draw: Callable[[tuple[int, int], Draws], Array]
-    code: Code
+    code: PythonAndR
     rivals: tuple[Rival, ...]
 
 

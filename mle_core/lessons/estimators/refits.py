@@ -18,7 +18,7 @@ from mle_core.fitting.bootstrap import Bootstrap
 from mle_core.formatting import plain, plain_span
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
 from mle_core.lessons.estimators.contests import CONTESTS, Contest
-from mle_core.models.spelling import Code
+from mle_core.models.spelling import PythonAndR
 from mle_core.numerics.arrays import Array
 
 REFITS, MOST_VALUES = 1000, 200
@@ -34,7 +34,7 @@ class BootstrapCase:
     name: str
     fixed: dict[str, float]
     values: tuple[float, ...]
-    code: Code
+    code: PythonAndR
 
 
 EXAMPLES = {

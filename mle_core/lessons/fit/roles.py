@@ -13,7 +13,7 @@ from mle_core.lessons.fit.source import Source
 from mle_core.lessons.settings import Form, Waiting
 from mle_core.models.family import Family
 from mle_core.reading import AmbiguousError
-from mle_core.reading.options import Options, Side
+from mle_core.reading.options import CensoredSide, Options
 from mle_core.reading.roles import Roles
 from mle_core.reading.selection import Selection, select
 
@@ -71,7 +71,7 @@ class Chooser:
             if place := form.linked_option("means", _numbered(self.table.meanings[flags])):
                 chosen |= {"censoring": flags, "censored": meanings[int(place)]}
         if side := form.linked_option("side", _SIDES):
-            chosen["side"] = cast(Side, side)
+            chosen["side"] = cast(CensoredSide, side)
         return chosen
 
     def _as_link(self, answer: Options) -> dict[str, str]:

@@ -36,7 +36,7 @@ from mle_core.lessons.intervals.null_value import (
     verdict,
 )
 from mle_core.models.base import SampleLikelihood
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from mle_core.search.likelihood import Likelihood
 
 

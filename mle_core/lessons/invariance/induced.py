@@ -10,7 +10,7 @@ from scipy import special, stats
 
 from mle_core.errors import DataError
 from mle_core.figures.live import Value
-from mle_core.models.spelling import Code
+from mle_core.models.spelling import PythonAndR
 
 MOST_TRIALS = 500
 
@@ -24,7 +24,7 @@ class Function:
 
     title: str
     latex: str
-    code: Code
+    code: PythonAndR
     g: Callable[[Value], Any]
     preimages: Callable[[Value], list[Preimage]]
     low: float

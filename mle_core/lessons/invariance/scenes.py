@@ -11,7 +11,7 @@ from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.invariance.induced import Function, Induced
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _P = Axis("p, the chance of success", -0.04, 1.04)
 _HAIR = 1e-9

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mle_core import workers
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from mle_core.search.endings import Ending
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.optimisers import Optimiser, run_from

@@ -19,7 +19,7 @@ from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.optimisers.basins import Basins, map_basins
 from mle_core.lessons.optimisers.racecourse import Course
 from mle_core.lessons.optimisers.start_map import map_marks, map_panel, map_summary
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser, Path, follow
 

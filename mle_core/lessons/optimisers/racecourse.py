@@ -6,7 +6,7 @@ from mle_core.figures import landscape
 from mle_core.figures.scene import Axis
 from mle_core.inference.surfaces import section
 from mle_core.lessons.common.examples import ModelAndData
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 
 class Course:

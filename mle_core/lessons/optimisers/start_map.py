@@ -13,7 +13,7 @@ from mle_core.figures.theme import Role
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.optimisers.basins import Basins, Destination
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from mle_core.search.endings import Ending
 
 _PEAK_ROLES: tuple[Role, ...] = ("fourth", "first", "third", "fifth")

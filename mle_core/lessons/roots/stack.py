@@ -18,8 +18,9 @@ from mle_core.formatting import plain
 from mle_core.lessons.roots.findings import checklist_cards, root_dots
 from mle_core.lessons.roots.maps import map_scene
 from mle_core.lessons.roots.survey import LINES, Survey
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 
 #: The probe jumps onto a root from this share of the axis away: less than an arrow key's step.
 _SNAP = 0.006

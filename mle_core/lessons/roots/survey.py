@@ -11,8 +11,8 @@ from mle_core.figures.live import Value
 from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter
 from mle_core.lessons.common.roots import Root, RootKind, cauchy_roots, two_means_roots
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed, read_numbers
-from mle_core.sample import Array
 
 LINES = {
     "cauchy": one_parameter.CAUCHY_LOCATION,

@@ -31,7 +31,7 @@ from mle_core.lessons.sampling.estimates import (
     share_text,
     target_marks,
 )
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _SHOWN = 40
 _NONE = (math.nan, math.nan)

@@ -29,7 +29,7 @@ from mle_core.lessons.sampling.estimates import (
     share_text,
     target_marks,
 )
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _VERDICTS = {
     Status.INTERIOR: "a peak inside",

@@ -12,7 +12,7 @@ from mle_core.formatting import plain
 from mle_core.inference.experiment import Replication
 from mle_core.inference.simulation import Share
 from mle_core.lessons.common.examples import SamplingStudy
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 NO_THEORY = "This is not a regular case, so the Cramér–Rao theory does not apply."
 

@@ -19,7 +19,7 @@ from mle_core.lessons.sampling.estimates import (
     conditional,
     setting,
 )
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 SIZES = (5, 10, 20, 50, 100, 200, 500)
 

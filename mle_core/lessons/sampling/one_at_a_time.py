@@ -18,7 +18,7 @@ from mle_core.lessons.common.examples import SamplingStudy
 from mle_core.lessons.sampling.estimates import conditional, estimate_axis, setting, target_marks
 from mle_core.models import ScalarModel
 from mle_core.models.multivariate_normal import MultivariateNormal
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 SAMPLES = 100
 _MOST_DOTS = 40

@@ -23,7 +23,7 @@ from mle_core.lessons.sampling.estimates import (
     target_marks,
 )
 from mle_core.lessons.sampling.one_at_a_time import finding, has_picture, sample_panel
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _TRIAL_SAMPLES = 300
 _BINS = 24

@@ -13,9 +13,9 @@ from mle_core.figures.live import Value
 from mle_core.fitting import FitResult, fit
 from mle_core.formatting import plain
 from mle_core.models import FAMILIES
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed
 from mle_core.reading.short_list import read_short_list
-from mle_core.sample import Array
 
 EXAMPLE = "10.9, 11.6, 12.1, 13.4, 14.0"
 #: The variance of the scale's error, in grams².

@@ -20,7 +20,7 @@ from mle_core.lessons.sufficiency.twins import (
     wayward_estimate,
     window_maximisers,
 )
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _A, _B = "A, as typed", "B, as dragged"
 _DEPTH = 10.0

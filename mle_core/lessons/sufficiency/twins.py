@@ -13,8 +13,8 @@ from mle_core.formatting import plain
 from mle_core.lessons.common import one_parameter
 from mle_core.lessons.common.one_parameter import OneParameter
 from mle_core.lessons.common.roots import check_values
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed, read_numbers
-from mle_core.sample import Array
 
 MOST_VALUES = 10
 WIDEST_CAUCHY = 60.0

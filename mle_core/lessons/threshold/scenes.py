@@ -18,7 +18,7 @@ from mle_core.inference.surfaces import section
 from mle_core.lessons.threshold import signs as threshold
 from mle_core.lessons.threshold.signs import TRUE_MEAN, Signs, chance_negative
 from mle_core.models import FAMILIES, Parameter
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _THETA = Parameter("theta", "θ", r"\theta", 0, 1)
 

@@ -13,7 +13,8 @@ from mle_core.figures.live import Value
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.surfaces import Section
 from mle_core.models import Parameter, get_model
-from mle_core.sample import Array, count_sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import count_sample
 
 TRUE_MEAN = 0.5
 _SIGMA = Parameter("sigma", "σ", r"\sigma", 0)

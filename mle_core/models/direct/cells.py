@@ -14,7 +14,7 @@ from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import Compiled, unpack
-from mle_core.models.direct.space import OnTypedSpace, Ranges, TypedSpace
+from mle_core.models.direct.space import OnTypedSpace, StatedRanges, TypedSpace
 from mle_core.models.em import Split, em_step
 from mle_core.models.formula.proofs import CONCAVE
 from mle_core.numerics.arrays import Array, Numbers, Truths, stack
@@ -34,7 +34,7 @@ _PERFECT = "The fitted probabilities equal the observed shares, and no others co
 
 
 def from_cells(
-    probabilities: Mapping[str, str] | Sequence[str], parameters: Ranges = "theta"
+    probabilities: Mapping[str, str] | Sequence[str], parameters: StatedRanges = "theta"
 ) -> "CellModel":
     """A model for counts in cells, each with its probability. Unnamed cells are numbered from 1.
 
@@ -56,7 +56,7 @@ class CellModel(Model, Theory[Sample]):
 
     name, title, discrete = "cells", "typed", True
 
-    def __init__(self, texts: dict[str, str], ranges: Ranges) -> None:
+    def __init__(self, texts: dict[str, str], ranges: StatedRanges) -> None:
         if not 2 <= len(texts) <= MOST_CELLS:
             raise DataError(f"Give 2 to {MOST_CELLS} cells, not {len(texts)}.")
         self.texts, self.ranges, self.cells = texts, ranges, tuple(texts)

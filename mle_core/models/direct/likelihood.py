@@ -8,7 +8,7 @@ import sympy as sp
 
 from mle_core.errors import DataError
 from mle_core.models.compiled import Compiled, unpack
-from mle_core.models.direct.space import OnTypedSpace, Ranges, TypedSpace
+from mle_core.models.direct.space import OnTypedSpace, StatedRanges, TypedSpace
 from mle_core.models.formula.logarithm import signs
 from mle_core.models.formula.proofs import CONCAVE
 from mle_core.numerics.arrays import Array, stack
@@ -23,7 +23,7 @@ _AS_LOGARITHM = re.compile(
 _MODERATE = 30  # beyond this a formula may overflow and still be sound
 
 
-def from_likelihood(formula: str, parameters: Ranges = "theta") -> "TypedLikelihood":
+def from_likelihood(formula: str, parameters: StatedRanges = "theta") -> "TypedLikelihood":
     """The likelihood `formula`, or the log-likelihood if it begins “ℓ(θ) =” or “ln L =”.
 
     >>> from_likelihood("p^7 (1 - p)^3", "0 <= p <= 1").expression
@@ -37,7 +37,7 @@ class TypedLikelihood(OnTypedSpace):
 
     rows, cost = 0, 1
 
-    def __init__(self, text: str, ranges: Ranges) -> None:
+    def __init__(self, text: str, ranges: StatedRanges) -> None:
         self.text, self.ranges, self.space = text, ranges, (space := TypedSpace(ranges))
         self.parameters, self.region = space.parameters, space.region
         logged = _AS_LOGARITHM.match(text)

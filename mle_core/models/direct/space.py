@@ -29,13 +29,13 @@ _MOST_TERMS = 8
 _COMPARISON = re.compile("(<=|>=|[<>≤≥⩽⩾])")
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
 
-Ranges = Mapping[str, Ends] | str
+StatedRanges = Mapping[str, Ends] | str
 
 
 class TypedSpace:
     """The parameters that formulas may use, and what can be said of a formula all over them."""
 
-    def __init__(self, given: Ranges) -> None:
+    def __init__(self, given: StatedRanges) -> None:
         declared = estimated(given, MOST_PARAMETERS)
         with in_box("parameters"):
             stated = read_parameters(given) if isinstance(given, str) else Declared()

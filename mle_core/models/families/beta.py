@@ -11,10 +11,10 @@ from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.special import betaln, hurwitz, log1p, trigamma_gap
 from mle_core.models.spelling import spell
 from mle_core.models.tails import log_beta_below
-from mle_core.numerics.arrays import Numbers
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.stirling import log1p_shortfall, log_beta_kernel, stirling_slopes
 from mle_core.numerics.summaries import mean_of, moments, positive_or
-from mle_core.sample import Array, Sample, once_a_sample
+from mle_core.sample import Sample, once_a_sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict
 

@@ -16,11 +16,11 @@ from mle_core.models.family import FAMILIES, Demonstration, Family
 from mle_core.models.special import betaln, gamma_gap, log1p, shortfall, xlog1py, xlogy
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log1mexp, log_beta_below, log_gamma_above, log_gamma_below
-from mle_core.numerics.arrays import Numbers
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.stirling import log1p_shortfall, log_shortfall, stirling_gap
 from mle_core.numerics.summaries import mean_of, moments, positive_or
 from mle_core.numerics.tolerances import ROUNDING
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, at_end, no_maximum

@@ -19,11 +19,11 @@ from mle_core.models.location_scan import EXHAUSTIVE_ROWS, clearly_highest, prom
 from mle_core.models.special import betaln, log1p, trigamma_gap
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import arccot, log_t_cdf
-from mle_core.numerics.arrays import Mask, Numbers
+from mle_core.numerics.arrays import Array, Mask, Numbers
 from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
 from mle_core.numerics.tolerances import ROUNDING, SEARCH_ERROR
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb
 from mle_core.search.parameter import Fixed, Parameter, Theta

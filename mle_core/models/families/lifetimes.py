@@ -13,10 +13,10 @@ from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.special import hurwitz
 from mle_core.models.spelling import spell
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
-from mle_core.numerics.arrays import Numbers
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.numerics.summaries import mean_of, positive_or
-from mle_core.sample import Array, Sample, once_a_sample
+from mle_core.sample import Sample, once_a_sample
 from mle_core.search.likelihood import EMStep
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, no_maximum

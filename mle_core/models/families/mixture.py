@@ -16,8 +16,9 @@ from mle_core.models.special import log1p, log_add_exp
 from mle_core.models.spelling import Spelling
 from mle_core.models.tails import log_ndtr
 from mle_core.models.turnbull import highest_loglik, innermost_intervals
+from mle_core.numerics.arrays import Array
 from mle_core.numerics.summaries import moments
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import Status, Verdict, impossible, no_maximum, unbounded

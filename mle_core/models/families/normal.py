@@ -10,9 +10,9 @@ from mle_core.models.compiled import X, symmetric
 from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.spelling import spell
 from mle_core.models.tails import log_ndtr
-from mle_core.numerics.arrays import Numbers
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.summaries import moments
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof
 

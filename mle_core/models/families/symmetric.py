@@ -12,9 +12,9 @@ from mle_core.models.family import Demonstration, Flexible
 from mle_core.models.special import log_expit, log_logistic_density
 from mle_core.models.spelling import Spelling, spell
 from mle_core.models.tails import log_laplace_cdf
-from mle_core.numerics.arrays import Numbers
+from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.tolerances import ROUNDING
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict
 

@@ -10,7 +10,7 @@ import numpy as np
 from mle_core.models.compiled import BLOCK
 from mle_core.models.family import Family
 from mle_core.models.regression.links import LinkFunction
-from mle_core.models.regression.terms import Kind, Terms, terms_of
+from mle_core.models.regression.terms import Censoring, Terms, terms_of
 from mle_core.numerics.arrays import Array, Indices, Mask
 from mle_core.search.parameter import Parameter
 
@@ -65,9 +65,9 @@ class Responses:
         )
 
     @cached_property
-    def _kinds(self) -> dict[Kind, Indices]:
+    def _kinds(self) -> dict[Censoring, Indices]:
         left, right = self.lower == -np.inf, self.upper == np.inf
-        masks: dict[Kind, Mask] = {
+        masks: dict[Censoring, Mask] = {
             "exact": self.exact,
             "left": left,
             "right": right,
@@ -75,7 +75,7 @@ class Responses:
         }
         return {kind: np.flatnonzero(mask) for kind, mask in masks.items()}
 
-    def blocks(self, length: int) -> Iterator[tuple[Kind, Block]]:
+    def blocks(self, length: int) -> Iterator[tuple[Censoring, Block]]:
         """The rows, at most `length` at a time and of one kind."""
         if not self.is_censored:
             for start in range(0, len(self), length):

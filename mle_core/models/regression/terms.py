@@ -9,7 +9,7 @@ import sympy as sp
 from sympy.utilities.lambdify import implemented_function
 
 from mle_core.models.censoring import jet_by_differences, log_difference
-from mle_core.models.compiled import Code, X, numpy_code, upper_triangle
+from mle_core.models.compiled import GeneratedCode, X, numpy_code, upper_triangle
 from mle_core.models.families.counts import TRIALS
 from mle_core.models.family import Family
 from mle_core.models.regression.links import ETA, LINKS, LinkFunction
@@ -17,7 +17,7 @@ from mle_core.models.special import expit, log1p, log_expit, xlog1py, xlogy
 from mle_core.models.tails import log1mexp, log_one_event
 from mle_core.numerics.arrays import Array, Numbers, stack
 
-Kind = Literal["exact", "left", "right", "between"]
+Censoring = Literal["exact", "left", "right", "between"]
 
 
 def _in_predictor(formula: sp.Expr, name: str, link: LinkFunction) -> sp.Expr:
@@ -58,15 +58,15 @@ class _Formula:
     def __init__(self, formula: sp.Expr, parameters: Sequence[sp.Symbol]) -> None:
         self._formula, self._parameters = formula, parameters
 
-    def _code(self, outputs: list[sp.Expr]) -> Code:
+    def _code(self, outputs: list[sp.Expr]) -> GeneratedCode:
         return numpy_code([X, TRIALS, *self._parameters], outputs)
 
     @cached_property
-    def value(self) -> Code:
+    def value(self) -> GeneratedCode:
         return self._code([_quick(self._formula)])
 
     @cached_property
-    def jet(self) -> Code:
+    def jet(self) -> GeneratedCode:
         score = [self._formula.diff(each) for each in self._parameters]
         pairs = upper_triangle(len(score))
         hessian = [score[i].diff(self._parameters[j]) for i, j in pairs]
@@ -98,7 +98,7 @@ class Terms:
         ]
 
     def value(
-        self, kind: Kind, lower: Array, upper: Array, trials: Numbers, at: Sequence[Numbers]
+        self, kind: Censoring, lower: Array, upper: Array, trials: Numbers, at: Sequence[Numbers]
     ) -> Array:
         if kind == "exact":
             return self._density.value(lower, trials, *at)[0]
@@ -112,7 +112,7 @@ class Terms:
         return outer + np.log(-np.expm1(inner - outer))
 
     def jet(
-        self, kind: Kind, lower: Array, upper: Array, trials: Numbers, at: Sequence[Numbers]
+        self, kind: Censoring, lower: Array, upper: Array, trials: Numbers, at: Sequence[Numbers]
     ) -> Sequence[Array]:
         """The value, the first derivatives and the upper triangle of the second."""
         if kind == "exact":
@@ -131,7 +131,7 @@ class Terms:
         return list(np.moveaxis(jet, -1, 0))
 
     def _by_differences(
-        self, kind: Kind, lower: Array, upper: Array, trials: Numbers, at: Sequence[Numbers]
+        self, kind: Censoring, lower: Array, upper: Array, trials: Numbers, at: Sequence[Numbers]
     ) -> Array:
         """An incomplete gamma or beta function bends within about 1/√(count or shape) of η."""
         counts = np.minimum(np.maximum(lower, 0), upper) if kind != "left" else upper

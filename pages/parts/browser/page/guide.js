@@ -5,6 +5,7 @@ import { Graph } from "../live.js";
 import { amend, GUIDE, link, PROJECTOR } from "./link.js";
 import { recordStep } from "./progress.js";
 
+// How the step was done: a prediction's index, or 0 for a move.
 const DONE = "guide.done";
 const GLIDE_MILLISECONDS = 700;
 const FORWARD = ["PageDown", "ArrowRight"];
