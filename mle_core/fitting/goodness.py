@@ -36,7 +36,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Goodness:
-    """The fit against the best possible one. `df` is the cells, less `totals` and `fitted`."""
+    """The fit against the best possible one. `df` is `possible` less `totals` and `fitted`."""
 
     cells: tuple[Cell, ...]
     fitted: int
@@ -47,6 +47,12 @@ class Goodness:
     """How many sums of counts were settled beforehand."""
     edges: tuple[float, ...] = ()
     """If the cells are ranges of values, each runs from above one of these up to the next."""
+    impossible: int = 0
+    """How many cells could hold nothing, and so have no freedom to miss."""
+
+    @property
+    def possible(self) -> int:
+        return len(self.cells) - self.impossible
 
     @property
     def observed(self) -> Array:
@@ -68,18 +74,18 @@ class Goodness:
 
     @property
     def df(self) -> int:
-        return max(0, len(self.cells) - self.totals - self.fitted)
+        return max(0, self.possible - self.totals - self.fitted)
 
     @property
     def p_values(self) -> tuple[float, float] | None:
         """Of X² and G², where χ² theory applies."""
-        if not (self.regular and self.df) or 2 * self._sparse > len(self.cells):
+        if not (self.regular and self.df) or 2 * self._sparse > self.possible:
             return None
         return float(chdtrc(self.df, self.pearson)), float(chdtrc(self.df, self.deviance))
 
     @property
     def _sparse(self) -> int:
-        return int((self.expected < USUAL_LEAST).sum())
+        return int((self.expected < USUAL_LEAST).sum()) - self.impossible
 
     @property
     def notes(self) -> list[str]:
@@ -95,7 +101,7 @@ class Goodness:
             notes.append(
                 "χ² needs one smooth peak inside the parameter space, so there is no test."
             )
-        elif 2 * sparse > len(self.cells):
+        elif 2 * sparse > self.possible:
             notes.append(
                 f"Most cells expect fewer than {USUAL_LEAST:g}, which is too few for a χ² test."
             )
@@ -116,10 +122,15 @@ def goodness_of_fit(result: "FitResult", least: float = USUAL_LEAST) -> Goodness
     if isinstance(likelihood, CellLikelihood):
         expected = likelihood.size * np.maximum(likelihood.model.chances(theta), 0)
         cells = map(Cell, likelihood.model.cells, likelihood.counts.tolist(), expected.tolist())
-        return Goodness(tuple(cells), fitted, regular)
+        impossible = int((expected == 0).sum()) * regular  # on an edge, the fit made them so
+        return Goodness(tuple(cells), fitted, regular, impossible=impossible)
     if isinstance(likelihood, Regression):
         cells_in_rows, totals = _rows(likelihood, theta)
-        return Goodness(tuple(cells_in_rows), fitted, regular, totals=totals)
+        trials = likelihood.model.trials
+        untried = 0 if trials is None else int((trials == 0).sum())
+        return Goodness(
+            tuple(cells_in_rows), fitted, regular, totals=totals - untried, impossible=2 * untried
+        )
     model, sample = likelihood.model, likelihood.sample
     edges, chances = _classes(model, sample, theta)
     kept = _pooled(sample.size * chances, least)

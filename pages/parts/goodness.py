@@ -15,10 +15,11 @@ def _verdict(table: Goodness) -> str:
         return ""
     pearson, deviance = table.p_values
     totals = f" less {table.totals} for the total{'s' * (table.totals > 1)}," * bool(table.totals)
+    cells = "cells" + " that could hold a count" * bool(table.impossible)
     return (
-        f"That is {len(table.cells)} cells,{totals} less {table.fitted} for what was "
+        f"That is {table.possible} {cells},{totals} less {table.fitted} for what was "
         f"estimated. If the model is right, each is roughly $\\chi^2_{{{table.df}}}$, and the "
-        f"chance of a value this large is $p = {tex(pearson, 3)}$ for $X^2$ and "
+        f"chance of a value this large or larger is $p = {tex(pearson, 3)}$ for $X^2$ and "
         f"${tex(deviance, 3)}$ for $G^2$. A small $p$ counts against the model."
     )
 

@@ -124,3 +124,21 @@ def test_there_is_no_test_on_an_edge_or_with_nothing_left_over():
 def test_refusals_name_their_cause(arguments, message):
     with pytest.raises(DataError, match=message):
         fit(*arguments).goodness_of_fit()
+
+
+def test_a_row_with_no_trials_adds_no_degree_of_freedom():
+    killed, doses = [10, 20, 25, 30, 0], [1, 2, 3, 4, 5]
+    result = fit("binomial", killed, trials=[50, 50, 50, 50, 0], covariates={"dose": doses})
+    table = result.goodness_of_fit()
+    outcomes = [[count, 50 - count] for count in killed[:4]]
+    other = sm.GLM(outcomes, sm.add_constant(doses[:4]), family=sm.families.Binomial()).fit()
+    assert (table.df, table.notes) == (other.df_resid, [])
+    assert table.p_values[0] == pytest.approx(stats.chi2.sf(other.pearson_chi2, other.df_resid))
+
+
+def test_a_cell_that_a_held_value_rules_out_adds_no_degree_of_freedom():
+    chances = ["(1 - q)(1 - t)^2", "2t(1 - q)(1 - t)", "(1 - q) t^2", "q"]
+    model = from_cells(chances, "0 <= t <= 1; 0 <= q <= 1")
+    table = fit(model, [30, 40, 30, 0], fixed={"q": 0}).goodness_of_fit()
+    assert (table.df, table.notes) == (1, [])
+    assert table.p_values[0] == pytest.approx(stats.chisquare([30, 40, 30], [25, 50, 25], 1).pvalue)
