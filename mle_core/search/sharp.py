@@ -88,11 +88,7 @@ def _judge(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
         )
         curved = index in smooth and polished is not None and polished.converged[0]
         if high - low > 1e-4 * units[index] and not curved:
-            theta[index] = (low + high) / 2
-            reason = (
-                f"Every {likelihood.names[index]} from {plain(low, 7)} to {plain(high, 7)} fits "
-                "equally well, so the midpoint is given."
-            )
+            theta[index], reason = _among_equals(likelihood, theta, index, units[index])
             return Verdict(Status.NOT_UNIQUE, reason, tuple(theta.tolist()), loglik=loglik)
     point = tuple(theta.tolist())
     if cliffs:
@@ -137,12 +133,35 @@ def _snap_to_value(likelihood: Likelihood, theta: Array, index: int, unit: float
     return True
 
 
-def _level_until(likelihood: Likelihood, theta: Array, index: int, reach: float) -> float:
+def _level_until(
+    likelihood: Likelihood, theta: Array, index: int, reach: float, least: float = 5e-5
+) -> float:
+    """Infinite if no end is in sight. An end within `least` × `reach` is not looked for."""
     loglik = float(likelihood.loglik(theta))
-    floor = loglik - rounding(loglik) / 100
-    if _loglik_at(likelihood, theta, index, theta[index] + 5e-5 * reach) <= floor:
+    floor, far = loglik - rounding(loglik) / 100, theta[index] + 1e3 * reach
+    if _loglik_at(likelihood, theta, index, theta[index] + least * reach) <= floor:
         return float(theta[index])
-    return _last_above(likelihood, theta, index, theta[index] + 1e3 * reach, floor)
+    if _loglik_at(likelihood, theta, index, far) > floor:
+        return math.copysign(math.inf, reach)
+    return _last_above(likelihood, theta, index, far, floor)
+
+
+def _among_equals(
+    likelihood: Likelihood, theta: Array, index: int, unit: float
+) -> tuple[float, str]:
+    """A value to stand for a level stretch of ℓ, and the stretch in words."""
+    low, high = (_level_until(likelihood, theta, index, side * unit, 0) for side in (-1, 1))
+    name = likelihood.names[index]
+    if math.isinf(low) and math.isinf(high):
+        return theta[index], f"Every {name} tried fits equally well, so any one will do."
+    if math.isinf(low):
+        value, stretch, given = high, f"{plain(high, 7)} downwards", "that end"
+    elif math.isinf(high):
+        value, stretch, given = low, f"{plain(low, 7)} upwards", "that end"
+    else:
+        value, stretch = (low + high) / 2, f"{plain(low, 7)} to {plain(high, 7)}"
+        given = "the midpoint"
+    return value, f"Every {name} from {stretch} fits equally well, so {given} is given."
 
 
 def _ran_off(likelihood: Likelihood, space: Coordinates, end: Array, travelled: Array) -> Verdict:

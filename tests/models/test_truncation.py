@@ -200,3 +200,17 @@ def test_limits_that_cut_nothing_change_nothing():
 def test_refusals_name_their_cause(family, x, limits, message):
     with pytest.raises(DataError, match=message):
         fit(family, x, truncated=limits)
+
+
+@pytest.mark.parametrize(
+    ("limits", "fixed", "words"),
+    [
+        ((0, 10), {}, "Every lower from 0 downwards"),
+        ((0, 2), {"lower": 0}, "Every upper from 2 upwards"),
+    ],
+)
+def test_an_end_beyond_the_limits_could_be_anywhere_beyond_them(limits, fixed, words):
+    result = fit("uniform", [0, 1, 2], truncated=limits, fixed=fixed)
+    assert (result.status, result.loglik) == ("not_unique", pytest.approx(-3 * math.log(2)))
+    assert result.estimate == pytest.approx({"lower": 0, "upper": 2})
+    assert result.reason.startswith(words)
