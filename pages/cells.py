@@ -118,7 +118,7 @@ def _em_steps(em: LinkageEM, start: float) -> list[Step]:
                 f"The counts hold information ${tex(seen, 7)}$. With the split seen they would "
                 f"hold ${tex(complete, 7)}$. Near the top, each step multiplies the error by the "
                 rf"missing share.$$1 - \frac{{{tex(seen, 7)}}}{{{tex(complete, 7)}}} = "
-                f"{tex(1 - seen / complete, 6)}$$",
+                f"{tex(round(1 - seen / complete, 12) + 0.0, 6)}$$",
             )
         )
     return steps
@@ -157,6 +157,8 @@ def _mixture_steps(start: tuple[float, ...]) -> list[Step]:
 def _completed_error(counted: Counted | None) -> str:
     if not counted or counted.key != "linkage" or not (known := LinkageEM(counted).informations):
         return ""
+    if not counted.counts[0]:
+        return " Here the first cell is empty, so nothing is guessed and the two agree."
     right, wrong = (plain(information**-0.5) for information in known)
     return f" Here it would be {wrong}, and the right one is {right}."
 

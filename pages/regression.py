@@ -41,9 +41,9 @@ def tested(result: FitResult, null: str) -> Step:
     return Step(
         f"Ask whether {null}.",
         r"Hold that coefficient at 0 and fit again. Twice the fall in $\ell$ is "
-        f"{plain(test.statistic, 6)}. If 0 were true, a fall so large would have a chance of about "
-        f"{plain(test.p_value)}: the *p-value*. The shortcut that divides the estimate by its "
-        f"standard error, Wald's test, gives {plain(wald)}.",
+        f"{plain(test.statistic, 6)}. If 0 were true, a fall this large or larger would have a "
+        f"chance of about {plain(test.p_value)}: the *p-value*. The shortcut that divides the "
+        f"estimate by its standard error, Wald's test, gives {plain(wald)}.",
     )
 
 
@@ -70,7 +70,7 @@ def line_steps() -> list[Step]:
                 r"The slope of $\ell$ in $\sigma^2$ is zero at"
                 rf"$$\hat\sigma^2 = \frac{{S}}{{n}} = \frac{{{tex(n * variance, 6)}}}{{{n}}} = "
                 f"{tex(variance, 6)}$$"
-                "The MLE divides by $n$. Most software prints $S/(n-2)$, which is unbiased.",
+                "The MLE divides by $n$. Most software uses $S/(n-2)$, which is unbiased.",
             )
         )
     return [*steps, found(result)]
@@ -98,8 +98,8 @@ def separation_steps() -> list[Step]:
             "Check for overlap before you climb.",
             "Suppose that one cut has every success on or above it and every failure on or below "
             "it, or the reverse, and that some row is off the cut. Making the curve steeper there "
-            r"then helps those rows and hurts none, so $\ell$ rises for ever. If $x$ varies, that "
-            "is the only way for the MLE not to exist (Albert and Anderson, 1984). With many "
+            r"then helps those rows and hurts none, so $\ell$ never reaches a top. If $x$ varies, "
+            "that is the only way for the MLE not to exist (Albert and Anderson, 1984). With many "
             "columns the cut is a plane, and a linear programme looks for it.",
         ),
         found(result),

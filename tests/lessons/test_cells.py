@@ -74,7 +74,7 @@ def test_the_start_decides_the_mixtures_peak(start, peak):
 
 def test_the_cases_say_what_is_so():
     rare, empty, _, _, missing, _ = (cards(open_lesson("cells", c.values)) for c in LESSON.cases)
-    assert rare["Estimate"].startswith("t\xa0=\xa00.4247") and "too big" in rare["Does it fit?"]
+    assert rare["Estimate"].startswith("t\xa0=\xa00.4247") and "seldom" in rare["Does it fit?"]
     assert empty["Verdict"].startswith("Maximum on an edge")
     assert float(missing["Missing information"].partition("%")[0]) > 90
 

@@ -4,8 +4,8 @@ from mle_core.lessons.guide import Move, Predict, at
 
 GUIDE = [
     Move(
-        ask="Everyone has two genes, each N with chance $t$. So types M, MN and N have chances "
-        "$(1-t)^2$, $2t(1-t)$ and $t^2$. Drag the orange dot until the stems match the bars.",
+        ask="Everyone has two independent genes, each N with chance $t$. So types M, MN and N have "
+        "chances $(1-t)^2$, $2t(1-t)$ and $t^2$. Drag the orange dot until stems and bars match.",
         done=at("gap") > -0.1,
         solution={"t": 0.4247},
         see="The top is at the share of N genes: 500 in the MN people and 2 × 187 in the N people, "
@@ -47,8 +47,8 @@ GUIDE = [
         "EM's path. Drag its orange start to the lower right, until it ends somewhere else.",
         done=at("ending") == 1,
         solution={"a": 4.5, "b": 2},
-        see="The big bell has taken the small cluster, and EM is stuck on a lower peak. It never "
-        "goes down, so it cannot cross a valley. Try several starts.",
+        see="The big bell has taken the small cluster, and EM is stuck on a lower peak. Every way "
+        "out starts downhill, and EM never goes down. Try several starts.",
         link={"view": "mixture"},
         hides=(),
     ),

@@ -37,7 +37,7 @@ def _fit_card(counted: Counted) -> Card:
     if table.p_values is None or table.notes:
         return Card("Does it fit?", headline, table.notes[0])
     freedom, p = f"{table.df} degree{'s' * (table.df > 1)} of freedom", table.p_values[0]
-    meaning = "The gaps look like chance" if p > 0.05 else "The gaps are too big for chance"
+    meaning = "The gaps look like chance" if p > 0.05 else "Chance seldom leaves gaps so big"
     detail = f"On {freedom}, p = {plain(p, 2)}. {meaning}."
     return Card("Does it fit?", headline, detail, "good" if p > 0.05 else "caution")
 

@@ -11,7 +11,7 @@ GUIDE = [
         solution={"doublings": 3},
         see="The dots sit on a floor, $1/I$. The **information** $I$ is how sharply $\\ell$ "
         "curves, on average. No **unbiased** estimator, one that is right on average, "
-        "can go lower.",
+        "can go lower in a smooth model.",
         link={"view": "variance"},
         hides=("A closer",),
     ),

@@ -25,6 +25,8 @@ REFITS, MOST_VALUES = 1000, 200
 _COUNTS = np.unique(np.geomspace(2, REFITS, 60).round().astype(int))
 _PLACES = np.log10(_COUNTS)
 _BINS = 40
+#: A gamma's fitted shape has a tail like that of 1/χ² on n − 1, which has a variance from this n.
+_FEWEST_FOR_VARIANCE = 6
 
 
 @dataclass(frozen=True)
@@ -202,6 +204,9 @@ def _cards(refits: Refits, error: float) -> list[Card]:
     if result.standard_errors:
         curvature = f"Curvature gives {plain(result.standard_errors[name], 3)}."
     bias = bootstrap.estimates[name].mean() - refits.estimate
+    detail = f"The refits' bias is {plain(bias, 2)}."
+    if refits.key == "gamma" and len(refits.values) < _FEWEST_FOR_VARIANCE:
+        detail = "With so few values the MLE's variance is infinite, so this never settles."
     interval = Card(
         "The middle 95% of the refits",
         plain_span(bootstrap.interval(name), 3),
@@ -220,7 +225,7 @@ def _cards(refits: Refits, error: float) -> list[Card]:
         Card(
             f"Standard error, from all {REFITS:,}",
             plain(error, 3),
-            f"{curvature} The refits' bias is {plain(bias, 2)}.",
+            f"{curvature} {detail}",
         ),
         interval,
     ]

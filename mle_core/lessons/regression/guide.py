@@ -50,8 +50,8 @@ GUIDE = [
         "Drag the probe to $\\beta_1 = 0$, where it does nothing.",
         done=abs(at("arm[drug]")) < 0.15,
         solution={"arm[drug]": 0},
-        see="At 0, $\\ell$ is 8.2 below its top. Plausible values lie within 1.92 of it, so the "
-        "drug does make a difference.",
+        see="At 0, $\\ell$ is 8.2 below its top. Plausible values lie within 1.92 of it, so “no "
+        "difference” is far from plausible.",
         link={"view": "groups"},
         hides=_PLAIN,
     ),

@@ -142,7 +142,8 @@ CASES = [
     Case(
         "we measure from the mean",
         {"view": "centring", "at.origin": f"{fits.MEAN_TEMPERATURE:.6f}"},
-        "The curve is the same, but the ridge has gone: the two estimates are nearly uncorrelated.",
+        "The curve is the same, but the ridge has gone. The estimates' correlation goes from "
+        "−0.997 to 0.30.",
     ),
     Case(
         "we forget about age",
