@@ -7,7 +7,7 @@ from mle_core.lessons.common import own_model
 from mle_core.lessons.lesson import AnyLesson
 from mle_core.lessons.practice import practice_on
 from mle_core.practice.codes import Code
-from mle_core.practice.problem import Kind, Problem
+from mle_core.practice.problem import Kind
 
 _ORDER = {
     "First steps": ["start", "coin", "normal"],
@@ -45,7 +45,3 @@ own_model.PAGES.update({each.path: each for each in LESSONS if each.fitting})
 def lesson_at(path: str) -> AnyLesson:
     """Raises ValueError if there is none."""
     return LESSONS[[lesson.path for lesson in LESSONS].index(path)]
-
-
-def problem_for(code: Code, kind: str) -> Problem:
-    return KINDS[kind].problem(code)

@@ -58,6 +58,10 @@ def tex_matrix(rows: Iterable[Iterable[float]], digits: int = 4) -> str:
     return rf"\begin{{pmatrix}}{body}\end{{pmatrix}}"
 
 
+def as_equations(formulas: Iterable[str]) -> str:
+    return "".join(f"$${formula}$$" for formula in formulas)
+
+
 def displayed(markdown: str) -> str:
     """Set each $$formula$$ on lines of its own, without which Markdown runs it inline."""
     return re.sub(r"\$\$(.+?)\$\$[ ]*", r"\n\n$$\n\1\n$$\n\n", markdown, flags=re.DOTALL)

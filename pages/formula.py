@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from mle_core import DataError, Status, jobs
-from mle_core.formatting import tex
+from mle_core.formatting import as_equations, tex
 from mle_core.lessons.common.enquiries import Enquiries, with_answers
 from mle_core.lessons.formula import LESSON
 from mle_core.lessons.formula.direct import DirectSettings
@@ -57,10 +57,6 @@ lesson.predict(
 )
 
 
-def displayed(equations: list[str]) -> str:
-    return "".join(f"$${equation}$$" for equation in equations)
-
-
 typeset, x = found.equations, found.equations.variable
 has_end = not found.discrete and any(e in typeset.density for e in (rf"\le {x} ", rf" {x} \le "))
 adds_up = "sum" if found.discrete else "integrate"
@@ -70,7 +66,7 @@ left_out = " The censored values add their own terms to this." * bool(found.cens
 steps = [
     Step(
         "Check that this is what you meant.",
-        displayed([typeset.density])
+        as_equations([typeset.density])
         + (found.rescaling or f"It was checked numerically to {adds_up} to one.")
         + has_end * " The ends of the support count as inside it.",
     ),
@@ -101,7 +97,7 @@ if typeset.score:
     steps += [
         Step(
             "Differentiate to get the score.",
-            displayed(typeset.score)
+            as_equations(typeset.score)
             + "Here $\\psi$ is the derivative of $\\ln\\Gamma$. "
             * (r"\psi{" in "".join(typeset.score))
             + (
@@ -113,7 +109,7 @@ if typeset.score:
         ),
         Step(
             f"Differentiate again to get the {'Hessian' if typeset.score[1:] else 'curvature'}.",
-            displayed(typeset.hessian) + left_out,
+            as_equations(typeset.hessian) + left_out,
         ),
     ]
 if problem.seen:
@@ -136,12 +132,12 @@ if found.theta is not None or not problem.has_data:
 solved = (
     "A hat marks an estimate"
     + (", and a bar an average over the data" * (r"\overline" in "".join(formulas)))
-    + f". {displayed(formulas)}"
+    + f". {as_equations(formulas)}"
 )
 if found.theta is not None and found.loglik is not None:
     estimates = zip(parameters, found.theta, strict=True)
     numbers = [rf"{with_hat(p.latex)} = {tex(value, 6)}" for p, value in estimates]
-    numbers_shown = displayed([r", \quad ".join([*numbers, rf"\ell = {tex(found.loglik, 6)}"])])
+    numbers_shown = as_equations([r", \quad ".join([*numbers, rf"\ell = {tex(found.loglik, 6)}"])])
     which = {Status.NOT_UNIQUE: "one of the maximisers", Status.LOCAL_ONLY: "the best peak"}
     steps.append(
         Step(

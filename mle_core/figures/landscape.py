@@ -61,7 +61,7 @@ def number_format(axis: Axis) -> str:
     return f".{4 + int(np.log10(max(abs(axis.low), abs(axis.high), axis.span) / axis.span))}g"
 
 
-def traced(section: Section, probes: Sequence[Live]) -> Any:
+def traced(section: Section, probes: Sequence[Live]) -> Value | None:
     """ℓ at the probes by the model's own code, or None where a table has to serve."""
     if section.cost > MOST_TRACED:
         return None

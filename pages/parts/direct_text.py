@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from mle_core import DataError, Status, jobs
-from mle_core.formatting import tex
+from mle_core.formatting import as_equations, tex
 from mle_core.lessons.common.enquiries import Enquiries, with_answers
 from mle_core.lessons.formula.direct import (
     DirectSettings,
@@ -40,23 +40,19 @@ HOW_TO_TYPE = {
 }
 
 
-def _displayed(equations: list[str]) -> str:
-    return "".join(f"$${equation}$$" for equation in equations)
-
-
 def _steps(settings: DirectSettings, found: DirectStudy) -> list[Step]:
     equations, counted = found.equations, settings.problem.counts is not None
     checked = "They were checked numerically to add up to one, and never to be negative."
     steps = [
         Step(
             "Check that this is what you meant.",
-            _displayed(equations.statement) + checked * counted,
+            as_equations(equations.statement) + checked * counted,
         ),
         Step(
             "Add each count times the logarithm of its probability."
             if counted
             else "Take the logarithm.",
-            _displayed([equations.loglik])
+            as_equations([equations.loglik])
             + "The number of orders in which the counts could fall is a constant, and is left out."
             * counted,
         ),
@@ -66,13 +62,13 @@ def _steps(settings: DirectSettings, found: DirectStudy) -> list[Step]:
         steps += [
             Step(
                 "Differentiate to get the score.",
-                _displayed(equations.score)
+                as_equations(equations.score)
                 + "It is zero at a smooth peak inside the parameter space. On an edge or at a "
                 "corner it need not be.",
             ),
             Step(
                 f"Differentiate again to get the {second}.",
-                _displayed(equations.hessian),
+                as_equations(equations.hessian),
             ),
         ]
     if found.theta is None or found.loglik is None:

@@ -12,8 +12,9 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
-from mle_core.course import LESSONS, problem_for
+from mle_core.course import LESSONS
 from mle_core.practice import Code
+from tests.support.practice import problem_for
 
 pytestmark = pytest.mark.outside
 

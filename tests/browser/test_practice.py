@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from mle_core.course import KINDS, problem_for
+from mle_core.course import KINDS
 from mle_core.lessons.settings import spell
 from mle_core.practice import Code
 from mle_core.practice.codes import LATEST_EDITION
@@ -12,6 +12,7 @@ from mle_core.practice.problem import Formula, Number
 from mle_core.practice.progress import STORAGE_NAME as NAME
 from mle_core.practice.progress import Attempt, Progress
 from tests.practice import independent
+from tests.support.practice import problem_for
 
 CODE = Code("WEEK3", LATEST_EDITION)
 MEAN = problem_for(CODE, "count-only").key.value

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.servers import LAUNCHER, free_port, running
-from mle_core.course import problem_for
 from mle_core.practice import Code
+from tests.support.practice import problem_for
 
 SIX = "1.2 3.4 0.7 2.2 5.9 4.1"
 LONG = " ".join(str(100 + each % 7) for each in range(1400))  # their mean is 103

@@ -1,10 +1,11 @@
 import pytest
 
-from mle_core.course import KINDS, kinds_for, problem_for
+from mle_core.course import KINDS, kinds_for
 from mle_core.lessons.practice.settings import PROGRESS, action
 from mle_core.practice import Code
 from mle_core.practice.progress import Attempt, Progress
 from tests.support.lessons import open_lesson, words
+from tests.support.practice import problem_for
 
 CODE = Code("WEEK3")
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from mle_core import DataError
-from mle_core.course import KINDS, kinds_for, problem_for
+from mle_core.course import KINDS, kinds_for
 from mle_core.practice import Code
 from mle_core.practice.codes import Dice
 from mle_core.practice.problem import Formula, MultipleChoice
+from tests.support.practice import problem_for
 
 PINNED = Path(__file__).parents[1] / "data" / "practice_codes.json"
 

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mle_core.course import KINDS, LESSONS, problem_for
+from mle_core.course import KINDS, LESSONS
 from mle_core.formatting import tex
 from mle_core.practice import Code, Outcome, mark
 from mle_core.practice.problem import NO_MLE, Formula, MultipleChoice, Number
 from mle_core.reading.formula import read_formula
 from tests.practice import independent
+from tests.support.practice import problem_for
 
 CODES = [Code(f"CLASS{number}") for number in range(300)]
 

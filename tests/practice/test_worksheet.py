@@ -3,11 +3,12 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
-from mle_core.course import KINDS, kinds_for, problem_for
+from mle_core.course import KINDS, kinds_for
 from mle_core.formatting import plain
 from mle_core.practice import Code
 from mle_core.practice.codes import LATEST_EDITION
 from mle_core.practice.worksheet import answer_key, worksheet
+from tests.support.practice import problem_for
 
 CODE = Code("WEEK3")
 
