@@ -50,7 +50,7 @@ const ELEMENTWISE = {
   log_expit: (a) => -logaddexp(0, -a),
 };
 
-export const isNumber = (value) => typeof value === "number";
+const isNumber = (value) => typeof value === "number";
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const item = (value, i) => (isNumber(value) ? value : value[value.length === 1 ? 0 : i]);
 

@@ -15,7 +15,7 @@ let timer;
 const QUIET_MILLISECONDS = 1500;
 
 /** `away` while the text is another lesson's, `stale` while it is for an earlier link. */
-export function markText(state) {
+function markText(state) {
   if (state === "current" || root.dataset.text !== "away") root.dataset.text = state;
   root.ariaBusy = state !== "current";
 }
