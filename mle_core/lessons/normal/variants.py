@@ -19,9 +19,9 @@ from mle_core.formatting import plain
 from mle_core.lessons.common.psi import psi
 from mle_core.lessons.common.textbook import BUS_MINUTES, CREDIT
 from mle_core.models import FAMILIES, Parameter
+from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed
 from mle_core.reading.short_list import read_short_list
-from mle_core.sample import Array
 
 MOST_VALUES = 1000
 #: The Hessian's determinant holds the sixth power of the spread, which has to stay a float.

@@ -13,7 +13,7 @@ from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.observations import Observations
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene, Solid
 from mle_core.formatting import plain
-from mle_core.lessons.start.weighing import HEAVIEST, WIDEST_SPREAD, Weighing, log_height
+from mle_core.lessons.start.weighing import HEAVIEST, WIDEST_SPREAD, Weighing, log_density
 
 CENTRE = "μ, the curve's centre (g)"
 PROBES = ("mu", "from", "to")
@@ -46,11 +46,11 @@ class _Guessing:
         self.low, self.high = np.minimum(ends[0], self.mu), np.maximum(ends[1], self.mu)
 
     def loglik(self, mu: Value) -> Any:
-        return np.sum(log_height(self.readings.live, mu))
+        return np.sum(log_density(self.readings.live, mu))
 
     def gap(self, mu: Value) -> Any:
         """ℓ − ℓmax, for one centre or many."""
-        return len(self.readings.each) * (log_height(self.peak, mu) - log_height(0.0, 0.0))
+        return len(self.readings.each) * (log_density(self.peak, mu) - log_density(0.0, 0.0))
 
     def handle(self, height: Value, label: str, main: bool = False) -> Handle:
         def moves(x: Value, _: Value) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def _height_labels(weighing: Weighing, readings: Observations, mu: Value) -> lis
     for reading in map(
         distinct.__getitem__, sorted(distinct, key=lambda x: -abs(x - weighing.estimate))
     ):
-        height = np.exp(log_height(reading, mu))
+        height = np.exp(log_density(reading, mu))
         words, flank, before = Text("{:.2g}", height), height > _TAIL, reading < mu
         outwards = reading + np.where(before, -0.3, 0.3)
         drawn += [
@@ -91,9 +91,9 @@ def _height_labels(weighing: Weighing, readings: Observations, mu: Value) -> lis
 
 def _bell_panel(weighing: Weighing, search: _Guessing) -> Panel:
     axis, readings, mu = _weight_axis(weighing, "reading (g)"), search.readings.live, search.mu
-    x, summit = np.linspace(axis.low, axis.high, 141), np.exp(log_height(0.0, 0.0))
-    bell, at_readings = np.exp(log_height(x, mu)), np.exp(log_height(readings, mu))
-    best, grip = np.exp(log_height(x, search.peak)), 1.23 * summit
+    x, summit = np.linspace(axis.low, axis.high, 141), np.exp(log_density(0.0, 0.0))
+    bell, at_readings = np.exp(log_density(x, mu)), np.exp(log_density(readings, mu))
+    best, grip = np.exp(log_density(x, search.peak)), 1.23 * summit
     drawn = [
         marks.line(x, best, "maximum", dash="dash", name="best fit"),
         marks.under(x, bell, "probe", opacity=0.09),
@@ -176,7 +176,7 @@ def _cards(weighing: Weighing, search: _Guessing) -> list[Card]:
 def guessing_scene(weighing: Weighing, truth: float | None = None) -> Scene:
     search = _Guessing(weighing)
     mu, loglik = search.mu, search.loglik(search.mu)
-    heights = [np.exp(log_height(reading, mu)) for reading in search.readings.each]
+    heights = [np.exp(log_density(reading, mu)) for reading in search.readings.each]
     factors = Text(" × ".join(["{:.2g}"] * len(heights)) + " = ", *heights)
     return Scene(
         [

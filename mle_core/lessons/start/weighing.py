@@ -28,7 +28,7 @@ TOSSES = 10
 _NORMAL = FAMILIES["normal"]
 
 
-def log_height(x: Value, mu: Value) -> Any:
+def log_density(x: Value, mu: Value) -> Any:
     """The logarithm of the bell curve's height at `x` when it is centred on `mu`."""
     return _NORMAL.log_density(x, (mu, ERROR_VARIANCE))
 
@@ -85,7 +85,7 @@ def running_estimates(readings: Array) -> Array:
 
 def relative_likelihood(mu: Value, estimate: Value, count: Value) -> Any:
     """L / Lmax at `mu`, for `count` readings whose mean is `estimate`."""
-    return np.exp(count * (log_height(estimate, mu) - log_height(0.0, 0.0)))
+    return np.exp(count * (log_density(estimate, mu) - log_density(0.0, 0.0)))
 
 
 def standard_error(count: Value) -> Any:

@@ -16,7 +16,7 @@ from mle_core.models.formula.pieces import joins
 from mle_core.models.formula.removable import cancel_zeros
 from mle_core.models.formula.total import TOLERANCE, Integrand, Total, ladder
 from mle_core.models.scalar import ScalarModel
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 from mle_core.search.parameter import Parameter
 
 Point = tuple[float, ...]

@@ -18,7 +18,7 @@ _REACHES = (1e5, 1e8, 1e11, 1e14)  # each is tried only if ℓ still climbs stee
 _STEEP = 0.01
 
 
-class _Heights:
+class _TriedValues:
     """ℓ at values of one parameter, with the other free ones at their best."""
 
     def __init__(self, likelihood: Likelihood, parameter: Parameter) -> None:
@@ -50,21 +50,21 @@ class _Heights:
 @np.errstate(all="ignore")
 def best_discrete(likelihood: Likelihood, parameter: Parameter, marks: Array) -> Verdict:
     """`marks` are values near which the data may first become possible."""
-    heights, name = _Heights(likelihood, parameter), parameter.name
-    every = bool(parameter.values) or parameter.upper - parameter.lower <= 8 * heights.batch
+    tried, name = _TriedValues(likelihood, parameter), parameter.name
+    every = bool(parameter.values) or parameter.upper - parameter.lower <= 8 * tried.batch
     if every:
-        heights(np.array(parameter.values or np.arange(parameter.lower, parameter.upper + 1)))
-    elif runaway := _scan(likelihood, heights, marks):
+        tried(np.array(parameter.values or np.arange(parameter.lower, parameter.upper + 1)))
+    elif runaway := _scan(likelihood, tried, marks):
         return runaway
-    if heights.so_far()[1].max() == -math.inf:
+    if tried.so_far()[1].max() == -math.inf:
         return impossible(f"No value of {name} was found at which these data could happen.")
-    tied = _tied_for_best(heights)
+    tied = _tied_for_best(tried)
     best = float(tied[np.argmin(np.abs(tied))])
     found = maximise(likelihood.holding({name: best}))
     if found.theta is None:
         reason = f"At {name} = {plain(best, 15)}: {found.reason[0].lower()}{found.reason[1:]}"
         return replace(found, reason=reason, limit={**(found.limit or {}), name: best})
-    status, reason = _kind(heights, tied, every)
+    status, reason = _kind(tried, tied, every)
     if found.status is not Status.INTERIOR:
         status = status if status is Status.NOT_UNIQUE else found.status
         reason += f" {found.reason}"
@@ -72,26 +72,26 @@ def best_discrete(likelihood: Likelihood, parameter: Parameter, marks: Array) ->
     return Verdict(status, reason, found.theta, proved=proved, regular=False, kink=True)
 
 
-def _scan(likelihood: Likelihood, heights: _Heights, marks: Array) -> Verdict | None:
+def _scan(likelihood: Likelihood, tried: _TriedValues, marks: Array) -> Verdict | None:
     """Try values of every size, and give the verdict if the farthest is as good as any."""
-    parameter = heights.parameter
+    parameter = tried.parameter
     ends = parameter.lower, parameter.upper
     centres = np.unique(np.clip(np.rint([0, *marks, *filter(math.isfinite, ends)]), *ends))
     for reach in _REACHES:
         farthest = min(reach * (1 + np.abs(centres).max()), 1e15)
-        steps = np.geomspace(1, farthest, min(120, 16 + heights.batch // 2)).round()
-        heights((centres[:, None] + np.concatenate([[0], steps, -steps])).ravel())
-        values, logliks = heights.so_far()
+        steps = np.geomspace(1, farthest, min(120, 16 + tried.batch // 2)).round()
+        tried((centres[:, None] + np.concatenate([[0], steps, -steps])).ravel())
+        values, logliks = tried.so_far()
         best = values[np.argmax(logliks)]
-        gain = np.subtract(*heights(np.rint([best, best / 30])))
+        gain = np.subtract(*tried(np.rint([best, best / 30])))
         if logliks.max() > -math.inf and not (abs(best) > farthest / 30 and gain > _STEEP):
             break
     top = logliks.max()
     for far, end in zip(values[[0, -1]], ends, strict=True):
-        last, halfway = heights(np.rint([far, far / 2]))
+        last, halfway = tried(np.rint([far, far / 2]))
         if math.isfinite(end) or not math.isfinite(top + last):
             continue
-        doubt = 4 * heights.noise(far)
+        doubt = 4 * tried.noise(far)
         if (best / far > 0.9 or last >= top - doubt) and (
             logliks[logliks > -math.inf] < last - doubt
         ).any():
@@ -106,26 +106,24 @@ def _scan(likelihood: Likelihood, heights: _Heights, marks: Array) -> Verdict | 
     return None
 
 
-def _tied_for_best(heights: _Heights) -> Array:
+def _tied_for_best(tried: _TriedValues) -> Array:
     """Close the gaps on each side of the best values, until their neighbours have been tried."""
     while True:
-        values, logliks = heights.so_far()
+        values, logliks = tried.so_far()
         best = int(np.argmax(logliks))
-        tied = logliks >= logliks[best] - heights.noise(values[best]) * (logliks[best] < math.inf)
+        tied = logliks >= logliks[best] - tried.noise(values[best]) * (logliks[best] < math.inf)
         tied |= np.arange(len(values)) == best
         first, last = np.flatnonzero(tied)[[0, -1]]
         gaps = values[max(first - 1, 0) : first + 1], values[last : last + 2]
         wide = [gap for gap in gaps if np.ptp(gap) > 1]
-        if heights.parameter.values or not wide:
+        if tried.parameter.values or not wide:
             return values[tied]
-        heights(
-            np.concatenate([np.linspace(a, b, heights.batch // 2 + 1).round() for a, b in wide])
-        )
+        tried(np.concatenate([np.linspace(a, b, tried.batch // 2 + 1).round() for a, b in wide]))
 
 
-def _kind(heights: _Heights, tied: Array, every: bool) -> tuple[Status, str]:
-    parameter = heights.parameter
-    name, (values, _) = parameter.name, heights.so_far()
+def _kind(tried: _TriedValues, tied: Array, every: bool) -> tuple[Status, str]:
+    parameter = tried.parameter
+    name, (values, _) = parameter.name, tried.so_far()
     if len(tied) > 1:
         first, last = (plain(end, 15) for end in tied[[0, -1]])
         if not every and (tied[[0, -1]] == values[[0, -1]]).all():
@@ -137,7 +135,7 @@ def _kind(heights: _Heights, tied: Array, every: bool) -> tuple[Status, str]:
             )
         listed = " and ".join(f"{name} = {plain(value, 15)}" for value in tied[:4])
         return Status.NOT_UNIQUE, f"{listed} fit equally well."
-    if parameter.whole and heights(tied[0] + np.array([-1.0, 1.0])).min() == -math.inf:
+    if parameter.whole and tried(tied[0] + np.array([-1.0, 1.0])).min() == -math.inf:
         reason = f"The best whole number for {name} is the last that its range and the data allow."
         return Status.BOUNDARY, reason
     if every:

@@ -29,12 +29,12 @@ from mle_core.models.formula.ridges import entangled, ridge, sensitivities
 from mle_core.models.formula.thresholds import Thresholds
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scalar_likelihood import ScalarLikelihood
-from mle_core.numerics.arrays import Numbers, Truths
+from mle_core.numerics.arrays import Array, Numbers, Truths
 from mle_core.numerics.hilltops import hilltops
 from mle_core.numerics.summaries import quantiles
 from mle_core.reading.formula_ranges import Support
 from mle_core.reading.formula_words import letter_latex
-from mle_core.sample import Array, Sample
+from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.theory import Theory

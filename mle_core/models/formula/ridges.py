@@ -7,7 +7,8 @@ import numpy as np
 
 from mle_core.models.compiled import Compiled
 from mle_core.models.scalar import ScalarModel
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Parameter
 from mle_core.search.verdict import Status, Verdict

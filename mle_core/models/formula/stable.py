@@ -8,7 +8,7 @@ from numpy.polynomial.polynomial import polyder, polyval
 from scipy.special import gammaln
 
 from mle_core.models.special import digamma_gap, log1p, log_beta
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 _NEAR = 0.2  # within this of zero, the series is exact to rounding and the plain forms are not
 _SERIES = np.array([0.5, *(sp.bernoulli(k) / sp.factorial(k) for k in range(2, 13))], dtype=float)

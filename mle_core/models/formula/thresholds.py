@@ -11,7 +11,8 @@ from mle_core.models.formula.edges import covering_range, end_parameters
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.scalar import ScalarModel
 from mle_core.models.scan import scan_for_starts
-from mle_core.sample import Array, Sample
+from mle_core.numerics.arrays import Array
+from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import Verdict, unbounded
 

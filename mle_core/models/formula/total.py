@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.integrate import tanhsinh
 
-from mle_core.sample import Array
+from mle_core.numerics.arrays import Array
 
 TOLERANCE = 1e-4
 _TERMS = 20_000  # added one by one on each side of the mode; an integral stands in for the rest
