@@ -127,8 +127,8 @@ def test_a_new_picture_does_not_inherit_the_last_drag(path, key, value):
 @pytest.mark.parametrize(
     ("path", "case", "expected"),
     [
-        ("intervals", "one success in 20", "k, n, null, level = 1, 20,"),
-        ("sampling", "the model is wrong", "truth, n, rng = 4, 200,"),
+        ("intervals", "one success in 20", "1" + ", 0" * 9 + ",\n    0" + ", 0" * 9 + "\n]"),
+        ("sampling", "the model is wrong", "n = 200  # values in each\ntruth = np.array([2, 4]"),
         ("optimisers", "there is a saddle", "np.array([0.6, 0.3]"),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
 from mle_core import DataError
 from mle_core.course import KINDS, kinds_for
 from mle_core.practice import Code
-from mle_core.practice.codes import Dice
+from mle_core.practice.codes import LATEST_EDITION, Dice
 from mle_core.practice.problem import Formula, MultipleChoice
 from tests.support.practice import problem_for
 
@@ -30,19 +30,21 @@ def essence(code, kind):
     return {"given": problem.given, "answer": answer}
 
 
-def pins():
+def pins(edition):
     def digest(kind):
-        drawn = [problem_for(Code(f"CLASS{n}"), kind).given for n in range(300)]
+        drawn = [problem_for(Code(f"CLASS{n}", edition), kind).given for n in range(300)]
         return hashlib.sha256(json.dumps(drawn, sort_keys=True).encode()).hexdigest()[:16]
 
     return {
-        kind.name: essence(Code("WEEK3"), kind.name) | {"300 codes": digest(kind.name)}
-        for kind in kinds_for(Code("WEEK3"))
+        kind.name: essence(Code("WEEK3", edition), kind.name) | {"300 codes": digest(kind.name)}
+        for kind in kinds_for(Code("WEEK3", edition))
     }
 
 
-def test_a_code_gives_the_problems_that_it_always_has():
-    assert list(pins().items()) == list(json.loads(PINNED.read_text("utf-8")).items())
+@pytest.mark.parametrize("edition", range(1, LATEST_EDITION + 1))
+def test_a_code_gives_the_problems_that_it_always_has(edition):
+    pinned = PINNED.with_stem(f"{PINNED.stem}_{edition}") if edition > 1 else PINNED
+    assert list(pins(edition).items()) == list(json.loads(pinned.read_text("utf-8")).items())
 
 
 def test_a_kind_added_in_a_later_edition_leaves_old_sets_alone(monkeypatch):
