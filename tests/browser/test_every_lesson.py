@@ -48,11 +48,15 @@ def test_a_drag_stays_in_the_browser_until_release(visitor, path):
     box = visit.page.locator(".lab-explorer").first.bounding_box()
     assert box["y"] + box["height"] <= 720
     readout, shapes = visit.readout.inner_text(), visit.page.evaluate(SHAPES)
-    sent, requests = len(visit.sent), len(visit.requests)
+
+    def traffic():  # the text's fonts and scripts may still be arriving
+        return len(visit.sent), [url for url in visit.requests if "/assets/" not in url]
+
+    before = traffic()
     visit.drag(-23, -9)
     expect(visit.readout).not_to_have_text(readout, use_inner_text=True)
     assert visit.page.evaluate(SHAPES) != shapes
-    assert (len(visit.sent), len(visit.requests)) == (sent, requests)
+    assert traffic() == before
     visit.page.mouse.up()
     visit.page.wait_for_function("location.search.includes('at.')")
     visit.settle()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from mle_core.draws import Draws
 
-HOSTILE = ["<img src=x>", "**b**", "$x$", "=1+1"]
+HOSTILE = ["<img src=x>", "a**b**c", "$x$", "=1+1"]
 
 
 def upload(visit, name, content):

@@ -79,4 +79,5 @@ def test_the_capacity_command_turns_a_cost_into_a_class():
     found = re.findall(r"([\d.]+) ms of CPU a change, so one process holds about (\d+)", printed)
     assert len(found) == 2
     for milliseconds, students in found:  # a change every 5 s, in 60% of one core
-        assert int(students) == pytest.approx(3000 / float(milliseconds) - 5, rel=0.02, abs=6)
+        least, most = (3000 / (float(milliseconds) + rounding) for rounding in (0.05, -0.05))
+        assert least - 11 < int(students) <= most

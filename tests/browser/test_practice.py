@@ -140,7 +140,7 @@ CHOSEN = {
     "read-eigenvalues": lambda x: max(independent.two_means_eigenvalues(x)),
 }
 #: These answers are in the lesson's text, below its explorer.
-BELOW = {"bus-spread", "times-known", "read-eigenvalues"}
+BELOW = {"bus-spread", "times-known", "read-eigenvalues", "coin-ratio"}
 
 
 def shows(visit, kind, expected):
@@ -159,6 +159,8 @@ def test_each_linked_lesson_shows_its_problems_answer(visitor):
         problem = problem_for(CODE, kind.name)
         has_value = isinstance(problem.key, Number | Formula)
         expected = (independent.NUMBERS if has_value else CHOSEN)[kind.name](**problem.given)
+        if kind.name == "uniform-error":  # as the link's note says, the lesson's θ is 10
+            expected *= (10 / problem.given["end"]) ** 2
         values = {key: spell(to) for key, to in kind.link(**problem.given).items()}
         visit.open(f"{kind.lesson}?{urlencode(values)}")
         expect(visit.page.get_by_text("cannot be used")).to_have_count(0)
