@@ -15,17 +15,16 @@ OWN_DATA = {
     "cells": ("counts", "40, 35, 12"),
     "formula": ("data", "0.3 0.55 0.8 0.91"),
 }
-SEVERAL = ("columns", "covariates", "test")
 STARTS = {"fit": "source=paste", "sampling": "count=200"}
 CONTROLS = (
     "#lab-page :is(button, summary, select, textarea, input:not([type=file], [type=range]), a)"
     ":not([data-testid=stSkipToContent])"  # off the screen until it has the focus
     ", .lab-header :is(button, summary, input, a)"
 )
-#: These leave the page, save a file or run on by themselves.
+#: These leave the page, save a file, run on by themselves, or make a link for someone else.
 PASSED_OVER = (
     "a, [data-file], #lab-share, .lab-save *, .lab-slider *, .lab-show-me, .stCode *, "
-    ".stAppHeader *"
+    ".stAppHeader *, .lab-ask, [data-key='Set homework'] *"
 )
 
 #: A new socket that does not name the old session is what a restarted server amounts to.
@@ -52,6 +51,10 @@ SETTINGS = """() => Object.fromEntries(
     [...document.querySelectorAll('[data-key]:is(.lab-field, .lab-toggle)')].map(field => {
         const input = field.querySelector('input:checked')
             ?? field.querySelector('input, textarea, select');
+        if (field.role === 'group') {
+            const ticked = [...field.querySelectorAll(':checked')];
+            return [field.dataset.key, ticked.map(each => each.value).join('.')];
+        }
         return [field.dataset.key, input.role === 'switch' ? String(+input.checked) : input.value];
     })
 )"""
@@ -98,11 +101,15 @@ class Walk:
         link = self.visit.link
         shown = self.page.evaluate(SETTINGS)
         for key in shown.keys() & link.keys():
-            assert shown[key].split() == link[key].split() or key in SEVERAL, self.done
+            assert shown[key].split() == link[key].split(), self.done
         assert self.page.evaluate(COVERED, CONTROLS) == [], self.done
         assert "fault of its own" not in self.page.inner_text("body"), self.done
         query = urlsplit(self.page.evaluate("location.href")).query
         self.witness.open(f"{self.path}?{query}", explorer=False)
+        for _ in range(100):  # formulas appear once their typesetter has been fetched
+            if self.page.evaluate(SHOWN) == self.witness.page.evaluate(SHOWN):
+                break
+            self.page.wait_for_timeout(100)
         assert self.page.evaluate(SHOWN) == self.witness.page.evaluate(SHOWN), self.done
 
     def entry(self):
