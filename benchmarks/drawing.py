@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, Page
 from benchmarks.browser import chromium
 from benchmarks.contenders import OURS, PLAIN, RELEASE, SHINY, TUNED, WITH_PLOTLY, WORKED, Contender
 
-_REDRAWS, _VISITS = 15, 7
+_REDRAWS, _VISITS = 9, 5
 _WIFI = {"offline": False, "latency": 20, "downloadThroughput": 20e6 / 8, "uploadThroughput": -1}
 _UNTIL_PAINTED = """async isDone => {
     do await new Promise(requestAnimationFrame); while (!isDone());
