@@ -256,7 +256,9 @@ def steps(result: FitResult) -> list[float]:
     """For each free parameter, a power of ten over which ℓ changes a little."""
     sizes = 0.3 * np.array(units(result))
     if result.hessian is not None and result.covariance is not None:
-        sizes = (-result.hessian.diagonal()) ** -0.5
+        widths = (-result.hessian.diagonal()) ** -0.5
+        sizes = np.where(widths > 0, widths, sizes)  # an infinite curvature gives no width
+    sizes = np.clip(sizes, np.finfo(float).tiny, np.finfo(float).max)
     return [float(f"1e{math.floor(math.log10(size))}") for size in sizes]
 
 
