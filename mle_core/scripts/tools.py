@@ -291,7 +291,10 @@ def rough(result: FitResult, theta: Sequence[float]) -> Scripts:
     likelihood, sizes = result.likelihood, steps(result)
     exact = np.array(theta)[likelihood.free]
     near = np.array(
-        [round(at, 1 - round(math.log10(size))) for at, size in zip(exact, sizes, strict=True)]
+        [
+            round(float(at), 1 - round(math.log10(size)))
+            for at, size in zip(exact, sizes, strict=True)
+        ]
     )
     fair = likelihood.smooth and likelihood.loglik_at(near) > likelihood.loglik_at(exact) - 1
     return vector(near if fair else exact)
