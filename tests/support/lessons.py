@@ -1,7 +1,6 @@
-"""Uses a lesson without a browser, through the same HTML and edits that a browser gets."""
+"""Uses a lesson without a browser, through the HTML that a browser gets and its own link.js."""
 
 import json
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from mle_core.course import lesson_at
 from mle_core.lessons.stage import stage_of
 from pages.parts import stage
 from pages.parts.link import Link
+from tests.support.edits import edited
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,8 +24,7 @@ class View:
         self.sent = json.loads(stage.message(stage_of(self.lesson, values)))
         self.refused = self.sent["refused"] if arrived else {}
         dropped = {} if arrived else dict.fromkeys(self.sent["refused"])
-        amended = values | dropped | self.sent["amendments"]
-        self.link = {key: value for key, value in amended.items() if value is not None}
+        self.link = edited(values, [], {"sets": dropped | self.sent["amendments"]})
         self.stage = BeautifulSoup(self.sent["above"] + self.sent["below"], "html.parser")
 
     @cached_property
@@ -88,18 +87,7 @@ class View:
         return self._edited(json.loads(self.control(key)["data-edit"]))
 
     def _edited(self, edit):
-        removed = [key for key, value in edit["sets"].items() if value is None]
-
-        def stays(key, value):
-            typed = key.partition("-doubt")[0] in self.sent["typed"] - edit["sets"].keys()
-            patterns = removed if typed else removed + edit["clears"]
-            if key == "projector" or key[0] == "_" or (key, value) == ("at.answer", "0"):
-                return key not in patterns
-            return not any(fnmatchcase(key, pattern) for pattern in patterns)
-
-        values = {key: value for key, value in self.link.items() if stays(key, value)}
-        values |= {key: value for key, value in edit["sets"].items() if value is not None}
-        return View(self.lesson.path, values, arrived=False)
+        return View(self.lesson.path, edited(self.link, self.sent["typed"], edit), arrived=False)
 
 
 def open_lesson(path, values=None):

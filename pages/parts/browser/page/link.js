@@ -87,7 +87,8 @@ function write(values, isStep) {
   return changed;
 }
 
-function edited({ sets = {}, clears = [] }) {
+/** The link's values after an edit. */
+export function edited({ sets = {}, clears = [] }) {
   const named = (patterns, key, value) =>
     patterns.some((pattern) =>
       pattern === key || (matches(pattern, key) && !lasts(key, value) && !isOwn(key))
