@@ -3,7 +3,6 @@
 from importlib import import_module
 from itertools import chain
 
-from mle_core.lessons.common import own_model
 from mle_core.lessons.lesson import AnyLesson
 from mle_core.lessons.practice import practice_on
 from mle_core.practice.codes import Code
@@ -39,7 +38,6 @@ def kinds_for(code: Code) -> list[Kind]:
 PRACTICE = practice_on(KINDS, kinds_for)
 SECTIONS["Your turn"].append(PRACTICE)
 LESSONS = list(chain(*SECTIONS.values()))
-own_model.PAGES.update({each.path: each for each in LESSONS if each.fitting})
 
 
 def lesson_at(path: str) -> AnyLesson:

@@ -7,7 +7,7 @@ graph that the browser replays at each drag step. No formula is written a second
 import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -83,6 +83,8 @@ class Live(Traced):
 
 #: What a lesson's arithmetic takes: a number, a grid of them, or a value that follows the probe.
 Value = float | Array | Live
+#: For a function that gives a number for a number, and a grid for a grid.
+SameKind = TypeVar("SameKind", float, Array, Value)
 Condition = Value | Truths  # a number counts as true unless it is 0
 
 

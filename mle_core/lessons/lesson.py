@@ -12,7 +12,7 @@ from mle_core.lessons.guide import GuideStep
 from mle_core.lessons.settings import Case, Form
 from mle_core.practice.problem import Kind
 
-Settings = TypeVar("Settings")
+SettingsT = TypeVar("SettingsT")
 #: Makes each file that a page offers, by its name.
 Files = Mapping[str, Callable[[], bytes]]
 
@@ -42,7 +42,7 @@ class Fitting(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lesson(Generic[Settings]):
+class Lesson(Generic[SettingsT]):
     path: str
     """Its address, which is empty for the first lesson."""
     title: str
@@ -50,8 +50,8 @@ class Lesson(Generic[Settings]):
     heading: str
     question: str
     """Two sentences of Markdown."""
-    settings: Callable[[Form], Settings]
-    scene: Callable[[Settings], Scene | PackedScene] | None
+    settings: Callable[[Form], SettingsT]
+    scene: Callable[[SettingsT], Scene | PackedScene] | None
     """Depends on the settings alone, so it is worked out once for everyone who has them."""
     guide: Sequence[GuideStep] = ()
     featured: Sequence[str] | None = None
@@ -59,10 +59,10 @@ class Lesson(Generic[Settings]):
     cases: Sequence[Case] = ()
     cases_label: str = "What if…"
     problems: Sequence[Kind] = ()
-    files: Callable[[Settings], Files] | None = None
-    own_samples: Callable[[Settings], OwnSamples] | None = None
+    files: Callable[[SettingsT], Files] | None = None
+    own_samples: Callable[[SettingsT], OwnSamples] | None = None
     """What a room does here, in place of guessing."""
-    fitting: Callable[[Settings], Fitting] | None = None
+    fitting: Callable[[SettingsT], Fitting] | None = None
     large_link: str
     """The most work that it accepts, for benchmarks, with {} for a number that defeats caches."""
     private: bool = False
@@ -76,7 +76,7 @@ class Lesson(Generic[Settings]):
     def form(self, values: Mapping[str, str]) -> Form:
         return Form(values, self.question, self.cases)
 
-    def read(self, form: Form) -> Settings:
+    def read(self, form: Form) -> SettingsT:
         try:
             settings = self.settings(form)
         finally:
@@ -85,7 +85,7 @@ class Lesson(Generic[Settings]):
         form.check()
         return settings
 
-    def packed_scene(self, settings: Settings) -> PackedScene | None:
+    def packed_scene(self, settings: SettingsT) -> PackedScene | None:
         if self.scene is None:
             return None
         if self.private:
@@ -93,9 +93,10 @@ class Lesson(Generic[Settings]):
         return jobs.shared.call(_packed, self.scene, settings)
 
 
+#: One whose settings only pass from its `read` to its own functions.
 AnyLesson = Lesson[Any]
 
 
-def _packed(draw: Callable[[Settings], Scene | PackedScene], settings: Settings) -> PackedScene:
+def _packed(draw: Callable[[SettingsT], Scene | PackedScene], settings: SettingsT) -> PackedScene:
     scene = draw(settings)
     return pack(scene) if isinstance(scene, Scene) else scene

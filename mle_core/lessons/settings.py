@@ -1,7 +1,7 @@
 """Reads a lesson's settings from its link. Each reading also records the control that shows it."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, TypeVar
@@ -151,10 +151,14 @@ class Form:
             self.typed.add(key)
 
     def refuse(self, key: str, requirement: str) -> None:
-        self.refused[key] = (
-            f"The link's {_quoted(f'{key}={self.values[key]}')} cannot be used: it must be "
-            f"{requirement}. The page's own value is shown instead."
-        )
+        given = _quoted(f"{key}={self.values[key]}")
+        self.refused[key] = f"The link's {given} cannot be used: it must be {requirement}."
+
+    @property
+    def warnings(self) -> dict[str, str]:
+        """What a visitor is told of each refused value."""
+        instead = "The page's own value is shown instead."
+        return {key: f"{why} {instead}" for key, why in self.refused.items()}
 
     def linked_number(self, key: str, low: float, high: float, whole: bool = False) -> float | None:
         """A number that has no box."""
@@ -164,7 +168,7 @@ class Form:
             self.refuse(key, _range(low, high, whole))
         return value
 
-    def linked_option(self, key: str, options: Mapping[str, str]) -> str | None:
+    def linked_option(self, key: str, options: Collection[str]) -> str | None:
         if (value := self.get(key)) is None or value in options:
             return value
         self.refuse(key, "one of " + ", ".join(options))

@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from string import ascii_lowercase
-from typing import Any
 
 from mle_core.formatting import plain
 from mle_core.practice.codes import Code, Dice
 
 NO_MLE = "There is no MLE"
+#: A number, a formula, an option's text, or None for no MLE.
+SlipAnswer = float | str | None
 
 
 @dataclass(frozen=True)
 class Slip:
-    """A known mistake and the `answer` it leads to: a number, a formula, an option or no MLE."""
+    """A known mistake and the `answer` it leads to."""
 
     name: str
-    answer: float | str | None
+    answer: SlipAnswer
     why: str
 
 
@@ -34,8 +35,8 @@ class Number:
     def shown(self) -> str:
         return NO_MLE if self.value is None else f"{plain(self.value)} {self.unit}".strip()
 
-    def spell(self, answer: Any) -> str:
-        return NO_MLE if answer is None else plain(answer)
+    def spell(self, answer: SlipAnswer) -> str:
+        return NO_MLE if answer is None else plain(float(answer))
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,10 @@ class MultipleChoice:
     def shown(self) -> str:
         return f"{self.spell(self.right)} {self.right}"
 
-    def letter(self, answer: Any) -> str:
+    def letter(self, answer: SlipAnswer) -> str:
         return next(letter for letter, text in self.options.items() if text == answer)
 
-    def spell(self, answer: Any) -> str:
+    def spell(self, answer: SlipAnswer) -> str:
         return f"({self.letter(answer)})"
 
 
@@ -74,7 +75,7 @@ class Formula:
     def shown(self) -> str:
         return rf"$\displaystyle {self.latex}$"
 
-    def spell(self, answer: Any) -> str:
+    def spell(self, answer: SlipAnswer) -> str:
         return f"`{answer}`"
 
 
@@ -83,7 +84,7 @@ Key = Number | MultipleChoice | Formula
 
 @dataclass(frozen=True)
 class Problem:
-    given: Mapping[str, Any]
+    given: Mapping[str, object]
     """Everything that the code drew."""
     question: str
     key: Key

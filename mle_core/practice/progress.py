@@ -6,8 +6,7 @@ That text comes back from the visitor's machine, so nothing in it is trusted.
 import json
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, TypeGuard
+from dataclasses import asdict, dataclass, field, replace
 
 from mle_core.errors import DataError
 from mle_core.practice.codes import Code
@@ -73,11 +72,11 @@ class Progress:
     def loads(cls, text: str, kinds: Collection[str]) -> "Progress":
         """Every sound attempt in `text`; a damaged one does not cost the others."""
         progress = cls()
-        for row in _rows(text)[-MAX_SETS * len(kinds) :]:
-            if _is_sound(row) and row["kind"] in kinds:
-                attempt = Attempt(*(row.get(each.name, "") for each in fields(Attempt)))
+        rows = _rows(text)[-MAX_SETS * len(kinds) :]
+        for code, kind, attempt in filter(None, map(_stored, rows)):
+            if kind in kinds:
                 with suppress(DataError):
-                    progress.record(Code.read(row["code"]), row["kind"], attempt)
+                    progress.record(Code.read(code), kind, attempt)
         return progress
 
 
@@ -96,17 +95,17 @@ def _rows(text: str) -> list[object]:
     return []
 
 
-def _is_sound(row: object) -> TypeGuard[dict[str, Any]]:
-    match row:
-        case {"first": first} if not isinstance(first, str) or first != tidy(first):
-            return False
+def _stored(row: object) -> tuple[str, str, Attempt] | None:
+    """A sound row's code, kind and attempt."""
+    match {"first": ""} | row if isinstance(row, dict) else None:
         case {
-            "code": str(),
-            "kind": str(),
+            "code": str(code),
+            "kind": str(kind),
             "answer": str(answer),
             "hints": int(hints),
-            "solved": bool(),
-            "revealed": bool(),
-        }:
-            return answer == tidy(answer) and 0 <= hints < 10
-    return False
+            "solved": bool(solved),
+            "revealed": bool(revealed),
+            "first": str(first),
+        } if (answer, first) == (tidy(answer), tidy(first)) and 0 <= hints < 10:
+            return code, kind, Attempt(answer, hints, solved, revealed, first)
+    return None

@@ -8,7 +8,9 @@ from mle_core.reading.options import AmbiguousError, ClassEnds
 
 
 def _written(lower: float, upper: float) -> str:
-    return f"{lower:.10g} to {upper:.10g}".replace("-inf to", "up to").replace("to inf", "and over")
+    if np.isinf(lower):
+        return f"up to {upper:.10g}"
+    return f"{lower:.10g} and over" if np.isinf(upper) else f"{lower:.10g} to {upper:.10g}"
 
 
 def _settle_shared_ends(ranges: Ranges, rule: ClassEnds | None) -> None:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING
 
 from mle_core.errors import DataError
 from mle_core.reading.cells import has_digit, is_numeric, is_quantity, split_unit
@@ -26,6 +26,9 @@ from mle_core.reading.phrases import (
 )
 from mle_core.reading.typed import ZERO_PADDED_GROUP, split_list, unwrap
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 _SEPARATORS = ("\t", ";", "|", ",", " ")  # in order of preference
 _CHARACTERS_TO_JUDGE_BY = 4000
 # The comma in [0,100) separates no columns.
@@ -37,7 +40,7 @@ _NAME_WITH_COMMA = re.compile(r"(?<=,)([^,()]+\([^(),]*,[^()]*\))(?=,|$)")
 _FRAGMENT = re.compile(r"[-+\d.,;|\s]+")
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> "Reader":
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     # With no separator the reader still takes off the quotes round a cell.
@@ -45,7 +48,7 @@ def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    cells: list[str] = next(_reader([line[:_CHARACTERS_TO_JUDGE_BY]], separator), [])
+    cells = next(_reader([line[:_CHARACTERS_TO_JUDGE_BY]], separator), [])
     return [cell.strip() for cell in cells]
 
 

@@ -7,11 +7,12 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, TypeGuard
+from typing import TypeGuard
 from xml.etree.ElementTree import iterparse
 
 import openpyxl
 from openpyxl.utils import coordinate_to_tuple
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 from mle_core.errors import DataError
 from mle_core.reading.cells import UNSAVED, is_numeric
@@ -34,12 +35,12 @@ def _text(value: object) -> str:
     return "" if value is None else narrowed(str(value))
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
+def _rows(sheet: ReadOnlyWorksheet) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs record the wrong size, which would cut rows off
     return (list(map(_text, row)) for row in sheet.iter_rows(values_only=True))
 
 
-def _unseen(sheet: Any) -> tuple[set[int], dict[int, dict[int, str]]]:
+def _unseen(sheet: ReadOnlyWorksheet) -> tuple[set[int], dict[int, dict[int, str]]]:
     """The hidden rows, and the formulas with no saved value: openpyxl's stream tells of neither."""
     hidden: set[int] = set()
     unsaved: dict[int, dict[int, str]] = {}
@@ -62,7 +63,7 @@ def _unseen(sheet: Any) -> tuple[set[int], dict[int, dict[int, str]]]:
     return hidden, unsaved
 
 
-def _sheet_grid(sheet: Any) -> Grid:
+def _sheet_grid(sheet: ReadOnlyWorksheet) -> Grid:
     hidden, unsaved = _unseen(sheet)
     rows = (
         (place, [unsaved[place].get(at, cell) for at, cell in enumerate(row)])
@@ -91,7 +92,7 @@ def refuse_other_workbooks(data: bytes | str) -> None:
 
 
 @contextmanager
-def _visible_sheets(data: bytes) -> Iterator[dict[str, Any]]:
+def _visible_sheets(data: bytes) -> Iterator[dict[str, ReadOnlyWorksheet]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             unpacked = sum(part.file_size for part in archive.infolist())
@@ -107,7 +108,7 @@ def _visible_sheets(data: bytes) -> Iterator[dict[str, Any]]:
         ) from error
 
 
-def _has_numbers(sheet: Any) -> bool:
+def _has_numbers(sheet: ReadOnlyWorksheet) -> bool:
     return any(
         is_numeric(cell) for row in islice(_rows(sheet), _ROWS_SEARCHED) for cell in row if cell
     )

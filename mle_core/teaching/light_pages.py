@@ -64,9 +64,9 @@ def explorer(stage: Stage, root: str | None) -> str:
     return data_block("explorer", scene_json(stage.scene, about))
 
 
-def introduction(stage: Stage, level: int = 1) -> str:
+def introduction(stage: Stage) -> str:
     question = markup.inline(stage.form.question)
-    return f"<h{level}>{escape(stage.lesson.heading)}</h{level}><p>{question}</p>"
+    return f"<h1>{escape(stage.lesson.heading)}</h1><p>{question}</p>"
 
 
 def _answer_form(problem: Problem, fields: Mapping[str, str], root: str) -> str:

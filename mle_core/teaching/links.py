@@ -20,7 +20,7 @@ def shared_stage(lesson: AnyLesson, values: Mapping[str, str]) -> Stage:
     if stage.error:
         raise stage.error
     for refusal in stage.form.refused.values():
-        raise DataError(refusal.removesuffix(" The page's own value is shown instead."))
+        raise DataError(refusal)
     if stage.scene is None and lesson is not PRACTICE:
         raise DataError("This link shows no explorer: its page waits for a file or an answer.")
     return stage

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 import streamlit as st
 
@@ -15,13 +15,11 @@ from mle_core.formatting import displayed
 from mle_core.lessons.common import choosing
 from mle_core.lessons.controls import Edit, Note
 from mle_core.lessons.guide import GUIDE
-from mle_core.lessons.lesson import Lesson
+from mle_core.lessons.lesson import Lesson, SettingsT
 from mle_core.lessons.settings import ANSWER, Form
 from pages.parts.controls import edit_attribute, html_of, prediction_attribute, tag
 from pages.parts.host import bridge
 from pages.parts.link import Link
-
-Settings = TypeVar("Settings")
 
 _link: ContextVar[Link] = ContextVar("link")
 
@@ -47,7 +45,7 @@ def link() -> Link:
     return _link.get()
 
 
-def opened(lesson: Lesson[Settings], otherwise: str = "") -> Settings:
+def opened(lesson: Lesson[SettingsT], otherwise: str = "") -> SettingsT:
     """The settings on the stage above. Ends the page where there is nothing more to say.
 
     `otherwise` is the text to show while the stage has a refusal in place of a picture.
@@ -73,7 +71,7 @@ def controls(key: str) -> Iterator[Form]:
     """A form whose controls stand here, in the text."""
     form = Form(link().values)
     yield form
-    refusals = [Note(each, "warning") for each in form.refused.values()]
+    refusals = [Note(each, "warning") for each in form.warnings.values()]
     markup = html_of([form.above, *refusals])
     bridge.place(f"controls-{key}", json.dumps({"kind": "controls", "html": markup}).encode())
 

@@ -73,7 +73,7 @@ def message(stage: Stage, held: str = "", crowded: bool = False) -> bytes:
         "crowded": crowded,
         "reads": sorted(form.read),
         "typed": sorted(form.typed),
-        "refused": form.refused,
+        "refused": form.warnings,
         "amendments": form.amendments,
     }
     return with_scene(about, stage.scene, held)

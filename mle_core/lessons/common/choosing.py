@@ -50,7 +50,8 @@ def example(form: Form, keys: Iterable[str], default: str) -> str | OwnModel:
 
 def outline(model: OwnModel, use: Use) -> Outline:
     found = computed("Fitting your model…", own_model.outline, model)
-    found.require_fit_for(use)
+    if use in found.obstacles:
+        raise DataError(f"This lesson cannot show your model. {found.obstacles[use]}")
     return found
 
 

@@ -24,9 +24,6 @@ _COUNTS = {"0": "None", "200": "200", "2000": "2,000"}
 _MOST_VALUES = 20_000_000  # simulated in all, while someone waits
 _SEED = 0
 
-#: Does a job somewhere, given a label for whoever waits, the job and its arguments.
-Runner = Callable[..., "Answer"]
-
 
 class Answer(NamedTuple):
     summary: Summary
@@ -119,8 +116,11 @@ class Enquiries:
     def read(form: Form) -> tuple[str, str, str]:
         return function_box(form), null_box(form), refits_choice(form)
 
-    def answers(self, run: Runner) -> dict[str, Answer | DataError]:
-        """Each is a job of its own, so that one refusal leaves the others standing."""
+    def answers(self, run: Callable[..., Answer]) -> dict[str, Answer | DataError]:
+        """Each is a job of its own, so that one refusal leaves the others standing.
+
+        `run` takes a label for whoever waits, the job and its arguments.
+        """
         found: dict[str, Answer | DataError] = {}
         for key, text in zip(KEYS, self.asked, strict=True):
             try:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from mle_core.errors import DataError
-from mle_core.figures.live import Value
+from mle_core.figures.live import SameKind, Value
 from mle_core.formatting import plain
 from mle_core.lessons.common.roots import MOST_VALUES, check_values
 from mle_core.models import FAMILIES
@@ -36,16 +35,20 @@ class OneParameter:
     fixed: Mapping[str, float] = field(default_factory=dict)
     positive: bool = False
     """Whether every value must be above 0."""
-    convert: Callable[[Value], Any] = lambda t: t
-    """To the family's own parameter, and back again."""
+    reciprocal: bool = False
+    """Whether the family's own parameter is 1/t."""
 
-    def theta(self, t: Value) -> list[Any]:
+    def convert(self, t: SameKind) -> SameKind:
+        """To the family's own parameter, and back again."""
+        return 1 / t if self.reciprocal else t
+
+    def theta(self, t: SameKind) -> list[float | SameKind]:
         return [self.fixed.get(name, self.convert(t)) for name in FAMILIES[self.family].names]
 
-    def log_density(self, x: Value, t: Value) -> Any:
+    def log_density(self, x: Value, t: Value) -> Array:
         return FAMILIES[self.family].log_density(x, self.theta(t))
 
-    def loglik(self, t: Value, x: Array) -> Any:
+    def loglik(self, t: SameKind, x: Array) -> SameKind:
         return np.sum(self.log_density(x, np.expand_dims(t, -1)), axis=-1)
 
     @cached_property
@@ -73,17 +76,17 @@ class OneParameter:
         return self._code.value(x, t)[0]
 
     @np.errstate(all="ignore")
-    def _derivative(self, order: int, t: Value, x: Array) -> Any:
-        t = np.expand_dims(t, -1)
-        terms = self._code.jet(x, t)[order] + 0 * (x - t)
+    def _derivative(self, order: int, t: SameKind, x: Array) -> SameKind:
+        column = np.expand_dims(t, -1)
+        terms = self._code.jet(x, column)[order] + 0 * (x - column)
         if FAMILIES[self.family].constant_support is None:
-            terms = np.where(self.log_density(x, t) > -np.inf, terms, np.nan)
+            terms = np.where(self.log_density(x, column) > -np.inf, terms, np.nan)
         return np.sum(terms, axis=-1)
 
-    def score(self, t: Value, x: Array) -> Any:
+    def score(self, t: SameKind, x: Array) -> SameKind:
         return self._derivative(1, t, x)
 
-    def second_derivative(self, t: Value, x: Array) -> Any:
+    def second_derivative(self, t: SameKind, x: Array) -> SameKind:
         return self._derivative(2, t, x)
 
     def read(self, text: str | Typed, most: int = MOST_VALUES) -> Array:
@@ -113,7 +116,7 @@ EXPONENTIAL_RATE = replace(
     title="Exponential rate",
     symbol="λ",
     latex=r"\lambda",
-    convert=lambda t: 1 / t,
+    reciprocal=True,
 )
 CAUCHY_LOCATION = OneParameter(
     "Cauchy location, scale 1", "θ", r"\theta", "cauchy", lambda t: 0 * t + 0.5, {"scale": 1.0}

@@ -6,24 +6,26 @@ key. The page's own settings read it, so whatever can be fitted there can be bro
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from html import escape
-from typing import ClassVar, Literal
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import ClassVar, Literal, get_args
 from urllib.parse import urlencode
 
+from mle_core import lessons
 from mle_core.errors import DataError
 from mle_core.fitting import FitResult
 from mle_core.inference.experiment import Experiment, Replication
 from mle_core.lessons.controls import Html
 from mle_core.lessons.lesson import AnyLesson, Fitting
-from mle_core.lessons.settings import Form, Waiting
+from mle_core.lessons.settings import PROJECTOR, Form, Waiting
 from mle_core.models import Parameter
 from mle_core.models.base import SampleLikelihood
 from mle_core.search.optimisers import Optimiser, optimisers_for
 
 FROM, OWN = "from", "own"
 MOST_ROWS, MOST_PARAMETERS = 5000, 10
-#: The pages that fit a visitor's model, by path. The course fills this in.
-PAGES: dict[str, AnyLesson] = {}
 
 Use = Literal["intervals", "sampling", "optimisers"]
 
@@ -72,16 +74,12 @@ class Outline:
     """Why each of these lessons cannot show it."""
     optimisers: tuple[Optimiser, ...]
 
-    def require_fit_for(self, use: Use) -> None:
-        if use in self.obstacles:
-            raise DataError(f"This lesson cannot show your model. {self.obstacles[use]}")
-
 
 def _obstacles(result: FitResult) -> dict[Use, str]:
-    found: dict[Use, str] = {}
     if len(result.free) > MOST_PARAMETERS:
         crowded = f"It has room for {MOST_PARAMETERS} free parameters, not {len(result.free)}."
-        return {"intervals": crowded, "sampling": crowded, "optimisers": crowded}
+        return dict.fromkeys(get_args(Use), crowded)
+    found: dict[Use, str] = {}
     if result.top is None:
         found["intervals"] = "ℓ has no highest value to measure a drop from."
         found["optimisers"] = "ℓ has no highest value to measure the climbs against."
@@ -107,7 +105,8 @@ def outline(model: OwnModel) -> Outline:
     return Outline(*about, optimisers_for(likelihood))
 
 
-def _read(page: AnyLesson, form: Form) -> OwnModel:
+def on_page(page: AnyLesson, form: Form) -> OwnModel:
+    """The model that `page` shows. Raises DataError, with the reason, if it cannot be taken."""
     assert page.fitting
     fitting = page.fitting(page.read(form))
     if fitting.withheld:
@@ -117,26 +116,30 @@ def _read(page: AnyLesson, form: Form) -> OwnModel:
             f"The lessons on tests, sampling and optimisers have room for {MOST_ROWS:,} rows, and "
             f"these data have {fitting.rows:,}."
         )
-    used = (each for each in form.values.items() if each[0] in form.read)
-    return OwnModel(page.path, tuple(sorted(each for each in used if _travels(each[0]))), fitting)
+    used = ((key, text) for key, text in form.values.items() if key in form.read and _travels(key))
+    return OwnModel(page.path, tuple(sorted(used)), fitting)
 
 
 def _travels(key: str) -> bool:
-    return not key.startswith(("_", "at.")) and key != "projector"
+    return not key.startswith(("_", "at.")) and key != PROJECTOR
 
 
-def on_page(page: AnyLesson, values: Mapping[str, str]) -> OwnModel:
-    """The model that `page` shows. Raises DataError, with the reason, if it cannot be taken."""
-    return _read(page, page.form(values))
+@cache
+def _fitting_pages() -> dict[str, AnyLesson]:
+    """The lessons that fit a visitor's model, by path."""
+    folders = (each.name for each in iter_modules(lessons.__path__) if each.ispkg)
+    found = (getattr(import_module(f"mle_core.lessons.{name}"), "LESSON", None) for name in folders)
+    return {page.path: page for page in found if page and page.fitting}
 
 
 def origin(form: Form) -> AnyLesson | None:
     """The page from which the link brings a model, if it does."""
-    path = form.linked_option(FROM, {path: page.title for path, page in PAGES.items()})
+    pages = _fitting_pages()
+    path = form.linked_option(FROM, pages)
     if path is None:
         return None
     form.keep(f"{path}.data")
-    return PAGES[path]
+    return pages[path]
 
 
 def brought(form: Form, page: AnyLesson) -> OwnModel:
@@ -153,7 +156,7 @@ def brought(form: Form, page: AnyLesson) -> OwnModel:
         form.add(Html(f'<a class="lab-page-link" href="{back}">{words}</a>'))
     inner = page.form(values)
     try:
-        return _read(page, inner)
+        return on_page(page, inner)
     except Waiting:
         raise DataError(f"“{page.title}” needs more from you first: go back to it below.") from None
     finally:

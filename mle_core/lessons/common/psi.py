@@ -1,12 +1,10 @@
 """The function behind the proofs that a normal's peak is global."""
 
-from typing import Any
-
 import numpy as np
 
-from mle_core.figures.live import Value
+from mle_core.figures.live import SameKind
 
 
-def psi(t: Value) -> Any:
+def psi(t: SameKind) -> SameKind:
     """How far ln t lies below its tangent at 1."""
     return t - 1 - np.log(t)

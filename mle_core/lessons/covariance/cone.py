@@ -12,7 +12,7 @@ from mle_core.figures.live import Value
 from mle_core.numerics.arrays import Array
 
 #: (L, Σ's entries) -> −2ℓ/n for the rows L⁻¹y, which is inf outside the cone, and its gradient.
-Objective = Callable[[Array, Array], tuple[float, Array]]
+ValueAndGradient = Callable[[Array, Array], tuple[float, Array]]
 
 _RESTARTS, _STEPS = 40, 60
 #: The natural logarithm of the largest standard deviation tried, which is beyond any data's.
@@ -74,7 +74,9 @@ def _composed(outer: Array, inner: Array) -> Array:
 class _Descent:
     """A search in progress. Its points are held in log-Cholesky form, which no rounding spoils."""
 
-    def __init__(self, objective: Objective, start: Sequence[float], log_cholesky: bool) -> None:
+    def __init__(
+        self, objective: ValueAndGradient, start: Sequence[float], log_cholesky: bool
+    ) -> None:
         self.objective, self.log_cholesky = objective, log_cholesky
         self.accepted, self.outside = [to_log_cholesky(start)], list[Array]()
         self.evaluations = 0
@@ -144,7 +146,7 @@ class _Descent:
 
 
 @np.errstate(all="ignore")
-def descend(objective: Objective, start: Sequence[float], log_cholesky: bool) -> Trail:
+def descend(objective: ValueAndGradient, start: Sequence[float], log_cholesky: bool) -> Trail:
     """Minimise by SciPy's BFGS from a `start` inside the cone.
 
     BFGS is restarted with a fresh measure of its steps until it comes to rest, so a start in the

@@ -91,7 +91,8 @@ def _data_panel(survey: Survey, window: Axis, at: Value, dragged: Observations |
     curve = np.exp(model.log_density(points, at))
     if survey.key == "uniform":
         curve = np.where(np.arange(161) < 160, curve, 0)
-    top = 1.15 * np.exp(model.log_density(window.low * (not model.positive) + 1e-300, window.low))
+    mode = window.low * (not model.positive) + 1e-300
+    top = 1.15 * float(np.exp(model.log_density(mode, window.low)))
     densities = np.exp(model.log_density(x, at))
     drawn = [
         *(_estimate_marks(survey, dragged) if dragged else ()),

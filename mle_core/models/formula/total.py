@@ -13,7 +13,7 @@ TOLERANCE = 1e-4
 _TERMS = 20_000  # added one by one on each side of the mode; an integral stands in for the rest
 _RUNGS = 8.0 ** np.arange(-12, 34)
 
-Curve = Callable[[Array], Array]
+FunctionOfX = Callable[[Array], Array]
 
 
 class Total(NamedTuple):
@@ -46,7 +46,7 @@ class Integrand:
 
     @np.errstate(all="ignore")
     def __init__(
-        self, log_density: Curve, low: float, high: float, marks: Sequence[float], whole: bool
+        self, log_density: FunctionOfX, low: float, high: float, marks: Sequence[float], whole: bool
     ) -> None:
         self._log_density, self._low, self._high, self._whole = log_density, low, high, whole
         # The logarithm shows the way to a peak too narrow for any fixed set of points to land on.
@@ -91,7 +91,7 @@ class Integrand:
         return np.round(x) if self._whole else x
 
 
-def _integral(density: Curve, cuts: Array, endless: tuple[bool, bool]) -> Total:
+def _integral(density: FunctionOfX, cuts: Array, endless: tuple[bool, bool]) -> Total:
     if len(cuts) < 2:
         return Total(0.0, 0.0)
     pieces = tanhsinh(density, cuts[:-1], cuts[1:], atol=1e-11, rtol=1e-9, minlevel=3, maxlevel=5)

@@ -17,7 +17,7 @@ from mle_core.search.parameter import Parameter
 _LONGEST_LATEX = 2000
 _LINE = 190  # characters of LaTeX that fill about one line
 
-Names = dict[sp.Symbol, str]
+SymbolNames = dict[sp.Symbol, str]
 
 
 class Typeset(NamedTuple):
@@ -86,7 +86,7 @@ def _log_as_written(model: FormulaModel) -> sp.Expr:
     return terms if density.constant == 1 else terms - math.log(density.constant)
 
 
-def _density(model: FormulaModel, names: Names) -> str:
+def _density(model: FormulaModel, names: SymbolNames) -> str:
     (low, high), x = (latex(end, names) for end in model.ends), names[X]
     if model.discrete:
         first = [low, latex(model.ends[0] + 1, names)] if model.ends[0].is_finite else []
@@ -119,7 +119,7 @@ def range_latex(p: Parameter) -> str:
     return f"{low} {below} {p.latex} {above} {high}"
 
 
-def _sum_over_data(left: str, terms: Sequence[sp.Expr], size: str, names: Names) -> str:
+def _sum_over_data(left: str, terms: Sequence[sp.Expr], size: str, names: SymbolNames) -> str:
     """`left` = Σᵢ of the terms, with whatever does not depend on x taken outside the sum."""
     count = sp.Dummy()
     grouped: dict[sp.Expr, list[sp.Expr]] = {}
@@ -149,6 +149,6 @@ def _sum_over_data(left: str, terms: Sequence[sp.Expr], size: str, names: Names)
     return rf"\begin{{aligned}} {left} &= {right} \end{{aligned}}"
 
 
-def _factor(expression: sp.Expr, names: Names) -> str:
+def _factor(expression: sp.Expr, names: SymbolNames) -> str:
     text = latex(expression, names)
     return rf"\left({text}\right)" if expression.is_Add else text
