@@ -90,20 +90,20 @@ class Problem:
     key: Key
     hints: Sequence[str]
     solution: str
+    link: Mapping[str, object] | None = None
+    """The lesson's settings that show these numbers, unless `given` has its very keys."""
+    link_note: str = ""
 
 
 @dataclass(frozen=True)
 class Kind:
-    """`name` seeds the numbers and labels saved progress, so it never changes."""
+    """`name` seeds the numbers and labels saved progress, so it never changes. Nor do its draws."""
 
     name: str
     lesson: str
     """The lesson's path, which is empty for the first."""
     title: str
     build: Callable[[Dice], Problem] = field(repr=False)
-    link: Callable[..., Mapping[str, object]] = field(repr=False)
-    """Takes what the problem drew, and gives the lesson's settings that show those numbers."""
-    link_note: str = ""
     edition: int = 1
 
     def problem(self, code: Code) -> Problem:
@@ -113,11 +113,6 @@ class Kind:
 @lru_cache(maxsize=1024)
 def _drawn(kind: Kind, code: Code) -> Problem:
     return kind.build(Dice(code, kind.name))
-
-
-def data_for(model: str) -> Callable[..., Mapping[str, object]]:
-    """The link of a problem that draws one sample, `x`."""
-    return lambda x: {"model": model, "data": x}
 
 
 def listed(values: Iterable[float]) -> str:

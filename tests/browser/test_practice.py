@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mle_core.course import KINDS
-from mle_core.lessons.settings import spell
+from mle_core.lessons.practice.settings import explorer_link
 from mle_core.practice import Code
 from mle_core.practice.codes import LATEST_EDITION
 from mle_core.practice.problem import Formula, Number
@@ -161,8 +161,7 @@ def test_each_linked_lesson_shows_its_problems_answer(visitor):
         expected = (independent.NUMBERS if has_value else CHOSEN)[kind.name](**problem.given)
         if kind.name == "uniform-error":  # as the link's note says, the lesson's θ is 10
             expected *= (10 / problem.given["end"]) ** 2
-        values = {key: spell(to) for key, to in kind.link(**problem.given).items()}
-        visit.open(f"{kind.lesson}?{urlencode(values)}")
+        visit.open(f"{kind.lesson}?{urlencode(explorer_link(problem))}")
         expect(visit.page.get_by_text("cannot be used")).to_have_count(0)
         if not shows(visit, kind.name, expected):
             missing[kind.name] = expected

@@ -3,14 +3,14 @@
 import pytest
 
 from mle_core.course import KINDS
-from mle_core.lessons.settings import spell
+from mle_core.lessons.practice.settings import explorer_link
 from mle_core.practice import Code
 from tests.support.lessons import open_lesson, scenes
 
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_the_lesson_uses_every_value_in_the_link(kind):
-    values = {key: spell(to) for key, to in kind.link(**kind.problem(Code("LINKS")).given).items()}
+    values = explorer_link(kind.problem(Code("LINKS")))
     app = open_lesson(kind.lesson, values)
     assert not app.errors and not app.refused
     widgets = set(app.sent["reads"])

@@ -50,6 +50,7 @@ def bus_spread(dice: Dice) -> Problem:
         f"{_clock(hour, [max(minutes)])}, or {width} minutes. By invariance, the MLE of the "
         "standard deviation is that window's own."
         rf"$$\hat\sigma = \frac{{{width}}}{{\sqrt{{12}}}} = {tex(deviation)}$$",
+        link={"times": _clock(hour, minutes)},
     )
 
 
@@ -67,14 +68,11 @@ def bus_punctual(dice: Dice) -> Problem:
         f"{_LIKELIHOOD} A window of any positive width can hold these arrivals, and halving it "
         f"multiplies $L$ by $2^{days} = {2**days}$. Every window is beaten by a narrower one, so "
         "there is no MLE.",
+        link={"times": _clock(hour, [minute] * days)},
     )
 
 
-def _link(hour: int, minutes: list[int]) -> dict[str, object]:
-    return {"times": [f"{hour:02}:{minute:02}" for minute in minutes]}
-
-
 KINDS = [
-    Kind("bus-spread", "bus", "How much the bus varies", bus_spread, _link),
-    Kind("bus-punctual", "bus", "A punctual bus", bus_punctual, _link),
+    Kind("bus-spread", "bus", "How much the bus varies", bus_spread),
+    Kind("bus-punctual", "bus", "A punctual bus", bus_punctual),
 ]

@@ -99,8 +99,9 @@ def one_em_step(dice: Dice) -> Problem:
             r"Within the first cell, the share is $t/4$ divided by $\tfrac12 + t/4$.",
         ),
     ]
+    counts = [first, second, third, last]
     return Problem(
-        {"counts": [first, second, third, last], "start": start},
+        {"counts": counts, "start": start},
         r"Four cells have chances $\tfrac12 + t/4$, $(1-t)/4$, $(1-t)/4$ and $t/4$. Their counts "
         f"are {first}, {second}, {third} and {last}. EM splits the first cell into its two "
         f"parts.\n\n**From $t = {start}$, where does one step of EM go?**",
@@ -111,15 +112,12 @@ def one_em_step(dice: Dice) -> Problem:
         ],
         rf"The E step gives $y = {first} \times {start}/(2 + {start}) = {tex(hidden)}$. Then"
         rf"$$t = \frac{{y + {last}}}{{y + {last + others}}} = {tex(right)}$$",
+        link={"view": "em", "table": "linkage", "counts": counts, "at.t": start},
     )
 
 
-def _em_link(counts: list[int], start: float) -> dict[str, object]:
-    return {"view": "em", "table": "linkage", "counts": counts, "at.t": start}
-
-
 KINDS = [
-    Kind("gene-share", "cells", "Counting genes", gene_share, dict, edition=2),
-    Kind("pearson", "cells", "Observed against expected", pearson, dict, edition=2),
-    Kind("em-step", "cells", "One step of EM", one_em_step, _em_link, edition=2),
+    Kind("gene-share", "cells", "Counting genes", gene_share, edition=2),
+    Kind("pearson", "cells", "Observed against expected", pearson, edition=2),
+    Kind("em-step", "cells", "One step of EM", one_em_step, edition=2),
 ]

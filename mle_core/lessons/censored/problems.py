@@ -47,6 +47,7 @@ def count_only(dice: Dice) -> Problem:
         ],
         rf"{_CHANCE} Its MLE is the share $\hat\theta = {k}/{n}$. By invariance,"
         rf"$$\hat\beta = \frac{{-{hours}}}{{\ln(1 - {k}/{n})}} = {tex(mean)}$$",
+        link={"n": n, "k": k, "M": hours},
     )
 
 
@@ -67,6 +68,7 @@ def count_formula(dice: Dice) -> Problem:
         rf"{_CHANCE} The likelihood $\theta^k(1-\theta)^{{n-k}}$ peaks at $k/n$. By invariance,"
         rf"$$\hat\beta = {latex}$$"
         f"With $k = {k}$ and $n = {n}$, that is ${tex(_count_estimate(n, k, hours))}$ hours.",
+        link={"n": n, "k": k, "M": hours},
     )
 
 
@@ -102,6 +104,8 @@ def times_known(dice: Dice) -> Problem:
         rf"The batteries ran for $T = {tex(seen)} + {working} \times {hours} = {tex(total)}$ "
         rf"hours in all, with {k} failures. So $\ell = -{k}\ln\beta - T/\beta$, which peaks at"
         rf"$$\hat\beta = \frac{{{tex(total)}}}{{{k}}} = {tex(total / k)}$$",
+        link={"times": [*times, *[f"{hours}+"] * working], "M": hours},
+        link_note="The lesson opens on the count alone. See its card for the times up to M.",
     )
 
 
@@ -129,27 +133,13 @@ def count_extreme(dice: Dice) -> Problem:
         [_CHANCE, rf"Here $L(\beta) = {likelihood}$. Sketch it for $\beta > 0$. Where is its top?"],
         rf"The likelihood is $L(\beta) = {likelihood}$. It rises towards 1 as $\beta \to {way}$ "
         "and never gets there, so there is no MLE. The data bound the mean on one side only.",
+        link={"n": n, "k": k, "M": hours},
     )
 
 
-def _link(times: list[float], working: int, hours: int) -> dict[str, object]:
-    return {"times": [*times, *[f"{hours}+"] * working], "M": hours}
-
-
-def _count_link(n: int, k: int, hours: int) -> dict[str, object]:
-    return {"n": n, "k": k, "M": hours}
-
-
 KINDS = [
-    Kind("count-only", "censored", "A lifetime from a count", count_only, _count_link),
-    Kind("count-formula", "censored", "The count's formula", count_formula, _count_link),
-    Kind(
-        "times-known",
-        "censored",
-        "Some still working",
-        times_known,
-        _link,
-        "The lesson opens on the count alone. See its card for the times up to M.",
-    ),
-    Kind("count-extreme", "censored", "One inspection", count_extreme, _count_link),
+    Kind("count-only", "censored", "A lifetime from a count", count_only),
+    Kind("count-formula", "censored", "The count's formula", count_formula),
+    Kind("times-known", "censored", "Some still working", times_known),
+    Kind("count-extreme", "censored", "One inspection", count_extreme),
 ]

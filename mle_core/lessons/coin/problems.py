@@ -72,14 +72,11 @@ def coin_prior(dice: Dice) -> Problem:
         ],
         f"The product is proportional to $p^{{{up}}}(1-p)^{{{down}}}$, which peaks at"
         rf"$$p = \frac{{{up}}}{{{up} + {down}}} = {tex(mode)}$$",
+        link={"view": "prior", "heads": heads, "tosses": tosses, "at.a": a, "at.b": b},
     )
 
 
-def _prior_link(heads: int, tosses: int, a: int, b: int) -> dict[str, object]:
-    return {"view": "prior", "heads": heads, "tosses": tosses, "at.a": a, "at.b": b}
-
-
 KINDS = [
-    Kind("coin-ratio", "coin", "Against a fair coin", coin_ratio, dict, edition=2),
-    Kind("coin-prior", "coin", "A coin with a prior", coin_prior, _prior_link, edition=2),
+    Kind("coin-ratio", "coin", "Against a fair coin", coin_ratio, edition=2),
+    Kind("coin-prior", "coin", "A coin with a prior", coin_prior, edition=2),
 ]

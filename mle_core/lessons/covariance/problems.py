@@ -47,6 +47,7 @@ def covariance_entry(dice: Dice) -> Problem:
         f"Subtract the means, {plain(fmean(x))} and {plain(fmean(y))}, and multiply within each "
         f"pair: {terms}. The MLE is the mean of these."
         rf"$$\hat\sigma_{{12}} = \frac{{{tex(products)}}}{{{_PAIRS}}} = {tex(entry)}$$",
+        link={"rows": "\n".join(f"{a}, {b}" for a, b in zip(x, y, strict=True))},
     )
 
 
@@ -87,23 +88,12 @@ def valid_start(dice: Dice) -> Problem:
         r"$\Sigma$ must be positive definite, which needs $\sigma_{11} > 0$ and $\det\Sigma > 0$ "
         f"together. Only {_matrix(a, b, c)} has both, with determinant {a * c - b * b}. Its "
         "negative entry does no harm: it is a negative correlation.",
+        link={"start": [a, b, c]},
+        link_note="The search starts from this matrix, on the lesson's own data.",
     )
 
 
 KINDS = [
-    Kind(
-        "covariance-entry",
-        "covariance",
-        "A covariance by hand",
-        covariance_entry,
-        lambda x, y: {"rows": "\n".join(f"{a}, {b}" for a, b in zip(x, y, strict=True))},
-    ),
-    Kind(
-        "valid-start",
-        "covariance",
-        "Where a search can start",
-        valid_start,
-        lambda start, **_: {"start": start},
-        "The search starts from this matrix, on the lesson's own data.",
-    ),
+    Kind("covariance-entry", "covariance", "A covariance by hand", covariance_entry),
+    Kind("valid-start", "covariance", "Where a search can start", valid_start),
 ]

@@ -1,4 +1,4 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""A problem on the Cramér–Rao bound."""
 
 import math
 
@@ -34,15 +34,8 @@ def lower_bound(dice: Dice) -> Problem:
         rf"$$\frac{{\beta^2}}{{n}} = \frac{{{mean**2}}}{{{n}}} = {tex(bound)}$$"
         "The sample mean is unbiased and attains the bound at every $\\beta$, so it is also the "
         "MLE.",
+        link={"view": "variance", "truth": mean, "n": n},
     )
 
 
-KINDS = [
-    Kind(
-        "lower-bound",
-        "cramer-rao",
-        "The least possible variance",
-        lower_bound,
-        lambda mean, n: {"view": "variance", "truth": mean, "n": n},
-    ),
-]
+KINDS = [Kind("lower-bound", "cramer-rao", "The least possible variance", lower_bound)]

@@ -31,6 +31,7 @@ def moments_shape(dice: Dice) -> Problem:
         f"The mean is ${tex(mean)}$ and the variance ${tex(variance)}$."
         rf"$$k = \frac{{(k\theta)^2}}{{k\theta^2}} = \frac{{{tex(mean)}^2}}{{{tex(variance)}}} = "
         f"{tex(shape)}$$",
+        link={"view": "bootstrap", "data": x},
     )
 
 
@@ -59,25 +60,12 @@ def uniform_error(dice: Dice) -> Problem:
         ],
         f"The bias is $-{end}/{n + 1} = {tex(-bias)}$, and the variance is ${tex(variance)}$."
         f"$${tex(variance)} + ({tex(-bias)})^2 = {tex(variance + bias**2)}$$",
+        link={"at.n": n},
+        link_note="There θ = 10, and the error grows as θ².",
     )
 
 
 KINDS = [
-    Kind(
-        "moments-shape",
-        "estimators",
-        "The method of moments",
-        moments_shape,
-        lambda x: {"view": "bootstrap", "data": x},
-        edition=2,
-    ),
-    Kind(
-        "uniform-error",
-        "estimators",
-        "Mean squared error",
-        uniform_error,
-        lambda n, end: {"at.n": n},
-        "There θ = 10, and the error grows as θ².",
-        edition=2,
-    ),
+    Kind("moments-shape", "estimators", "The method of moments", moments_shape, edition=2),
+    Kind("uniform-error", "estimators", "Mean squared error", uniform_error, edition=2),
 ]

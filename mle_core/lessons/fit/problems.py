@@ -1,4 +1,4 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""A problem on fitting a family by hand."""
 
 from mle_core.formatting import tex
 from mle_core.practice.codes import Dice
@@ -25,15 +25,8 @@ def geometric_chance(dice: Dice) -> Problem:
         f"There were 6 passes and {total - 6} failures, so $L = p^6(1-p)^{{{total - 6}}}$. It "
         "peaks at the share of attempts that succeeded."
         rf"$$\hat p = \frac{{6}}{{{total}}} = {tex(6 / total)}$$",
+        link={"source": "paste", "model": "geometric", "data": x},
     )
 
 
-KINDS = [
-    Kind(
-        "geometric-chance",
-        "fit",
-        "Attempts until a pass",
-        geometric_chance,
-        lambda x: {"source": "paste", "model": "geometric", "data": x},
-    ),
-]
+KINDS = [Kind("geometric-chance", "fit", "Attempts until a pass", geometric_chance)]

@@ -1,4 +1,4 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""Problems that go from a density to its estimator."""
 
 import math
 from statistics import fmean
@@ -22,6 +22,7 @@ def power_density(dice: Dice) -> Problem:
         Slip("A lost shift", "-n/S", rf"That is the MLE of $\theta + {shift}$."),
         Slip("Upside down", f"-S/n - {shift}", rf"$\theta + {shift}$ is in a denominator."),
     ]
+    typed = f"(θ + {shift}) x^(θ + {shift - 1})".replace(" + 0", "")
     return Problem(
         {"shift": shift, "x": x},
         rf"A sample of size $n$ has the density below, for $0 < x < 1$ and $\theta > -{shift}$."
@@ -33,6 +34,7 @@ def power_density(dice: Dice) -> Problem:
         "global maximum."
         rf"$$\hat\theta = {latex}$$"
         f"The values {listed(x)} have $S = {tex(logs)}$, which gives ${tex(-5 / logs - shift)}$.",
+        link={"f": typed, "support": "0 < x < 1", "parameters": f"θ > -{shift}", "data": x},
     )
 
 
@@ -45,6 +47,7 @@ def gamma_density(dice: Dice) -> Problem:
         Slip("One observation", f"{shape}/T", r"The term in $\ln\theta$ appears $n$ times."),
         Slip("The mode for the mean", f"{shape - 1}n/T", r"Differentiate in $\theta$, not in $x$."),
     ]
+    typed = f"θ^{shape} x^{shape - 1} e^(-θ x) / {shape - 1}!"
     return Problem(
         {"shape": shape, "x": x},
         r"A sample of size $n$ has the density below, for $x > 0$ and $\theta > 0$."
@@ -58,33 +61,11 @@ def gamma_density(dice: Dice) -> Problem:
         rf"$$\hat\theta = {latex}$$"
         f"The values {listed(x)} have $T = {tex(math.fsum(x))}$, which gives "
         f"${tex(shape / fmean(x))}$.",
+        link={"f": typed, "support": "x > 0", "parameters": "θ > 0", "data": x},
     )
 
 
-def _link(f: str, support: str, parameters: str, x: list[float]) -> dict[str, object]:
-    return {"f": f, "support": support, "parameters": parameters, "data": x}
-
-
 KINDS = [
-    Kind(
-        "gamma-density",
-        "formula",
-        "From density to estimator",
-        gamma_density,
-        lambda shape, x: _link(
-            f"θ^{shape} x^{shape - 1} e^(-θ x) / {shape - 1}!", "x > 0", "θ > 0", x
-        ),
-    ),
-    Kind(
-        "power-density",
-        "formula",
-        "A power of x",
-        power_density,
-        lambda shift, x: _link(
-            f"(θ + {shift}) x^(θ + {shift - 1})".replace(" + 0", ""),
-            "0 < x < 1",
-            f"θ > -{shift}",
-            x,
-        ),
-    ),
+    Kind("gamma-density", "formula", "From density to estimator", gamma_density),
+    Kind("power-density", "formula", "A power of x", power_density),
 ]

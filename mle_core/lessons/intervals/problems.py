@@ -1,4 +1,4 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""Problems on a Wald interval and a likelihood-ratio test."""
 
 import math
 from statistics import NormalDist
@@ -46,6 +46,7 @@ def wald_limit(dice: Dice) -> Problem:
         rf"The MLE is the sample mean, {mean}. There $\ell'' = -n/\hat\beta^2$, so the standard "
         rf"error is ${mean}/\sqrt{{{n}}} = {tex(error)}$. The upper end is"
         rf"$${mean} + 1.96 \times {tex(error)} = {tex(mean + _Z * error)}$$",
+        link={"example": "exponential", "data": x},
     )
 
 
@@ -84,22 +85,11 @@ def likelihood_ratio(dice: Dice) -> Problem:
         f"and ${tex(at_null, 5)}$ at {null}. Twice the drop is"
         rf"$$2({tex(top, 5)} + {tex(-at_null, 5)}) = {tex(statistic)}$$"
         "A value above 3.84 rejects at about the 5% level.",
+        link={"example": "exponential", "data": x, "at.mean": null},
     )
 
 
 KINDS = [
-    Kind(
-        "wald-limit",
-        "intervals",
-        "A Wald interval",
-        wald_limit,
-        lambda x: {"example": "exponential", "data": x},
-    ),
-    Kind(
-        "likelihood-ratio",
-        "intervals",
-        "A likelihood-ratio test",
-        likelihood_ratio,
-        lambda x, null: {"example": "exponential", "data": x, "at.mean": null},
-    ),
+    Kind("wald-limit", "intervals", "A Wald interval", wald_limit),
+    Kind("likelihood-ratio", "intervals", "A likelihood-ratio test", likelihood_ratio),
 ]

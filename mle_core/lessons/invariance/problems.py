@@ -1,4 +1,4 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""A problem on the MLE of a function."""
 
 import math
 
@@ -34,6 +34,4 @@ def bernoulli_variance(dice: Dice) -> Problem:
     )
 
 
-KINDS = [
-    Kind("bernoulli-variance", "invariance", "A function of p", bernoulli_variance, dict),
-]
+KINDS = [Kind("bernoulli-variance", "invariance", "A function of p", bernoulli_variance)]

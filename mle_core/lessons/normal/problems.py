@@ -7,7 +7,7 @@ from mle_core.formatting import tex
 from mle_core.lessons.common import slips
 from mle_core.lessons.common.stories import NORMAL, tidy_sample
 from mle_core.practice.codes import Dice
-from mle_core.practice.problem import Formula, Kind, Number, Problem, Slip, data_for, listed, tenths
+from mle_core.practice.problem import Formula, Kind, Number, Problem, Slip, listed, tenths
 
 _TAKE_LOGS = "The logarithms $y_i = \\ln x_i$ are a normal sample. Work with them."
 
@@ -34,6 +34,7 @@ def normal_variance(dice: Dice) -> Problem:
         rf"$Q = {tex(5 * variance)}$. The slope of $\ell$ in $\sigma^2$ is "
         r"$-n/(2\sigma^2) + Q/(2\sigma^4)$, which falls through zero at"
         rf"$$\hat\sigma^2 = \frac Qn = {tex(variance)}$$",
+        link={"model": "normal", "data": x},
     )
 
 
@@ -65,6 +66,7 @@ def normal_eigenvalue(dice: Dice) -> Problem:
         rf"$$\frac{{n}}{{2s^4}} - \frac{{n}}{{s^4}} = -\frac{{5}}{{2 \times {tex(variance)}^2}} "
         rf"= {tex(eigenvalue)}$$"
         "Both are negative, so this is a peak.",
+        link={"model": "normal", "data": x},
     )
 
 
@@ -88,6 +90,7 @@ def lognormal_mean(dice: Dice) -> Problem:
         r"The log-likelihood is that of the normal sample $y_i = \ln x_i$, plus a term "
         rf"$-\sum\ln x_i$ with no parameter in it. The $y_i$ are {_rounded(logs)}, so"
         rf"$$\hat\mu = \bar y = {tex(mu)}$$",
+        link={"model": "lognormal", "data": x},
     )
 
 
@@ -129,6 +132,7 @@ def lognormal_zero_mean(dice: Dice) -> Problem:
         r"$-n/(2\sigma^2) + \sum y_i^2/(2\sigma^4)$, which falls through zero at"
         rf"$$\hat\sigma^2 = \frac{{\sum y_i^2}}{{n}} = \frac{{{tex(4 * variance)}}}{{4}} "
         rf"= {tex(variance)}$$",
+        link={"model": "lognormal0", "data": x},
     )
 
 
@@ -156,31 +160,14 @@ def lognormal_curvature(dice: Dice) -> Problem:
         rf"$$\ell'' = \frac{{n}}{{2\hat v^2}} - \frac{{S}}{{\hat v^3}} = {latex}$$"
         f"The values {listed(x)} have $S = {tex(squares)}$, which gives "
         f"${tex(-32 / squares**2)}$.",
+        link={"model": "lognormal0", "data": x},
     )
 
 
 KINDS = [
-    Kind("normal-variance", "normal", "A normal variance", normal_variance, data_for("normal")),
-    Kind(
-        "normal-eigenvalue",
-        "normal",
-        "The flatter direction",
-        normal_eigenvalue,
-        data_for("normal"),
-    ),
-    Kind("lognormal-mean", "normal", "The lognormal", lognormal_mean, data_for("lognormal")),
-    Kind(
-        "lognormal-zero-mean",
-        "normal",
-        "The lognormal with μ = 0",
-        lognormal_zero_mean,
-        data_for("lognormal0"),
-    ),
-    Kind(
-        "lognormal-curvature",
-        "normal",
-        "Curvature at the peak",
-        lognormal_curvature,
-        data_for("lognormal0"),
-    ),
+    Kind("normal-variance", "normal", "A normal variance", normal_variance),
+    Kind("normal-eigenvalue", "normal", "The flatter direction", normal_eigenvalue),
+    Kind("lognormal-mean", "normal", "The lognormal", lognormal_mean),
+    Kind("lognormal-zero-mean", "normal", "The lognormal with μ = 0", lognormal_zero_mean),
+    Kind("lognormal-curvature", "normal", "Curvature at the peak", lognormal_curvature),
 ]

@@ -1,4 +1,4 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""A problem on Newton's method."""
 
 from statistics import pvariance
 
@@ -23,6 +23,7 @@ def newton_step(dice: Dice) -> Problem:
         Slip("The MLE", variance, "Newton's method gets there in the end, but not in one step."),
         Slip("The step alone", step, "Add that to the starting value."),
     ]
+    after_one_step = {"at.mu": sum(x) / len(x), "at.sigma2": start, "at.step": 1}
     return Problem(
         {"x": x, "start": start},
         rf"The values {listed(x)} {NORMAL} With $\mu$ at its MLE, {sum(x) // 5}, and "
@@ -38,22 +39,8 @@ def newton_step(dice: Dice) -> Problem:
         rf"$\ell'' = {tex(curvature)}$. The parabola with that slope and curvature peaks at"
         rf"$$v - \frac{{\ell'}}{{\ell''}} = {start} + {tex(step)} = {tex(start + step)}$$"
         f"Further steps close in on the MLE, ${tex(variance)}$.",
+        link={"example": "normal", "optimiser": "newton", "data": x, **after_one_step},
     )
 
 
-KINDS = [
-    Kind(
-        "newton-step",
-        "optimisers",
-        "One Newton step",
-        newton_step,
-        lambda x, start: {
-            "example": "normal",
-            "optimiser": "newton",
-            "data": x,
-            "at.mu": sum(x) / len(x),
-            "at.sigma2": start,
-            "at.step": 1,
-        },
-    ),
-]
+KINDS = [Kind("newton-step", "optimisers", "One Newton step", newton_step)]

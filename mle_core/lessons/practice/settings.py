@@ -14,11 +14,11 @@ from mle_core import jobs
 from mle_core.errors import DataError
 from mle_core.lessons.lesson import Files
 from mle_core.lessons.practice import homework
-from mle_core.lessons.settings import Form
+from mle_core.lessons.settings import Form, spell
 from mle_core.practice import Code, Grade, Outcome, mark
 from mle_core.practice.codes import LATEST_EDITION
 from mle_core.practice.hand_in import HandIn, tidy_name
-from mle_core.practice.problem import Kind
+from mle_core.practice.problem import Kind, Problem
 from mle_core.practice.progress import Attempt, Progress
 from mle_core.practice.worksheet import answer_key, worksheet
 
@@ -61,6 +61,10 @@ class Settings:
 
 def marked(code: Code, kind: Kind, answer: str) -> Grade:
     return mark(kind.problem(code).key, answer, partial(jobs.shared.run, "Marking…"))
+
+
+def explorer_link(problem: Problem) -> dict[str, str]:
+    return {key: spell(value) for key, value in (problem.link or problem.given).items()}
 
 
 def _apply(progress: Progress, kinds: dict[str, Kind], key: str, value: str) -> None:

@@ -70,6 +70,7 @@ def logistic_slope(dice: Dice) -> Problem:
             rf"$$\hat\beta_1 = \ln\frac{{{high}}}{{{size - high}}} - \ln\frac{{{low}}}"
             rf"{{{size - low}}} = {tex(math.log(ratio))}$$"
         )
+    failures = [0] * (size - low) + [1] * (size - high)
     return Problem(
         {"size": size, "low": low, "high": high},
         f"At $x = 0$ there were {low} successes in {size} trials, and at $x = 1$ there were {high} "
@@ -82,22 +83,11 @@ def logistic_slope(dice: Dice) -> Problem:
             "Turn each share into log odds. Is each finite? The slope is their difference.",
         ],
         solution,
+        link={"view": "separation", "failures": failures, "successes": [0] * low + [1] * high},
     )
 
 
-def _outcomes_link(size: int, low: int, high: int) -> dict[str, object]:
-    failures = [0] * (size - low) + [1] * (size - high)
-    return {"view": "separation", "failures": failures, "successes": [0] * low + [1] * high}
-
-
 KINDS = [
-    Kind("line-variance", "regression", "The spread about a line", line_variance, dict, edition=2),
-    Kind(
-        "logistic-slope",
-        "regression",
-        "A logistic slope",
-        logistic_slope,
-        _outcomes_link,
-        edition=2,
-    ),
+    Kind("line-variance", "regression", "The spread about a line", line_variance, edition=2),
+    Kind("logistic-slope", "regression", "A logistic slope", logistic_slope, edition=2),
 ]

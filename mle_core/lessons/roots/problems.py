@@ -1,19 +1,10 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""Problems on telling one root of the score from another."""
 
 import math
 
 from mle_core.formatting import plain, tex
 from mle_core.practice.codes import Dice
-from mle_core.practice.problem import (
-    Kind,
-    MultipleChoice,
-    Number,
-    Problem,
-    Slip,
-    data_for,
-    listed,
-    tenths,
-)
+from mle_core.practice.problem import Kind, MultipleChoice, Number, Problem, Slip, listed, tenths
 
 
 def read_eigenvalues(dice: Dice) -> Problem:
@@ -49,6 +40,7 @@ def read_eigenvalues(dice: Dice) -> Problem:
         ],
         f"The eigenvalues, −3 and {plain(other)}, are the curvatures of ℓ along two perpendicular "
         f"directions. {verdict}",
+        link={"model": "mixture", "data": x, "at.a": 0, "at.b": 0},
     )
 
 
@@ -78,16 +70,11 @@ def cauchy_pair(dice: Dice) -> Problem:
         "the gap. Then $1/L$ is proportional to $(t^2 + 1 - d^2)^2 + 4d^2$. The score has three "
         r"roots: $t = 0$, a minimum of $L$, and the peaks $t = \pm\sqrt{d^2-1}$."
         rf"$$\hat\theta = {tex(middle)} + \sqrt{{{tex(half_gap)}^2 - 1}} = {tex(middle + reach)}$$",
+        link={"model": "cauchy", "data": x},
     )
 
 
 KINDS = [
-    Kind(
-        "read-eigenvalues",
-        "roots",
-        "Reading eigenvalues",
-        read_eigenvalues,
-        lambda x: {"model": "mixture", "data": x, "at.a": 0, "at.b": 0},
-    ),
-    Kind("cauchy-pair", "roots", "Three roots", cauchy_pair, data_for("cauchy")),
+    Kind("read-eigenvalues", "roots", "Reading eigenvalues", read_eigenvalues),
+    Kind("cauchy-pair", "roots", "Three roots", cauchy_pair),
 ]

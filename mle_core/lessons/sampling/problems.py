@@ -1,4 +1,4 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""Problems on how the MLE behaves over many samples."""
 
 import math
 from statistics import NormalDist
@@ -32,6 +32,7 @@ def variance_bias(dice: Dice) -> Problem:
         r"The sum of squares about $\bar x$ has mean $(n-1)\sigma^2$, and the MLE divides it by "
         "$n$. So the bias is"
         rf"$$\frac{{n-1}}{{n}}\sigma^2 - \sigma^2 = -\frac{{{variance}}}{{{n}}} = {tex(bias)}$$",
+        link={"view": "many", "size": n, "true_sigma2": variance},
     )
 
 
@@ -62,27 +63,11 @@ def no_estimate_chance(dice: Dice) -> Problem:
         rf"$10^{{{round(n * math.log10(1 - positive))}}}$."
         rf"$$P(\text{{no MLE}}) = {tex(chance)}$$"
         "A simulation that quietly dropped those samples would mislead.",
+        link={"view": "many", "example": "threshold", "size": n, "true_mu": mu},
     )
 
 
 KINDS = [
-    Kind(
-        "variance-bias",
-        "sampling",
-        "The bias of a variance",
-        variance_bias,
-        lambda n, variance: {"view": "many", "size": n, "true_sigma2": variance},
-    ),
-    Kind(
-        "no-estimate-chance",
-        "sampling",
-        "How often it fails",
-        no_estimate_chance,
-        lambda mu, n: {
-            "view": "many",
-            "example": "threshold",
-            "size": n,
-            "true_mu": mu,
-        },
-    ),
+    Kind("variance-bias", "sampling", "The bias of a variance", variance_bias),
+    Kind("no-estimate-chance", "sampling", "How often it fails", no_estimate_chance),
 ]

@@ -46,6 +46,7 @@ def loglik_value(dice: Dice) -> Problem:
         f"Add the logarithms of the three densities: {_LOGLIK}. The squared distances from {mu} "
         f"add up to ${tex(squares)}$, so"
         rf"$$\ell({mu}) = {tex(constant)} - {tex(squares / 2)} = {tex(loglik)}$$",
+        link={"readings": x, "at.mu": mu, "at.answer": 1},
     )
 
 
@@ -69,22 +70,11 @@ def first_estimate(dice: Dice) -> Problem:
         r"The slope $\ell'(\mu) = \sum (x_i-\mu)$ is positive below the sample mean and negative "
         "above it, so the mean is the peak."
         rf"$$\hat\mu = \frac{{{tex(5 * mean)}}}{{5}} = {tex(mean)}$$",
+        link={"readings": x, "at.answer": 1},
     )
 
 
 KINDS = [
-    Kind(
-        "loglik-value",
-        "",
-        "The height of ℓ",
-        loglik_value,
-        lambda x, mu: {"readings": x, "at.mu": mu, "at.answer": 1},
-    ),
-    Kind(
-        "first-estimate",
-        "",
-        "A first estimate",
-        first_estimate,
-        lambda x: {"readings": x, "at.answer": 1},
-    ),
+    Kind("loglik-value", "", "The height of ℓ", loglik_value),
+    Kind("first-estimate", "", "A first estimate", first_estimate),
 ]

@@ -1,19 +1,10 @@
-"""Practice problems. What each draws, and in what order, is part of the practice code's format."""
+"""Problems on what the likelihood needs of the data."""
 
 from statistics import pvariance
 
 from mle_core.formatting import tex
 from mle_core.practice.codes import Dice, apart
-from mle_core.practice.problem import (
-    Kind,
-    MultipleChoice,
-    Number,
-    Problem,
-    Slip,
-    data_for,
-    listed,
-    tenths,
-)
+from mle_core.practice.problem import Kind, MultipleChoice, Number, Problem, Slip, listed, tenths
 
 
 def same_curve(dice: Dice) -> Problem:
@@ -42,6 +33,11 @@ def same_curve(dice: Dice) -> Problem:
         r"Up to a constant, $\ell(\lambda) = T\ln\lambda - n\lambda$, where the total $T$ is "
         f"sufficient. Only {listed(twin)} also has $n = 4$ and $T = {total}$. Both samples give "
         rf"$\hat\lambda = {tex(total / 4)}$.",
+        link={
+            "model": "poisson",
+            "data": x,
+            **{f"at.x{i}": each for i, each in enumerate(twin, 1)},
+        },
     )
 
 
@@ -69,20 +65,11 @@ def many_estimates(dice: Dice) -> Problem:
         "$L = 1$ whenever the window holds every value, so the data matter only through their "
         r"minimum and maximum. Every $\theta$ from $\max - \frac12$ to $\min + \frac12$ is an MLE."
         rf"$${tex(low)} \le \hat\theta \le {tex(high)}$$",
+        link={"model": "window", "data": x},
     )
 
 
 KINDS = [
-    Kind(
-        "same-curve",
-        "sufficiency",
-        "The same curve",
-        same_curve,
-        lambda x, twin: {
-            "model": "poisson",
-            "data": x,
-            **{f"at.x{place}": count for place, count in enumerate(twin, 1)},
-        },
-    ),
-    Kind("many-estimates", "sufficiency", "A sliding window", many_estimates, data_for("window")),
+    Kind("same-curve", "sufficiency", "The same curve", same_curve),
+    Kind("many-estimates", "sufficiency", "A sliding window", many_estimates),
 ]

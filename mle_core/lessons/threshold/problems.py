@@ -65,6 +65,6 @@ def threshold_one_sided(dice: Dice) -> Problem:
 
 
 KINDS = [
-    Kind("threshold-mean", "threshold", "A mean from signs", threshold_mean, dict),
-    Kind("threshold-one-sided", "threshold", "All on one side", threshold_one_sided, dict),
+    Kind("threshold-mean", "threshold", "A mean from signs", threshold_mean),
+    Kind("threshold-one-sided", "threshold", "All on one side", threshold_one_sided),
 ]

@@ -7,8 +7,7 @@ import streamlit as st
 from mle_core.course import lesson_at
 from mle_core.errors import DataError
 from mle_core.lessons.controls import Button, Edit, TextBox
-from mle_core.lessons.practice.settings import Settings, action, marked
-from mle_core.lessons.settings import spell
+from mle_core.lessons.practice.settings import Settings, action, explorer_link, marked
 from mle_core.practice import Outcome
 from mle_core.practice.problem import NO_MLE, Formula, Key, MultipleChoice, Number
 from pages.parts import lesson
@@ -77,10 +76,10 @@ def show_help(settings: Settings) -> None:
     if _is_finished(settings) and settings.solutions:
         lesson.prose(f"**Answer:** {problem.key.shown}\n\n{problem.solution}")
         target = lesson_at(kind.lesson)
-        query = urlencode({key: spell(to) for key, to in kind.link(**problem.given).items()})
+        query = urlencode(explorer_link(problem))
         st.html(page_link(target, "See these numbers in the explorer →", target.title, query))
-        if kind.link_note:
-            st.caption(kind.link_note)
+        if problem.link_note:
+            st.caption(problem.link_note)
     elif taken := problem.hints[: settings.attempt.hints]:
         lesson.prose("\n\n".join(f"> **Hint {n}.** {hint}" for n, hint in enumerate(taken, 1)))
 
