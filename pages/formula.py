@@ -68,6 +68,7 @@ steps = [
         "Check that this is what you meant.",
         as_equations([typeset.density])
         + (found.rescaling or f"It was checked numerically to {adds_up} to one.")
+        + f" {typeset.reading}".rstrip()
         + has_end * " The ends of the support count as inside it.",
     ),
     Step(

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
+from typing import Literal
 
 import sympy
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -56,9 +57,17 @@ _LEFT_HAND_SIDE = re.compile(
 _NESTING = ("power", "call", "prefix", "abs", "factorial", "cases", "relation", "member")
 
 Symbols = Iterable[str | sympy.Symbol] | Mapping[str, sympy.Expr]
+#: How much of the product after “/” divides, in a/2b. With None, such a formula is refused.
+Divisor = Literal["all", "first"] | None
 
 
-def read_formula(text: str, symbols: Symbols, as_written: bool = False) -> sympy.Expr:
+class DivisorError(DataError):
+    """The text has a/2b, and nobody has said which way to read it."""
+
+
+def read_formula(
+    text: str, symbols: Symbols, as_written: bool = False, divisor: Divisor = None
+) -> sympy.Expr:
     """Read `text`, which may use `symbols`: names, SymPy symbols, or a mapping of name to value.
 
     A name such as σ² gives σ a meaning too. `as_written` leaves C(10, x) and 10! as they are.
@@ -74,7 +83,7 @@ def read_formula(text: str, symbols: Symbols, as_written: bool = False) -> sympy
         for name, value in symbols.items()
         for square in [SQUARED.fullmatch(name)]
     }
-    tree = Tree("group", [parse(text, values)])
+    tree = Tree("group", [parse(text, values, divisor)])
     value = _build(tree, CONSTANTS | values, -1, False)  # which refuses what is too large
     return _build(tree, CONSTANTS | values, -1, True) if as_written else value
 
@@ -107,16 +116,39 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, start="cases", parser="lalr")
 
 
-def parse(text: str, symbols: Collection[str]) -> Tree:
+def parse(text: str, symbols: Collection[str], divisor: Divisor = None) -> Tree:
     if not (text := sides(text)[1]).strip():
         raise DataError("The formula is empty.")
     parser = _parser().parse_interactive()
     try:
         for token in tokens(text, symbols):
             parser.feed_token(token)
-        return parser.feed_eof()
+        tree: Tree = parser.feed_eof()
     except UnexpectedToken as error:
         raise DataError(_misplaced(error)) from None
+    for node in Tree("group", [tree]).iter_subtrees():  # a lone “...” is no tree
+        _refuse_unclear_ends(node)
+        if node.data == "product":
+            pairs = zip([None, *node.children], node.children, strict=False)
+            node.children = [
+                each
+                for sign, part in pairs
+                for each in (_after_slash(part, divisor) if isinstance(sign, Token) else [part])
+            ]
+    return tree
+
+
+def _after_slash(part: Tree, divisor: Divisor) -> list[Tree]:
+    """What divides, and then any factors that only follow it."""
+    if part.data == "negative":
+        first, *rest = _after_slash(part.children[1], divisor)
+        return [Tree("negative", [part.children[0], first]), *rest]
+    if part.data == "run" and divisor is None:
+        raise DivisorError(
+            "A product straight after “/” can be read two ways: a/2b may be a/(2b) or (a/2) b. "
+            "Add brackets."
+        )
+    return part.children if part.data == "run" and divisor == "first" else [part]
 
 
 def _misplaced(error: UnexpectedToken) -> str:
@@ -136,7 +168,6 @@ def _build(
         raise DataError("The formula is nested too deeply. Write it with fewer levels.")
     if tree.data == "infinity":
         return -sympy.oo if str(tree.children[0])[0] in "-−" else sympy.oo
-    _refuse_two_readings(tree)
     # A power or a function inside another costs SymPy far more than a bracket does.
     depth += 4 if tree.data in _NESTING else 1
     children = [
@@ -199,17 +230,8 @@ def _marked(parts: list) -> list[tuple[bool, sympy.Expr]]:
     return [(isinstance(sign, Token), part) for sign, part in pairs if not isinstance(part, Token)]
 
 
-def _refuse_two_readings(tree: Tree) -> None:
-    """Books disagree on 1/2x, e^-ax and ln 2x, and a guess would be a silent wrong answer."""
-    if tree.data == "product":
-        for sign, divisor in zip(tree.children, tree.children[1:], strict=False):
-            while isinstance(divisor, Tree) and divisor.data == "negative":
-                divisor = divisor.children[1]
-            if isinstance(sign, Token) and divisor.data == "run":
-                raise DataError(
-                    "A product straight after “/” can be read two ways: a/2b may be a/(2b) or "
-                    "(a/2) b. Add brackets."
-                )
+def _refuse_unclear_ends(tree: Tree) -> None:
+    """Books disagree on e^-ax and ln 2x, and a guess would be a silent wrong answer."""
     if tree.data == "run":
         for factor in tree.children[:-1]:
             if factor.data == "prefix":

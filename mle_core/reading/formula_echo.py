@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from lark import Token, Tree
 
-from mle_core.reading.formula import parse
+from mle_core.reading.formula import Divisor, parse
 
 _TOKENS = {
     "≤": r"\le",
@@ -34,13 +34,13 @@ Node = Tree | Token
 Names = Mapping[str, str]
 
 
-def echo(text: str, names: Names) -> str:
+def echo(text: str, names: Names, divisor: Divisor = None) -> str:
     r"""`names` gives the LaTeX for each name's one spelling. `text` must be readable.
 
     >>> echo("1/√(2π) e^(-x²/2)", {"x": "x"})
     '\\frac{1}{\\sqrt{2 \\pi}} e^{-\\frac{x^{2}}{2}}'
     """
-    return _bare(parse(text, names), {"e": "e", "pi": r"\pi", **names})
+    return _bare(parse(text, names, divisor), {"e": "e", "pi": r"\pi", **names})
 
 
 def _bare(node: Node, names: Names) -> str:

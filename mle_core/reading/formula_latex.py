@@ -45,6 +45,7 @@ _TEMPLATES = {
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _SET = r"[(\[{][^()\[\]{}]*[)\]}]"
 _ONE = r"(?:I|(?<![\w.])1)"
+_REALS = r"(∈|[×*](?=\s*ℝ))\s*[Rℝ]"
 _REWRITES = [
     (r"\$|(?<![.\s])\s*[.,]\s*$", ""),
     ("~", " "),
@@ -55,8 +56,9 @@ _REWRITES = [
     (r"\.(?: ?\.)+|[…⋯]|···", "..."),
     (r"(?i)(?<![^\W\d])(?:infinity|inf|oo)\b", "∞"),
     (r"\bin\b(?=\s*(?:[(\[{ℝℕℤ]|[RNZ]\b))", "∈"),
-    (r"∈\s*[Rℝ](?:[_^]?\{?[+⁺₊]\}?)", "∈ (0, ∞)"),
-    (r"∈\s*[Rℝ]", "∈ (-∞, ∞)"),
+    (r"∈\s*(?:[ΩΘ]|\\Omega|\\Theta)\s*=", "∈"),  # the name of the parameter space
+    (rf"{_REALS}(?:[_^]?(?:[+⁺₊]|\{{(?:\+|>\s*0)\}}))", r"\1 (0, ∞)"),
+    (_REALS, r"\1 (-∞, ∞)"),
     (r"∈\s*[Nℕ](?:_?\{?[0₀]\}?)", "∈ {0, 1, ...}"),
     (r"∈\s*(?:[ZℤNℕ][_^]?\{?[+⁺₊]\}?|[Nℕ])", "∈ {1, 2, ...}"),
     (r"∈\s*[Zℤ]|=\s*0\s*,\s*±\s*1\s*,(?:\s*±\s*\d\s*,)*\s*\.\.\.", "∈ {..., 0, ...}"),
@@ -78,6 +80,7 @@ def plain_notation(text: str) -> str:
     """
     text = re.sub(r"\\begin\{(?:d?cases|array\}\{\w+)\}", "(", text)
     text = re.sub(r"(?:\\\\|[,.])?\s*\\end\{(?:d?cases|array)\}", ")", text)
+    text = re.sub(r"\\mathbb\s*(?:R|\{R\})", "ℝ", text)
     text = _expanded(re.sub(r"\\left\s*\\\{(?=.*\\right\s*\.)|\\(?:left|right)\s*\.", "", text))
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)

@@ -22,6 +22,8 @@ _FILLER = re.compile(r"^(?:(?:for|where|with|all|any|real)\s+)+|\s*\(?\b(?:real|
 _WHOLE = re.compile(r"\s+(?:is\s+)?(?:an?\s+)?(positive\s+)?(?:integer|whole(?:\s+number)?)$")
 _INTERVAL = re.compile(r"(.*?)\s*∈\s*([(\[])(.*)([)\]])")
 _LIST = re.compile(r"([^<>≤≥=∈]*?)\s*(?:[=∈]\s*\{(.*)\}|=([^<>≤≥=]*))")
+_SET_BUILDER = re.compile(r"[^{]*[=∈]\s*\{[^:|]*[:|](.*)\}")
+_VECTOR = re.compile(r"(?:[^=(]*=\s*)?\(([^()]*)\)\s*∈\s*(.*)")
 
 
 class Range(NamedTuple):
@@ -64,9 +66,11 @@ class Declared:
 class SharedRangeError(DataError):
     """In “α, β > 0” the range is for both, and in “μ, σ > 0” for one: the text cannot say."""
 
-    def __init__(self, message: str, for_each: str = "", for_last: str = "") -> None:
+    def __init__(
+        self, message: str, first: str = "", for_each: str = "", for_last: str = ""
+    ) -> None:
         super().__init__(message)
-        self.for_each, self.for_last = for_each, for_last
+        self.first, self.for_each, self.for_last = first, for_each, for_last
 
 
 def read_end(end: str | float, symbols: Symbols = ()) -> sympy.Expr:
@@ -102,7 +106,21 @@ def _statements(text: str) -> Iterator[list[str]]:
                 items[-1] += f", {item}"
             else:
                 items.append(item)
-        yield [_as_inequality(_FILLER.sub("", item)) for item in items]
+        yield [_as_inequality(each) for item in items for each in _one_each(_FILLER.sub("", item))]
+
+
+def _one_each(text: str) -> list[str]:
+    """A statement for each name in (μ, σ) ∈ ℝ × (0, ∞) or θ ∈ Ω = {θ : θ > 0}."""
+    if described := _SET_BUILDER.fullmatch(text):
+        return [each for items in _statements(described[1]) for each in items]
+    if not (vector := _VECTOR.fullmatch(text)):
+        return [text]
+    names, sets = split_outside_brackets(vector[1], ","), split_outside_brackets(vector[2], "×*x")
+    if power := re.fullmatch(rf"(.*[)\]}}])(?:\^\{{?{len(names)}\}}?|[²³])", vector[2]):
+        sets = [power[1]] * len(names)
+    if len(sets) != len(names):
+        raise DataError(f"“{text}” needs one set for each name, as in (a, b) ∈ ℝ × (0, ∞).")
+    return [f"{name} ∈ {each}" for name, each in zip(names, sets, strict=True)]
 
 
 def _as_inequality(text: str) -> str:
@@ -159,7 +177,7 @@ def _shared_range(groups: list[list[str]], items: list[str], place: int) -> Data
         return DataError(message)
     for_last = "; ".join(item for group in groups for item in group)
     items[place] = " ".join([first, *bound])
-    return SharedRangeError(message, "; ".join(map(", ".join, groups)), for_last)
+    return SharedRangeError(message, _bare(first), "; ".join(map(", ".join, groups)), for_last)
 
 
 def _bare(name: str) -> str:

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import sympy as sp
 
@@ -15,7 +16,14 @@ from mle_core.models.formula.domain import completed, made_whole
 from mle_core.models.formula.logarithm import with_real_bars
 from mle_core.models.formula.model import FormulaModel, Statement
 from mle_core.models.formula.proofs import symbol
-from mle_core.reading.formula import in_box, read_formula, require_short, sides
+from mle_core.reading.formula import (
+    Divisor,
+    DivisorError,
+    in_box,
+    read_formula,
+    require_short,
+    sides,
+)
 from mle_core.reading.formula_echo import echo
 from mle_core.reading.formula_ranges import (
     Declared,
@@ -35,14 +43,17 @@ _INDEX = re.compile(r"(?<=[a-zA-Z])(?:_i(?![a-z])|_\{i\}|ᵢ)")  # yᵢ is one o
 _NAME = re.compile(r"([A-Za-z]{1,12})([0-9]{0,2})")
 _LETTERS = {name: letter for letter, name in GREEK.items()}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_DIVISORS: dict[Divisor, str] = {"all": "a/(2b)", "first": "(a/2) b"}
 
 Ends = Sequence[float | str]
+Ranges = Mapping[str, Ends] | str
+Reader = Callable[[Ranges, Divisor], Statement]
 
 
 def from_formula(
     formula: str,
     support: Ends | str = (-math.inf, math.inf),
-    parameters: Mapping[str, Ends] | str = "theta",
+    parameters: Ranges = "theta",
     *,
     discrete: bool = False,
 ) -> FormulaModel:
@@ -56,25 +67,51 @@ def from_formula(
     >>> model.expression
     -2*log(theta) + log(x) + log(2)
     """
-    try:
-        return _model(formula, support, parameters, discrete)
-    except SharedRangeError as doubt:
-        # There is no doubt if the formula is a density only where the range holds for each.
-        if _holds_throughout(formula, support, doubt.for_last, discrete):
-            raise
-        return from_formula(formula, support, doubt.for_each, discrete=discrete)
+    return _settled(partial(_statement, formula, support, discrete), parameters)
 
 
-def _holds_throughout(formula: str, support: Ends | str, parameters: str, discrete: bool) -> bool:
-    try:
-        return _model(formula, support, parameters, discrete).density.holds_throughout
-    except DataError:
-        return False
-
-
-def _model(
-    formula: str, support: Ends | str, parameters: Mapping[str, Ends] | str, discrete: bool
+def _settled(
+    read: Reader, parameters: Ranges, divisor: Divisor = None, said: str = ""
 ) -> FormulaModel:
+    """Text with two readings gets the one that is a density, and the model says which that was."""
+    try:
+        return FormulaModel(read(parameters, divisor)._replace(reading=said.strip()))
+    except SharedRangeError as doubt:
+        name = _labels(doubt.first)[0]
+        alone = f"{said} The range after {name} is not its own: the formula allows any {name}."
+        with suppress(DataError):
+            if _allows_any(model := _settled(read, doubt.for_last, divisor, alone), doubt.first):
+                return model
+        return _settled(read, doubt.for_each, divisor, said)
+    except DivisorError as doubt:
+        if divisor:  # it is in a range, where no total can decide
+            raise
+        models, refusals = [], []
+        for each, meaning in _DIVISORS.items():
+            words = f"{said} A product after “/” was read as in a/2b = {meaning}."
+            try:
+                models.append(_settled(read, parameters, each, words))
+            except DataError as refusal:
+                refusals.append(refusal)
+        if not models:
+            hint = " (This is with a/2b read as a/(2b).)" * ("In the " not in str(refusals[0]))
+            raise DataError(f"{refusals[0]}{hint}") from None
+        models = [each for each in models if each.density.constant == 1] or models
+        if len(models) > 1:
+            raise doubt from None
+        return models[0]
+
+
+def _allows_any(model: FormulaModel, name: str) -> bool:
+    """A formula that has only its square is a density at any σ, and still means a positive one."""
+    typed, own = model.statement.typed, symbol(name)
+    mirrored = typed.xreplace({own: -own}) == typed and not sp.Tuple(*model.ends).has(own)
+    return model.density.holds_throughout and not mirrored
+
+
+def _statement(
+    formula: str, support: Ends | str, discrete: bool, parameters: Ranges, divisor: Divisor
+) -> Statement:
     require_short(formula, "formula")
     formula = _INDEX.sub("", formula)
     support = _INDEX.sub("", support) if isinstance(support, str) else support
@@ -88,7 +125,7 @@ def _model(
     variable = _variable(formula, support, known)
     with in_box("formula"):
         typed, written = (
-            with_real_bars(read_formula(formula, known | {variable: X}, as_written))
+            with_real_bars(read_formula(formula, known | {variable: X}, as_written, divisor))
             for as_written in (False, True)
         )
     with in_box("support"):
@@ -99,22 +136,22 @@ def _model(
             stated = [Support(low, high)]
     constants = tuple((_labels(name)[1], value) for name, value in given.constants.items())
     letters = {_root_name(name): _labels(name)[1].removesuffix("^{2}") for name in known}
-    shown = echo(formula, letters | {spell(variable): letter_latex(variable)})
+    shown = echo(formula, letters | {spell(variable): letter_latex(variable)}, divisor)
     anywhere = Support(-sp.oo, sp.oo, discrete)
     statement = Statement(typed, written, anywhere, declared, variable, constants, shown)
-    return FormulaModel(completed(statement, stated, sp.Mul(*constraints)))
+    return completed(statement, stated, sp.Mul(*constraints))
 
 
-def estimated(given: Mapping[str, Ends] | str, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
+def estimated(given: Ranges, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
     """The parameters that `from_formula` would estimate."""
     try:
         with in_box("parameters"):
             return _parameters(_read(given), most)
-    except SharedRangeError as doubt:  # the only reading that `from_formula` may accept
+    except SharedRangeError as doubt:  # either reading has the same names
         return estimated(doubt.for_each, most)
 
 
-def _read(given: Mapping[str, Ends] | str) -> Declared:
+def _read(given: Ranges) -> Declared:
     if isinstance(given, str):
         return read_parameters(given)
     pairs = {name: _pair(ends, name, {}) for name, ends in given.items()}
@@ -193,6 +230,6 @@ def _variable(formula: str, support: Ends | str, known: Mapping[str, sp.Expr]) -
             return on_left[0] if on_left else "x" if "x" in ranged else ranged[0]
     for letter in on_left or ["x", *sorted(set(re.findall("[A-Za-z]", right)) - {*names, "e"})]:
         with suppress(DataError):
-            read_formula(formula, {**known, letter: X})
+            read_formula(formula, {**known, letter: X}, divisor="all")
             return letter
     return on_left[0] if on_left else "x"

@@ -11,7 +11,13 @@ import sympy as sp
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import Compiled
-from mle_core.models.formula.logarithm import logarithm, pair_exponentials, pair_gammas, signs
+from mle_core.models.formula.logarithm import (
+    logarithm,
+    pair_exponentials,
+    pair_gammas,
+    pair_logarithms,
+    signs,
+)
 from mle_core.models.formula.pieces import joins
 from mle_core.models.formula.removable import cancel_zeros
 from mle_core.models.formula.total import TOLERANCE, Integrand, Total, ladder
@@ -38,7 +44,7 @@ class Density:
     def __init__(self, typed: sp.Expr, model: ScalarModel, variable: str) -> None:
         self.typed, self._model, self._variable = typed, model, variable
         self._joins = [Compiled(place, model.names) for place in joins(typed)]
-        self._constants = sorted({float(n) for n in typed.atoms(sp.Number)}, key=abs)[-2:]
+        self._constants = sorted(_scales(typed), key=abs)[-2:]
         self._plain, self._signs = Compiled(typed, model.names), Compiled(signs(typed), model.names)
         ordinary = self._points(_ORDINARY)
         everywhere = ordinary + self._points(_EXTREME)
@@ -51,7 +57,7 @@ class Density:
         self.negative = next(filter(None, faults.values()), None)
         self._sound = self._where_positive([theta for theta in everywhere if not faults[theta]])
         terms = pair_exponentials(logarithm(cancel_zeros(typed), self.sign_of, model.discrete))
-        self.logarithm = pair_gammas(terms, self.sign_of)
+        self.logarithm = pair_gammas(pair_logarithms(terms), self.sign_of)
         self._log = Compiled(self.logarithm, model.names)
         trials = [theta for theta in ordinary or everywhere if not faults[theta]]
         self.constant = self._constant(trials)
@@ -182,6 +188,13 @@ class Density:
     def _where(self, theta: Point) -> str:
         pairs = zip(self._model.parameters, theta, strict=True)
         return ", ".join(f"{parameter.symbol} = {plain(value)}" for parameter, value in pairs)
+
+
+def _scales(typed: sp.Expr) -> set[float]:
+    """Where the formula's numbers could put its mass: one as small as 10⁻⁴⁰ tells only at 10⁴⁰."""
+    parts = (part for part in sp.preorder_traversal(typed) if part.is_number and part.is_real)
+    numbers = (1 / part if 0 < abs(part) < 1e-3 else part for part in parts)
+    return set(filter(math.isfinite, map(float, numbers)))
 
 
 def _at(formula: Compiled, x: Array, theta: Point | Array) -> Array:

@@ -72,6 +72,26 @@ def pair_exponentials(log_density: sp.Expr) -> sp.Expr:
     return log_density.replace(sp.Add, paired)
 
 
+def pair_logarithms(log_density: sp.Expr) -> sp.Expr:
+    """Join each c·ln(a + d) − c·ln(a), which is all rounding once a search makes c and a huge."""
+    for top, bottom in permutations(sorted(log_density.atoms(sp.log), key=str), 2):
+        a, d = bottom.args[0], top.args[0] - bottom.args[0]
+        weight, other = log_density.coeff(top), log_density.coeff(bottom)
+        rest = sp.expand(weight + other)
+        cancels = other != 0 and weight.free_symbols - rest.free_symbols - {X}
+        if (
+            cancels
+            and not (weight + other).has(top, bottom)
+            and a.free_symbols - d.free_symbols - {X}
+            and not a.has(X)
+        ):
+            others = (
+                t for t in sp.Add.make_args(log_density) if t.coeff(top) == t.coeff(bottom) == 0
+            )
+            log_density = sp.Add(*others, weight * log1p(d / a), rest * bottom)
+    return log_density
+
+
 def signs(value: sp.Expr) -> sp.Expr:
     """The sign of `value`, from its factors' signs: the product itself may underflow to zero."""
     powers = (_as_power(f) for f in sp.Mul.make_args(value) if not isinstance(f, sp.exp))

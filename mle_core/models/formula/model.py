@@ -4,7 +4,7 @@ import math
 from collections.abc import Set
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -56,6 +56,7 @@ class Statement(NamedTuple):
     constants: tuple[tuple[str, sp.Expr], ...]  # each one's name in LaTeX, and its value
     echo: str  # the formula in LaTeX
     constraints: tuple[sp.Rel, ...] = ()  # between parameters
+    reading: str = ""  # how any text with two meanings was taken
 
 
 class _FormulaLikelihood(ScalarLikelihood):
@@ -115,7 +116,7 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         ]
 
     @np.errstate(all="ignore")
-    def support(self, theta: Theta) -> tuple[Any, Any]:
+    def support(self, theta: Theta) -> tuple[Numbers, Numbers]:
         return super().support(self._nearest(theta))
 
     def log_density(self, x: Numbers, theta: Theta) -> Array:
@@ -290,4 +291,5 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         if theta and regular and not self._thresholds.fades_quickly(theta, sample, fixed):
             reason += " The support moves, so the usual standard errors may not hold."
             regular = False
-        return replace(verdict, reason=f"{reason} {self.rescaling or ''}".strip(), regular=regular)
+        reason = " ".join(filter(None, [reason, self.statement.reading, self.rescaling]))
+        return replace(verdict, reason=reason, regular=regular)

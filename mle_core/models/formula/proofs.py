@@ -146,7 +146,12 @@ def anywhere_in(parameters: Sequence[Parameter], expression: sp.Expr) -> sp.Expr
 
 
 def exact(end: float) -> sp.Expr:
-    return sp.Rational(repr(end)) if math.isfinite(end) else sp.Float(end)
+    """The number that was typed, such as 1/3 or 2π, from the float that it became."""
+    if not math.isfinite(end):
+        return sp.Float(end)
+    simple = (sp.Rational(end / float(u)).limit_denominator(1000) * u for u in (1, sp.pi, sp.E))
+    typed = (each for each in simple if abs(end) < 1e6 and float(each) == end)
+    return next(typed, sp.Rational(repr(end)))
 
 
 def _between(low: sp.Expr, high: sp.Expr) -> sp.Expr:

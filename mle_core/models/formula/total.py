@@ -11,7 +11,6 @@ from mle_core.numerics.arrays import Array
 
 TOLERANCE = 1e-4
 _TERMS = 20_000  # added one by one on each side of the mode; an integral stands in for the rest
-_RUNGS = 8.0 ** np.arange(-12, 34)
 
 FunctionOfX = Callable[[Array], Array]
 
@@ -33,9 +32,11 @@ class Total(NamedTuple):
 def ladder(low: float, high: float, marks: Sequence[float], whole: bool) -> Array:
     """Points of the support at every scale of distance from its ends and from each mark."""
     centres = np.array([mark for mark in (0.0, low, high, *marks) if math.isfinite(mark)])
-    size = np.abs(marks).max(initial=0.0) or 1.0
-    # A count's formula loses all its digits in a difference of ln Γ beyond about 10¹².
-    rungs = _RUNGS[_RUNGS < 1e12] if whole else size * _RUNGS
+    size = max(float(np.abs(marks).max(initial=0.0)) or 1.0, 1e-150)
+    # It reaches far past every mark, since a tail is judged by its last rungs. A count's stops
+    # as soon as it can: a difference of ln Γ loses all its digits beyond about 10¹².
+    shortest, longest = (1, max(1e12, 1e6 * size)) if whole else (min(size, 1) / 8**12, size * 1e30)
+    rungs = shortest * 8.0 ** np.arange(math.log(min(longest, 1e300), 8) - math.log(shortest, 8))
     points = np.concatenate([centres, (centres[:, None] + np.append(rungs, -rungs)).ravel()])
     points = np.unique(np.round(points) if whole else points)
     return points[(points >= low) & (points <= high)]

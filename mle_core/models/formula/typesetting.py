@@ -27,6 +27,7 @@ class Typeset(NamedTuple):
     """
 
     density: str
+    reading: str
     size: str
     variable: str
     loglik: str
@@ -57,6 +58,7 @@ def typeset(model: FormulaModel) -> Typeset:
 
     return Typeset(
         _density(model, own),
+        model.statement.reading,
         size,
         model.variable_latex,
         equation(rf"\ell({', '.join(p.latex for p in model.parameters)})"),
@@ -113,6 +115,7 @@ def _density(model: FormulaModel, names: SymbolNames) -> str:
 def range_latex(p: Parameter) -> str:
     if p.discrete:
         listed = p.range_text[1:-1].replace("…", r"\ldots").replace("−", "-")
+        listed = ", ".join(latex(exact(value)) for value in p.values) or listed
         return rf"{p.latex} \in \{{{listed}\}}"
     low, high = (latex(exact(end)) for end in (p.lower, p.upper))
     below, above = (r"\le" if closed else "<" for closed in (p.includes_lower, p.includes_upper))
