@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,6 +12,7 @@ from mle_core.errors import DataError
 from mle_core.numerics.arrays import Array, Indices, Mask
 
 T = TypeVar("T")
+Number = TypeVar("Number", np.float64, np.complex128)
 
 LARGEST_VALUE = 1e100  # squares and their sums must stay finite
 _NOTHING = np.empty(0)
@@ -45,12 +46,12 @@ class Sample:
             x = x[:, 0]
         if x.ndim > 2 or x.size == 0:
             raise DataError("Give at least one observation, as a list of numbers or of rows.")
-        least, most = float(x.min()), float(x.max())
+        least, most = x.item(x.argmin()), x.item(x.argmax())  # quicker than min and max
         if not -LARGEST_VALUE <= least <= most <= LARGEST_VALUE:
             require(np.abs(x) <= LARGEST_VALUE, x, "value", "use finite numbers below 1e100")
+        w = None if weights is None else _frequencies(weights, len(x))
         if censored is None and weights is None:
             self.extremes = least, most
-        w = _frequencies(weights, len(x))
         if censored is None:
             self._store(x, x, w)
             return
@@ -75,34 +76,34 @@ class Sample:
         usable = (np.abs(high) <= LARGEST_VALUE) | (high == np.inf)
         require(usable, high, "upper end", "use a number below 1e100, or inf")
         require(low <= high, high, "upper end", "it must not be below its lower end")
-        w = _frequencies(weights, len(low))
+        w = None if weights is None else _frequencies(weights, len(low))
         apart = low < high
         low[apart], high[apart] = _joined(low[apart], high[apart])
         return cls._of(low, high, w)
 
     @classmethod
-    def _of(cls, lower: Array, upper: Array, weights: Array) -> Self:
+    def _of(cls, lower: Array, upper: Array, weights: Array | None) -> Self:
         sample = cls.__new__(cls)
         sample._store(lower, upper, weights)
         return sample
 
-    def _store(self, lower: Array, upper: Array, weights: Array) -> None:
+    def _store(self, lower: Array, upper: Array, given: Array | None) -> None:
+        self.is_weighted = given is not None and bool(np.count_nonzero(given != 1))
+        weights = _ones(len(lower)) if given is None else given
         self.rows = rows = Rows(lower, upper, weights)
-        if upper is lower and weights.min() > 0:  # the usual case takes no copies
-            kept = [lower, weights]
+        if upper is lower and (not self.is_weighted or weights.min() > 0):  # this takes no copies
+            self.values, self.weights = kept = [lower, weights]
             self.lower = self.upper = self.censored_weights = _NOTHING
+            self.is_censored, rest = False, 0.0
         else:
             exact, censored = np.flatnonzero(self.exact), np.flatnonzero(self.censored)
             kept = [lower[exact], weights[exact], *(each[censored].ravel() for each in rows), *rows]
-            self.lower, self.upper, self.censored_weights = kept[2:5]
-        self.values, self.weights = kept[:2]
+            self.values, self.weights, self.lower, self.upper, self.censored_weights = kept[:5]
+            self.is_censored, rest = len(censored) > 0, float(self.censored_weights.sum())
         for column in kept:
             column.setflags(write=False)  # summaries are cached, so the data must not change
-        self.exact_size = float(self.weights.sum())
-        self.is_censored = len(self.lower) > 0
-        self.size = self.exact_size + (
-            float(self.censored_weights.sum()) if self.is_censored else 0.0
-        )
+        self.exact_size = float(self.weights.sum() if self.is_weighted else len(self.weights))
+        self.size = self.exact_size + rest
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[Array, ...]]:
         return self._of, tuple(self.rows)
@@ -134,14 +135,14 @@ class Sample:
     @cached_property
     def tally(self) -> tuple[Array, Array]:
         """The distinct exact values in order, and the weight of each."""
-        return _tally(self.values, self.weights)
+        return _tally(self.values, self.weights if self.is_weighted else None)
 
     @cached_property
     def censored_groups(self) -> tuple[Rows, Rows, Rows]:
         """The left-, right- and interval-censored observations, with repeats merged."""
         # Complex numbers sort by real then imaginary part: a quick way to merge equal pairs.
         pairs = np.column_stack([self.lower, self.upper]).view(np.complex128).ravel()
-        pairs, weights = _tally(pairs, self.censored_weights)
+        pairs, weights = _tally(pairs, self.censored_weights if self.is_weighted else None)
         below, above = np.isfinite(pairs.real), np.isfinite(pairs.imag)
         left, right, between = (
             Rows(pairs.real[kind], pairs.imag[kind], weights[kind])
@@ -222,10 +223,13 @@ def _thin(weights: Array, rows: int) -> tuple[Indices, Array]:
     return kept, np.concatenate([weights[:1], np.full(rows - 2, share), weights[-1:]])
 
 
-def _tally(values: NDArray[Any], weights: Array) -> tuple[NDArray[Any], Array]:
-    if (weights == 1).all():  # sorting alone is several times quicker than ranking
-        distinct, counts = np.unique(values, return_counts=True)
-        return distinct, counts.astype(float)
+def _tally(values: NDArray[Number], weights: Array | None) -> tuple[NDArray[Number], Array]:
+    if weights is None:  # sorting alone is several times quicker than ranking
+        distinct = np.sort(values)
+        if not np.count_nonzero(distinct[1:] == distinct[:-1]):
+            return distinct, _ones(len(values))
+        firsts = np.flatnonzero(np.concatenate([[True], distinct[1:] != distinct[:-1], [True]]))
+        return distinct[firsts[:-1]], np.subtract(firsts[1:], firsts[:-1], dtype=float)
     distinct, index = np.unique(values, return_inverse=True)
     return distinct, np.bincount(index, weights).astype(float)
 
@@ -246,9 +250,12 @@ def column_of(given: ArrayLike, what: str, rows: int) -> Array:
     return column
 
 
-def _frequencies(given: ArrayLike | None, rows: int) -> Array:
-    if given is None:
-        return np.ones(rows)
+def _ones(count: int) -> Array:
+    (ones := np.empty(count)).fill(1.0)  # a third of np.ones' cost in a small fit
+    return ones
+
+
+def _frequencies(given: ArrayLike, rows: int) -> Array:
     weights = column_of(given, "frequency", rows)
     usable = (weights >= 0) & (weights <= LARGEST_VALUE)
     require(usable, weights, "frequency", "use a finite number that is zero or more")

@@ -42,36 +42,41 @@ def fit(
     >>> str(result.status), result.estimate
     ('interior', {'mean': 6.0})
     """
-    if isinstance(model, CellModel) and data is not None and not isinstance(data, Sample):
-        data = model.sample_of(data)
     if trials is not None:
         model, trials = _binomial(model, trials)
-    by_row = covariates, link, trials, exposure
-    if not isinstance(model, Likelihood):
-        sample = _as_sample(data, censored, weights)
-        if all(each is None for each in by_row):
+    by_row = not (covariates is None and link is None and trials is None and exposure is None)
+    if isinstance(model, str) or not isinstance(model, Likelihood):
+        sample = _as_sample(model, data, censored, weights)
+        if not by_row:
             likelihood = _on_sample(model, sample, fixed or {}, truncated)
         elif truncated is None:
-            likelihood = _on_rows(model, sample, fixed or {}, *by_row)
+            family = get_model(model) if isinstance(model, str) else model
+            likelihood = rows = regression(family, sample, covariates, link, trials, exposure)
+            if fixed:
+                likelihood = rows.holding(_checked(rows, f"This {rows.model.title}", fixed))
         else:
             raise DataError("Truncation needs one distribution for all rows, so no regression.")
-    elif all(each is None for each in (data, censored, weights, truncated, *by_row)):
+        _require_workable_units(sample)
+    elif not by_row and all(each is None for each in (data, censored, weights, truncated)):
         likelihood = model.holding(_checked(model, "This likelihood", fixed or {}))
     else:
         raise DataError("A Likelihood carries its own data: give none beside it.")
     result = FitResult.of(likelihood, verdict_on(likelihood))
-    if result.supremum == -math.inf:
-        raise DataError(result.reason)
     if result.loglik == -math.inf:
         raise DataError(IMPOSSIBLE)
+    if result.theta is None and result.supremum == -math.inf:
+        raise DataError(result.reason)
     return result
 
 
 def _as_sample(
+    model: str | Model,
     data: ArrayLike | Mapping[str, float] | Sample | None,
     censored: ArrayLike | None,
     weights: ArrayLike | None,
 ) -> Sample:
+    if not isinstance(model, str) and isinstance(model, CellModel):
+        data = data if data is None or isinstance(data, Sample) else model.sample_of(data)
     if isinstance(data, Mapping):
         raise DataError(
             "Counts by name need a model from from_cells: give others a list of values."
@@ -95,24 +100,7 @@ def _on_sample(
         model = truncate(model, truncated, sample)
     held = _checked(model, f"The {model.title} model", fixed)
     model.check(sample)
-    _require_workable_units(sample)
     return model.likelihood(sample, held)
-
-
-def _on_rows(
-    model: str | Model,
-    sample: Sample,
-    fixed: Mapping[str, float],
-    covariates: Columns | None,
-    link: str | None,
-    trials: ArrayLike | None,
-    exposure: ArrayLike | None,
-) -> Likelihood:
-    family = get_model(model) if isinstance(model, str) else model
-    likelihood = regression(family, sample, covariates, link, trials, exposure)
-    _require_workable_units(sample)
-    held = _checked(likelihood, f"This {likelihood.model.title}", fixed)
-    return likelihood.holding(held) if held else likelihood
 
 
 def _binomial(model: str | Model | Likelihood, trials: ArrayLike) -> tuple[Model, ArrayLike | None]:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from mle_core.errors import DataError
 from mle_core.fitting.bootstrap import Bootstrap, parametric_bootstrap
 from mle_core.fitting.calibration import Coverage, coverage_of
@@ -21,6 +23,8 @@ from mle_core.search.likelihood import Likelihood, restrict
 from mle_core.search.theory import RatioLaw
 from mle_core.search.verdict import Status, Verdict
 
+_PEAKS = Status.INTERIOR, Status.LOCAL_ONLY
+
 
 @dataclass(frozen=True, eq=False)
 class FitResult(Summarised):
@@ -34,10 +38,6 @@ class FitResult(Summarised):
     likelihood: Likelihood
     verdict: Verdict
     free: tuple[str, ...]
-    status: Status
-    reason: str
-    proved_global: bool
-    peaks: tuple[tuple[float, tuple[float, ...]], ...]
     theta: tuple[float, ...] | None = None
     loglik: float | None = None
     score: Array | None = None
@@ -45,23 +45,33 @@ class FitResult(Summarised):
 
     @classmethod
     def of(cls, likelihood: Likelihood, verdict: Verdict) -> "FitResult":
-        free = tuple([name for name in likelihood.names if name not in likelihood.fixed])
-        known = (
-            likelihood,
-            verdict,
-            free,
-            verdict.status,
-            verdict.reason,
-            verdict.proved,
-            verdict.peaks,
-        )
+        names, fixed = likelihood.names, likelihood.fixed
+        free = tuple([name for name in names if name not in fixed]) if fixed else names
         if verdict.theta is None:
-            return cls(*known)
-        theta = tuple(map(float, verdict.theta))
-        loglik, score, hessian = restrict(likelihood.derivatives(theta), likelihood.free)
-        if verdict.kink or not math.isfinite(hessian.sum()):
-            return cls(*known, theta, float(loglik))
-        return cls(*known, theta, float(loglik), _locked(score), _locked(hessian))
+            return cls(likelihood, verdict, free)
+        theta, top = tuple(map(float, verdict.theta)), likelihood.derivatives(verdict.theta)
+        loglik, score, hessian = restrict(top, likelihood.free) if fixed else top
+        if verdict.kink or np.count_nonzero(np.isfinite(hessian)) < hessian.size:
+            return cls(likelihood, verdict, free, theta, float(loglik))
+        return cls(
+            likelihood, verdict, free, theta, float(loglik), _locked(score), _locked(hessian)
+        )
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    @property
+    def reason(self) -> str:
+        return self.verdict.reason
+
+    @property
+    def proved_global(self) -> bool:
+        return self.verdict.proved
+
+    @property
+    def peaks(self) -> tuple[tuple[float, tuple[float, ...]], ...]:
+        return self.verdict.peaks
 
     def __repr__(self) -> str:
         name = self.model.name if hasattr(self, "model") else type(self.likelihood).__name__
@@ -101,10 +111,10 @@ class FitResult(Summarised):
         known = {**(self.verdict.limit or {}), **self.fixed}
         return {name: float(known[name]) for name in self.likelihood.names if name in known}
 
-    @cached_property
+    @property
     def information_root(self) -> Array | None:
         """The upper triangular R with RᵀR = −H, where the Wald theory holds."""
-        regular = self.verdict.regular and self.status in (Status.INTERIOR, Status.LOCAL_ONLY)
+        regular = self.verdict.regular and self.verdict.status in _PEAKS
         if not regular or self.theta is None or self.hessian is None:
             return None
         likelihood = self.likelihood
@@ -114,11 +124,8 @@ class FitResult(Summarised):
     @cached_property
     def covariance(self) -> Array | None:
         """The inverse of the observed information, where the Wald theory holds."""
-        return (
-            None
-            if self.information_root is None
-            else _locked(covariance_from(self.information_root))
-        )
+        root = self.information_root
+        return None if root is None else _locked(covariance_from(root))
 
     @property
     def standard_errors(self) -> dict[str, float] | None:

@@ -1,6 +1,8 @@
 """The base of the built-in families, with the existence rules that they share."""
 
 import math
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from mle_core.numerics.arrays import Array, Mask
 from mle_core.numerics.summaries import moments
 from mle_core.numerics.tolerances import ROUNDING
 from mle_core.sample import Sample
-from mle_core.search.parameter import Fixed, Theta
+from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.theory import Theory
 from mle_core.search.verdict import Status, Verdict, at_end, no_maximum
 
@@ -45,7 +47,11 @@ class Family(ScalarModel, Theory[Sample]):
                 raise ValueError(f"There is already a family called {cls.name!r}: rename this one.")
             FAMILIES[cls.name] = cls()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    @cached_property
+    def unregressed(self) -> tuple[Parameter, ...]:
+        return tuple(each for each in self.parameters if each.name != self.regressed)
+
+    def __reduce__(self) -> tuple[Callable[..., "Family"], tuple[object, ...]]:
         return _family, (self.name,)  # another process keeps the code it has already derived
 
     def exact_bias(self, truth: tuple[float, ...], name: str, size: int) -> float:

@@ -10,7 +10,7 @@ from mle_core.numerics.arrays import Array
 
 #: Of a number as typed. A column this close to a sum of others differs from it only by rounding.
 TYPING_ERROR = 16 * np.finfo(float).eps
-_WELL_APART = 1e-2  # the least share of a column's length that is its own, for the quick method
+_MOST_INFLATION = 1e4  # of all the variances by overlap between columns, for Cholesky's method
 
 
 class Basis(NamedTuple):
@@ -51,23 +51,35 @@ def _lengths(change: Array) -> Array:
     return np.sqrt(np.square(change).sum(axis=0))
 
 
-def basis_of(matrix: Array, has_intercept: bool) -> Basis:
+def mean_products(matrix: Array) -> Array:
+    """Of each pair of rows, in the lower triangle. Overflow raises no warning."""
+    return blas.dsyrk(1 / matrix.shape[1], matrix.T, 0.0, None, 1, 1) if len(matrix) else np.eye(0)
+
+
+def basis_of(matrix: Array, has_intercept: bool, products: Array | None = None) -> Basis:
     """`matrix` has a row for each coefficient. An intercept's is the first."""
-    count, rows = matrix.shape
-    means = matrix @ matrix[0] / rows if has_intercept else np.zeros(count)
+    if basis := _by_cholesky(matrix, mean_products(matrix) if products is None else products):
+        return basis
+    means = matrix.mean(axis=1) * has_intercept
     means[:1] = 0
-    vectors = matrix - means[:, None]
-    products = vectors @ vectors.T / rows
-    change, failed = lapack.dpotrf(products) if count else (products, True)
-    if not failed:
-        lengths = np.sqrt(products.diagonal())
-        inverse = lapack.dtrtri(change)[0]
-        apart = np.abs(inverse.T * lengths).max() < 1 / _WELL_APART
-        if apart and (lengths > 1e4 * TYPING_ERROR * np.abs(means)).all():
-            vectors = blas.dtrmm(1.0, inverse, vectors.T, side=1, overwrite_b=True).T
-            change[0] += means
-            return Basis(vectors, change, list(range(count)))
-    return _gram_schmidt(vectors, means)
+    centred = matrix - means[:, None]
+    products = mean_products(centred)
+    varies = products.diagonal() > np.square(1e4 * TYPING_ERROR * means)
+    if varies.all() and (basis := _by_cholesky(centred, products)):
+        basis.change[0] += means
+        return basis
+    return _gram_schmidt(centred, means)
+
+
+def _by_cholesky(matrix: Array, products: Array) -> Basis | None:
+    """None unless the columns are well apart, since their products have half the digits."""
+    lower, failed = lapack.dpotrf(products, 1)
+    if failed or not len(matrix):
+        return None
+    inverse = lapack.dtrtri(lower, 1)[0]
+    if not sum((inverse * inverse).dot(products.diagonal()).tolist()) < _MOST_INFLATION:
+        return None
+    return Basis(inverse.dot(matrix), lower.T, [*range(len(matrix))])
 
 
 def _gram_schmidt(vectors: Array, means: Array) -> Basis:

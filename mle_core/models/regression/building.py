@@ -39,11 +39,11 @@ def regression(
             f"The {family.title} model takes no covariates, link or exposure: choose "
             f"{in_words(able, ' or ', most=len(able))}."
         )
-    links = {each.name: each for each in links_for(family)}
-    if link is not None and link not in links:
-        raise DataError(
-            f"The {family.title} model has no link {link!r}: use {in_words(list(links), ' or ')}."
-        )
+    links = links_for(family)
+    chosen = links[0] if link is None else next((e for e in links if e.name == link), None)
+    if chosen is None:
+        names = in_words([each.name for each in links], " or ")
+        raise DataError(f"The {family.title} model has no link {link!r}: use {names}.")
     rows = len(sample.rows.weights)
     sizes = None
     if exposure is not None:
@@ -56,17 +56,14 @@ def regression(
         usable = (sizes > 0) & (sizes <= LARGEST_VALUE)
         require(usable, sizes, "exposure", "use a finite number above 0, or leave the row out")
     counts = None
-    if isinstance(family, Binomial):
+    if type(family) is Binomial:
         counts = checked_trials(family.trials if trials is None else trials, rows)
         family = binomial(1)
-    chosen = links[link] if link else next(iter(links.values()))
     if counts is not None and covariates is None and link is None and not sample.is_censored:
         return OneChance(RegressionModel(family, IDENTITY, counts), sample, Covariates({}, rows))
-    model = RegressionModel(family, chosen, counts, sizes)
-    taken = [name for name in family.names if name != family.regressed]
-    return Regression(
-        model, sample, Covariates({} if covariates is None else covariates, rows, taken)
-    )
+    taken = (family.unregressed[0].name,) if family.unregressed else ()
+    design = Covariates({} if covariates is None else covariates, rows, taken)
+    return Regression(RegressionModel(family, chosen, counts, sizes), sample, design)
 
 
 def _each_row(given: ArrayLike, what: str, rows: int) -> Array:

@@ -1,7 +1,8 @@
 """Covariates as a design matrix, with a text column turned into one column for each group."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -9,11 +10,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mle_core.errors import DataError
-from mle_core.numerics.arrays import Array, Indices
+from mle_core.models.regression.basis import mean_products
+from mle_core.numerics.arrays import Array, Indices, Mask
 
 INTERCEPT = "intercept"
 MOST_COEFFICIENTS = 500
 _LARGEST = 1e45
+_FLOAT = np.dtype(float)
+_NO_LEVELS: tuple[str, ...] = ()
 
 
 class Columns(Protocol):
@@ -41,37 +45,55 @@ class Covariates:
     A coefficient whose name is `taken` already gets "(column)" after it.
     """
 
-    def __init__(self, columns: Columns, rows: int, taken: Iterable[str] = ()) -> None:
+    def __init__(self, columns: Columns, rows: int, taken: tuple[str, ...] = ()) -> None:
         if not hasattr(columns, "items") or isinstance(columns, pd.Series):
             raise DataError('Give the covariates as a DataFrame, or as a dict: {"age": ages}.')
-        read = [(str(name), *_read(str(name), column, rows)) for name, column in columns.items()]
-        count = 1 + sum(max(1, len(levels) - 1) for _, _, levels in read)
-        if count > MOST_COEFFICIENTS:
-            raise DataError(too_many(count, MOST_COEFFICIENTS, ((n, g) for n, _, g in read)))
-        self.matrix = matrix = np.empty((count, rows))
-        matrix[0] = 1
-        names, self.columns = [INTERCEPT], list[Covariate]()
-        for name, values, levels in read:
-            self.columns.append(Covariate(name, len(names), levels))
-            if levels:
-                matrix[self.columns[-1].places] = values == np.arange(1, len(levels))[:, None]
+        self._levels: list[tuple[str, tuple[str, ...]]] = []
+        read: list[Array | Mask] = []
+        names, shape = [INTERCEPT], (rows,)
+        for key, given in columns.items():
+            name = str(key)
+            if type(given) is np.ndarray and given.dtype is _FLOAT and given.shape == shape:
+                values, levels = given, _NO_LEVELS
             else:
-                matrix[len(names)] = values
-            names += [f"{name}[{level}]" for level in levels[1:]] or [name]
-        self.names = (INTERCEPT, *_distinct(names[1:], {INTERCEPT, *taken}))
+                values, levels = _read(name, given, rows)
+            self._levels.append((name, levels))
+            if levels:
+                names += [f"{name}[{level}]" for level in levels[1:]]
+                if len(names) <= MOST_COEFFICIENTS:
+                    read += [values == place for place in range(1, len(levels))]
+            else:
+                names.append(name)
+                read.append(values)
+        if len(names) > MOST_COEFFICIENTS:
+            raise DataError(too_many(len(names), MOST_COEFFICIENTS, self._levels))
+        self.matrix = matrix = np.empty((len(names), rows))
+        matrix[0] = 1.0
+        for place, column in enumerate(read, 1):
+            matrix[place] = column
+        self.names = _distinct(names, taken)
+        self.products = mean_products(matrix)
         self._check_sizes()
         matrix.setflags(write=False)
 
+    @cached_property
+    def columns(self) -> list[Covariate]:
+        found: list[Covariate] = []
+        for name, levels in self._levels:
+            found.append(Covariate(name, found[-1].places.stop if found else 1, levels))
+        return found
+
     def _check_sizes(self) -> None:
-        self.least, self.most = self.matrix.min(axis=1), self.matrix.max(axis=1)
-        for place, size in enumerate(np.maximum(self.most, -self.least).tolist()):
-            if size and not 1 / _LARGEST <= size <= _LARGEST:
-                name, values = self.names[place], self.matrix[place]
-                if len(bad := np.flatnonzero(~np.isfinite(values))):
-                    raise DataError(
-                        f"The covariate “{name}” is {values[bad[0]]:g} in row {bad[0] + 1}: give "
-                        "it a finite number, or leave the row out."
-                    )
+        squares = self.products.diagonal().tolist()
+        if sum(squares) * self.matrix.shape[1] < _LARGEST**2 and min(squares) > _LARGEST**-2:
+            return
+        for name, values in zip(self.names, self.matrix, strict=True):
+            if len(bad := np.flatnonzero(~np.isfinite(values))):
+                raise DataError(
+                    f"The covariate “{name}” is {values[bad[0]]:g} in row {bad[0] + 1}: give it a "
+                    "finite number, or leave the row out."
+                )
+            if (size := np.abs(values).max()) and not 1 / _LARGEST <= size <= _LARGEST:
                 raise DataError(
                     f"The covariate “{name}” reaches {size:g} in size: change its units so that "
                     "the largest is between 1e-45 and 1e45."
@@ -80,6 +102,7 @@ class Covariates:
     def on(self, rows: Indices) -> Self:
         taken = copy(self)
         taken.matrix = self.matrix[:, rows]
+        taken.products = mean_products(taken.matrix)
         return taken
 
     def place_of(self, column: Array) -> int | None:
@@ -98,12 +121,13 @@ def too_many(count: int, most: int, groups: Iterable[tuple[str, tuple[str, ...]]
     return f"These covariates need {count:,} coefficients, and the limit is {most}.{why} Use fewer."
 
 
-def _distinct(names: list[str], taken: set[str]) -> Iterator[str]:
-    for name in names:
-        while name in taken:
-            name += " (column)"
-        taken.add(name)
-        yield name
+def _distinct(names: list[str], taken: tuple[str, ...]) -> tuple[str, ...]:
+    if len({*taken, *names}) < len(taken) + len(names):
+        for place, name in enumerate(names):
+            while name in (*taken, *names[:place]):
+                name += " (column)"
+            names[place] = name
+    return tuple(names)
 
 
 def _read(name: str, column: ArrayLike, rows: int) -> tuple[Array, tuple[str, ...]]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from mle_core.models.recording import recording_of
 from mle_core.models.regression import reasons
 from mle_core.models.regression.design import INTERCEPT, Covariates
 from mle_core.models.regression.model import RegressionModel
-from mle_core.models.regression.problem import Found, Subproblem, hessian_root
+from mle_core.models.regression.problem import Found, Subproblem
 from mle_core.models.regression.solving import has_one_peak, solve
 from mle_core.numerics.arrays import Array, Traced, stack
 from mle_core.sample import Sample
@@ -25,7 +25,6 @@ _MOST_TERMS = 6
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-@lru_cache(maxsize=1024)
 def _coefficient(place: int, name: str) -> Parameter:
     meaning = f"coefficient of {name}" if place else name
     return Parameter(
@@ -39,12 +38,14 @@ class _Theory(Theory["Regression"]):
             return None
         if found.verdict.limit is not None:
             return replace(found.verdict, limit=found.values)
+        if not fixed:
+            return found.verdict
         theta = tuple([float(fixed[n]) if n in fixed else found.values[n] for n in data.names])
         return replace(found.verdict, theta=theta)
 
     def global_argument(self, data: "Regression", fixed: Fixed) -> Proof | None:
         responses = data.whole.responses
-        spread_is_free = any(each.name not in fixed for each in responses.others)
+        spread_is_free = any(each.name not in fixed for each in responses.family.unregressed)
         if spread_is_free and responses.is_censored and not responses.exact.any():
             return None
         if has_one_peak(responses, spread_is_free, INTERCEPT not in fixed):
@@ -66,8 +67,8 @@ class _Theory(Theory["Regression"]):
         ]
 
     def hessian_root(self, theta: Theta, data: "Regression", fixed: Fixed) -> Array | None:
-        problem, found = data.solved(fixed)
-        return hessian_root(problem, found) if found else None
+        found = data.solved(fixed)[1]
+        return found.root if found else None
 
 
 class Regression(Likelihood):
@@ -78,19 +79,21 @@ class Regression(Likelihood):
     def __init__(self, model: RegressionModel, sample: Sample, covariates: Covariates) -> None:
         self.model, self.sample, self.covariates = model, sample, covariates
         responses, informative = model.responses(sample)
-        self.whole = Subproblem(responses, covariates.matrix, covariates.names, {}, covariates)
+        matrix, names, rows = covariates.matrix, covariates.names, None
         if informative is not None:
-            self.whole = self.whole.on(informative)
-        coefficients = (_coefficient(*each) for each in enumerate(covariates.names))
-        self.parameters = (*coefficients, *responses.others)
-        self.names = tuple([each.name for each in self.parameters])
-        self.count, self.size, self.rows = (
-            len(covariates.names),
-            sample.size,
-            len(self.whole.responses),
-        )
+            rows = np.flatnonzero(informative)
+            responses, matrix = responses.taking(rows), matrix[:, rows]
+        self.whole = Subproblem(responses, matrix, names, {}, covariates, rows)
+        other = model.family.unregressed
+        self.names = (*names, other[0].name) if other else names
+        self.count, self.size, self.rows = len(names), sample.size, matrix.shape[1]
         self.bounded = model.family.discrete or not sample.exact_size
         self._solved: dict[tuple[tuple[str, float], ...], tuple[Subproblem, Found | None]] = {}
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:  # type: ignore[override]
+        coefficients = (_coefficient(*each) for each in enumerate(self.covariates.names))
+        return (*coefficients, *self.model.family.unregressed)
 
     @property
     def data(self) -> "Regression":  # type: ignore[override]
@@ -129,15 +132,13 @@ class Regression(Likelihood):
         held = {name: float(fixed[name]) for name in self.names[self.count :] if name in fixed}
         free = [place for place, name in enumerate(whole.names) if name not in fixed]
         if len(free) == self.count:
-            return replace(whole, held=held)
+            return whole.with_model(self.model.family, held)
         offset = np.array([float(fixed.get(name, 0)) for name in whole.names]) @ whole.matrix
         if whole.responses.offset is not None:
             offset += whole.responses.offset
         responses = replace(whole.responses, offset=offset if offset.any() else None)
         names = tuple(whole.names[place] for place in free)
-        return replace(
-            whole, responses=responses, matrix=whole.matrix[free], names=names, held=held
-        )
+        return Subproblem(responses, whole.matrix[free], names, held, self.covariates, whole.rows)
 
     @property
     def _change(self) -> Array:
@@ -151,7 +152,8 @@ class Regression(Likelihood):
 
     def _point(self, theta: Theta) -> Array:
         point = stack(theta) @ self._change.T
-        point[..., : len(self.whole.absorbed)] += self.whole.absorbed
+        if (absorbed := self.whole.absorbed) is not None:
+            point[..., : len(absorbed)] += absorbed
         return point
 
     def loglik(self, theta: Theta) -> Array:
@@ -171,10 +173,9 @@ class Regression(Likelihood):
 
     def derivatives(self, theta: Theta) -> Derivatives:
         found = self._solved.get((), (None, None))[1]
-        if found and found.top and type(theta) is tuple and _is(theta, found):
-            loglik, score, hessian = found.top
-        else:
-            loglik, score, hessian = self.whole.linear.derivatives_of(self._point(theta))
+        if found and (root := found.root) is not None and theta is found.verdict.theta:
+            return np.array(found.verdict.loglik), np.zeros(len(root)), -root.T.dot(root)
+        loglik, score, hessian = self.whole.linear.derivatives_of(self._point(theta))
         change = self._change
         return loglik, score @ change, change.T @ hessian @ change
 
@@ -186,10 +187,11 @@ class Regression(Likelihood):
         """The free coefficients that bring the predictor closest to a good one."""
         whole, count = self.whole, self.count
         found = self._solved.get((), (None, None))[1]
-        if found and found.top:
+        if found and found.root is not None:
             guess = [found.values[name] for name in self.names]
         else:
-            guess = list(whole.values(whole.linear.start_points()[0]).values())
+            start, rank = whole.linear.start_points()[0], whole.linear.count
+            guess = list(whole.values(start[:rank], *start[rank:]).values())
         free = [place for place in self.free if place < count]
         if len(free) == count:
             return [guess]
@@ -203,9 +205,10 @@ class Regression(Likelihood):
     @property
     def step_scales(self) -> Array:
         unit = 1.0 if self.model.family.ends[0] == 0 else self.sample.spread
-        ranges = self.covariates.most - self.covariates.least
+        least = self.covariates.matrix.min(axis=1)
+        ranges = self.covariates.matrix.max(axis=1) - least
         slopes = unit / np.where(ranges > 0, ranges / 4, 1.0)
-        slopes[0] += slopes[1:] @ np.abs(self.covariates.least[1:])
+        slopes[0] += slopes[1:] @ np.abs(least[1:])
         return np.append(slopes, np.ones(len(self.names) - self.count))
 
     def predictors(self, theta: Theta) -> Array:
@@ -255,10 +258,6 @@ class Regression(Likelihood):
                 value = self.model.link.forward(values.pop(str(family.regressed)))
             values[self.names[0]] = float(value)
         return values
-
-
-def _is(theta: Theta, found: Found) -> bool:
-    return all(isinstance(each, float) for each in theta) and theta == (*found.values.values(),)
 
 
 def predictor(theta: Theta, matrix: Array) -> Array:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from typing import cast
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, Likelihood
 from mle_core.search.parameter import Parameter, Theta
 
-#: In η, or in the logarithm of the other parameter: so small a step changes no curvature's digits.
-_TINY_STEP = 1e-8
+_ZERO = cast(Array, np.float64(0))  # adds ten times as quickly as an array does
 
 
 @cache
@@ -27,10 +27,8 @@ class Linear(Likelihood):
 
     def __init__(self, responses: Responses, vectors: Array) -> None:
         self.responses, self.vectors, self.count = responses, vectors, len(vectors)
-        self.parameters = (*_coordinates(self.count), *responses.others)
-        self.names = tuple([each.name for each in self.parameters])
-        self.rows = len(responses)
-        self._last: tuple[Array, Derivatives] | None = None
+        self.parameters = _coordinates(self.count) + responses.family.unregressed
+        self.rows = vectors.shape[1]
 
     def _at(self, point: Array, block: Block) -> tuple[Array, list[Array]]:
         """The vectors on some rows, and what `Terms` needs of the parameters there."""
@@ -59,34 +57,19 @@ class Linear(Likelihood):
     @np.errstate(all="ignore")
     def loglik_of(self, point: Array) -> Array:
         """At points along the last axis."""
-        responses, total = self.responses, np.zeros(point.shape[:-1])
+        responses, total = self.responses, _ZERO
         for kind, block in responses.blocks(self._length(point)):
             terms = responses.terms.value(kind, *responses.seen(block), self._at(point, block)[1])
-            total += terms @ responses.weights[block]
+            total = total + terms.dot(responses.weights[block])
         return self._where_possible(point, total)
 
     def derivatives(self, theta: Theta) -> Derivatives:
-        if not isinstance(theta, np.ndarray) or theta.ndim > 1:
-            return self.derivatives_of(stack(theta))
-        self._last = last = theta.copy(), self.derivatives_of(theta)
-        return last[1]
-
-    def after_last_step(self, point: Array) -> Derivatives:
-        """The derivatives where a climb ended. Its last step is seldom worth another pass."""
-        if self._last:
-            before, (loglik, score, hessian) = self._last
-            step = point - before
-            sizes = np.abs(step)
-            sizes[self.count :] /= point[self.count :]
-            if sizes.max(initial=0) < _TINY_STEP:
-                after = score + hessian @ step
-                return loglik + (score + after) @ step / 2, after, hessian
-        return self.derivatives_of(point)
+        return self.derivatives_of(stack(theta))
 
     @np.errstate(all="ignore")
     def derivatives_of(self, point: Array) -> Derivatives:
         responses, count, terms = self.responses, self.count, self.responses.terms
-        total, score = np.zeros(()), np.zeros(point.shape)
+        total, score = _ZERO, np.zeros(point.shape)
         hessian = np.zeros((*point.shape, point.shape[-1]))
         for kind, block in responses.blocks(self._length(point)):
             (vectors, at), weights = self._at(point, block), responses.weights[block]
@@ -119,7 +102,7 @@ class Linear(Likelihood):
 
     def least_squares(self, targets: Array) -> Array:
         """The coordinates that come closest to a predictor for each row, frequencies aside."""
-        return self.vectors @ targets / self.rows
+        return self.vectors.dot(targets) / float(self.rows)
 
     @np.errstate(all="ignore")
     def starts(self) -> list[Theta]:
@@ -127,7 +110,7 @@ class Linear(Likelihood):
         targets = responses.guesses()
         line = self.least_squares(targets)
         if family.discrete:
-            return [[*line, *[1.0] * len(responses.others)]]
+            return [[*line, *[1.0] * len(family.unregressed)]]
         # What the line leaves over is roughly a sample from the family.
         every = slice(None, None, 1 + self.rows // 2000)
         left = targets[every] - line @ self.vectors[:, every]
@@ -140,7 +123,7 @@ class Linear(Likelihood):
     def thinned(self, rows: int) -> "Linear":
         every = slice(None, None, -(-self.rows // rows) | 1)  # odd, in case the rows alternate
         few = self.responses.taking(every)
-        few = replace(few, weights=few.weights * (self.rows / len(few)))
+        few = replace(few, weights=few.weights * (self.rows / len(few)), is_weighted=True)
         return Linear(few, np.ascontiguousarray(self.vectors[:, every])).holding(self.fixed)
 
 

@@ -20,7 +20,7 @@ from mle_core.search.likelihood import Likelihood
 from mle_core.search.parameter import Fixed, Theta
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class RegressionModel:
     """A family and a link, with each row's `trials` or `exposure` if the family takes them."""
 
@@ -57,6 +57,8 @@ class RegressionModel:
         family, (lower, upper, weights) = self.family, sample.rows
         self._check(sample)
         offset = None if self.exposure is None else np.log(self.exposure)
+        if upper is lower and self.trials is None and not sample.is_weighted:
+            return Responses(family, self.link, lower, upper, weights, False, None, offset), None
         said = weights > 0 if self.trials is None else (weights > 0) & (self.trials > 0)
         if upper is not lower:
             low, high = family.constant_support or (-np.inf, np.inf)
@@ -72,8 +74,8 @@ class RegressionModel:
             upper = lower if exact.all() else upper
         if not said.any():
             raise UnsuitableError("No row says anything", "give one with at least one trial")
-        responses = Responses(family, self.link, lower, upper, weights, self.trials, offset)
-        return responses, None if said.all() else said
+        seen = lower, upper, weights, sample.is_weighted, self.trials, offset
+        return Responses(family, self.link, *seen), None if said.all() else said
 
     def _check(self, sample: Sample) -> None:
         lower, upper, weights = sample.rows
@@ -89,7 +91,7 @@ class RegressionModel:
                     "correct the count or its trials",
                 )
             binomial(max(1, int(self.trials.max()))).check(sample)
-        if self.family.ends[0] == 0 and not self.family.discrete and sample.extremes[0] == 0:
+        if sample.extremes[0] == 0 and not self.family.discrete and self.family.ends[0] == 0:
             raise UnsuitableError(
                 f"The {self.title} needs times above 0, but the data include 0",
                 "give it as below some limit, or correct it",

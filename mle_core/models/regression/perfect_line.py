@@ -53,7 +53,7 @@ def best_line(problem: Subproblem) -> tuple[float, Array]:
 def closing_in(problem: Subproblem, line: Array) -> Found | None:
     family = problem.responses.family
     assert isinstance(family, Flexible)
-    values = problem.values(np.append(line, family.narrows_at))
+    values = problem.values(line, family.narrows_at)
     sizes = np.abs([values[name] for name in problem.names]) * np.abs(problem.matrix).max(axis=1)
     for name, size in zip(problem.names, sizes, strict=True):
         values[name] *= bool(size > TYPING_ERROR * sizes.sum())

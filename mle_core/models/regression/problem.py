@@ -1,8 +1,8 @@
 """A regression with its held coefficients taken out, and what is found for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,95 +12,68 @@ from mle_core.models.regression.design import INTERCEPT, Covariates
 from mle_core.models.regression.linear import Linear
 from mle_core.models.regression.responses import Responses
 from mle_core.numerics.arrays import Array, Indices, Mask
-from mle_core.numerics.matrices import root_of
-from mle_core.search.likelihood import Derivatives, restrict
 from mle_core.search.verdict import Verdict
 
 
-@dataclass(frozen=True)
-class Found:
-    """A verdict, with the parameters by name. `top` is ℓ's derivatives there, in the basis."""
+class Found(NamedTuple):
+    """A verdict, with the free parameters by name."""
 
     verdict: Verdict
     values: Mapping[str, float]
-    top: Derivatives | None = None
     root: Array | None = None
-    """Of minus that Hessian, if a formula keeps more digits than factorising it would."""
+    """RᵀR = −H at a lone peak, though H itself may be too lopsided to factorise."""
 
 
-@dataclass(frozen=True, eq=False)
 class Subproblem:
     """The coefficients in `names` are free, and `matrix` has a row for each.
 
     `held` is the family's other parameter, if that is held. `rows` are these rows' places
-    among the `covariates`, if they are not all of them.
+    among the `covariates`, if they are not all of them. `absorbed` is the offset's share in the
+    basis: left in the offset, it could be large enough to drown the rest.
     """
 
-    responses: Responses
-    matrix: Array
-    names: tuple[str, ...]
-    held: Mapping[str, float]
-    covariates: Covariates
-    rows: Indices | None = None
-
-    @property
-    def has_intercept(self) -> bool:
-        return self.names[:1] == (INTERCEPT,)
-
-    @cached_property
-    def basis(self) -> Basis:
-        return basis_of(self.matrix, self.has_intercept)
-
-    @cached_property
-    def absorbed(self) -> Array:
-        """The offset's share in the basis. Left in, it could be large enough to drown the rest."""
-        offset, vectors = self.responses.offset, self.basis.vectors
-        return np.zeros(len(vectors)) if offset is None else vectors @ offset / len(offset)
-
-    @cached_property
-    def linear(self) -> Linear:
-        responses, vectors = self.responses, self.basis.vectors
-        if responses.offset is not None:
-            responses = replace(responses, offset=responses.offset - self.absorbed @ vectors)
-        linear = Linear(responses, vectors)
-        linear.fixed = self.held
-        return linear
-
-    @property
-    def spread_is_free(self) -> bool:
-        return bool(self.responses.others) and not self.held
+    def __init__(
+        self,
+        responses: Responses,
+        matrix: Array,
+        names: tuple[str, ...],
+        held: Mapping[str, float],
+        covariates: Covariates,
+        rows: Indices | None = None,
+        basis: Basis | None = None,
+    ) -> None:
+        self.responses, self.matrix, self.names = responses, matrix, names
+        self.held, self.covariates, self.rows = held, covariates, rows
+        self.has_intercept = names[:1] == (INTERCEPT,)
+        self.spread_is_free = bool(responses.family.unregressed) and not held
+        products = covariates.products if matrix is covariates.matrix else None
+        self.basis = basis or basis_of(matrix, self.has_intercept, products)
+        vectors, offset = self.basis.vectors, responses.offset
+        self.absorbed: Array | None = None
+        if offset is not None:
+            self.absorbed = vectors @ offset / len(offset)
+            responses = replace(responses, offset=offset - self.absorbed @ vectors)
+        self.linear = Linear(responses, vectors)
+        self.linear.fixed = held
 
     def on(self, kept: Mask) -> "Subproblem":
         rows = np.flatnonzero(kept) if self.rows is None else self.rows[kept]
-        responses = self.responses.taking(kept)
-        return replace(self, responses=responses, matrix=self.matrix[:, kept], rows=rows)
+        responses, matrix = self.responses.taking(kept), self.matrix[:, kept]
+        return Subproblem(responses, matrix, self.names, self.held, self.covariates, rows)
 
     def with_model(self, family: Family, held: Mapping[str, float]) -> "Subproblem":
-        changed = replace(self, responses=replace(self.responses, family=family), held=held)
-        vars(changed)["basis"] = self.basis
-        return changed
+        same = self.matrix, self.names, held, self.covariates, self.rows, self.basis
+        return Subproblem(replace(self.responses, family=family), *same)
 
     def coordinates(self, values: Mapping[str, float]) -> Array:
         """The named coefficients, in the basis."""
-        return self.basis.change @ [values[name] for name in self.names] + self.absorbed
+        line = self.basis.change @ [values[name] for name in self.names]
+        return line if self.absorbed is None else line + self.absorbed
 
-    def values(self, point: Array) -> dict[str, float]:
-        count = len(self.basis.vectors)
-        coefficients = self.basis.coefficients(point[:count] - self.absorbed)
-        names = (*self.names, *self.linear.names[count:])
-        return dict(zip(names, coefficients.tolist() + point[count:].tolist(), strict=True))
-
-
-def hessian_root(problem: Subproblem, found: Found) -> Array | None:
-    """RᵀR = −H in the named parameters, though H itself may be too lopsided to factorise."""
-    if found.top is None:
-        return None
-    root = (
-        root_of(restrict(found.top, problem.linear.free)[2])
-        if found.root is None
-        else found.root.copy()
-    )
-    if root is not None:
-        count = problem.linear.count
-        root[:, :count] = root[:, :count] @ problem.basis.change
-    return root
+    def values(self, line: Array, *other: float) -> dict[str, float]:
+        """By name, from coordinates in the basis and perhaps the family's other parameter."""
+        line = self.basis.coefficients(line if self.absorbed is None else line - self.absorbed)
+        values = dict(zip(self.names, line.tolist(), strict=True))
+        if other:
+            values[self.responses.family.unregressed[0].name] = float(*other)
+        return values

@@ -12,12 +12,11 @@ from mle_core.models.family import Family
 from mle_core.models.regression.links import LinkFunction
 from mle_core.models.regression.terms import Censoring, Terms, terms_of
 from mle_core.numerics.arrays import Array, Indices, Mask
-from mle_core.search.parameter import Parameter
 
 Block = slice | Indices
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Responses:
     """Each lies in (`lower`, `upper`], with an infinite end where it reaches an end of the support.
 
@@ -30,6 +29,7 @@ class Responses:
     lower: Array
     upper: Array
     weights: Array
+    is_weighted: bool
     trials: Array | None = None
     offset: Array | None = None
 
@@ -39,11 +39,6 @@ class Responses:
     @property
     def terms(self) -> Terms:
         return terms_of(type(self.family), self.link.name)
-
-    @property
-    def others(self) -> tuple[Parameter, ...]:
-        """The family's parameter that the covariates leave alone, if it has one."""
-        return tuple([p for p in self.family.parameters if p.name != self.family.regressed])
 
     @property
     def is_censored(self) -> bool:
@@ -99,13 +94,13 @@ class Responses:
         for kind, block in self.blocks(BLOCK):
             if kind == "exact":
                 x, _, trials = self.seen(block)
-                total += (code(x, trials)[0] * self.weights[block]).sum()
+                total += self.weights[block].dot(code(x, trials)[0])
         return float(total)
 
     @property
     def most(self) -> Array | float:
         """The greatest value that each row could have had."""
-        return float(self.family.ends[1]) if self.trials is None else self.trials
+        return self.family.widest_support[1] if self.trials is None else self.trials
 
     def leanings(self) -> Array:
         """+1 for a row whose term rises to 0 as η → ∞, −1 for η → −∞, and 0 if it has a peak."""
@@ -116,12 +111,12 @@ class Responses:
 
     @property
     def on_log_axis(self) -> bool:
-        return self.family.ends[0] == 0
+        return self.family.widest_support[0] == 0
 
     def straightened(self, x: Array) -> Array:
         """Continuous values on the predictor's scale, less the offset."""
         if self.on_log_axis:
-            x = np.log(np.maximum(x, 0))
+            x = np.log(np.maximum(x, 0) if self.is_censored else x)
         return x if self.offset is None else x - self.offset
 
     def guesses(self) -> Array:
@@ -132,5 +127,5 @@ class Responses:
             x = (lower + np.where(np.isfinite(self.upper), self.upper, lower)) / 2
         if not self.family.discrete:
             return self.straightened(x)
-        inside = (x + 0.25) / (self.most + 0.5) if self.link.logs else x + 0.5
-        return self.link.forward(inside) - (0.0 if self.offset is None else self.offset)
+        eta = self.link.forward((x + 0.1) / (self.most + 0.2) if self.link.logs else x + 0.5)
+        return eta if self.offset is None else eta - self.offset

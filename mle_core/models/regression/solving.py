@@ -8,32 +8,28 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import lapack
 
-from mle_core.models.families.counts import NegativeBinomial
 from mle_core.models.families.lifetimes import Gamma
 from mle_core.models.families.normal import Normal
 from mle_core.models.family import FAMILIES, Flexible
 from mle_core.models.regression import reasons
 from mle_core.models.regression.least_squares import least_squares
+from mle_core.models.regression.linear import Linear
 from mle_core.models.regression.perfect_line import best_line, closing_in
 from mle_core.models.regression.problem import Found, Subproblem
 from mle_core.models.regression.responses import Responses
+from mle_core.models.regression.reweighting import WARM_UP_FROM, certain_peak
 from mle_core.models.regression.separation import TIE, separation, unmoved_by
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.matrices import root_of
 from mle_core.numerics.stirling import stirling_slopes
 from mle_core.numerics.tolerances import ROUNDING, SEARCH_ERROR, rounding
 from mle_core.sample import Sample
-from mle_core.search.likelihood import Derivatives
+from mle_core.search.likelihood import restrict
 from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb
 from mle_core.search.runaway import HIGHEST_FOUND
 from mle_core.search.verdict import Status, Verdict, no_maximum
-
-_WARM_UP_FROM = 20_000  # rows
-#: No count's term has a curvature more than this many times its slope, short of underflow.
-_SHARPEST = 1e3
 
 
 def has_one_peak(responses: Responses, spread_is_free: bool, has_intercept: bool) -> bool:
@@ -46,7 +42,6 @@ def has_one_peak(responses: Responses, spread_is_free: bool, has_intercept: bool
     )
 
 
-@np.errstate(all="ignore")
 def solve(problem: Subproblem) -> Found | None:
     """None if no argument applies and a climb settles nothing."""
     found = _in_basis(problem)
@@ -62,13 +57,36 @@ def solve(problem: Subproblem) -> Found | None:
 
 def _in_basis(problem: Subproblem) -> Found | None:
     responses = problem.responses
-    if isinstance(responses.family, NegativeBinomial) and problem.spread_is_free:
+    if responses.family.discrete:
+        return _for_counts(problem)
+    if not isinstance(responses.family, Normal) or responses.is_censored:
+        return _for_measurements(problem)
+    line, mean_square, loglik, root = least_squares(problem.linear)
+    if problem.held:
+        return _at(problem, loglik, root, line)
+    if mean_square < 1e-8 * (math.hypot(*line.tolist()) ** 2 + 1):
+        margin, closest = best_line(problem)
+        if margin > -TIE:
+            return closing_in(problem, closest)
+    return _at(problem, loglik, root, line, mean_square)
+
+
+@np.errstate(all="ignore")
+def _for_counts(problem: Subproblem) -> Found | None:
+    if problem.spread_is_free:
         return _overdispersed(problem)
-    if isinstance(responses.family, Normal) and not responses.is_censored:
-        point, top, nearly_perfect = least_squares(problem.linear)
-        if not (nearly_perfect and problem.spread_is_free and best_line(problem)[0] > -TIE):
-            return _at(problem, point, top)
-    if isinstance(responses.family, Flexible) and problem.spread_is_free:
+    linear, held = problem.linear, problem.held
+    if problem.responses.is_censored or not linear.count or not (peak := certain_peak(linear)):
+        return _separated(problem) or _peak(problem)
+    line, root = peak
+    loglik = linear.loglik_of(np.append(line, [*held.values()]) if held else line)
+    return _at(problem, loglik, root, line)
+
+
+@np.errstate(all="ignore")
+def _for_measurements(problem: Subproblem) -> Found | None:
+    responses = problem.responses
+    if problem.spread_is_free:
         margin, line = best_line(problem)
         if margin > TIE or (margin > -TIE and responses.exact.any()):
             return closing_in(problem, line)
@@ -78,44 +96,42 @@ def _in_basis(problem: Subproblem) -> Found | None:
         return _separated(problem) or _peak(problem)
     if isinstance(responses.family, Gamma) and problem.spread_is_free and problem.has_intercept:
         return _mean_then_shape(problem)
-    if not responses.family.discrete:
-        return _peak(problem)
-    found = _peak(problem, steps=12)
-    if found and _rules_out_separation(problem, found):
-        return found
-    return _separated(problem) or found or _peak(problem)
+    return _peak(problem)
 
 
-def _peak(problem: Subproblem, start: Array | None = None, steps: int = 200) -> Found | None:
-    linear = problem.linear
+def _climbed(linear: Linear, start: Array | None = None, steps: int = 200) -> Array | None:
     starts = linear.start_points() if start is None else start[None]
-    if linear.rows > _WARM_UP_FROM:
+    if linear.rows > WARM_UP_FROM:
         rough = climb(linear.thinned(linear.rows // 16), starts, steps=8)
         starts = rough.theta if rough.converged[0] else starts
     end = climb(linear, starts, steps=steps)
-    point = end.theta[0]
-    return _at(problem, point, linear.after_last_step(point)) if end.converged[0] else None
+    return end.theta[0] if end.converged[0] else None
 
 
-def _at(problem: Subproblem, point: Array, top: Derivatives) -> Found:
+def _peak(problem: Subproblem, start: Array | None = None, steps: int = 200) -> Found | None:
+    linear, count = problem.linear, problem.linear.count
+    if (point := _climbed(linear, start, steps)) is None:
+        return None
+    loglik, _, hessian = restrict(linear.derivatives_of(point), linear.free)
+    return _at(problem, loglik, root_of(hessian), point[:count], *point[linear.free[count:]])
+
+
+def _at(
+    problem: Subproblem, loglik: Array | float, root: Array | None, line: Array, *other: float
+) -> Found:
+    """A peak. `root` is of −H in the basis, and is used up."""
     proved = has_one_peak(problem.responses, problem.spread_is_free, problem.has_intercept)
     reason = reasons.ONE_PEAK if proved else HIGHEST_FOUND
-    verdict = Verdict(Status.INTERIOR, reason, loglik=float(top[0]), proved=proved)
-    return Found(verdict, problem.values(point), top)
-
-
-def _rules_out_separation(problem: Subproblem, found: Found) -> bool:
-    """Whether ℓ is too sharply curved at this peak for any direction to separate.
-
-    Along one that did, every moved row would add to the slope, and the curvature could be no more
-    than `_SHARPEST` times the slope times the largest move, which is at most √n.
-    """
-    assert found.top
-    count = problem.linear.count
-    score, curvature = found.top[1][:count], -found.top[2][:count, :count]
-    slope = math.sqrt(score @ score) + ROUNDING * curvature.trace()
-    curvature.flat[:: count + 1] -= _SHARPEST * slope * math.sqrt(problem.linear.rows)
-    return not count or not lapack.dpotrf(curvature)[1]
+    values, change = problem.values(line, *other), problem.basis.change
+    if root is None or len(line) < len(problem.names):
+        root = None
+    elif other:
+        root[:, :-1] = root[:, :-1].dot(change)
+    else:
+        root = root.dot(change)
+    theta = tuple(values.values())
+    verdict = Verdict(Status.INTERIOR, reason, theta, loglik=float(loglik), proved=proved)
+    return Found(verdict, values, root)
 
 
 def _separated(problem: Subproblem) -> Found | None:
@@ -146,16 +162,14 @@ def _separated(problem: Subproblem) -> Found | None:
 
 def _mean_then_shape(problem: Subproblem) -> Found | None:
     """A gamma's means do not depend on its shape, and a search in both fails if that is huge."""
-    unit = problem.with_model(problem.responses.family, {"shape": 1.0})
-    if (found := _peak(unit)) is None or found.top is None:
+    unit = problem.with_model(problem.responses.family, {"shape": 1.0}).linear
+    if (point := _climbed(unit)) is None:
         return None
-    responses, count = unit.linear.responses, unit.linear.count
-    line = unit.coordinates(found.values)
-    ratios = Sample(
-        np.exp(responses.guesses() - line @ unit.basis.vectors), None, responses.weights
-    )
+    responses, count, line = unit.responses, unit.count, point[:-1]
+    ratios = Sample(np.exp(responses.guesses() - line @ unit.vectors), None, responses.weights)
     own, root = responses.family.likelihood(ratios, {}), np.zeros((count + 1, count + 1))
-    if (top := maximise(own)).theta is None or (means := root_of(found.top[2][:-1, :-1])) is None:
+    means = root_of(unit.derivatives_of(point)[2][:-1, :-1])
+    if (top := maximise(own)).theta is None or means is None:
         return None
     shape, scale = top.theta
     root[:-1, :-1] = means * math.sqrt(shape)
@@ -163,16 +177,14 @@ def _mean_then_shape(problem: Subproblem) -> Found | None:
     root[-1, -1] = math.sqrt(ratios.size * stirling_slopes(shape)[1] / shape)
     loglik = top.loglik + responses.weights @ np.log(ratios.values / responses.lower)
     line[0] += math.log(scale)
-    score = np.append(shape * found.top[1][:-1], 0.0)
-    found = _at(problem, np.append(line, shape), (loglik, score, -root.T @ root))
-    return replace(found, root=root)
+    return _at(problem, loglik, root, line, shape)
 
 
 def _overdispersed(problem: Subproblem) -> Found | None:
     """The negative binomial's peak stands only if it beats its limit, the Poisson model."""
     responses = problem.responses
     poisson = problem.with_model(FAMILIES["poisson"], {})
-    if (limit := _in_basis(poisson)) is None or limit.top is None:
+    if (limit := _in_basis(poisson)) is None or limit.verdict.theta is None:
         return limit and _separated(problem)
     line, offset = problem.coordinates(limit.values), problem.linear.responses.offset
     means = np.exp(line @ problem.basis.vectors + (0.0 if offset is None else offset))

@@ -47,8 +47,8 @@ _below_zero = implemented_function("below_zero", lambda z: np.minimum(z, 0.0))
 
 
 def _quick(formula: sp.Expr) -> sp.Expr:
-    """NumPy's exp and log1p are many times quicker than SciPy's expit, and the terms share them."""
-    formula = formula.replace(expit, lambda z: sp.exp(log_expit(z)))
+    """NumPy's exp and log1p are many times quicker than SciPy's expit and log_expit."""
+    formula = formula.replace(expit, lambda z: 1 / (1 + sp.exp(-z)))
     return formula.replace(log_expit, lambda z: _below_zero(z) - log1p(sp.exp(-abs(z))))
 
 
@@ -64,6 +64,17 @@ class _Formula:
     @cached_property
     def value(self) -> GeneratedCode:
         return self._code([_quick(self._formula)])
+
+    @cached_property
+    def slopes(self) -> GeneratedCode:
+        """The first derivative in η, and minus the second."""
+        first = self._formula.diff(ETA)
+        second = -first.diff(ETA)
+        second = min(second, sp.expand_mul(second), key=sp.count_ops)
+        # One exponential serves both chances. It overflows to NaN where η is above 709.
+        rest = 1 / (1 + sp.exp(ETA))
+        chances = {expit(ETA): sp.exp(ETA) * rest, expit(-ETA): rest}
+        return self._code([_quick(each.xreplace(chances)) for each in (first, second)])
 
     @cached_property
     def jet(self) -> GeneratedCode:
@@ -86,7 +97,7 @@ class Terms:
         density = _in_predictor(kind.formula, self._name, link)
         constant, moving = density.as_independent(*self._parameters, as_Add=True)
         self.constant = _Formula(constant, []).value if constant else None
-        self._density = _Formula(moving, self._parameters)
+        self.density = _Formula(moving, self._parameters)
         self.inverse = _Formula(link.inverse, [ETA])
 
     @cached_property
@@ -101,7 +112,7 @@ class Terms:
         self, kind: Censoring, lower: Array, upper: Array, trials: Numbers, at: Sequence[Numbers]
     ) -> Array:
         if kind == "exact":
-            return self._density.value(lower, trials, *at)[0]
+            return self.density.value(lower, trials, *at)[0]
         below, above = (each.value for each in self._tails)
         if kind != "between":
             return (below(upper, trials, *at) if kind == "left" else above(lower, trials, *at))[0]
@@ -116,7 +127,7 @@ class Terms:
     ) -> Sequence[Array]:
         """The value, the first derivatives and the upper triangle of the second."""
         if kind == "exact":
-            return self._density.jet(lower, trials, *at)
+            return self.density.jet(lower, trials, *at)
         if self._kind.discrete or self._kind.difference_steps is not Family.difference_steps:
             return list(np.moveaxis(self._by_differences(kind, lower, upper, trials, at), -1, 0))
         below, above = (each.jet for each in self._tails)
