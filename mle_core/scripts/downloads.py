@@ -5,9 +5,12 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from mle_core.fitting import FitResult
+from mle_core.fitting.bootstrap import Bootstrap
 from mle_core.fitting.calibration import Coverage
+from mle_core.fitting.derived import Derived
 from mle_core.fitting.ratio_test import RatioTest
 from mle_core.inference.comparison import Comparison
+from mle_core.inference.hypotheses import Interval
 from mle_core.inference.report import Report
 from mle_core.models.regression import Regression
 from mle_core.numerics.arrays import Array
@@ -15,13 +18,16 @@ from mle_core.sample import Sample
 from mle_core.scripts.listing import data_columns
 from mle_core.scripts.of_values import OfRegression
 
+#: A quantity, the parameter that it is about, and its value.
+Row = tuple[str, str, object]
+
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def _findings(result: FitResult, report: Report) -> Iterator[tuple[str, str, object]]:
+def _findings(result: FitResult, report: Report) -> Iterator[Row]:
     fitted = result.likelihood if isinstance(result.likelihood, Regression) else result
     yield "model", "", fitted.model.title
     if isinstance(fitted, Regression):
@@ -45,18 +51,53 @@ def _findings(result: FitResult, report: Report) -> Iterator[tuple[str, str, obj
         kinds = ("Wald", row.wald, Coverage.APPROXIMATE), ("profile", row.profile, row.coverage)
         for kind, interval, coverage in kinds:
             yield f"coverage of the {kind} interval", name, interval and coverage.value
-            for end, value in zip(("lower", "upper"), interval or (), strict=False):
-                yield f"{report.level:.0%} {kind} interval: {end}", name, float(value)
+            yield from _ends(f"{report.level:.0%} {kind} interval", name, interval)
     for value in () if result.eigenvalues is None else result.eigenvalues.tolist():
         yield "Hessian eigenvalue", "", value
 
 
-def _test_rows(test: RatioTest) -> Iterator[tuple[str, str, object]]:
+def _ends(title: str, name: str, interval: Interval | None) -> Iterator[Row]:
+    for end, value in zip(("lower", "upper"), interval or (), strict=False):
+        yield f"{title}: {end}", name, float(value)
+
+
+def ratio_test_rows(test: RatioTest, title: str = "likelihood-ratio test") -> Iterator[Row]:
     for name, value in test.null.items():
-        yield "likelihood-ratio test: null value", name, value
-    yield "likelihood-ratio test: statistic", "", test.statistic
-    yield "likelihood-ratio test: degrees of freedom", "", test.df
-    yield "likelihood-ratio test: p-value", "", test.p_value
+        yield f"{title}: null value", name, value
+    yield f"{title}: statistic", "", test.statistic
+    yield f"{title}: degrees of freedom", "", test.df
+    yield f"{title}: p-value", "", test.p_value
+    yield f"{title}: note", "", _one_cell(test.reason)
+
+
+def function_rows(function: Derived, level: float, ends: Interval | None) -> Iterator[Row]:
+    name = f"function “{_one_cell(function.text)}”"
+    yield "function: estimate", name, function.estimate
+    yield "function: standard error", name, function.standard_error
+    yield "function: coverage of the profile interval", name, ends and function.coverage.value
+    yield from _ends(f"function: {level:.0%} profile interval", name, ends)
+    yield "function: note", name, _one_cell(function.reason) or None
+
+
+def bootstrap_rows(found: Bootstrap, level: float) -> Iterator[Row]:
+    yield "bootstrap: samples", "", len(found.found)
+    yield "bootstrap: samples with no MLE", "", found.no_mle
+    for name in found.estimate:
+        yield "bootstrap: standard error", name, (found.standard_errors or {}).get(name)
+        yield "bootstrap: bias", name, (found.bias or {}).get(name)
+        yield from _ends(f"bootstrap: middle {level:.0%}", name, found.interval(name, level))
+    yield "bootstrap: note", "", _one_cell(" ".join(found.summary(level).notes))
+
+
+def rows_csv(result: FitResult, rows: Iterable[Row]) -> str:
+    """Our own words go first, so that no spreadsheet takes a name such as =1+1 for a formula."""
+    names = {}
+    if isinstance(regression := result.likelihood, Regression):
+        slopes = regression.parameters[1 : regression.count]
+        names = {each.name: f"{each.symbol} “{_one_cell(each.name)}”" for each in slopes}
+    return _csv(
+        (what, names.get(name, name), value) for what, name, value in rows if value is not None
+    )
 
 
 def _one_cell(words: str) -> str:
@@ -76,19 +117,15 @@ def results_csv(
 
     `columns` names the data's value columns, and `record` says how the data were read.
     """
-    # Our own words go first, so that no spreadsheet takes a name such as =1+1 for a formula.
     rows = [
+        ("quantity", "parameter", "value"),
         *(("data", "", f"column “{_one_cell(name)}”") for name in columns),
         *(("reading", "", _one_cell(sentence)) for sentence in record),
         ("credit", "", credit or None),
         *_findings(result, report),
-        *(_test_rows(test) if test else ()),
+        *(ratio_test_rows(test) if test else ()),
     ]
-    if isinstance(regression := result.likelihood, Regression):
-        slopes = regression.parameters[1 : regression.count]
-        names = {each.name: f"{each.symbol} “{_one_cell(each.name)}”" for each in slopes}
-        rows = [(quantity, names.get(name, name), value) for quantity, name, value in rows]
-    return _csv([("quantity", "parameter", "value"), *(row for row in rows if row[2] is not None)])
+    return rows_csv(result, rows)
 
 
 def comparison_csv(comparisons: Iterable[Comparison], record: Sequence[str] = ()) -> str:

@@ -1,5 +1,8 @@
 """A function of the parameters, a test and a bootstrap, below a fit."""
 
+import csv
+import math
+
 import pytest
 
 from mle_core import jobs
@@ -61,3 +64,21 @@ def test_a_visitors_own_table_stays_out_of_the_shared_memory(monkeypatch):
     link = {"source": "paste", "data": "3 9 4 7 12", "function": "2 mu", "null": "mu = 1"}
     assert "| 2 mu | 14 |" in said(open_lesson("fit", link | {"refits": "200"}))
     assert len(jobs.shared) == 0
+
+
+def test_the_results_hold_the_answers_on_screen():
+    link = KICKS | {"function": "+exp(-λ)", "null": "mean = 0.5", "refits": "200"}
+    saved = LESSON.files(LESSON.read(LESSON.form(link)))["results.csv"]().decode("utf-8-sig")
+    rows = list(csv.reader(saved.splitlines()))
+    found, mean = {quantity: value for quantity, _, value in rows}, 122 / 200
+    error = math.sqrt(mean / 200)
+    expected = {
+        "function: estimate": math.exp(-mean),
+        "function: standard error": math.exp(-mean) * error,
+        "function: 95% profile interval: upper": 0.6017,
+        "test of null values: statistic": 2 * (122 * math.log(mean / 0.5) - 22),
+        "bootstrap: samples": 200,
+    }
+    assert {key: float(found[key]) for key in expected} == pytest.approx(expected, rel=1e-4)
+    assert float(found["bootstrap: standard error"]) == pytest.approx(error, rel=0.15)
+    assert not any(name.startswith("+") for _, name, _ in rows)

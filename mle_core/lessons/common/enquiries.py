@@ -14,6 +14,7 @@ from mle_core.models.regression import Regression
 from mle_core.reading.formula import require_short
 from mle_core.reading.formula_words import spell
 from mle_core.reading.typed import read_settings
+from mle_core.scripts.downloads import bootstrap_rows, function_rows, ratio_test_rows, rows_csv
 from mle_core.scripts.enquiries import function_script, ratio_test_lines
 from mle_core.scripts.repeating import RepeatScript
 from mle_core.scripts.writing import Scripts, both, comment, extended
@@ -29,6 +30,8 @@ class Answer(NamedTuple):
     summary: Summary
     code: Scripts
     """To follow the fit's own script."""
+    rows: str
+    """To follow the fit's own results, as CSV."""
 
 
 def function_box(form: Form, example: str = "", help: str = "") -> str:
@@ -61,7 +64,10 @@ def _function(result: FitResult, text: str, level: float) -> Answer:
         ends = function.interval(level)
     except DataError:  # the summary says why
         ends = None
-    return Answer(function.summary(level), _code(lambda: function_script(function, level, ends)))
+    code = _code(lambda: function_script(function, level, ends))
+    return Answer(
+        function.summary(level), code, rows_csv(result, function_rows(function, level, ends))
+    )
 
 
 def _test(result: FitResult, text: str, level: float) -> Answer:
@@ -70,7 +76,8 @@ def _test(result: FitResult, text: str, level: float) -> Answer:
         raise DataError(f"{held[0]} is held fixed above, so it cannot be tested. Free it first.")
     smaller = fit(result.likelihood, fixed=null)
     test = likelihood_ratio_test(smaller, result)
-    return Answer(test.summary(), _code(lambda: ratio_test_lines(result, smaller)))
+    rows = rows_csv(result, ratio_test_rows(test, "test of null values"))
+    return Answer(test.summary(), _code(lambda: ratio_test_lines(result, smaller)), rows)
 
 
 def _bootstrap(result: FitResult, text: str, level: float) -> Answer:
@@ -86,7 +93,9 @@ def _bootstrap(result: FitResult, text: str, level: float) -> Answer:
         experiment = Replication(result.likelihood, result.anchor)
         return RepeatScript(experiment, result.free[0], size, _SEED).bootstrap(count, level)
 
-    return Answer(found.summary(level), _code(write))
+    return Answer(
+        found.summary(level), _code(write), rows_csv(result, bootstrap_rows(found, level))
+    )
 
 
 def _code(write: Callable[[], Scripts]) -> Scripts:

@@ -66,6 +66,10 @@ class Settings:
         fitting = fitted, self.sample, self.request
         return Enquiries(self.asked, self.request.level, fitting).answers(self.source.once)
 
+    def results(self) -> str:
+        answers = (each for each in self.answers().values() if isinstance(each, Answer))
+        return self.analysis().results + "".join(each.rows for each in answers)
+
     def scripts(self) -> Scripts:
         return with_answers(self.analysis().scripts, self.answers().values())
 
@@ -205,7 +209,7 @@ def files(settings: Settings) -> Files:
     rows = settings.request.regression or settings.sample
     # Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark.
     return {
-        "results.csv": lambda: settings.analysis().results.encode("utf-8-sig"),
+        "results.csv": lambda: settings.results().encode("utf-8-sig"),
         "comparison.csv": lambda: comparison_csv(
             settings.comparisons(), settings.request.record
         ).encode("utf-8-sig"),
