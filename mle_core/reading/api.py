@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
+
+import pandas as pd
 
 from mle_core.errors import DataError
 from mle_core.reading.options import AmbiguousError, Options
@@ -10,9 +12,6 @@ from mle_core.reading.roles import choose_roles, default_values
 from mle_core.reading.selection import first_range, select
 from mle_core.reading.table import read_data
 from mle_core.sample import Sample
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @contextmanager
@@ -28,7 +27,7 @@ def _naming_the_options() -> Iterator[None]:
 
 def read_table(
     data: bytes | str, name: str | None = None, **options: Unpack[Options]
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Pasted text, or the bytes of a CSV, TSV, TXT or XLSX file, as a table.
 
     Titles, units, summaries and blank rows are left out, and a missing cell is NaN. A cell that
@@ -38,23 +37,18 @@ def read_table(
     >>> read_table("x;y\\n1,5;2\\n3,5;4\\nTotal;6")["x"].tolist()
     [1.5, 3.5]
     """
-    import pandas as pd  # slow to load, and the pages do without it
-
     with _naming_the_options():
         reading = read_data(data, name, **options)
     columns = list(reading.columns.values())
     numeric = [column for column in columns if column.is_numeric]
     for column in numeric:
-        if column.problem:
-            raise DataError(column.problem)
+        column.check()
         if column.ranges and not column.ranges.inexact.all():
             error = DataError(f"{first_range(reading, column)} is a range, not one number.")
             error.add_note("read_sample reads censored values and classes.")
             raise error
     if any(column.is_unreadable for column in columns):
-        values = default_values(reading, numeric)
-        if values.problem:  # all that could be read is row numbers
-            raise DataError(values.problem)
+        default_values(reading, numeric).check()  # all that could be read may be row numbers
     return pd.DataFrame(
         {column.name: column.values if column.text is None else column.text for column in columns}
     )

@@ -40,20 +40,14 @@ def _summarises(grid: Grid, rows: list[int], side: range, table: range, apart: b
     if len(rows) > _MOST_ROWS_BESIDE or not (found := _figures(grid, rows, side)):
         return False
     figures, headed = found
-    columns = [
-        Statistics.of(np.array([either_way(cell_at(row, at)) for row in grid.rows], dtype=float))
-        for at in table
-    ]
+    columns = [Statistics.of_cells(cell_at(row, at) for row in grid.rows) for at in table]
     longest = max((len(column.values) for column in columns if column), default=0)
     if not longest:
         return False
     if apart and not headed and len(figures) < longest:
         return True
-    values = [either_way(figure_in(figure)) for figure in figures]
-    ratios = [
-        max(likelihood_ratio([math.nan if value is None else value], [each]) for each in columns)
-        for value in values
-    ]
+    values = np.array([either_way(figure_in(figure)) for figure in figures], dtype=float).tolist()
+    ratios = [max(likelihood_ratio([value], [each]) for each in columns) for value in values]
     matched = [ratio for ratio in ratios if ratio]
     if apart:
         return 3 * len(matched) >= 2 * len(ratios) and max(ratios) >= MATCH

@@ -5,9 +5,8 @@ import re
 from collections.abc import Container, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mle_core.numerics.arrays import Indices
+from mle_core.numerics.arrays import Indices, Mask
 from mle_core.reading.cells import (
     LABELLED,
     MISSING,
@@ -73,7 +72,7 @@ class Body:
         ]
         self.figures = np.column_stack([column.values for column in self.numeric])
         self.displaced: set[int] = set()
-        self.is_data: NDArray[np.bool_] = np.invert(np.isnan(self.figures).all(axis=1))
+        self.is_data: Mask = np.invert(np.isnan(self.figures).all(axis=1))
         self.wordy = np.flatnonzero(~self.is_data).tolist()
         self._read_figures()
         self.breaks = _breaks(grid, layout.body)

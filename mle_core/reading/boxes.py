@@ -6,17 +6,16 @@ from functools import partial
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mle_core.errors import DataError
-from mle_core.numerics.arrays import Array
+from mle_core.numerics.arrays import Array, Mask
 from mle_core.reading import censoring, patterns
 from mle_core.reading.cells import has_digit
 from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.layout import Reason
 from mle_core.reading.limits import check_value_count
 from mle_core.reading.markup import points_as_lines
-from mle_core.reading.notation import DecimalMark, quoted
+from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.roles import Roles, choose_roles
 from mle_core.reading.selection import first_range, pool, select
@@ -38,17 +37,15 @@ class Typed:
 
 def _answered(given: str | Typed, options: Options, read: Callable[[str, Options], T]) -> T:
     text, answers = (given, ()) if isinstance(given, str) else (given.text, given.answers)
-    position = 0
-    while True:
+    for answer in answers:
         try:
             return read(text, options)
         except AmbiguousError as doubt:
             readings = list(doubt.readings.values())
-            if position >= len(answers) or not 0 <= answers[position] < len(readings):
-                doubt.position = position
+            if not 0 <= answer < len(readings):
                 raise
-            options = options | readings[answers[position]]
-            position += 1
+            options = options | readings[answer]
+    return read(text, options)
 
 
 def _ask_about_rows_left_out(reading: Reading, options: Options) -> None:
@@ -78,8 +75,8 @@ def _read(text: str, options: Options) -> Reading:
     reading = read_data(text, **options)
     _ask_about_rows_left_out(reading, options)
     for column in reading.columns.values():
-        if column.problem and column.is_unreadable:
-            raise DataError(column.problem)
+        if column.is_unreadable:
+            column.check()
         if column.unit:
             raise DataError(f"Write the numbers without their {quoted(column.unit)}.")
     return reading
@@ -87,12 +84,21 @@ def _read(text: str, options: Options) -> Reading:
 
 def _refuse_gaps(reading: Reading, columns: list[Column]) -> None:
     for column in columns:
-        if column.problem:
-            raise DataError(column.problem)
+        column.check()
         if (gaps := np.isnan(column.values)).any():
             where = reading.where(int(gaps.argmax()))
             gap = quoted(column.first_gap) if column.first_gap else "a gap"
             raise DataError(f"{where} has {gap} where a number belongs. Fill it in or remove it.")
+
+
+def _refuse_ranges(reading: Reading, columns: list[Column], lifetimes: bool) -> None:
+    """Among `lifetimes`, one that is open above is no range, but a censored value."""
+    for column in columns:
+        if (ranges := column.ranges) and (
+            not lifetimes or ranges.in_words or np.isfinite(ranges.upper[ranges.inexact]).any()
+        ):
+            cell = first_range(reading, column)
+            raise DataError(f"{cell} is not a number. Correct it or remove it.")
 
 
 def _list_roles(reading: Reading, options: Options, lifetimes: bool) -> Roles:
@@ -136,17 +142,11 @@ def _pooled(reading: Reading, roles: Roles) -> Ranges:
     return cells
 
 
-def _read_list(text: str, options: Options, lifetimes: bool) -> tuple[Array, NDArray[np.bool_]]:
+def _read_list(text: str, options: Options, lifetimes: bool) -> tuple[Array, Mask]:
     reading = _read(text, options)
     roles = _list_roles(reading, options, lifetimes)
     columns = [reading.columns[name] for name in roles.values]
-    for column in columns:
-        if (ranges := column.ranges) and (
-            not lifetimes or ranges.in_words or np.isfinite(ranges.upper[ranges.inexact]).any()
-        ):
-            raise DataError(
-                f"{first_range(reading, column)} is not a number. Correct it or remove it."
-            )
+    _refuse_ranges(reading, columns, lifetimes)
     if roles.pooled:
         cells = _pooled(reading, roles)
         return cells.lower, cells.inexact
@@ -175,20 +175,18 @@ def _read_list(text: str, options: Options, lifetimes: bool) -> tuple[Array, NDA
     return values.repeat(counts.values.astype(int)), censored.repeat(counts.values.astype(int))
 
 
-def read_numbers(text: str | Typed, decimal: DecimalMark | None = None) -> Array:
+def read_numbers(text: str | Typed) -> Array:
     """Every number in a typed list, or a DataError naming the entry that is not one.
 
     >>> read_numbers("c(0.3, −0.8, 1.1e2)").tolist()
     [0.3, -0.8, 110.0]
     """
-    return _answered(text, {"decimal": decimal}, partial(_read_list, lifetimes=False))[0]
+    return _answered(text, {}, partial(_read_list, lifetimes=False))[0]
 
 
-def read_lifetimes(
-    text: str | Typed, decimal: DecimalMark | None = None
-) -> tuple[Array, NDArray[np.bool_]]:
+def read_lifetimes(text: str | Typed) -> tuple[Array, Mask]:
     """Lifetimes, and which of them are right-censored: `6+` was still going at 6."""
-    values, censored = _answered(text, {"decimal": decimal}, partial(_read_list, lifetimes=True))
+    values, censored = _answered(text, {}, partial(_read_list, lifetimes=True))
     if (values < 0).any():
         entry = quoted(f"{values[np.argmax(values < 0)]:.15g}")
         raise DataError(f"A lifetime cannot be negative. Correct {entry} or remove it.")
@@ -202,8 +200,9 @@ def _read_observations(text: str, options: Options, discrete: bool) -> Sample:
         _pooled(reading, roles)
     selection = select(reading, roles, discrete)
     for gap in selection.left_out:
-        where = reading.where(int(np.flatnonzero(reading.places == gap.places[0])[0]))
-        raise DataError(f"{where} has {gap.reason}. Fill it in or remove it.")
+        raise DataError(
+            f"{reading.unit} {gap.places[0]:,} has {gap.reason}. Fill it in or remove it."
+        )
     return selection.sample
 
 
@@ -225,9 +224,5 @@ def read_rows(text: str | Typed, columns: int) -> Array:
     if len(found) != columns:
         raise DataError(f"Give {columns} numbers on each line. These lines have {len(found)}.")
     _refuse_gaps(reading, found)
-    for column in found:
-        if column.ranges:
-            raise DataError(
-                f"{first_range(reading, column)} is not a number. Correct it or remove it."
-            )
+    _refuse_ranges(reading, found, lifetimes=False)
     return np.column_stack([column.values for column in found])

@@ -185,4 +185,4 @@ def lists_values(column: Column, values: Column) -> bool:
         return False
     if not (is_uneven(column, values) or names_the_censored(column)):
         return False
-    return not np.isin(column.values[~np.isnan(column.values)], (-1, 0, 1, 2)).all()
+    return not np.isin(column.present, (-1, 0, 1, 2)).all()

@@ -5,10 +5,9 @@ from collections import Counter
 import numpy as np
 
 from mle_core.reading import censoring, patterns
-from mle_core.reading.columns import Column
+from mle_core.reading.columns import Column, first_rows
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError, Options
-from mle_core.reading.quoting import first_rows
 
 
 def may_mark_censoring(flags: Column, values: Column, lifetimes: bool) -> bool:
@@ -42,9 +41,8 @@ def which_marks(values: Column, flags: list[Column], chosen: bool) -> AmbiguousE
             readings[f"In {quoted(column.name)}, {words}"] = answer
             if len(marks) == 1 and censoring.could_be_limits(column, marks[0], values):
                 mark = censoring.spoken(column, marks[0])
-                below[f"In {quoted(column.name)}, {mark} means less than the number"] = answer | {
-                    "side": "left"
-                }
+                less = f"In {quoted(column.name)}, {mark} means less than the number"
+                below[less] = answer | {"side": "left"}
     if not chosen:
         readings["None is censored"] = {"censoring": None}
     return AmbiguousError(
@@ -60,15 +58,13 @@ def ask_if_listed_apart(values: Column, spare: list[Column], lifetimes: bool) ->
     if len(others) != 1 or not censoring.lists_values(other := others[0], values):
         return
     if censoring.names_the_censored(other) or (lifetimes and censoring.is_uneven(other, values)):
+        settled: Options = {"values": (values.name,)}
         raise AmbiguousError(
             f"Does {quoted(other.name)} list more values, which had not ended when last seen? "
             + first_rows(values, other),
             {
-                "Yes: they are censored": {"values": (values.name,), "censoring": other.name},
-                f"No: fit only {quoted(values.name)}": {
-                    "values": (values.name,),
-                    "censoring": None,
-                },
+                "Yes: they are censored": settled | {"censoring": other.name},
+                f"No: fit only {quoted(values.name)}": settled | {"censoring": None},
             },
         )
 

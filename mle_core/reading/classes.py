@@ -39,8 +39,7 @@ def _settle_shared_ends(ranges: Ranges, rule: ClassEnds | None) -> None:
 
 def _close_gaps(ranges: Ranges, rule: ClassEnds | None) -> None:
     """No measurement fell between 10–19 and 20–29, so the values were rounded somehow."""
-    lower, upper = ranges.lower, ranges.upper
-    closed = ranges.inexact & np.isfinite(lower) & np.isfinite(upper)
+    lower, upper, closed = ranges.lower, ranges.upper, ranges.closed
     gaps = lower[1:] - upper[:-1]
     if not closed.any() or not (gaps > 0).any():
         return
@@ -55,15 +54,12 @@ def _close_gaps(ranges: Ranges, rule: ClassEnds | None) -> None:
     if rule not in ("rounded", "truncated"):
         at = int(np.flatnonzero(closed)[min(1, closed.sum() - 1)])
         low, high = lower[at], upper[at]
+        nearest, down = _written(low - step / 2, high + step / 2), _written(low, high + step)
         raise AmbiguousError(
             f"The classes have gaps between them. Which values belong to {_written(low, high)}?",
             {
-                f"{_written(low - step / 2, high + step / 2)}: they were rounded": {
-                    "classes": "rounded"
-                },
-                f"{_written(low, high + step)}: they were rounded down, as ages are": {
-                    "classes": "truncated"
-                },
+                f"{nearest}: they were rounded": {"classes": "rounded"},
+                f"{down}: they were rounded down, as ages are": {"classes": "truncated"},
             },
         )
     shift = step / 2 if rule == "rounded" else 0
@@ -109,12 +105,8 @@ def intervals(
                 _settle_shared_ends(ranges, rule)
         else:  # among lifetimes, 6+ was still going at 6
             holds_lower[np.isnan(holds_lower) & np.isinf(upper)] = 0
-        lower = np.where(
-            inexact, np.where(holds_lower == 0, np.floor(lower), np.ceil(lower) - 1), lower
-        )
-        upper = np.where(
-            inexact, np.where(holds_upper == 0, np.ceil(upper) - 1, np.floor(upper)), upper
-        )
+        lower[inexact] = np.where(holds_lower == 0, np.floor(lower), np.ceil(lower) - 1)[inexact]
+        upper[inexact] = np.where(holds_upper == 0, np.ceil(upper) - 1, np.floor(upper))[inexact]
     elif are_classes:
         _close_gaps(ranges, rule)
     return lower[order], upper[order]

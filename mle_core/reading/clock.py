@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mle_core.errors import DataError
+from mle_core.numerics.arrays import Array
 from mle_core.reading.notation import quoted
 from mle_core.reading.typed import unwrap
 
@@ -22,7 +23,7 @@ _WORDS = {"noon": "12 pm", "midday": "12 pm", "midnight": "12 am"}
 
 
 class ClockTimes(NamedTuple):
-    minutes: NDArray[np.float64]
+    minutes: Array
     """After midnight, in the order typed; past 1440 where the times run into the next day."""
     twelve_hour: bool
     """Whether the typist wrote AM or PM, and so would like answers that way."""
@@ -52,7 +53,7 @@ def _read_time(entry: str) -> _Time:
     raise DataError(f"{quoted(entry)} is not a clock time. Write it like 5:15 PM or 17:15.")
 
 
-def _shortest_run(minutes: ArrayLike, period: int) -> NDArray[np.float64]:
+def _shortest_run(minutes: ArrayLike, period: int) -> Array:
     """Cut the clock face at its widest gap, so that 23:55 comes just before 0:04."""
     ordered = np.sort(minutes)
     start = ordered[np.argmax(np.diff(ordered, prepend=ordered[-1] - period))]

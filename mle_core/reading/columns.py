@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mle_core.numerics.arrays import Array
+from mle_core.errors import DataError
+from mle_core.numerics.arrays import Array, Mask
 from mle_core.reading.bounds import Bounds, bounds_of, open_end
 from mle_core.reading.cells import LABELLED, MISSING, UNSAVED, has_digit, is_quantity, split_unit
 from mle_core.reading.grid import Grid
@@ -27,6 +28,7 @@ from mle_core.reading.options import AmbiguousError, Options
 
 _CELLS_TO_JUDGE_BY = 200
 _CELLS_A_BATCH = 1024
+_ROWS_SHOWN = 3
 _THREE_DIGITS = re.compile(r"[1-9]\d\d")
 _BEYOND_PLAIN_DIGITS = {mark: re.compile(rf"[^-+{mark}0-9]") for mark in DECIMAL_MARKS}
 _INFINITE = re.compile(r"[-+−]?(?:inf|infinity|∞)", re.IGNORECASE)
@@ -44,11 +46,19 @@ class Ranges(NamedTuple):
     in_words: bool = False
     """Whether some were read by their place among classes, so that they need frequencies."""
 
+    @classmethod
+    def exact(cls, values: Array) -> "Ranges":
+        return cls(values.copy(), values.copy(), *np.full((2, len(values)), np.nan))
+
     @property
-    def inexact(self) -> NDArray[np.bool_]:
+    def inexact(self) -> Mask:
         return self.lower < self.upper
 
-    def only(self, rows: slice | NDArray[np.bool_]) -> "Ranges":
+    @property
+    def closed(self) -> Mask:
+        return self.inexact & np.isfinite(self.lower) & np.isfinite(self.upper)
+
+    def only(self, rows: slice | Mask) -> "Ranges":
         """A copy of these rows."""
         lower, upper, includes_lower, includes_upper = (each[rows].copy() for each in self[:4])
         return Ranges(lower, upper, includes_lower, includes_upper, self.in_words)
@@ -88,6 +98,24 @@ class Column:
     first_gap: str = ""
     """How the first missing value is written, such as `NA`."""
 
+    def check(self) -> None:
+        if self.problem:
+            raise DataError(self.problem)
+
+    def cell(self, row: int) -> str:
+        if self.text is not None:
+            return self.text[row] or ""
+        return "" if np.isnan(value := self.values[row]) else f"{value:.15g}"
+
+    @property
+    def present(self) -> Array:
+        return self.values[~np.isnan(self.values)]
+
+    @property
+    def is_grouping(self) -> bool:
+        """Whether its ranges name groups, such as bands of age."""
+        return self.ranges is not None and bool(self.ranges.in_words or self.ranges.inexact.all())
+
     @property
     def is_plain(self) -> bool:
         return self.problem is None and self.ranges is None
@@ -99,6 +127,16 @@ class Column:
             return True
         others = self.text[np.isnan(self.values)]
         return self.ranges is None and all(not cell or _INFINITE.fullmatch(cell) for cell in others)
+
+
+def first_rows(*columns: Column) -> str:
+    """For a question to show."""
+    count = len(columns[0].values)
+    rows = (
+        quoted(", ".join(column.cell(row) or "blank" for column in columns))
+        for row in range(min(count, _ROWS_SHOWN))
+    )
+    return f"The rows {'begin' if count > _ROWS_SHOWN else 'are'} {', '.join(rows)}."
 
 
 def _some(cells: Sequence[str]) -> list[str]:
@@ -251,7 +289,7 @@ def _ranges(
     values: Array, cells: Sequence[str], others: list[int], mark: DecimalMark, in_table: bool
 ) -> Ranges | None:
     """The ranges among `others`, the cells that are not numbers."""
-    ranges = Ranges(values.copy(), values.copy(), *np.full((2, len(values)), np.nan))
+    ranges = Ranges.exact(values)
     worded = []
     for at in others:
         if (found := bounds_of(cells[at])) and (ends := _ends(found, mark)):

@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from mle_core.errors import DataError
@@ -83,7 +83,7 @@ class _Split:
 
     @property
     def width(self) -> int:
-        return Counter(self.widths).most_common(1)[0][0]
+        return mode(self.widths)
 
     @property
     def heading_agrees(self) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import Literal
 
+from mle_core.formatting import in_words
 from mle_core.reading.limits import check_shape, check_value_count
 from mle_core.reading.notation import quoted
 
@@ -56,8 +57,6 @@ class Grid:
     """The places of the opening rows, and the rows of one cell, that ended in empty cells."""
     hidden: set[int] = field(default_factory=set)
     """The places of the rows that a spreadsheet does not show."""
-    is_unicode: bool = True
-    """False for a file in an older encoding, whose signs may have come out as letters."""
     notes: list[str] = field(default_factory=list)
 
     def fill(self, numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> "Grid":
@@ -119,7 +118,7 @@ class Grid:
         rows = [f"{self.places[index]:,} ({quoted(self.written(index))})" for index in some]
         if len(indices) > len(some):
             rows.append(f"{len(indices) - len(some):,} more")
-        return f"{unit} " + " and ".join(filter(None, [", ".join(rows[:-1]), rows[-1]]))
+        return f"{unit} {in_words(rows, most=len(rows))}"
 
     @cached_property
     def spacing(self) -> int:

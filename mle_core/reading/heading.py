@@ -27,7 +27,8 @@ _UNIT = re.compile(
     r"|(?:second|minute|hour|day|week|month|year)s)[²³]?(?:/\w+)?"
 )
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
-_GARBLED_SIGN = re.compile(r"(?=.?.?[^\0-~])\D{1,3}\d[\d.,]*")
+# A minus sign in the wrong encoding opens with a Latin-1 letter, or with a symbol beyond ASCII.
+_GARBLED_SIGN = re.compile(r"(?:[\x80-\xff]|[^\w\0-~])\D{0,2}\d[\d.,]*")
 
 
 def _has_row_names(grid: Grid, start: int, numeric: list[int]) -> bool:
@@ -124,12 +125,10 @@ def _may_be_names(rows: list[Row], numeric: list[int]) -> bool:
     return (far and len(rows) > 3) or (counting and (far or bool(decimals)))
 
 
-def _may_be_a_value(grid: Grid, row: Row, below: list[Row], numeric: list[int]) -> str | None:
+def _may_be_a_value(row: Row, below: list[Row], numeric: list[int]) -> str | None:
     """The value that a heading may hide: `Mass 1.5`, `<LOD`, or `–2` read in the wrong encoding."""
     cell = cell_at(row, numeric[0])
-    if not grid.is_unicode and _GARBLED_SIGN.fullmatch(cell):
-        return cell
-    if len(row) == 1 and NO_NAME.fullmatch(cell):
+    if _GARBLED_SIGN.fullmatch(cell) or (len(row) == 1 and NO_NAME.fullmatch(cell)):
         return cell
     label, _, numeral = cell.rpartition(" ")
     value = either_way(numeral) if label and len(row) == 1 and len(numeral) > 1 else None
@@ -155,7 +154,7 @@ def settle_heading(
     """The heading's index and names, and where the data start once it is settled."""
     index, names = _find_header(grid, start, numeric)
     opening = grid.rows[start : start + OPENING_ROWS]
-    if index == start - 1 >= 0 and (value := _may_be_a_value(grid, names, opening, numeric)):
+    if index == start - 1 >= 0 and (value := _may_be_a_value(names, opening, numeric)):
         if "header" not in options:
             advice = " If a sign has come out wrong, save the file as CSV (UTF-8)."
             raise heading_or_data(grid, index, advice if _GARBLED_SIGN.fullmatch(value) else "")

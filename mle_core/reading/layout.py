@@ -1,8 +1,8 @@
 """The parts of a table: its heading, its body and the rows that are plainly neither."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from statistics import mode
 
 from mle_core.errors import DataError
 from mle_core.reading.cells import (
@@ -115,8 +115,7 @@ def check_widths(grid: Grid, layout: Layout) -> None:
         width = len(layout.header)
     else:
         padded = any(grid.places[index] in grid.padded for index in layout.body[:OPENING_ROWS])
-        usual = Counter(widths[:OPENING_ROWS]).most_common(1)[0][0]
-        width = max(widths[:OPENING_ROWS]) if padded else usual
+        width = max(widths[:OPENING_ROWS]) if padded else mode(widths[:OPENING_ROWS])
     for index, count in zip(layout.body, widths, strict=True):
         if count > width or (count < width and grid.separator == " "):
             advice = (

@@ -48,11 +48,9 @@ class Options(TypedDict, total=False):
 class AmbiguousError(DataError):
     """Data with several sound readings. `readings` maps each, in words, to its options."""
 
-    def __init__(self, message: str, readings: dict[str, Options], position: int = 0) -> None:
+    def __init__(self, message: str, readings: dict[str, Options]) -> None:
         super().__init__(message)
         self.readings = readings
-        self.position = position
-        """How many of a `Typed` text's answers were used before this doubt arose."""
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return type(self), (str(self), self.readings, self.position)
+        return type(self), (str(self), self.readings)

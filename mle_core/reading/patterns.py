@@ -25,10 +25,6 @@ _MANY = 20
 _LEAST_SERIAL_NUMBER = 10_000
 
 
-def _present(column: Column) -> Array:
-    return column.values[~np.isnan(column.values)]
-
-
 def _is_whole(values: Array) -> bool:
     return bool((values == np.floor(values)).all())
 
@@ -54,7 +50,7 @@ def says_frequency(column: Column) -> bool:
 @np.errstate(all="ignore")
 def labels_the_rows(column: Column) -> bool:
     """Whether it holds row numbers, years, group codes or a clock's even ticks."""
-    values = _present(column)
+    values = column.present
     if len(values) < 2:
         return False
     if column.ranges is not None:
@@ -85,7 +81,7 @@ def labels_the_rows(column: Column) -> bool:
 
 def was_set(column: Column) -> bool:
     """Whether it was chosen and not measured: a constant, doses, years, or a logger's times."""
-    values = _present(column)
+    values = column.present
     if not column.is_plain or len(values) < 4 or ((steps := np.diff(values)) < 0).any():
         return False
     if not steps.all():
@@ -105,12 +101,12 @@ def could_be_serial_numbers(column: Column) -> bool:
 
 
 def could_be_counts(column: Column) -> bool:
-    values = _present(column)
+    values = column.present
     return column.is_plain and len(values) > 1 and values.min() >= 0 and _is_whole(values)
 
 
 def could_be_shares(column: Column) -> bool:
-    values = _present(column)
+    values = column.present
     if not column.is_plain or len(values) < 3 or values.min() < 0:
         return False
     return bool(np.isclose(values.sum(), [1, 100], rtol=0.004).any())
@@ -127,15 +123,14 @@ def are_classes(column: Column) -> bool:
     ranges = column.ranges
     if ranges is None or not ranges.in_order or labels_the_rows(column) or says_row_numbers(column):
         return False
-    values = _present(column)
-    closed = ranges.inexact & np.isfinite(ranges.lower) & np.isfinite(ranges.upper)
-    return bool(closed.any()) or (_is_whole(values) and _has_even_steps(np.unique(values)))
+    values = column.present
+    return bool(ranges.closed.any()) or (_is_whole(values) and _has_even_steps(np.unique(values)))
 
 
 @np.errstate(all="ignore")
 def could_be_counted(column: Column, counts: Column) -> bool:
     """Whether `counts` could say how often each value of `column` came up."""
-    values, times = _present(column), _present(counts)
+    values, times = column.present, counts.present
     if len(values) < 2 or not (could_be_counts(counts) or could_be_shares(counts)):
         return False
     if says_row_numbers(column) or _are_years(values) or set(times[:1000].tolist()) == {0, 1}:
@@ -168,14 +163,12 @@ def could_be_counted(column: Column, counts: Column) -> bool:
     return len(values) > 4 and bool((spacing == 1).all())
 
 
+@np.errstate(all="ignore")
 def is_worked_from(other: Column, values: Column, counts: Column) -> bool:
     """Whether `other` is a frequency table's working: shares, running totals, or f times x."""
     x, f = values.values, counts.values
-    with np.errstate(all="ignore"):
-        return any(
-            np.allclose(each / each.max(), other.values / other.values.max(), atol=0.05)
-            for each in (f, np.cumsum(f), f * x)
-        )
+    shape = other.values / other.values.max()
+    return any(np.allclose(each / each.max(), shape, atol=0.05) for each in (f, f.cumsum(), f * x))
 
 
 @np.errstate(all="ignore")
@@ -195,8 +188,7 @@ def restates(column: Column, counts: Column) -> bool:
 def are_midpoints(column: Column, classes: Column) -> bool:
     if (ranges := classes.ranges) is None:
         return False
-    closed = ranges.inexact & np.isfinite(ranges.lower) & np.isfinite(ranges.upper)
-    lower, upper, values = ranges.lower[closed], ranges.upper[closed], column.values[closed]
+    lower, upper, values = (each[ranges.closed] for each in (*ranges[:2], column.values))
     return len(values) > 1 and bool((abs(2 * values - lower - upper) <= (upper - lower) / 4).all())
 
 
@@ -240,7 +232,7 @@ def could_be_ends(lower: Column, upper: Column) -> bool:
 @np.errstate(all="ignore")
 def are_alike(columns: list[Column]) -> bool:
     """Whether the columns cover one range, as they do where a long list is printed in a block."""
-    values = [_present(column) for column in columns]
+    values = [column.present for column in columns]
     if not all(map(len, values)):
         return False
     read_across = np.column_stack([column.values for column in columns]).ravel()

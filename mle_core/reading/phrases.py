@@ -1,10 +1,8 @@
 """Words on the same line as numbers: `Mass: 1.5`, or `Std dev 0.85` between spaced columns."""
 
 import re
-from collections import Counter
 from itertools import islice, takewhile
-
-import numpy as np
+from statistics import mode
 
 from mle_core.reading.bounds import bounds_of, open_end
 from mle_core.reading.cells import LABELLED, has_digit, is_comment, is_label, is_numeric
@@ -70,7 +68,7 @@ def labelled_rows(text: str, options: Options) -> Grid | None:
 def _is_one_of(entry: str, below: list[str]) -> bool:
     """Whether a number is like those below it, and not their mean, say, or how many they are."""
     value = either_way(entry)
-    others = Statistics.of(np.array([either_way(line) for line in below], dtype=float))
+    others = Statistics.of_cells(below)
     if value is None or others is None:
         return True
     whole_over_decimals = entry.isdecimal() and bool((others.values % 1).all())
@@ -169,13 +167,12 @@ def rejoin_phrases(grid: Grid) -> None:
         return
     first = opening.index(numbered[0])
     heading = _with_brackets_joined(opening[first - 1]) if first else ()
-    width = Counter(map(len, numbered)).most_common(1)[0][0]
+    width = mode(map(len, numbered))
     classes = sum(is_numeric(_with_class_joined(row)[0]) for row in numbered if len(row) > 2)
     if 2 * classes > len(numbered) and all(len(_with_class_joined(r)) == 2 for r in numbered[:2]):
         width = 2
     elif len(heading) != width and len(set(map(_leading_words, numbered))) > 1:
-        widths = Counter(len(row) - max(_leading_words(row) - 1, 0) for row in numbered)
-        width = widths.most_common(1)[0][0]
+        width = mode(len(row) - max(_leading_words(row) - 1, 0) for row in numbered)
     counts_classes = width == 2 and any(is_numeric(_with_class_joined(r)[0]) for r in numbered[:2])
     for index, row in enumerate(grid.rows):
         if len(row) <= width or is_comment(row[0]):

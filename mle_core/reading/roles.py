@@ -1,5 +1,6 @@
 """Which columns hold the values, the frequencies and the censoring: worked out, or asked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -13,10 +14,9 @@ from mle_core.reading.censoring_doubts import (
     may_mark_censoring,
     which_marks,
 )
-from mle_core.reading.columns import Column
+from mle_core.reading.columns import Column, first_rows
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError, CensoredSide, ClassEnds, Options
-from mle_core.reading.quoting import cell_text, first_rows
 from mle_core.reading.table import Reading
 
 _MOST_FLAG_COLUMNS = 3
@@ -57,21 +57,22 @@ class Roles:
         return [name for name in observed if name] + self.beside
 
 
+def _after(column: Column, others: Iterable[Column]) -> list[Column]:
+    return [each for each in others if each.position > column.position]
+
+
 def default_values(reading: Reading, candidates: list[Column]) -> Column:
     """The first column of measurements. Row numbers will not do, whatever stands beside them."""
     last = list(reading.columns.values())[-1]
     measured = [each for each in candidates if each is last or not patterns.labels_the_rows(each)]
     if len(measured) > 1:
-        all_ranges = [
-            each for each in measured if (r := each.ranges) and (r.in_words or r.inexact.all())
-        ]
-        codes = [each for each in measured if censoring.could_be_flags(each)]
-        measured = [each for each in measured if each not in all_ranges + codes] or measured
+        codes = [each for each in measured if each.is_grouping or censoring.could_be_flags(each)]
+        measured = [each for each in measured if each not in codes] or measured
         if len(measured) > 1:
             measured = [each for each in measured if not patterns.was_set(each)] or measured
     if measured:
         return measured[0]
-    later = [each for each in reading.columns.values() if each.position > candidates[-1].position]
+    later = _after(candidates[-1], reading.columns.values())
     unreadable = next((each for each in later if each.is_unreadable), None)
     if unreadable:
         return unreadable
@@ -87,7 +88,7 @@ def _ends(
         named = patterns.says_frequency(upper) or censoring.names_the_censored(upper)
         if named or not patterns.could_be_ends(lower, upper):
             continue
-        following = numeric[numeric.index(upper) + 1 :]
+        following = _after(upper, numeric)
         if patterns.are_chained(lower, upper) and any(map(patterns.could_be_counts, following[:1])):
             return lower, upper
         low, high = quoted(lower.name), quoted(upper.name)
@@ -103,10 +104,23 @@ def _ends(
     return None
 
 
+def _interval_counts(lower: Column, upper: Column, numeric: list[Column]) -> str | None:
+    counts = next(iter(_after(upper, numeric)), None)
+    if counts is None or not patterns.could_be_counts(counts):
+        return None
+    if patterns.says_frequency(counts) or patterns.are_chained(lower, upper):
+        return counts.name
+    raise AmbiguousError(
+        f"Does {quoted(counts.name)} say how many values fell in each interval? "
+        + first_rows(lower, upper, counts),
+        {"Yes": {"frequency": counts.name}, "No: each row is one": {"frequency": None}},
+    )
+
+
 def _counts_or_values(values: Column, counts: Column, values_given: bool) -> AmbiguousError:
     x, f = quoted(values.name), quoted(counts.name)
     readings: dict[str, Options] = {
-        f"Yes: {cell_text(values, 0)} has frequency {cell_text(counts, 0) or 0}": {
+        f"Yes: {values.cell(0)} has frequency {counts.cell(0) or 0}": {
             "values": (values.name,),
             "frequency": counts.name,
         }
@@ -124,7 +138,7 @@ def _counts_or_values(values: Column, counts: Column, values_given: bool) -> Amb
 def _may_be_counted(reading: Reading, values: Column, counts: Column) -> bool:
     if not patterns.could_be_counted(values, counts):
         return False
-    later = [each for each in reading.columns.values() if each.position > counts.position]
+    later = _after(counts, reading.columns.values())
     others = [each for each in later if each.is_numeric or censoring.could_be_flags(each)]
     # 1, 2, 3 before several measurements is far more often their row numbers.
     numbered = patterns.labels_the_rows(values) and (values.values[0] == 1 or not values.is_named)
@@ -205,7 +219,7 @@ def _folded(reading: Reading) -> list[Column]:
 
 
 def _ask_if_serial_numbers(reading: Reading, values: Column, numeric: list[Column]) -> None:
-    later = [each for each in numeric if each.position > values.position]
+    later = _after(values, numeric)
     if later and patterns.could_be_serial_numbers(values):
         other = default_values(reading, later)
         if not patterns.could_be_serial_numbers(other):
@@ -248,19 +262,8 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
     if "frequency" in options:
         return Roles((values.name,), frequency, upper=upper)
     if upper:
-        later = (each for each in numeric if each.position > columns[upper].position)
-        if (counts := next(later, None)) and patterns.could_be_counts(counts):
-            if not (
-                patterns.says_frequency(counts) or patterns.are_chained(values, columns[upper])
-            ):
-                raise AmbiguousError(
-                    f"Does {quoted(counts.name)} say how many values fell in each interval? "
-                    + first_rows(values, columns[upper], counts),
-                    {"Yes": {"frequency": counts.name}, "No: each row is one": {"frequency": None}},
-                )
-            frequency = counts.name
-        return Roles((values.name,), frequency, upper=upper)
-    two_columns = len(numeric) == 2 and np.count_nonzero(~np.isnan(numeric[0].values)) > 3
+        return Roles((values.name,), _interval_counts(values, columns[upper], numeric), upper=upper)
+    two_columns = len(numeric) == 2 and len(numeric[0].present) > 3
     if two_columns and not given and _may_follow_counts(numeric[1], numeric[0]):
         pairs.append((numeric[1], numeric[0]))  # the counts may come first
     found = _stated_frequencies(reading, numeric, given)
@@ -314,9 +317,7 @@ def choose_roles(reading: Reading, options: Options, lifetimes: bool = False) ->
     For a model of `lifetimes`, any column that splits the rows in two may record censoring.
     """
     named = (options.get("frequency"), options.get("censoring"), options.get("upper"))
-    for name in (*options.get("values", ()), *filter(None, named)):
-        if name not in reading.columns:
-            raise DataError(f"There is no column {quoted(name)}.")
+    reading.require(*options.get("values", ()), *filter(None, named))
     if options.get("pooled"):
         names = tuple(each.name for each in _folded(reading)) or tuple(reading.numeric_names)
         return Roles(options.get("values") or names, pooled=True)

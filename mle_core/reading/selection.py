@@ -1,5 +1,6 @@
 """From a table and its columns' roles to a sample, with a sentence that says what it holds."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -9,14 +10,13 @@ from numpy.typing import NDArray
 
 from mle_core.errors import DataError
 from mle_core.formatting import in_words
-from mle_core.numerics.arrays import Array
+from mle_core.numerics.arrays import Array, Mask
 from mle_core.reading import censoring, patterns
 from mle_core.reading.classes import from_running_totals, intervals
 from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.layout import Reason
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError
-from mle_core.reading.quoting import cell_text
 from mle_core.reading.roles import Roles
 from mle_core.reading.table import LeftOut, Reading
 from mle_core.sample import Sample
@@ -57,12 +57,11 @@ def first_range(reading: Reading, column: Column) -> str:
     assert column.ranges is not None
     row = int(column.ranges.inexact.argmax())
     within = f" of {quoted(column.name)}" if len(reading.columns) > 1 else ""
-    return f"{reading.where(row)}{within}, {quoted(cell_text(column, row))},"
+    return f"{reading.where(row)}{within}, {quoted(column.cell(row))},"
 
 
 def _numbers(reading: Reading, column: Column) -> Array:
-    if column.problem:
-        raise DataError(column.problem)
+    column.check()
     if column.ranges is not None:
         raise DataError(
             f"{first_range(reading, column)} is not one number, and only a single column of "
@@ -71,15 +70,10 @@ def _numbers(reading: Reading, column: Column) -> Array:
     return column.values
 
 
-def _exact(values: Array) -> Ranges:
-    return Ranges(values, values, *np.full((2, len(values)), np.nan))
-
-
 def _ranges(reading: Reading, column: Column, counted: bool) -> Ranges:
-    if column.problem:
-        raise DataError(column.problem)
+    column.check()
     if column.ranges is None:
-        return _exact(column.values)
+        return Ranges.exact(column.values)
     if column.ranges.in_words and not counted:
         raise DataError(
             f"{first_range(reading, column)} is not a number. If it is a class, choose the "
@@ -100,7 +94,7 @@ def _between(reading: Reading, first: Column, second: Column, counted: bool) -> 
     neither = np.isnan(low) & np.isnan(high)
     lower = np.where(np.isnan(low) & ~neither, -np.inf, low)
     upper = np.where(np.isnan(high) & ~neither, np.inf, high)
-    ranges = _exact(lower)._replace(upper=upper)
+    ranges = Ranges.exact(lower)._replace(upper=upper)
     if not (counted and ranges.in_order):
         ranges.includes_lower[:] = 0  # seen going at the first time, and ended by the second
     return ranges
@@ -109,9 +103,8 @@ def _between(reading: Reading, first: Column, second: Column, counted: bool) -> 
 def _check_roles(reading: Reading, roles: Roles) -> None:
     if not roles.values:
         raise DataError("Choose the column that holds the values.")
+    reading.require(*roles.names)
     for name in roles.names:
-        if name not in reading.columns:
-            raise DataError(f"There is no column {quoted(name)}.")
         if roles.names.count(name) > 1:
             raise DataError(f"{quoted(name)} is chosen twice. Give each column one part to play.")
     if (roles.censoring or roles.upper) and len(roles.values) > 1:
@@ -139,9 +132,7 @@ def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
     if roles.classes:
         parts.append(_CLASS_ENDS[roles.classes])
     kinds = ("left-censored", "right-censored", "in intervals")
-    for kind, group in zip(
-        kinds, sample.censored_groups if sample.is_censored else (), strict=False
-    ):
+    for kind, group in zip(kinds, sample.censored_groups, strict=True):
         if len(group.weights):
             parts.append(f"{group.weights.sum():,.10g} {kind}")
     if roles.censoring and not roles.censored:
@@ -157,11 +148,10 @@ def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
 
 
 def _account(reading: Reading, roles: Roles, sample: Sample, gaps: list[LeftOut]) -> str:
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for group in (*reading.left_out, *gaps):
         if group.reason not in (Reason.BLANK, Reason.RULE):
-            noun = _ROWS_LEFT_OUT.get(group.reason, "incomplete row")
-            counts[noun] = counts.get(noun, 0) + len(group.places)
+            counts[_ROWS_LEFT_OUT.get(group.reason, "incomplete row")] += len(group.places)
     parts = [_what_was_fitted(reading, roles, sample)]
     if counts:
         parts.append(in_words([_counted(n, noun) for noun, n in counts.items()]) + " left out")
@@ -181,7 +171,7 @@ def pool(reading: Reading, names: tuple[str, ...]) -> Ranges:
     return Ranges(*(each[present] for each in fields))
 
 
-def _flagged(ranges: Ranges, flags: NDArray[np.bool_], roles: Roles) -> Ranges:
+def _flagged(ranges: Ranges, flags: Mask, roles: Roles) -> Ranges:
     flags = flags & ~ranges.inexact
     if roles.side == "left":
         below = np.where(flags, 0, ranges.includes_upper)
@@ -226,7 +216,7 @@ def _listed_apart(reading: Reading, roles: Roles, censored: str, discrete: bool)
     values = joined(roles.values[0], roles.values[0] if roles.frequency else censored)
     counts = joined(roles.frequency, censored) if roles.frequency else np.ones(len(values))
     kept = ~np.isnan(values + counts)
-    ranges = _flagged(_exact(values), np.repeat([False, True], len(reading.places)), roles)
+    ranges = _flagged(Ranges.exact(values), np.repeat([False, True], len(reading.places)), roles)
     lower, upper = intervals(ranges.only(kept), False, discrete, None)
     return Sample.from_intervals(lower, upper, counts[kept])
 
@@ -235,9 +225,7 @@ def _beside(reading: Reading, roles: Roles, name: str) -> NDArray[np.float64 | n
     """Faults are found here, where a row can be named as the visitor knows it."""
     column = reading.columns[name]
     if name in roles.covariates:
-        is_groups = (not column.is_numeric and not column.is_unreadable) or (
-            column.ranges is not None and (column.ranges.in_words or column.ranges.inexact.all())
-        )
+        is_groups = column.is_grouping or not (column.is_numeric or column.is_unreadable)
         return column.text if is_groups and column.text is not None else _numbers(reading, column)
     sizes, counts = _numbers(reading, column), reading.columns[roles.values[0]].values
     faults = {"must be above 0": sizes <= 0}

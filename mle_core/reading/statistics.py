@@ -1,14 +1,14 @@
 """Is a number a statistic of some others, or one more of them? A likelihood ratio says which."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from mle_core.numerics.arrays import Array
+from mle_core.numerics.arrays import Array, Mask
+from mle_core.reading.notation import either_way
 
 MATCH = 0.5
 """The ratio that a mean or a total reaches even among coarse values, and a mere tie does not."""
@@ -37,11 +37,8 @@ def _common(x: Array, mean: float, sd: float) -> list[tuple[float, float]]:
 
 def _others(x: Array, mean: float, sd: float) -> list[tuple[float, float]]:
     n, ordered = len(x), np.sort(x)
-    narrow, error, shares = (
-        sd * math.sqrt(1 - 1 / n),
-        sd / math.sqrt(n),
-        np.array([0.25, 0.5, 0.75]),
-    )
+    narrow, error = sd * math.sqrt(1 - 1 / n), sd / math.sqrt(n)
+    shares = np.array([0.25, 0.5, 0.75])
     q1, median, q3 = np.interp(shares * (n - 1), np.arange(n), ordered)
     outer1, _, outer3 = np.interp(shares * (n + 1) - 1, np.arange(n), ordered)
     distinct, counts = np.unique(ordered, return_counts=True)
@@ -85,12 +82,16 @@ class Statistics:
         values = values[np.abs(values) < 1e150]  # drops gaps, and what would overflow
         return cls(values, every) if len(values) > 1 else None
 
+    @classmethod
+    def of_cells(cls, cells: Iterable[str]) -> "Statistics | None":
+        return cls.of(np.array([either_way(cell) for cell in cells], dtype=float))
+
     def _rounding(self, value: float) -> float:
         """A spreadsheet shows 13.0 as 13, but nobody rounds the SD of such data to 1."""
         shown = min(_last_digit(value), max(self.last_digit, abs(value) / 100))
         return max(shown, abs(value) * 10.0 ** (1 - _DIGITS_COMPARED))
 
-    def matches(self, value: float) -> NDArray[np.bool_]:
+    def matches(self, value: float) -> Mask:
         if not 0 < abs(value) < 1e300:
             return np.asarray(self.statistics == value)
         rounding = self._rounding(value)

@@ -70,6 +70,11 @@ class Reading:
             if column.is_unreadable
         ]
 
+    def require(self, *names: str) -> None:
+        for name in names:
+            if name not in self.columns:
+                raise DataError(f"There is no column {quoted(name)}.")
+
     def where(self, row: int) -> str:
         return f"{self.unit} {self.places[row]:,}"
 
@@ -216,21 +221,6 @@ def _interpret(grid: Grid, options: Options, source: str) -> Reading:
     )
 
 
-def _text_grid(data: bytes | str, options: Options, source: str) -> Grid:
-    text, encoding = data, "utf-8"
-    if isinstance(text, bytes):
-        decoded = UnicodeDammit(text, user_encodings=["utf-8", "windows-1252"])
-        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
-    if "\0" in text:
-        raise DataError(
-            f"There are NUL bytes in {source}, so it is neither plain text nor an XLSX workbook. "
-            "Save it as CSV (UTF-8) or XLSX."
-        )
-    grid = split_text(text, options)
-    grid.is_unicode = encoding.startswith("utf")
-    return grid
-
-
 def read_data(data: bytes | str, name: str | None = None, **options: Unpack[Options]) -> Reading:
     """Like `read_table`, but says what was left out, and lets an unused column hold bad cells."""
     source = quoted(name) if name else "the text" if isinstance(data, str) else "the file"
@@ -240,4 +230,11 @@ def read_data(data: bytes | str, name: str | None = None, **options: Unpack[Opti
     refuse_other_workbooks(data)
     if is_workbook(data):
         return _interpret(split_workbook(data, options.get("sheet")), options, source)
-    return _interpret(_text_grid(data, options, source), options, source)
+    if isinstance(data, bytes):
+        data = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in data:
+        raise DataError(
+            f"There are NUL bytes in {source}, so it is neither plain text nor an XLSX workbook. "
+            "Save it as CSV (UTF-8) or XLSX."
+        )
+    return _interpret(split_text(data, options), options, source)

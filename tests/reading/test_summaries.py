@@ -125,6 +125,17 @@ def test_a_garbled_minus_sign_makes_no_heading(encoding, heading):
         read_table(f"{heading}–2\n3\n4\n".encode(encoding))
 
 
+@pytest.mark.parametrize("sign", ["—", "−".encode().decode("cp1252")])
+def test_nor_does_one_that_is_pasted(sign):
+    with pytest.raises(AmbiguousError, match="UTF-8"):
+        read_table(f"{sign}2\n3\n4\n")
+
+
+@pytest.mark.parametrize("name", ["σ2", "Año1", "試料1"])
+def test_a_short_name_with_a_number_is_a_heading(name):
+    assert read_table(f"{name}\n3\n4\n".encode()).to_dict("list") == {name: [3, 4]}
+
+
 def test_workbooks():
     """The files named saved_… were calculated and saved by LibreOffice 7.4."""
     assert workbook("summary_beside.xlsx") == {"Trial": [1, 2, 3, 4, 5, 6], "Time (s)": TIMES}

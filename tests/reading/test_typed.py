@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from mle_core.errors import DataError
 from mle_core.reading import (
     AmbiguousError,
+    Typed,
     format_clock,
     read_clock_times,
     read_lifetimes,
@@ -85,8 +86,8 @@ def test_a_doubtful_comma_is_asked_about(text, with_commas, with_points):
         {"decimal": ","},
         {"decimal": "."},
     ]
-    assert read_numbers(text, decimal=",").tolist() == with_commas
-    assert read_numbers(text, decimal=".").tolist() == with_points
+    assert read_numbers(Typed(text, (0,))).tolist() == with_commas
+    assert read_numbers(Typed(text, (1,))).tolist() == with_points
 
 
 def test_settings():
