@@ -9,6 +9,8 @@ from benchmarks.browser import chromium
 from benchmarks.contenders import OURS, PLAIN, RELEASE, SHINY, TUNED, WITH_PLOTLY, WORKED, Contender
 
 _REDRAWS, _VISITS = 9, 5
+#: Chromium keeps a core busy for a while with each new window's own address bar.
+_NEW_WINDOW_MILLISECONDS = 1500
 _WIFI = {"offline": False, "latency": 20, "downloadThroughput": 20e6 / 8, "uploadThroughput": -1}
 _UNTIL_PAINTED = """async isDone => {
     do await new Promise(requestAnimationFrame); while (!isDone());
@@ -25,6 +27,7 @@ def _first_plots(
 ) -> tuple[Page, float]:
     """A new visitor's page with nothing cached, and the milliseconds until its plots were drawn."""
     page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.wait_for_timeout(_NEW_WINDOW_MILLISECONDS)
     if wifi:
         session = page.context.new_cdp_session(page)
         session.send("Network.enable")
@@ -48,6 +51,16 @@ def _redraw(page: Page, contender: Contender) -> float:
     )
 
 
+def _reach_for(page: Page, selector: str) -> None:
+    button = page.locator(selector)
+    button.evaluate("button => button.closest('details')?.toggleAttribute('open', true)")
+    button.focus()
+
+
+def _median_redraw(page: Page, contender: Contender) -> float:
+    return median([_redraw(page, contender) for _ in range(_REDRAWS + 2)][2:])
+
+
 def redraw() -> None:
     print(f"Changed data to redrawn plots: median of {_REDRAWS} in ms, and its ratio to ours")
     contenders = OURS, RELEASE, PLAIN, TUNED, SHINY
@@ -58,13 +71,16 @@ def redraw() -> None:
             for contender, server in zip(contenders, servers, strict=True):
                 page, _ = _first_plots(browser, contender, server.address, lesson)
                 page.wait_for_timeout(2000)  # for whatever is loaded after the first plots
-                times.append(median([_redraw(page, contender) for _ in range(_REDRAWS + 2)][2:]))
+                if contender is OURS:
+                    unready = _median_redraw(page, contender)
+                _reach_for(page, contender.button)
+                times.append(_median_redraw(page, contender))
                 page.close()
             cells = (
                 f"{c.name} {t:.0f} ({t / times[0]:.1f}×)"
                 for c, t in zip(contenders, times, strict=True)
             )
-            print(f"  {lesson:11}", " | ".join(cells))
+            print(f"  {lesson:11}", " | ".join(cells), f"| ours, not fetched ahead {unready:.0f}")
 
 
 def _opening(browser: Browser, contender: Contender, address: str, wifi: bool) -> tuple[float, int]:

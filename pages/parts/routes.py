@@ -4,6 +4,8 @@ import json
 from collections.abc import Awaitable, Callable
 
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
@@ -13,10 +15,13 @@ from mle_core.errors import DataError
 from mle_core.lessons.settings import Waiting
 from mle_core.reading.limits import MAX_BYTES, MAX_MEGABYTES
 from pages.parts import sharing
+from pages.parts.host.turns import turns
 from pages.parts.link import Link
-from pages.parts.staging import UPLOAD_LOST, Task, stage_response
+from pages.parts.staging import UPLOAD_LOST, Task, ready_stage, stage_response
 
 _MOST_LINK_BYTES = 6 * 2**20
+#: A scene is mostly the digits of floats, which more effort hardly shrinks.
+_QUICK_GZIP = Middleware(GZipMiddleware, compresslevel=1)
 
 
 async def body_of(request: Request, most: int, refusal: str) -> bytes:
@@ -44,6 +49,13 @@ async def _link(request: Request) -> Link:
 
 async def _stage(request: Request) -> Response:
     return await stage_response(await _link(request), request.query_params.get("held", ""))
+
+
+async def _ahead(request: Request) -> Response:
+    """A stage that may never be shown, and so gets only time that is spare."""
+    link = await _link(request)
+    stage = None if turns.is_crowded else await ready_stage(link)
+    return Response(stage or b"null", media_type="application/json")
 
 
 async def _file(request: Request) -> Response:
@@ -81,8 +93,12 @@ async def _share(request: Request) -> Response:
 def routes(base: str) -> list[Route]:
     handlers: dict[str, Callable[[Request], Awaitable[Response]]] = {
         "stage": _stage,
+        "ahead": _ahead,
         "file": _file,
         "upload": _upload,
         "qr": _share,
     }
-    return [Route(f"{base}/api/{name}", each, methods=["POST"]) for name, each in handlers.items()]
+    return [
+        Route(f"{base}/api/{name}", each, methods=["POST"], middleware=[_QUICK_GZIP])
+        for name, each in handlers.items()
+    ]

@@ -23,10 +23,12 @@ FAULT = "This page has hit a fault of its own. Your input is kept: try changing 
 UPLOAD_LOST = b'{"uploadLost":true}'
 #: After this long, the browser is told how far a job has got.
 _PATIENCE_SECONDS = 0.25
+#: Telling a long queue more often than this would use up the time that it is waiting for.
+_QUEUED_SECONDS = 2.0
 #: Less than the second request would cost, which a page with no first frame must make.
-_FIRST_FRAME_SECONDS = 0.06
+_READY_SECONDS = 0.06
 _LINES = "application/x-ndjson"
-_UNBUFFERED = {"Content-Encoding": "identity", "X-Accel-Buffering": "no"}
+_UNBUFFERED = {"X-Accel-Buffering": "no"}
 
 #: Most of them only wait for a worker.
 _threads = ThreadPoolExecutor(256, "stage")
@@ -41,7 +43,8 @@ class Task:
     """Work for one request, in a thread that takes its turn."""
 
     def __init__(self, may_wait: bool = True) -> None:
-        self.label, self.done, self.abandoned = "Working…", 0.0, False
+        self.label, self.done = "Working…", 0.0
+        self.begun = self.abandoned = False
         self._may_wait = may_wait
 
     def start(self, work: Callable[[], T]) -> asyncio.Future[T]:
@@ -63,7 +66,7 @@ class Task:
     def _note(self, done: float) -> None:
         if self.abandoned:
             raise _Abandoned
-        self.done = done
+        self.begun, self.done = True, done
 
 
 def _report_fault(fault: Exception) -> DataError:
@@ -87,7 +90,8 @@ async def _progress(task: Task, message: asyncio.Future[bytes]) -> AsyncIterator
     try:
         while not message.done():
             yield json.dumps({"working": task.label, "done": task.done}).encode() + b"\n"
-            await asyncio.wait([message], timeout=_PATIENCE_SECONDS)
+            pause = _PATIENCE_SECONDS if task.begun else _QUEUED_SECONDS
+            await asyncio.wait([message], timeout=pause)
         yield message.result()
     finally:
         task.abandoned = True
@@ -103,11 +107,11 @@ async def stage_response(link: Link, held: str) -> Response:
     return StreamingResponse(_progress(task, message), 200, _UNBUFFERED, _LINES)
 
 
-async def first_frame(link: Link) -> bytes | None:
+async def ready_stage(link: Link) -> bytes | None:
     """The stage, if it is ready at once. It starts no job in a worker."""
     task = Task(may_wait=False)
     try:
-        return await asyncio.wait_for(task.start(lambda: staged(link)), _FIRST_FRAME_SECONDS)
+        return await asyncio.wait_for(task.start(lambda: staged(link)), _READY_SECONDS)
     except (TimeoutError, _Abandoned):
         task.abandoned = True
         return None

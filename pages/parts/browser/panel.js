@@ -4,7 +4,7 @@ import { assign, html, show, svg, write } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Overlay } from "./overlay.js";
 import { swatch } from "./shapes.js";
-import { sketch } from "./sketch.js";
+import { axisTitles, sketch } from "./sketch.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false };
 
@@ -24,9 +24,6 @@ function dressed(figure, view) {
   };
   const { data, layout } = JSON.parse(JSON.stringify(figure), settle);
   Object.assign(layout.font, { family: view.font, size: view.fontSize });
-  for (const axis of [layout.xaxis, layout.yaxis].filter(Boolean)) {
-    Object.assign(axis.title, { font: { size: view.fontSize + 1 }, standoff: 4 * view.scale });
-  }
   return {
     data: data.filter((trace) => view.shows({ role: trace.meta, name: trace.name })),
     layout,
@@ -125,14 +122,18 @@ export class Panel {
         (this.spec.tickCharacters < 5),
     );
     const frame = this.view.plotly ? this.drawFlat(figure) : this.drawSketch(figure);
+    this.titles?.remove();
+    this.plot.append(this.titles = axisTitles(figure.layout, frame));
     this.overlay.reset(this.spec.marks, frame, this.view);
     this.handles.reset(this.spec.handles, frame, this.view);
     this.ready = true;
   }
 
-  drawFlat(figure) {
-    const signature = JSON.stringify(figure);
-    if (signature !== this.signature) this.react(figure.data, figure.layout, { staticPlot: true });
+  drawFlat({ data, layout }) {
+    const untitled = (axis) => ({ ...axis, title: undefined });
+    layout = { ...layout, xaxis: untitled(layout.xaxis), yaxis: untitled(layout.yaxis) };
+    const signature = JSON.stringify([data, layout]);
+    if (signature !== this.signature) this.react(data, layout, { staticPlot: true });
     this.signature = signature;
     return frameOf(extentsOf(this.plot));
   }

@@ -51,11 +51,6 @@ function axes(layout, { left, top, width, height, toPixel }) {
   const words = (text, x, y, more) =>
     svg("text", { x, y, fill: font.color, "text-anchor": "middle", ...more }, text);
   const rule = (d, stroke) => svg("path", { d, stroke, fill: "none" });
-  const title = ({ title }, x, y, turn) =>
-    words(unescaped(title.text), 0, 0, {
-      "font-size": title.font.size,
-      transform: `translate(${x} ${y}) rotate(${turn})`,
-    });
   const across = ticks(xaxis, width).flatMap(([value, text]) => {
     const x = left + toPixel(value, 0);
     return [
@@ -72,8 +67,6 @@ function axes(layout, { left, top, width, height, toPixel }) {
     ...across,
     ...up,
     rule(`M${left},${top}V${bottom}H${right}`, xaxis.linecolor),
-    title(xaxis, left + width / 2, bottom + 2.45 * font.size, 0),
-    title(yaxis, left - layout.margin.l + 1.3 * font.size, top + height / 2, -90),
   ];
 }
 
@@ -102,17 +95,36 @@ function mark({ x, y, line, marker, fillcolor }, frame) {
   });
 }
 
+const sheet = ({ width, height, font }, kind, parts) =>
+  svg("svg", {
+    class: `${kind} main-svg`,
+    width,
+    height,
+    "font-family": font.family,
+    "font-size": font.size,
+  }, ...parts);
+
+/** These stay when Plotly comes, which would measure every tick's label to place its own. */
+export function axisTitles(layout, { left, top, width, height }) {
+  const { xaxis, yaxis, font, margin } = layout;
+  const title = (kind, { title }, x, y, turn) =>
+    svg("text", {
+      class: kind,
+      fill: font.color,
+      "font-size": font.size + 1,
+      "text-anchor": "middle",
+      transform: `translate(${x} ${y}) rotate(${turn})`,
+    }, unescaped(title.text));
+  return sheet(layout, "lab-titles", [
+    title("xtitle", xaxis, left + width / 2, top + height + 2.45 * font.size, 0),
+    title("ytitle", yaxis, left - margin.l + 1.3 * font.size, top + height / 2, -90),
+  ]);
+}
+
 /** The picture, and its frame as `frameOf` makes one from the two axes' extents. */
 export function sketch({ data, layout }, frameOf) {
   const frame = frameOf(extents(layout));
   const { left: x, top: y, width, height } = frame;
   const marks = svg("svg", { x, y, width, height }, ...data.map((trace) => mark(trace, frame)));
-  const sheet = {
-    class: "lab-sketch main-svg",
-    width: layout.width,
-    height: layout.height,
-    "font-family": layout.font.family,
-    "font-size": layout.font.size,
-  };
-  return { frame, picture: svg("svg", sheet, ...axes(layout, frame), marks) };
+  return { frame, picture: sheet(layout, "lab-sketch", [...axes(layout, frame), marks]) };
 }

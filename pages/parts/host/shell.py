@@ -20,7 +20,7 @@ from mle_core.reading.limits import MAX_BYTES, MAX_MEGABYTES
 from pages.parts.course_map import menus
 from pages.parts.host import assets
 from pages.parts.link import Link
-from pages.parts.staging import first_frame
+from pages.parts.staging import ready_stage
 
 _STORED = {
     PRACTICE.path: {"key": PROGRESS, "name": STORAGE_NAME, "longest": MAX_STORED_CHARACTERS},
@@ -80,7 +80,7 @@ def _compressed_opening() -> tuple[bytes, "zlib._Compress"]:
 async def _serve(link: Link, request: Request) -> Response:
     # The rest of these links is in the browser.
     whole = link.lesson.path not in _STORED and "omitted" not in link.values
-    frame = await first_frame(link) if whole else None
+    frame = await ready_stage(link) if whole else None
     rest = (frame or b"null").replace(b"<", rb"\u003c") + _halves()[1]
     headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):

@@ -20,6 +20,7 @@ function showOutcome() {
   const right = step?.right === undefined || link.values.get(DONE) === String(step.right);
   if (step) stage.dataset.guide = !isDone() ? "asking" : right ? "right" : "wrong";
   else delete stage.dataset.guide;
+  document.body.classList.toggle("lab-predicting", step?.right !== undefined && !isDone());
 }
 
 /** Take up the step that a stage describes, or none. */

@@ -33,7 +33,11 @@ export const link = {
 export const listen = (listener) => listeners.push(listener);
 const tell = (how, keys = []) => listeners.forEach((listener) => listener(how, keys));
 
-export const message = () => ({ path: link.path, values: Object.fromEntries(link.values) });
+/** The link as the server takes it, or as it would be after `change`. */
+export const message = (change = {}) => ({
+  path: link.path,
+  values: Object.fromEntries(edited(change)),
+});
 
 function take(url) {
   ownValues.set(link.path, only(link.values, isOwn));

@@ -2,6 +2,7 @@
 
 import { html } from "../dom.js";
 import { Refusal } from "../requests.js";
+import { expectNextSample, fetchedAhead } from "./ahead.js";
 import { followLink, heldBy, hideExplorer, MAIN, showExplorer } from "./explorers.js";
 import { loadTheRest } from "./later.js";
 import { followStep } from "./guide.js";
@@ -56,6 +57,8 @@ async function draw(content, arrived) {
   stored.save(content.amendments);
   document.title = content.title;
   document.body.classList.toggle("lab-projected", link.values.get(PROJECTOR) === "1");
+  // Asking this with :has() on the body would cost a restyle for every label that Plotly measures.
+  document.body.classList.toggle("lab-exploring", Boolean(content.scene));
   morph(above, content.above);
   morph(below, content.below);
   followStep(content.guide);
@@ -79,7 +82,7 @@ async function refresh(arrived) {
   let content = firstFrame;
   firstFrame = null;
   try {
-    content ??= await fetchStage(
+    content ??= await fetchedAhead() ?? await fetchStage(
       heldBy(picture),
       signal,
       ({ working, done }) => showStatus(working, { done, offer: stop }),
@@ -104,6 +107,7 @@ async function refresh(arrived) {
   stage.dataset.state = "current";
   refreshText(content.crowded);
   loadTheRest();
+  expectNextSample();
 }
 
 listen((how, keys) => {
