@@ -157,14 +157,12 @@ def cpu() -> None:
 
 
 def rush() -> None:
-    print(
-        "The class that one process is said to hold, and twice that, at the worked examples' plots"
-    )
+    print("One, two and three times the class that a process holds, at the worked examples' plots")
     with OURS.start() as server:
         held = students_held(
             asyncio.run(cost_of_a_change(server.address, server.process.pid, False))
         )
-        for students in (held, 2 * held):
+        for students in (held, 2 * held, 3 * held):
             lecture = asyncio.run(_lecture(server, _WORKED, students, reading=0))
             print(
                 f"  {students:5}: median {1e3 * np.median(lecture.waits):.0f} ms, "

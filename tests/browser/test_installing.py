@@ -78,6 +78,6 @@ def test_the_capacity_command_turns_a_cost_into_a_class():
     printed = subprocess.check_output([*LAUNCHER, "capacity"], cwd=ROOT, text=True)
     found = re.findall(r"([\d.]+) ms of CPU a change, so one process holds about (\d+)", printed)
     assert len(found) == 2
-    for milliseconds, students in found:  # a change every 5 s, in 60% of one core
-        least, most = (3000 / (float(milliseconds) + rounding) for rounding in (0.05, -0.05))
+    for milliseconds, students in found:  # a change every 5 s, in half of one core
+        least, most = (2500 / (float(milliseconds) + rounding) for rounding in (0.05, -0.05))
         assert least - 11 < int(students) <= most

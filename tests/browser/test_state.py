@@ -137,3 +137,22 @@ def test_a_browser_that_is_older_still_gets_a_sentence(visitor):
     visit.page.goto(f"{visit.address}/bus")
     expect(visit.page.get_by_text("This browser is too old")).to_be_visible()
     visit.errors.clear()
+
+
+def test_a_sample_that_was_fetched_ahead_is_the_one_that_its_link_gives(visitor):
+    visit = visitor()
+    # A crowded machine would put the request off.
+    visit.page.route(
+        "**/api/ahead",
+        lambda route: route.fulfill(response=route.fetch(url=f"{visit.address}/api/stage?soon")),
+    )
+    visit.open("bus?seed=7")
+    button = visit.unfold(visit.page.locator("[data-key=simulate]"))
+    with visit.page.expect_response("**/api/ahead"):
+        button.hover()
+    assert visit.link == {"seed": "7"}
+    visit.requests.clear()
+    button.click()
+    visit.settle()
+    assert not [address for address in visit.requests if "api/stage" in address]
+    assert visit.findings.inner_text() == visitor().open("bus?seed=8").findings.inner_text()

@@ -16,8 +16,8 @@ from pages.parts.host.visitor import Visitor
 WORKED = ("bus", "threshold", "censored", "covariance")
 #: Each student changes something this often.
 PAUSE_SECONDS = 5.0
-#: Beyond this share of one core, queues form.
-_SAFE_LOAD = 0.6
+#: Of one core. Twice the class can then all ask at once, and be served within one pause.
+_SAFE_LOAD = 0.5
 _CHANGES = 50
 
 

@@ -77,6 +77,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         await _Rehearsal().visit_every_lesson()
         # What is loaded by now lives for good, so no later collection need walk it.
         gc.freeze()
+        # A scene's thousands of short-lived objects would set off collections of every session.
+        gc.set_threshold(50_000)
         yield
     finally:
         sweeping.cancel()
