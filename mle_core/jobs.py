@@ -146,5 +146,6 @@ def _returned(entry: _Entry) -> object:
 
 #: What a link gives.
 shared = Memory(64 * 2**20)
-#: Uploads, and whatever is worked out from a visitor's own table.
-private = Memory(400 * 2**20, seconds=120)
+#: Uploads, and whatever is worked out from a visitor's own table. A job's arguments count too, so
+#: the largest upload's jobs come to nine times its size.
+private = Memory(1024 * 2**20, seconds=120)

@@ -215,7 +215,9 @@ def _is_list(split: _Split, lines: list[str], options: Options, labelled: bool) 
 
 
 def _numbered_rows(text: str, grid: Grid) -> Iterator[tuple[int, list[str]]]:
-    reader = _reader(io.StringIO(text), grid.separator, strict=True)
+    encoded = io.BytesIO(text.encode(errors="surrogatepass"))  # a StringIO is four times the size
+    lines = io.TextIOWrapper(encoded, "utf-8", "surrogatepass", newline="\n")
+    reader = _reader(lines, grid.separator, strict=True)
     place = 1
     try:
         if '"' not in text:  # then each line is a row, and counting them is much quicker

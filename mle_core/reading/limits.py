@@ -3,11 +3,12 @@
 from mle_core.errors import DataError
 
 MAX_VALUES = 1_000_000
-MAX_MEGABYTES = 20
+"""In a list or a column, or fitted as one sample."""
+MAX_MEGABYTES, WORKBOOK_MEGABYTES = 100, 20
 MAX_BYTES = MAX_MEGABYTES * 2**20
 MAX_COLUMNS = 500
-MAX_CELLS = 3 * MAX_VALUES
-"""Text and empty cells count too: they take memory."""
+MAX_CELLS = 11_000_000
+"""A regression's 200,000 rows in 55 columns, which one worker has the memory to read."""
 
 
 def check_value_count(count: int) -> None:
@@ -18,10 +19,10 @@ def check_value_count(count: int) -> None:
         )
 
 
-def check_size(size: int, what: str) -> None:
-    if size > MAX_BYTES:
+def check_size(size: int, what: str, megabytes: int = MAX_MEGABYTES) -> None:
+    if size > megabytes * 2**20:
         raise DataError(
-            f"{what} is over the limit of {MAX_MEGABYTES} MB. "
+            f"{what} is over the limit of {megabytes} MB. "
             "Save just the columns you need as a CSV file."
         )
 
@@ -34,6 +35,6 @@ def check_shape(rows: int, columns: int) -> None:
         )
     if rows * columns > MAX_CELLS:
         raise DataError(
-            f"That is more than the limit of {MAX_VALUES:,} values, or {MAX_CELLS:,} cells "
-            "counting text and empty ones. Keep just the rows and columns you need."
+            f"That is more than the limit of {MAX_CELLS:,} cells, counting text and empty ones. "
+            "Keep just the rows and columns you need."
         )

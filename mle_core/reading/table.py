@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from mle_core.errors import DataError
 from mle_core.reading import columns as parse
 from mle_core.reading.arrangement import cut_off_summary, upright
-from mle_core.reading.cells import MISSING
 from mle_core.reading.columns import Column
 from mle_core.reading.delimited import split_text
 from mle_core.reading.grid import OPENING_ROWS, Grid, cell_at, plural
 from mle_core.reading.layout import Layout, Reason, check_widths, find_layout
-from mle_core.reading.limits import MAX_VALUES, check_size, check_value_count
+from mle_core.reading.limits import check_size, check_value_count
 from mle_core.reading.notation import DECIMAL_MARKS, DecimalMark, quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.summaries import rows_that_are_not_data
@@ -114,9 +113,7 @@ def _read_columns(
         for at, column in table.items()
         if parse.mostly_numbers(column)
     }
-    if len(numeric) * len(layout.body) > MAX_VALUES:
-        gaps = sum(sum(map(MISSING.__contains__, table[at])) for at in numeric)
-        check_value_count(len(numeric) * len(layout.body) - gaps)
+    check_value_count(len(layout.body))
     proved = {at: parse.proved_mark(column) for at, (column, _) in numeric.items()}
     marks = set(proved.values()) - {None}
     shared = decimal or (marks.pop() if len(marks) == 1 else None)

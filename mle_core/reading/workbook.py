@@ -17,7 +17,7 @@ from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 from mle_core.errors import DataError
 from mle_core.reading.cells import UNSAVED, is_numeric
 from mle_core.reading.grid import Grid, list_grid
-from mle_core.reading.limits import check_size
+from mle_core.reading.limits import WORKBOOK_MEGABYTES, check_size
 from mle_core.reading.notation import narrowed, quoted
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
@@ -96,7 +96,7 @@ def _visible_sheets(data: bytes) -> Iterator[dict[str, ReadOnlyWorksheet]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             unpacked = sum(part.file_size for part in archive.infolist())
-        check_size(unpacked, "Unpacked, this workbook")
+        check_size(unpacked, "Unpacked, this workbook", WORKBOOK_MEGABYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             yield {each.title: each for each in book.worksheets if each.sheet_state == "visible"}

@@ -6,8 +6,10 @@ import io
 import numpy as np
 import pytest
 
+from mle_core import uploads
 from mle_core.course import lesson_at
 from mle_core.datasets import REGRESSIONS
+from mle_core.formatting import plain
 from tests.pages.shown import readable
 from tests.support.lessons import cards, open_lesson, scenes, words
 
@@ -116,3 +118,20 @@ def test_a_columns_name_stays_text_in_the_downloads(capsys):
     slope = next(line.removeprefix(name).split()[0] for line in lines if line.startswith(name))
     line = np.polyfit([1, 4, 2, 7, 3], [1.2, 2.9, 2.2, 5.1, 3.3], 1)
     assert float(slope) == pytest.approx(line[0], rel=1e-4)
+
+
+def uploaded(table, **values):
+    text = "\n".join(",".join(row) for row in table.astype(str))
+    token = uploads.hold(uploads.Upload("table.csv", text.encode()))
+    return open_lesson("fit", {"source": "upload", uploads.UPLOAD: token, **values})
+
+
+def test_a_regression_may_have_more_numbers_than_one_sample_may():
+    table = np.random.default_rng(0).integers(0, 100, (21_000, 50))
+    places = ".".join(map(str, range(2, 51)))
+    view = uploaded(table, model="normal", x="1", covariates=places)
+    design = np.column_stack([np.ones(len(table)), table[:, 1:]])
+    slope = np.linalg.lstsq(design, table[:, 0])[0][1]
+    assert f"β₁ = {plain(slope)}" in readable(cards(view)["Estimate"])
+    pooled = uploaded(table, model="multivariate_normal", columns=f"1.{places}")
+    assert "1,000,000 values" in pooled.errors[0]

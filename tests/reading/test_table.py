@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from mle_core.errors import DataError
 from mle_core.reading import AmbiguousError, read_data, read_table
-from mle_core.reading.limits import MAX_BYTES, MAX_VALUES
+from mle_core.reading.limits import MAX_BYTES, MAX_VALUES, WORKBOOK_MEGABYTES
 from mle_core.reading.workbook import sheets_with_numbers
 
 CLEAN = {"mass": [1234.5, 20.25, -3.0], "count": [4.0, 7.0, 2.0]}
@@ -227,7 +227,7 @@ def test_workbook():
 def test_a_workbook_is_measured_unpacked():
     file = io.BytesIO(workbook(Sheet=[[1]]))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", b" " * MAX_BYTES)
+        archive.writestr("xl/padding.xml", b" " * WORKBOOK_MEGABYTES * 2**20)
     with pytest.raises(DataError, match=r"Unpacked.*20 MB"):
         read_table(file.getvalue())
 
@@ -235,11 +235,11 @@ def test_a_workbook_is_measured_unpacked():
 @pytest.mark.parametrize(
     ("piece", "times", "limit"),
     [
-        ("1", MAX_BYTES + 1, "20 MB"),
+        ("1", MAX_BYTES + 1, "100 MB"),
         ("1\n", 2 * MAX_VALUES, "1,000,000 values"),
         ("1 ", 2 * MAX_VALUES, "1,000,000 values"),
         ("1;" * 600 + "\n", 2, "500 columns"),
-        ("1" + ";" * 400 + "\n", 10_000, "3,000,000 cells"),
+        ("1" + ";" * 400 + "\n", 30_000, "11,000,000 cells"),
     ],
     ids=["bytes", "rows", "list", "columns", "cells"],
 )

@@ -28,6 +28,7 @@ from mle_core.models import FAMILIES, get_model
 from mle_core.models.families.counts import binomial
 from mle_core.models.regression import Regression
 from mle_core.reading import AmbiguousError, Reading
+from mle_core.reading.limits import check_value_count
 from mle_core.reading.roles import Roles
 from mle_core.reading.selection import Selection, select
 from mle_core.sample import Sample
@@ -161,6 +162,7 @@ def read(form: Form) -> Settings:
             roles, chosen = chooser.rows(roles, discrete=bool(family and family.discrete))
     finally:  # what was read is worth seeing even when it cannot be used
         shown.items.append(preview.account(reading, chosen))
+    check_value_count(chosen.sample.rows.lower.size)
     if name == BINOMIAL:
         model = covariates.binomial_of(form, roles)
     else:

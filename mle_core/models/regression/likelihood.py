@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -78,17 +79,33 @@ class Regression(Likelihood):
 
     def __init__(self, model: RegressionModel, sample: Sample, covariates: Covariates) -> None:
         self.model, self.sample, self.covariates = model, sample, covariates
-        responses, informative = model.responses(sample)
-        matrix, names, rows = covariates.matrix, covariates.names, None
+        self.whole = self._whole()
+        names = covariates.names
+        other = model.family.unregressed
+        self.names = (*names, other[0].name) if other else names
+        self.count, self.size, self.rows = len(names), sample.size, self.whole.linear.rows
+        self.bounded = model.family.discrete or not sample.exact_size
+        self._solved: dict[tuple[tuple[str, float], ...], tuple[Subproblem, Found | None]] = {}
+
+    def _whole(self) -> Subproblem:
+        """The rows that say anything, with nothing held."""
+        responses, informative = self.model.responses(self.sample)
+        matrix, rows = self.covariates.matrix, None
         if informative is not None:
             rows = np.flatnonzero(informative)
             responses, matrix = responses.taking(rows), matrix[:, rows]
-        self.whole = Subproblem(responses, matrix, names, {}, covariates, rows)
-        other = model.family.unregressed
-        self.names = (*names, other[0].name) if other else names
-        self.count, self.size, self.rows = len(names), sample.size, matrix.shape[1]
-        self.bounded = model.family.discrete or not sample.exact_size
-        self._solved: dict[tuple[tuple[str, float], ...], tuple[Subproblem, Found | None]] = {}
+        return Subproblem(responses, matrix, self.covariates.names, {}, self.covariates, rows)
+
+    whole = cached_property(_whole)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the basis, which is as large as the design and quick to find again."""
+        state = {name: each for name, each in vars(self).items() if name != "whole"}
+        return state | {"_solved": {}}
+
+    def __copy__(self) -> Self:
+        vars(same := object.__new__(type(self))).update(vars(self))
+        return same
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:  # type: ignore[override]
