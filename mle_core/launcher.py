@@ -1,9 +1,9 @@
-"""The `likelihood-lab` command. Each sub-command has a function that declares its options."""
+"""The `likelihood-lab` command."""
 
-import argparse
 import runpy
 import sys
-from collections.abc import Sequence
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from streamlit.web import cli
@@ -21,11 +21,11 @@ from mle_core.teaching.lesson_file import LessonFile
 
 def _port(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
-        raise argparse.ArgumentTypeError(f"{text} is not a port from 1 to 65535")
+        raise ArgumentTypeError(f"{text} is not a port from 1 to 65535")
     return int(text)
 
 
-def _declare_serve(parser: argparse.ArgumentParser) -> None:
+def _declare_serve(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=_port, default=8501, help="where to listen (default 8501)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument(
@@ -45,7 +45,7 @@ def _declare_serve(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=_serve)
 
 
-def _serve(options: argparse.Namespace) -> None:
+def _serve(options: Namespace) -> None:
     served.serve(options.lesson)
     workers.stop()  # the server starts its own, with the lessons loaded
     path = options.base_path.strip("/")
@@ -65,50 +65,41 @@ def _serve(options: argparse.Namespace) -> None:
     cli.main(["run", str(APP / "app.py"), *flags], prog_name="likelihood-lab")
 
 
-def _declare_export(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("lesson", type=Path, nargs="?", help="leave out for the built-in lessons")
-    parser.add_argument("folder", type=Path, help="where to write index.html and the scripts")
-    parser.set_defaults(run=_export)
-
-
-def _export(options: argparse.Namespace) -> None:
+def _export(options: Namespace) -> None:
     if options.folder.is_file() or options.folder.suffix == ".md":
         raise DataError(f"Name a folder last: likelihood-lab export {options.folder} site/")
     first = export(options.lesson and LessonFile(options.lesson), options.folder)
     print(f"Wrote {first}. Open it, or put the whole folder on any web host.")
 
 
-def _declare_mark(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, help="where the hand-in files are")
-    parser.set_defaults(run=_mark)
-
-
-def _mark(options: argparse.Namespace) -> None:
+def _mark(options: Namespace) -> None:
     print(*mark_folder(options.folder, KINDS), sep="\n")
 
 
-def _declare_capacity(parser: argparse.ArgumentParser) -> None:
-    parser.set_defaults(run=_capacity)
-
-
-def _capacity(_options: argparse.Namespace) -> None:
+def _capacity(_options: Namespace) -> None:
     # It speaks Streamlit's own protocol, so it lives with the app.
     sys.path.insert(0, str(APP))
     runpy.run_module("pages.parts.host.capacity", run_name="__main__")
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
         prog="likelihood-lab", description="With no command, start Likelihood Lab."
     )
     _declare_serve(parser)
     commands = parser.add_subparsers(title="commands")
-    for name, declare, purpose in (
-        ("export", _declare_export, "write a lesson as a site that needs no server"),
-        ("mark", _declare_mark, "mark a folder of homework, into marks.csv and slips.csv"),
-        ("capacity", _declare_capacity, "say how large a class this machine holds"),
-    ):
-        declare(commands.add_parser(name, help=purpose, description=purpose))
+
+    def command(name: str, run: Callable[[Namespace], None], purpose: str) -> ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.set_defaults(run=run)
+        return added
+
+    site = command("export", _export, "write a lesson as a site that needs no server")
+    site.add_argument("lesson", type=Path, nargs="?", help="leave out for the built-in lessons")
+    site.add_argument("folder", type=Path, help="where to write index.html and the scripts")
+    marks = command("mark", _mark, "mark a folder of homework, into marks.csv and slips.csv")
+    marks.add_argument("folder", type=Path, help="where the hand-in files are")
+    command("capacity", _capacity, "say how large a class this machine holds")
     return parser
 
 

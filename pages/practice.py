@@ -18,7 +18,7 @@ with problem_column, st.container(border=True, key="problem-card"):
 
 with set_column:
     overview.show_progress(settings)
-    if not lesson.link().projected:
+    if not lesson.link().form().projected:
         if settings.is_homework:
             overview.offer_hand_in(settings)
         overview.offer_downloads(settings)

@@ -1,5 +1,6 @@
 """A page's first screen as a function of its link: question, controls, scene and cases."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -124,3 +125,10 @@ def _at_rest(scene: PackedScene, form: Form) -> dict[str, str]:
         state[each.name] = each.start if at is None else at
     form.refused |= dragged.refused
     return scene.rest(state)
+
+
+def with_scene(about: dict[str, object], scene: PackedScene | None, held: str = "") -> bytes:
+    """`about` as JSON, with a scene that is JSON already, unless the browser has `held` it."""
+    digest = scene.digest if scene else None
+    packed = scene.json if scene and digest != held else b"null"
+    return b'{"scene":' + packed + b"," + json.dumps(about | {"digest": digest})[1:].encode()

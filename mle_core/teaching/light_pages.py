@@ -7,8 +7,7 @@ from html import escape
 from mle_core import markup
 from mle_core.app_files import light_files
 from mle_core.course import PRACTICE
-from mle_core.figures.packing import PackedScene
-from mle_core.lessons.stage import Stage
+from mle_core.lessons.stage import Stage, with_scene
 from mle_core.practice.problem import NO_MLE, MultipleChoice, Number, Problem
 from mle_core.teaching.links import address_of
 
@@ -37,11 +36,6 @@ def document(title: str, body: str, kind: str, assets: str | None, plotly: bool 
     return _PAGE.format(title=escape(title), styles=styles, kind=kind, body=body, scripts=scripts)
 
 
-def scene_json(scene: PackedScene | None, about: Mapping[str, object]) -> str:
-    packed, digest = (scene.json.decode(), scene.digest) if scene else ("null", None)
-    return f'{{"scene":{packed},{json.dumps({**about, "digest": digest})[1:]}'
-
-
 def data_block(kind: str, content: str) -> str:
     """JSON for the page's script. With every "<" escaped, no text in it can end the element."""
     escaped = content.replace("<", r"\u003c")
@@ -61,7 +55,7 @@ def explorer(stage: Stage, root: str | None) -> str:
     if root is not None:
         link = {"path": stage.lesson.path, "values": stage.form.values}
         about["app"] = {"root": root, "link": link, "reads": sorted(stage.form.read)}
-    return data_block("explorer", scene_json(stage.scene, about))
+    return data_block("explorer", with_scene(about, stage.scene).decode())
 
 
 def introduction(stage: Stage) -> str:

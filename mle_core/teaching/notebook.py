@@ -9,6 +9,7 @@ from mle_core.errors import DataError
 from mle_core.figures.explore import Explorer
 from mle_core.figures.packing import pack
 from mle_core.fitting import FitResult
+from mle_core.lessons.stage import with_scene
 from mle_core.teaching import light_pages
 from mle_core.teaching.links import open_link
 
@@ -38,7 +39,7 @@ def explore(subject: FitResult | str) -> Exploration:
         if not subject.free:
             raise DataError("Every parameter is held fixed, so there is nothing to drag. Free one.")
         scene = pack(Explorer(subject).scene())
-        shown = light_pages.scene_json(scene, {"moved": {}, "rest": scene.rest({})})
+        shown = with_scene({"moved": {}, "rest": scene.rest({})}, scene).decode()
         return Exploration("The likelihood explorer", light_pages.data_block("explorer", shown))
     if not isinstance(subject, str):
         raise DataError("Give explore() the result of fit(), or a link such as '/bus?seed=3'.")

@@ -13,9 +13,9 @@ from mle_core.errors import DataError
 from mle_core.figures.live import Variable
 from mle_core.figures.packing import PackedScene
 from mle_core.lessons.lesson import OwnSamples
-from mle_core.lessons.stage import Stage
+from mle_core.lessons.stage import Stage, with_scene
 from mle_core.spreadsheet import CellValue
-from mle_core.teaching.light_pages import explorer_data, introduction, scene_json
+from mle_core.teaching.light_pages import explorer_data, introduction
 
 #: One browser's answer, which is anonymous.
 Vote = tuple[float, ...]
@@ -87,10 +87,11 @@ class Sampling(Question):
         return seed, jobs.private.run("Drawing…", self.samples.draw, seed)[0]
 
     def echo(self, answer: Vote) -> str:
-        return scene_json(jobs.private.run("Drawing…", self.samples.draw, int(answer[0]))[1], {})
+        _, scene = jobs.private.run("Drawing…", self.samples.draw, int(answer[0]))
+        return with_scene({}, scene).decode()
 
     def tally(self, answers: Sequence[Vote]) -> str:
-        return scene_json(self.samples.pile([estimate for _, estimate in answers]), {})
+        return with_scene({}, self.samples.pile([estimate for _, estimate in answers])).decode()
 
     def table(self, answers: Sequence[Vote]) -> list[Sequence[CellValue]]:
         cells = (["no MLE" if math.isnan(estimate) else estimate] for _, estimate in answers)
@@ -145,7 +146,7 @@ def ask_of(stage: Stage) -> Asked:
     if not dragged:
         raise DataError("This view has nothing to drag, so the room would have nothing to guess.")
     about = {"mode": "guess", "names": [each.name for each in dragged], **explorer_data(stage)}
-    return Asked(Guess(dragged), introduction(stage), scene_json(scene, about))
+    return Asked(Guess(dragged), introduction(stage), with_scene(about, scene).decode())
 
 
 def _as_html(*texts: str) -> list[str]:

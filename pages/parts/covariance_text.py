@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from mle_core.formatting import plain, tex, tex_matrix
+from mle_core.formatting import in_words, plain, tex, tex_matrix
 from mle_core.lessons.covariance.cloud import ONE_ROW, Cloud, quadratic_form
 from mle_core.lessons.covariance.cone import Trail, matrix
 from mle_core.numerics.arrays import Array
@@ -16,9 +16,8 @@ def _typeset(rows: Array) -> str:
     return tex_matrix(rows, 5)
 
 
-def _listed(values: Sequence[float] | Array, digits: int = 4) -> str:
-    *first, last = (plain(value, digits) for value in values)
-    return f"{', '.join(first)} and {last}"
+def _listed(values: Sequence[float] | Array) -> str:
+    return in_words([plain(value) for value in values])
 
 
 def _one_row() -> Step:

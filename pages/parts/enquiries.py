@@ -1,6 +1,7 @@
 """Boxes for a function of the parameters, a test and a bootstrap, each with its answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -24,18 +25,18 @@ def show_summary(summary: Summary) -> None:
     st.markdown(f"{table}\n\n{literal(' '.join(summary.notes))}")
 
 
-def _refuse(form: Form, answer: Answer | DataError | None) -> None:
-    if isinstance(answer, DataError):
-        with form.within(form.above):
-            form.add(Note(str(answer), "error"))
-
-
-def _show(answer: Answer | DataError | None) -> None:
-    """Something always takes the place, so that the boxes below keep theirs, and their text."""
+@contextmanager
+def _asking(key: str, answers: Mapping[str, Answer | DataError]) -> Iterator[Form]:
+    """A form for one question, and below it the answer or the refusal."""
+    answer = answers.get(key)
+    with controls(key) as form:
+        yield form
+        if isinstance(answer, DataError):
+            form.above.items.append(Note(str(answer), "error"))
     if isinstance(answer, Answer):
         show_summary(answer.summary)
     else:
-        st.empty()
+        st.empty()  # so that the boxes below keep their places, and their text
 
 
 def show_enquiries(free: Sequence[Parameter], answers: Mapping[str, Answer | DataError]) -> None:
@@ -46,28 +47,22 @@ def show_enquiries(free: Sequence[Parameter], answers: Mapping[str, Answer | Dat
         "estimates. Its standard error comes from its slope there: the *delta method*. Its profile "
         "interval runs over the values that it takes where ℓ is near its top."
     )
-    with controls(FUNCTION) as form:
+    with _asking(FUNCTION, answers) as form:
         enquiries.function_box(form, f"e.g. {'1/' if last.lower >= 0 else 'e^'}{names[-1]}", named)
-        _refuse(form, answers.get(FUNCTION))
-    _show(answers.get(FUNCTION))
 
     prose(
         "## Test a value\n\nHold parameters at *null* values, fit the rest again, and see how far "
         "the top of ℓ falls. Twice that fall is the *likelihood-ratio statistic*. A small p-value "
         "says that, if the null were true, so large a fall would be rare."
     )
-    with controls(NULL) as form:
+    with _asking(NULL, answers) as form:
         value = next((at for at in (0, 1, 0.5) if last.lower < at < last.upper), "…")
         enquiries.null_box(form, f"e.g. {last.symbol} = {value}", "Put commas between several.")
-        _refuse(form, answers.get(NULL))
-    _show(answers.get(NULL))
 
     prose(
         "## The bootstrap\n\nPretend that the fit is the truth, simulate samples like yours from "
         "it, and fit each. How their estimates vary shows how yours might have, with no appeal "
         "to the curvature of ℓ."
     )
-    with controls(REFITS) as form:
+    with _asking(REFITS, answers) as form:
         enquiries.refits_choice(form)
-        _refuse(form, answers.get(REFITS))
-    _show(answers.get(REFITS))

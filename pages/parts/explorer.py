@@ -2,8 +2,8 @@
 
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.figures.scene import Scene
+from mle_core.lessons.stage import with_scene
 from pages.parts.host import bridge
-from pages.parts.stage import with_scene
 
 
 def explorer(scene: Scene | PackedScene | None, key: str) -> None:

@@ -65,7 +65,7 @@ def show_page(link: Link) -> None:
             st.info(lesson.literal(str(error)))
             with lesson.controls("retry") as form:
                 form.add(RETRY)
-    if not link.projected:
+    if not link.form().projected:
         st.html(way_on(link.lesson))
 
 

@@ -50,15 +50,16 @@ def opened(lesson: Lesson[SettingsT], otherwise: str = "") -> SettingsT:
 
     `otherwise` is the text to show while the stage has a refusal in place of a picture.
     """
-    if link().projected and lesson.scene:
+    form = link().form()
+    if form.projected and lesson.scene:
         finish()
     try:
-        settings = lesson.read(lesson.form(link().values))
+        settings = lesson.read(form)
         lesson.packed_scene(settings)
     except DataError:
         prose(otherwise)
         finish()
-    if link().answer_hidden and lesson.scene:
+    if form.answer_hidden and lesson.scene:
         with controls("reveal") as form:
             form.caption("The working below would give the answer away, so it is hidden too.")
             form.button("reveal", "Reveal it, with the working", {ANSWER: "1"})
@@ -78,7 +79,7 @@ def controls(key: str) -> Iterator[Form]:
 
 def level() -> float:
     """For work that must be done before its control is drawn."""
-    return choosing.level(Form(link().values))
+    return choosing.level(link().form())
 
 
 def options(key: str, label: str, labels: Mapping[str, str], chosen: str | None) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mle_core.course import lesson_at
 from mle_core.lessons.lesson import AnyLesson
-from mle_core.lessons.settings import ANSWER, PROJECTOR
+from mle_core.lessons.settings import Form
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,5 @@ class Link:
                     return cls(lesson_at(path), values)
         raise ValueError("This is not a link.")
 
-    @property
-    def projected(self) -> bool:
-        return self.values.get(PROJECTOR) == "1"
-
-    @property
-    def answer_hidden(self) -> bool:
-        return self.values.get(ANSWER) == "0"
+    def form(self) -> Form:
+        return self.lesson.form(self.values)

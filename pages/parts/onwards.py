@@ -25,7 +25,7 @@ def offer_other_lessons() -> None:
     link = lesson.link()
     with lesson.controls("onwards") as form, form.within(form.above):
         try:
-            model = own_model.on_page(link.lesson, link.lesson.form(link.values))
+            model = own_model.on_page(link.lesson, link.form())
             found = jobs.private.run("Fitting…", own_model.outline, model, timeout=60)
         except DataError as refusal:
             form.add(Note(str(refusal)))

@@ -1,12 +1,10 @@
 """A stage as the message that the browser draws."""
 
-import json
 from html import escape
 
 from mle_core import markup, workers
-from mle_core.figures.packing import PackedScene
 from mle_core.lessons.controls import Button, Control, Edit, Group, Note
-from mle_core.lessons.stage import RESET, Stage
+from mle_core.lessons.stage import RESET, Stage, with_scene
 from pages.parts import guide
 from pages.parts.controls import html_of, tag
 
@@ -77,10 +75,3 @@ def message(stage: Stage, held: str = "", crowded: bool = False) -> bytes:
         "amendments": form.amendments,
     }
     return with_scene(about, stage.scene, held)
-
-
-def with_scene(about: dict[str, object], scene: PackedScene | None, held: str = "") -> bytes:
-    """`about` as JSON, with a scene that is JSON already."""
-    digest = scene.digest if scene else None
-    packed = scene.json if scene and digest != held else b"null"
-    return b'{"scene":' + packed + b"," + json.dumps(about | {"digest": digest})[1:].encode()

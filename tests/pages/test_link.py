@@ -113,9 +113,10 @@ def test_a_hidden_answer_stays_hidden_in_the_next_case():
 
 @pytest.mark.parametrize("lesson", [each for each in LESSONS if each.scene], ids=lambda e: e.name)
 def test_a_hidden_answer_hides_the_working_and_the_note(lesson):
-    view = open_lesson(lesson.path, dict(lesson.cases[0].values) | {"at.answer": "0"})
+    first_case = dict(lesson.cases[0].values) if lesson.cases else {}
+    view = open_lesson(lesson.path, first_case | {"at.answer": "0"})
     assert not view.text.markdown and not view.text.code
-    assert not view.stage.select_one(".lab-case-note").text
+    assert [note.text for note in view.stage.select(".lab-case-note")] == [""] * bool(lesson.cases)
     assert view.press("reveal").text.markdown
 
 
