@@ -42,4 +42,6 @@ def cells_panel(
     fitted = likelihood.size * model.chances(overlays.estimate or likelihood.best_start())
     top = 1.3 * max(likelihood.counts.max(), fitted.max())
     description = "The count in each cell, and the count that the model expects at the probe."
-    return Panel("Counts", description, cell_axis(model), Axis("count", 0, top), drawn)
+    return Panel(
+        "Counts", description, cell_axis(model), Axis("count", 0, top), drawn, leads="data"
+    )

@@ -1,14 +1,15 @@
 """ℓ in one parameter: the curve, its tangent at the probe and its quadratic approximation."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
+from typing import cast
 
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.live import Live, Value, at_rest, exact_at_rest, join, lookup, probe, switch
+from mle_core.figures.live import Live, Value, at_rest, join, lookup, probe, switch
 from mle_core.figures.marks import Mark, Text
+from mle_core.figures.picture import Picture
 from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout
 from mle_core.figures.tabulation import (
     fitted_spacing,
@@ -31,26 +32,23 @@ def interval_mark(low: float, high: float, peaked: bool) -> Mark:
     return marks.segments(low, -CUT_OFF, high, -CUT_OFF, "maximum", name=name)
 
 
-def _slope(loglik: Callable[[Value], Any], ends: Window, span: float, at: Value) -> Any:
+def _slope(loglik: Callable[[Value], Value], ends: Window, span: float, at: Value) -> Value:
     step = 1e-5 * span
     left, right = np.maximum(at - step, ends[0]), np.minimum(at + step, ends[1])
     return (loglik(right) - loglik(left)) / (right - left)
 
 
-class Curve:
+class Curve(Picture):
     """The picture of a one-parameter `Section`.
 
-    `probes[0]` is the live parameter and `loglik` the live ℓ there, for a lesson to build on.
     `start` is where the probe begins, or a live value that the curve should follow instead.
     """
-
-    probes: tuple[Live, ...]
 
     def __init__(
         self, section: Section, axis: Axis | None = None, start: float | Live | None = None
     ) -> None:
         self.section = section
-        self.axis = axis = axis or landscape.axes_for(section)[0]
+        axis = axis or landscape.axes_for(section)[0]
         self.ends = possible_interval(section.possible, (axis.low, axis.high), section.centre[0])
         count = section.affordable_points(_POINTS, least=25) | 1
         self._spacing = Spacing(section.centre[0], 9 * axis.span)
@@ -68,32 +66,24 @@ class Curve:
             misfit = np.abs(self.top - self._values - 1.5 * landscape.STARTING_DROP)
             start = self._knots[np.argmin(misfit + 0.5 * (self._knots < section.centre[0]))]
             start = float(np.clip(landscape.round_within(start, axis), *self.ends))
-        self.probes = (
-            start
-            if isinstance(start, Live)
-            else probe(section.names[0], start, axis.low, axis.high),
-        )
-        exact = landscape.traced(section, self.probes)
-        self.exact = exact is not None
-        self.loglik = self._tabulated(self.probes[0]) if exact is None else exact
+        if not isinstance(start, Live):
+            start = probe(section.names[0], start, axis.low, axis.high)
+        self._follow([start], [axis])
+        (self.axis,) = self.axes
 
-    def _tabulated(self, at: Value) -> Value:
-        low, high = self.ends
+    def _tabulated(self, *point: Value) -> Value:
+        (at,), (low, high) = point, self.ends
         drop = unsquash(lookup(self._table[None, :], self._spacing.fraction(at, low, high)))
         return np.where((at >= low) & (at <= high), self.top - drop, -np.inf)
 
-    @cached_property
-    def stated_loglik(self) -> Value:
-        """ℓ for a number in words, which must be exact once the probe is let go."""
-        if self.exact:
-            return self.loglik
-        return exact_at_rest(self.loglik, self.section.loglik, *self.probes)
+    def _table_error(self) -> Value:
+        across = self._spacing.fraction(self.probes[0], *self.ends)
+        return interpolation_error(self._table[None, :], across)
 
     @property
     def slope(self) -> Value:
         """dℓ/dθ at the probe, from a step far smaller than a pixel."""
-        loglik = self.section.loglik if self.exact else self._tabulated
-        return _slope(loglik, self.ends, self.axis.span, self.probes[0])
+        return _slope(self.loglik_at, self.ends, self.axis.span, self.probes[0])
 
     def _curve(self) -> Mark:
         x, values = self._knots, self._values
@@ -121,18 +111,9 @@ class Curve:
     def _summit(self) -> list[Mark]:
         section, axis = self.section, self.axis
         if section.peak is None:
-            rising = 1 if self._values[-1] >= self._values[0] else -1
-            tail, tip = axis.at(0.5 + 0.25 * rising), axis.at(0.5 + 0.48 * rising)
-            side: marks.Side = "left" if rising > 0 else "right"
-            return [
-                marks.arrow(tail, 0.6, tip, 0.6, "maximum", width=2.5),
-                marks.label(tail, 0.6, "ℓ keeps rising", "maximum", side),
-            ] * section.rises
+            return landscape.rising(axis, 0.6, self._values[-1] >= self._values[0]) * section.rises
         (peak,) = section.peak
-        drawn = [
-            marks.segments(peak, -np.inf, peak, 0, "maximum", width=1, dash="dot"),
-            marks.dots(peak, 0, "maximum", symbol="diamond", size=11, name="maximum"),
-        ]
+        drawn = marks.staked_summit(peak, 0)
         if section.hessian is not None and section.regular:
             curvature = float(section.hessian[0, 0])
             x = np.linspace(axis.low, axis.high, 81)
@@ -152,16 +133,15 @@ class Curve:
 
     def panel(self, truth: Sequence[float] | None = None) -> Panel:
         section, axis, at = self.section, self.axis, self.probes[0]
-        relative = self.loglik - self.top
         reach = 0.1 * axis.span * np.array([-1.0, 1.0])
         tangent = marks.line(
-            at + reach, join(relative + self.slope * reach), "probe", name="tangent"
+            at + reach, join(self.gap + self.slope * reach), "probe", name="tangent"
         )
         drawn = [*self._impossible(), self._curve(), *self._summit(), tangent]
         if section.parameters[0].discrete:
             drawn = [*self._impossible(), *self._allowed_values(), *self._summit()]
         if truth is not None:
-            drawn.append(marks.vertical(truth[0], "truth", dash="dash", width=2, name="truth"))
+            drawn.append(marks.truth(truth[0]))
         symbol = section.symbols[0]
         magnet = (section.peak[0], 0.0) if section.peak else None
         return Panel(
@@ -170,26 +150,22 @@ class Curve:
             axis,
             Axis(landscape.loglik_title(section, self.top), landscape.FLOOR, 1.3),
             drawn,
-            [Handle(at, relative, f"The probe's {symbol}", magnet=magnet, main=True)],
+            [Handle(at, self.gap, f"The probe's {symbol}", magnet=magnet, main=True)],
             finding=landscape.finding(section),
+            leads="likelihood",
         )
 
     def columns(self, truth: Sequence[float] | None = None) -> list[PanelStack]:
         return [PanelStack([self.panel(truth)])]
 
     def readouts(self) -> list[Readout]:
-        section, axis, (at,) = self.section, self.axis, self.probes
-        position = landscape.probe_readout(section, self.probes, [axis])
-        if self.exact:
-            values, slope = landscape.loglik_readouts(self.loglik, section), self.slope
-        else:
-            across = self._spacing.fraction(at, *self.ends)
-            error = interpolation_error(self._table[None, :], across)
-            values = landscape.tabulated_readouts(self.loglik, error, section, self.probes)
-            slope = at_rest(partial(_slope, section.loglik, self.ends, axis.span), at)
+        section, axis, slope = self.section, self.axis, self.slope
         if section.parameters[0].discrete:
-            return [position, *values]
+            return super().readouts()
+        if not self.exact:
+            exact = partial(_slope, section.loglik, self.ends, axis.span)
+            slope = at_rest(cast(Callable[..., float], exact), *self.probes)
         # The finite difference's rounding noise is read as zero.
         tidied = np.where(np.abs(slope) * axis.span < 1e-5, 0.0, slope)
         known = np.isfinite(self.loglik) & ~np.isnan(slope)
-        return [position, *values, Readout(Text("slope {:.3g}", tidied), "guide", known)]
+        return [*super().readouts(), Readout(Text("slope {:.3g}", tidied), "guide", known)]

@@ -1,6 +1,7 @@
 """The picture that suits a sample of single numbers, with the model drawn over it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -8,12 +9,13 @@ import numpy as np
 from mle_core.figures import marks
 from mle_core.figures.live import Value, evaluate, join
 from mle_core.figures.marks import Mark
-from mle_core.figures.observations import HANDFUL, Observations
+from mle_core.figures.observations import Observations
 from mle_core.figures.overlays import Overlays, padded, per_point, probe_line
 from mle_core.figures.scene import Axis, Panel
 from mle_core.fitting.result import FitResult
 from mle_core.formatting import plain
 from mle_core.inference.empirical import kaplan_meier
+from mle_core.models.base import SampleLikelihood
 from mle_core.models.scalar import ScalarModel
 from mle_core.numerics.arrays import Array
 from mle_core.sample import Sample
@@ -50,14 +52,26 @@ def _histogram(sample: Sample, axis: Axis, discrete: bool) -> tuple[Mark, float]
     return bars, float(heights.max())
 
 
-def draggable(result: FitResult, key: str) -> Observations | None:
-    """The data in the box called `key`, if they are a handful of exact, continuous values."""
-    model, sample = result.model, result.sample
-    plain_list = not sample.is_censored and len(sample.values) == sample.size <= HANDFUL
-    if not (isinstance(model, ScalarModel) and not model.discrete and plain_list):
+def _counts_shown(model: ScalarModel, sample: Sample) -> Array | None:
+    """The whole numbers round a sample of counts, if they are few enough for a bar each."""
+    if not model.discrete or np.ptp(sample.extremes) > _MOST_COUNTS:
         return None
+    (low, high), (least, most) = model.constant_support or (-np.inf, np.inf), sample.extremes
+    return np.arange(max(low, least - 3), min(high, most + 3) + 1)
+
+
+def draggable(result: FitResult, key: str) -> Observations | None:
+    """The data in the box called `key`, if they are a short list of exact values."""
+    if not isinstance(result.likelihood, SampleLikelihood):
+        return None
+    model, sample = result.model, result.sample
+    plain_list = not sample.is_censored and (sample.weights == 1).all()
+    if not (isinstance(model, ScalarModel) and plain_list and sample.size <= _MOST_STEMS):
+        return None
+    if (x := _counts_shown(model, sample)) is not None:
+        return Observations(key, sample.values, x[0], x[-1], step=1)
     axis = _density_axis(model, sample, "")
-    return Observations(key, sample.values, axis.at(0.01), axis.at(0.99))
+    return Observations(key, sample.values, axis.at(0.01), axis.at(0.99), float(model.discrete))
 
 
 @np.errstate(over="ignore")
@@ -92,7 +106,7 @@ def _density_panel(
     if dragged:
         curve_x, curve_y = cast(tuple[Array, Array], drawn[-1].coordinates)
         heights = np.interp(dragged.live, curve_x, curve_y)
-        data = [_stems(dragged.live, heights), dragged.dots(rise)]
+        data = [_stems(dragged.live, heights)]
     elif sample.size <= _MOST_STEMS:
         data = [_stems(values, overlays.at_probe(density(values))), stacked_dots(sample, rise)]
     else:
@@ -102,8 +116,8 @@ def _density_panel(
     top = float(np.clip(1.1 * opening, 1.7 * tallest, 3 * tallest)) or 1 / axis.span
     height = Axis("probability" if model.discrete else "density", -0.04 * top, top)
     description = f"The data along {name}, under the {model.title} curve that the probe sets."
-    handles = dragged.handles(dragged.levels(rise)) if dragged else []
-    return Panel("Data", description, axis, height, [*data, *drawn], handles)
+    panel = Panel("Data", description, axis, height, [*data, *drawn])
+    return dragged.offered_on(panel, rise) if dragged else panel
 
 
 def _stems(x: Value, heights: Value) -> Mark:
@@ -143,21 +157,16 @@ def _chances_panel(
     )
 
 
-def _counts_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+def _counts_panel(
+    model: ScalarModel, result: FitResult, overlays: Overlays, name: str, x: Array
+) -> Panel:
     values, weights = result.sample.tally
-    low, high = model.constant_support or (-np.inf, np.inf)
-    x = np.arange(max(low, values[0] - 3), min(high, values[-1] + 3) + 1)
     shares = np.zeros(len(x))
     shares[np.searchsorted(x, values)] = weights / result.sample.size
     ticks = {value: f"{value:.0f}" for value in x} if len(x) < 9 else None
     axis = Axis(name, x[0] - 0.6, x[-1] + 0.6, ticks)
     return _chances_panel(
-        result,
-        overlays,
-        axis,
-        x,
-        shares,
-        lambda theta: np.exp(model.log_density(x, per_point(theta))),
+        result, overlays, axis, x, shares, lambda at: np.exp(model.log_density(x, per_point(at)))
     )
 
 
@@ -252,20 +261,28 @@ def _survival_panel(model: ScalarModel, result: FitResult, overlays: Overlays, n
     return Panel("Data", description, axis, Axis("share still going", -0.02, 1.04), drawn)
 
 
+def _censored_panel(model: ScalarModel, result: FitResult, overlays: Overlays, name: str) -> Panel:
+    sample = result.sample
+    only_right = np.isinf(sample.upper).all() and np.isfinite(sample.lower).all()
+    if _are_cells(model, sample) and (not only_right or (model.discrete and sample.exact_size)):
+        return _cells_panel(model, result, overlays, name)
+    return (_survival_panel if only_right else _ranges_panel)(model, result, overlays, name)
+
+
 def data_panel(
     result: FitResult, overlays: Overlays, name: str = "x", dragged: Observations | None = None
 ) -> Panel:
     """The picture that suits a sample of single numbers. `dragged` comes from `draggable`."""
     model, sample = result.model, result.sample
     assert isinstance(model, ScalarModel)
-    if dragged:
-        return _density_panel(model, result, overlays, name, dragged)
     if sample.is_censored:
-        only_right = np.isinf(sample.upper).all() and np.isfinite(sample.lower).all()
-        classes = _are_cells(model, sample) and (
-            not only_right or (model.discrete and sample.exact_size)
-        )
-        panel = _survival_panel if only_right else _ranges_panel
-        return (_cells_panel if classes else panel)(model, result, overlays, name)
-    few_counts = model.discrete and np.ptp(sample.extremes) <= _MOST_COUNTS
-    return (_counts_panel if few_counts else _density_panel)(model, result, overlays, name)
+        panel = _censored_panel(model, result, overlays, name)
+    elif (x := _counts_shown(model, sample)) is None:
+        panel = _density_panel(model, result, overlays, name, dragged)
+    else:
+        panel = _counts_panel(model, result, overlays, name, x)
+        if dragged:
+            panel.y = replace(panel.y, low=-0.06 * panel.y.high)
+            dragged.offered_on(panel, 0.7 / sample.size * min(1, 0.12 * sample.size * panel.y.high))
+    panel.leads = "data"
+    return panel

@@ -1,12 +1,14 @@
 """What the pictures of ℓ in one and in two parameters have in common."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
-from mle_core.figures.live import Live, UntraceableError, Value, at_rest
-from mle_core.figures.marks import Choice, Spoiler, Text
+from mle_core.figures import marks
+from mle_core.figures.live import Live, UntraceableError, Value, at_rest, evaluate
+from mle_core.figures.marks import Choice, Mark, Spoiler, Text
 from mle_core.figures.scene import Axis, Readout
 from mle_core.formatting import plain
 from mle_core.inference.surfaces import Section
@@ -49,6 +51,29 @@ def axes_for(section: Section) -> list[Axis]:
     return [Axis(name, *window) for name, window in zip(titles, section.windows(), strict=True)]
 
 
+def off_centre(axis: Axis, peak: float, at: Value) -> Axis:
+    """`axis`, to be cut short on the side away from the probe `at` while its peak is hidden.
+
+    How short comes from the peak's own later digits, so it cannot be learned.
+    """
+    if abs(peak - axis.at(0.5)) > 0.2 * axis.span:
+        return axis
+    share = 0.1 + 0.2 * (abs(peak) / axis.span * 9973 % 1)
+    far = axis.high if evaluate(at) > peak else axis.low
+    near = peak - (far - peak) * share / (1 - share)
+    return replace(axis, veiled=(float(min(near, far)), float(max(near, far))))
+
+
+def rising(axis: Axis, height: float, rightwards: bool, words: str = "ℓ") -> list[Mark]:
+    """An arrow towards the supremum of a curve that has no peak."""
+    tail, tip = (axis.at(0.5 + (share if rightwards else -share)) for share in (0.25, 0.48))
+    side: marks.Side = "left" if rightwards else "right"
+    return [
+        marks.arrow(tail, height, tip, height, "maximum", width=2.5),
+        marks.label(tail, height, f"{words} keeps rising", "maximum", side),
+    ]
+
+
 def round_within(value: float, axis: Axis) -> float:
     return round(float(value), -int(np.floor(np.log10(axis.span / 50))))
 
@@ -72,7 +97,7 @@ def traced(section: Section, probes: Sequence[Live]) -> Value | None:
 
 
 def position_readout(
-    symbols: Sequence[str], probes: Sequence[Live], axes: Sequence[Axis]
+    symbols: Sequence[str], probes: Sequence[Value], axes: Sequence[Axis]
 ) -> Readout:
     template = ", ".join(f"{{}} = {{:{number_format(axis)}}}" for axis in axes)
     values = (each for pair in zip(symbols, probes, strict=True) for each in pair)
@@ -82,11 +107,11 @@ def position_readout(
 def probe_readout(section: Section, probes: Sequence[Live], axes: Sequence[Axis]) -> Readout:
     """Where ℓ is being read: for a discrete parameter, at its value nearest to the probe."""
     template = []
-    values: list[Any] = []
+    values: list[Value | str] = []
     for parameter, at, axis in zip(section.parameters, probes, axes, strict=True):
         digits = ".0f" if parameter.whole else ".4g" if parameter.values else number_format(axis)
         template.append(f"{{}} = {{:{digits}}}")
-        values += [parameter.symbol, parameter.nearest(at)]
+        values += [parameter.symbol, cast(Value, parameter.nearest(at))]
     return Readout(Text(", ".join(template), *values), "probe")
 
 

@@ -102,6 +102,10 @@ def dots(x: ArrayLike, y: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark
     return Mark("dots", role, (x, y), **style)
 
 
+def summit(x: ArrayLike, y: ArrayLike, name: str = "") -> Mark:
+    return dots(x, y, "maximum", symbol="diamond", size=11, name=name)
+
+
 def segments(
     x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, role: Role, **style: Unpack[Style]
 ) -> Mark:
@@ -117,6 +121,15 @@ def vertical(x: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
 def horizontal(y: ArrayLike, role: Role, **style: Unpack[Style]) -> Mark:
     style = {"width": 1.2, **style}
     return segments(-np.inf, y, np.inf, y, role, **style)
+
+
+def truth(x: ArrayLike, name: str = "truth") -> Mark:
+    return vertical(x, "truth", dash="dash", width=2, name=name)
+
+
+def staked_summit(x: ArrayLike, y: ArrayLike, name: str = "maximum") -> list[Mark]:
+    """A curve's top, with a line down to its place on the axis."""
+    return [segments(x, -np.inf, x, y, "maximum", width=1, dash="dot"), summit(x, y, name)]
 
 
 def bars(

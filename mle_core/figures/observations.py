@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from mle_core.figures import marks
 from mle_core.figures.live import Live, Value, Variable, join
-from mle_core.figures.marks import Mark, Text
-from mle_core.figures.scene import DraggedData, Handle
+from mle_core.figures.marks import Text
+from mle_core.figures.scene import DraggedData, Handle, Panel
 
-#: More than these crowd a phone's plot, and stay still.
+#: More rings than these crowd a phone's plot, so then only the two outermost values drag.
 HANDFUL = 12
 
 
@@ -40,7 +40,6 @@ class Observations:
         step: float = 0.0,
         letter: str = "x",
     ) -> None:
-        self.key = key
         self.values = np.asarray(values, dtype=float)
         step = step or 10.0 ** np.floor(np.log10((high - low) / 50))
         ends = np.ceil(low / step), np.floor(high / step)
@@ -50,6 +49,7 @@ class Observations:
             for place, value in enumerate(self.values, 1)
         ]
         self.live: Live = join(*self.each)
+        self.dragged = DraggedData(key, Text(", ".join(["{:r}"] * len(self.each)), *self.each))
 
     @property
     def mean(self) -> Value:
@@ -65,18 +65,17 @@ class Observations:
         """A height for each, with ties piled `rise` apart."""
         return [rise * np.sum(self.values[:i] == value) for i, value in enumerate(self.values)]
 
-    def dots(self, rise: float, name: str = "data") -> Mark:
-        return marks.dots(self.live, np.array(self.levels(rise)), "data", name=name)
+    def offered_on(
+        self, panel: Panel, rise: float, name: str = "data", noun: str = "Observation"
+    ) -> Panel:
+        """`panel`, with these as ringed dots along its foot."""
+        levels = self.levels(rise)
+        panel.marks.insert(0, marks.dots(self.live, np.array(levels), "data", name=name))
+        panel.handles += self.handles(levels, noun)
+        panel.dragged.append(self.dragged)
+        return panel
 
     def handles(self, heights: Sequence[float], noun: str = "Observation") -> list[Handle]:
-        pairs = enumerate(zip(self.each, heights, strict=True), 1)
-        return [Handle(x, height, f"{noun} {place}") for place, (x, height) in pairs]
-
-    @property
-    def dragged(self) -> DraggedData:
-        return DraggedData(self.key, Text(", ".join(["{:r}"] * len(self.each)), *self.each))
-
-
-def following_summit(x: Value, y: Value) -> Mark:
-    """A closed-form maximum, which moves with the data while its surface waits for the release."""
-    return marks.dots(x, y, "maximum", symbol="diamond", size=11)
+        order = np.argsort(self.values, kind="stable")
+        places = range(len(order)) if len(order) <= HANDFUL else sorted(order[[0, -1]])
+        return [Handle(self.each[i], heights[i], f"{noun} {i + 1}") for i in places]

@@ -167,6 +167,8 @@ def _panel(panel: Panel | Solid, graph: _Graph) -> Spec:
         "handles": [_handle(handle, graph) for handle in panel.handles],
         "finding": panel.finding,
         "leads": panel.leads,
+        "height": panel.height,
+        "veiledRanges": [panel.x.veiled, panel.y.veiled],
         "tickCharacters": tick_characters(panel.x),
         "equalScales": graph.add(panel.equal_scales),
     }

@@ -86,12 +86,13 @@ def panel_spec(panel: Panel, marks: Iterable[Mark]) -> Spec:
         flat["ticklabeloverflow"] = "allow"
     # Margins are worked out here because `automargin` draws every figure twice.
     left = 8 + 7 * tick_characters(panel.y) + (24 if panel.y.title else 0)
-    bottom = 40 if panel.x.title else 4 if panel.x.ticks == {} else 20
+    bottom = 42 if panel.x.title else 4 if panel.x.ticks == {} else 22
     layout = {
         **_PAGE,
         "plot_bgcolor": _CLEAR,
         "margin": {"l": left, "r": 12, "t": 6, "b": bottom},
-        "xaxis": _axis(panel.x) | flat,
+        # Set down, or a label in the corner would touch the lowest of the other axis.
+        "xaxis": _axis(panel.x) | flat | {"ticklabelstandoff": 3},
         "yaxis": _axis(panel.y) | flat,
     }
     return {"data": [trace(mark, panel) for mark in marks], "layout": layout}

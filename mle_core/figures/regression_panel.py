@@ -172,4 +172,4 @@ def regression_panel(
     others = len(covariates.columns) > bool(across) + bool(split)
     title = f"Data and the model's {what}" + ", other columns at their means" * others
     description = f"{name} against {axis.title}, under the {what} that the probe sets."
-    return Panel(title, description, axis, height_axis, [*drawn, *curves, *labels])
+    return Panel(title, description, axis, height_axis, [*drawn, *curves, *labels], leads="data")

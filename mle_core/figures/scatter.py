@@ -50,4 +50,4 @@ def scatter_panel(
     margin = 0.12 if result.theta else 0.6
     axes = [padded(names[column], framed[:, k], margin) for k, column in enumerate(columns)]
     description = "A scatter plot of the data, with the model's 95% ellipse at the probe."
-    return Panel("Data", description, axes[0], axes[1], drawn)
+    return Panel("Data", description, axes[0], axes[1], drawn, leads="data")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from mle_core.figures.live import Condition, Live, Value
 from mle_core.figures.marks import Mark, Text
@@ -17,6 +17,8 @@ class Axis:
     low: float
     high: float
     ticks: Mapping[float, str] | None = None
+    veiled: tuple[float, float] | None = field(default=None, compare=False)
+    """The part shown while the answer is hidden, if the whole would point to it."""
 
     @property
     def span(self) -> float:
@@ -43,6 +45,15 @@ class Handle:
     """True for the one handle that is the scene's probe."""
 
 
+@dataclass(frozen=True, eq=False)
+class DraggedData:
+    """What the link's `key` becomes when an observation is let go, and the keys that then go."""
+
+    key: str
+    text: Text
+    clears: Sequence[str] = ("seed", "size")
+
+
 @dataclass(eq=False)
 class Panel:
     """One flat plot. `description` tells a reader who cannot see it what it shows."""
@@ -57,8 +68,11 @@ class Panel:
     equal_scales: Condition = False
     finding: str = ""
     """The end of the description, which is hidden with the answer."""
-    leads: bool = False
-    """A phone's first screen has two panels: those that lead, or else the probe's and the first."""
+    leads: Literal["", "data", "likelihood", "idea"] = ""
+    """Why a phone's first screen holds it. The probe's, then the first, make up a pair."""
+    height: float = 1.0
+    """Its share, beside the panels above and below it."""
+    dragged: list[DraggedData] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -68,7 +82,7 @@ class Solid:
     title: str
     description: str
     axes: tuple[Axis, Axis, Axis]
-    traces: list[dict[str, Any]]
+    traces: list[dict[str, object]]
     point: tuple[Value, Value, Value] | None = None
     when: Condition = True
 
@@ -99,15 +113,6 @@ class Card:
     share: float = 1.0
 
 
-@dataclass(frozen=True, eq=False)
-class DraggedData:
-    """What the link's `key` becomes when an observation is let go, and the keys that then go."""
-
-    key: str
-    text: Text
-    clears: Sequence[str] = ("seed", "size")
-
-
 @dataclass(eq=False)
 class Scene:
     columns: list[PanelStack]
@@ -117,7 +122,6 @@ class Scene:
     """One short line on what to do, shown above the panels."""
     guess_first: bool = False
     """Open with the answer hidden."""
-    dragged: list[DraggedData] = field(default_factory=list)
     measures: dict[str, Value] = field(default_factory=dict)
     """Live numbers that a guide's conditions may name. `gap` is ℓ − ℓmax at the probe."""
     redrawn: bool = False
@@ -127,3 +131,7 @@ class Scene:
     def panels(self) -> list[Panel]:
         every = (panel for column in self.columns for panel in column.panels)
         return [panel for panel in every if isinstance(panel, Panel)]
+
+    @property
+    def dragged(self) -> list[DraggedData]:
+        return [each for panel in self.panels for each in panel.dragged]

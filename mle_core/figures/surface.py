@@ -1,15 +1,16 @@
 """ℓ in two parameters: contours, a 3-D view, and the slices through the probe."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from mle_core.figures import contours, landscape, marks
 from mle_core.figures.landscape import FLOOR
-from mle_core.figures.live import Live, Value, exact_at_rest, lookup, probe, sweep, switch
-from mle_core.figures.marks import Mark
-from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Readout, Solid
+from mle_core.figures.live import Live, Value, lookup, probe, sweep, switch
+from mle_core.figures.marks import Mark, Spoiler
+from mle_core.figures.picture import Picture
+from mle_core.figures.scene import Axis, Handle, Panel, PanelStack, Solid
 from mle_core.figures.tabulation import (
     fitted_spacing,
     interpolation_error,
@@ -45,15 +46,21 @@ def slice_panel(
     scale = 4 * section.errors()[index] if section.regular else 9 * axis.span
     # Points just either side of the centre keep a cliff there upright.
     beside = centre + axis.span * np.array([-1e-6, 0, 1e-6])
-    points = np.union1d(Spacing(centre, scale).knots(axis.low, axis.high, 57), beside)
-    curve = sweep(relative, at, points)
+    points = np.union1d(Spacing(centre, scale).knots(axis.low, axis.high, 41), beside)
+    handle = Handle(at, relative, f"The probe's {symbol}", main=main)
+    return _slice(symbol, axis, points, sweep(relative, at, points), floor, handle)
+
+
+def _slice(
+    symbol: str, axis: Axis, points: Array, curve: Value, floor: float, handle: Handle
+) -> Panel:
     return Panel(
         f"Slice along {symbol}",
         f"The log-likelihood along {symbol}, with the other parameters held at the probe.",
-        Axis("", axis.low, axis.high, axis.ticks and dict(list(axis.ticks.items())[::2])),
+        replace(axis, title="", ticks=axis.ticks and dict(list(axis.ticks.items())[::2])),
         Axis("", floor, -0.1 * floor),
         [marks.line(points, np.maximum(curve, 10 * floor), "likelihood", width=2.5)],
-        [Handle(at, relative, f"The probe's {symbol}", main=main)],
+        [handle],
     )
 
 
@@ -67,10 +74,9 @@ def _along_ridge(section: Section) -> Spacing | None:
     return Spacing(section.centre[1], 4 / np.sqrt(second), -both / second)
 
 
-class Surface:
+class Surface(Picture):
     """The picture of a two-parameter `Section`.
 
-    `probes` are the live parameters and `loglik` the live ℓ there, for a lesson to build on.
     `floor` is the lowest ℓ − ℓmax that the slices and the 3-D view show. The eigenvectors keep
     clear of the points in `avoid`, a row each.
     """
@@ -86,7 +92,7 @@ class Surface:
     ) -> None:
         self.section, self._impossible, self.floor = section, impossible, floor
         self._avoid = avoid
-        self.axes = list(axes or landscape.axes_for(section))
+        self.axes = axes = list(axes or landscape.axes_for(section))
         windows = tuple((axis.low, axis.high) for axis in self.axes)
         self.region = possible_region(section.possible, windows, section.centre)
         scales = 4 * section.errors() if section.regular else [9 * axis.span for axis in self.axes]
@@ -105,13 +111,8 @@ class Surface:
             self._x, self._y = self.region.grid(_KNOTS, *self._spacings)
             self._drop = refined(self._table, _KNOTS)
         starts = self._start() if start is None else start
-        self.probes = tuple(
-            probe(name, at, axis.low, axis.high)
-            for name, at, axis in zip(section.names, starts, self.axes, strict=True)
-        )
-        exact = landscape.traced(section, self.probes)
-        self.exact = exact is not None
-        self.loglik = self._tabulated(*self.probes) if exact is None else exact
+        places = zip(section.names, starts, axes, strict=True)
+        self._follow([probe(name, at, axis.low, axis.high) for name, at, axis in places], axes)
         self.in_3d = switch("solid", "3-D")
 
     def _fitted_spacings(self, count: int) -> list[Spacing]:
@@ -142,13 +143,6 @@ class Surface:
         template = f"{landscape.title(self.section)}: {{}}{ending}"
         return landscape.loglik_title(self.section, self.top, template)
 
-    @cached_property
-    def stated_loglik(self) -> Value:
-        """ℓ for a number in words, which must be exact once the probe is let go."""
-        if self.exact:
-            return self.loglik
-        return exact_at_rest(self.loglik, self.section.loglik, *self.probes)
-
     def _place(self, x: Value, y: Value) -> tuple[Value, Value, Value]:
         """Where a point is in the table, across and up, and whether it is in the table at all."""
         region = self.region
@@ -158,8 +152,11 @@ class Surface:
         inside = (x >= region.x[0]) & (x <= region.x[-1]) & (y >= bottom) & (y <= top)
         return across, up, inside
 
-    def _tabulated(self, x: Value, y: Value) -> Value:
-        across, up, inside = self._place(x, y)
+    def _table_error(self) -> Value:
+        return interpolation_error(self._table, *self._place(*self.probes)[:2])
+
+    def _tabulated(self, *point: Value) -> Value:
+        across, up, inside = self._place(*point)
         drop = unsquash(lookup(self._table, across, up))
         return np.where(inside, self.top - drop, -np.inf)
 
@@ -180,7 +177,7 @@ class Surface:
         name = "maximum" if section.unique else "one maximum"
         return [
             *drawn,
-            marks.dots(peak[0], peak[1], "maximum", symbol="diamond", size=11, name=name),
+            marks.summit(peak[0], peak[1], name),
         ]
 
     def panel(self, truth: Sequence[float] | None = None) -> Panel:
@@ -205,6 +202,7 @@ class Surface:
             [Handle(self.probes[0], self.probes[1], f"The probe's {names}", None, magnet, True)],
             equal_scales=switch("equal", "Equal scales") if comparable else False,
             finding=landscape.finding(section),
+            leads="likelihood",
         )
 
     def solid(self) -> Solid:
@@ -213,7 +211,7 @@ class Surface:
         upright = self.region.whole and not self._spacings[1].lean
         y = self._y[every, 0] if upright else self._y[every, every]
         x = self._x[every] if upright else np.broadcast_to(self._x[every], y.shape)
-        sheet = {
+        sheet: dict[str, object] = {
             "type": "surface",
             "meta": "likelihood",
             "x": x,
@@ -237,7 +235,7 @@ class Surface:
             summit = dict(zip("xyz", ([value] for value in (*section.peak, 0.1)), strict=True))
             marker = {"color": paint("maximum"), "size": 5, "symbol": "diamond"}
             traces.append({"type": "scatter3d", "meta": "maximum", "marker": marker, **summit})
-        relative = np.maximum(self.loglik - self.top, self.floor) - 0.01 * self.floor
+        relative = np.maximum(self.gap, self.floor) - 0.01 * self.floor
         return Solid(
             self.title(f", cut off at {plain(self.floor)}. Drag to turn it."),
             f"The log-likelihood as a hill over {' and '.join(section.symbols)}.",
@@ -253,20 +251,43 @@ class Surface:
             when=self.in_3d,
         )
 
+    def _crest(self, index: int) -> Value:
+        """Where ℓ is highest along one parameter, with the other at the probe."""
+        section, other = self.section, self.axes[1 - index]
+        assert section.hessian is not None
+        bend, (own, centre) = section.hessian[index], section.centre[:: 1 - 2 * index]
+        held = np.linspace(other.low, other.high, 41)
+        crest, step = own - bend[1 - index] / bend[index] * (held - centre), (-bend[index]) ** -0.5
+        for _ in range(3):  # Newton's steps, since a ridge may curve
+            point = crest + step * np.array([[-1], [0], [1]]), held
+            before, here, after = section.on_grid(*point[:: 1 - 2 * index])
+            with np.errstate(all="ignore"):
+                move = step * (after - before) / (2 * (2 * here - before - after))
+                crest = np.where(before + after < 2 * here, crest + np.nan_to_num(move), crest)
+        return np.interp(self.probes[1 - index], held, crest)
+
+    def _across_ridge(self, index: int) -> Panel:
+        """A slice through a thin ridge is a needle in the whole window, so it has its own."""
+        section, at, crest = self.section, self.probes[index], self._crest(index)
+        assert section.hessian is not None
+        name, symbol = section.names[index], section.symbols[index]
+        offsets = np.linspace(-6, 6, 25) * (-section.hessian[index, index]) ** -0.5
+        shifted = (crest + each if each is at else each for each in self.probes)
+        curve = sweep(self.loglik_at(*shifted) - self.top, at, offsets)
+        label = f"The probe's {symbol}"
+        handle = Handle(at - crest, self.gap, label, lambda x, _: {name: crest + x})
+        axis = Axis("", offsets[0], offsets[-1])
+        panel = _slice(symbol, axis, offsets, curve, self.floor, handle)
+        panel.x = replace(axis, title=Spoiler("distance from the crest", "relative place"))
+        return panel
+
     def columns(self, truth: Sequence[float] | None = None) -> list[PanelStack]:
         flat = self.panel(truth)
         flat.when = ~self.in_3d
-        relative = self.loglik - self.top
         slices: list[Panel | Solid] = [
-            slice_panel(self.section, i, self.axes[i], self.probes[i], relative, self.floor)
+            self._across_ridge(i)
+            if self._spacings[1].lean
+            else slice_panel(self.section, i, self.axes[i], self.probes[i], self.gap, self.floor)
             for i in range(2)
         ]
         return [PanelStack([flat, self.solid()], 1.1), PanelStack(slices, 0.5)]
-
-    def readouts(self) -> list[Readout]:
-        section, probes = self.section, self.probes
-        position = landscape.probe_readout(section, probes, self.axes)
-        if self.exact:
-            return [position, *landscape.loglik_readouts(self.loglik, section)]
-        error = interpolation_error(self._table, *self._place(*probes)[:2])
-        return [position, *landscape.tabulated_readouts(self.loglik, error, section, probes)]

@@ -121,7 +121,7 @@ class Form:
             self._group = outer
 
     def fold_all_but(self, keys: Sequence[str]) -> None:
-        """Move the row's other controls into one fold, with those of any fold it has already."""
+        """Move the row's other controls into one fold, with those of any fold not named too."""
         kept: list[Control] = []
         fold = Group("fold", "More settings")
 
@@ -129,7 +129,7 @@ class Form:
             for item in group.items:
                 if isinstance(item, Group) and item.style == "row":
                     sort(item)
-                elif isinstance(item, Group) and item.style == "fold":
+                elif isinstance(item, Group) and item.style == "fold" and item.label not in keys:
                     fold.items += item.items
                 elif isinstance(item, Field | Button) and item.key not in keys:
                     fold.items.append(item)

@@ -1,11 +1,15 @@
 """A student alone with a phone, and a presenter with a clicker."""
 
+from urllib.parse import urlencode
+
 import pytest
 from playwright.sync_api import expect
 
 from mle_core.course import LESSONS
+from mle_core.datasets import CLASSICS
 from mle_core.lessons.guide import Move
 from tests.support.phone import COLLISIONS, OFF_SCREEN, PHONE, make_move, stage_drawn, swipe
+from tests.support.scenes import links
 from tests.support.visit import Visit
 
 EXPLORED = [lesson for lesson in LESSONS if lesson.scene]
@@ -75,17 +79,36 @@ def test_a_guide_is_completed_by_touch_alone(phone, lesson):
     assert "done" in tick
 
 
-@pytest.mark.parametrize("screen", [PHONE, {}], ids=["phone", "desktop"])
-def test_every_first_screen_holds_its_plots_and_no_label_sits_on_another(visitor, screen):
-    visit, faults = stage_only(visitor(**screen)), {}
-    for lesson in EXPLORED:
-        go(visit, lesson.path)
-        page = visit.page
-        found = page.evaluate(OFF_SCREEN) + page.evaluate(COLLISIONS) + page.evaluate(SMALL_BOXES)
-        if not page.locator(".lab-leading [data-testid=probe]").count():
-            found.append("no probe in the leading panels")
-        faults |= {lesson.name: found} if found else {}
-    assert faults == {}
+@pytest.mark.parametrize("lesson", EXPLORED, ids=lambda each: each.name)
+def test_a_phones_first_screen_holds_the_question_the_data_and_the_likelihood(phone, lesson):
+    go(phone, lesson.path)
+    page = phone.page
+    assert page.evaluate(OFF_SCREEN) + page.evaluate(SMALL_BOXES) == []
+    for part in (
+        ".lab-opening",
+        ".lab-leading[data-leads=data]",
+        ".lab-leading[data-leads=likelihood] .lab-handle",
+        ".lab-leading [data-testid=probe]",
+    ):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.fixture(scope="module")
+def desktop(chromium, address):
+    with chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
+        yield stage_only(Visit(context.new_page(), address))
+
+
+@pytest.mark.parametrize("lesson", EXPLORED, ids=lambda each: each.name)
+def test_no_label_sits_on_another_in_any_view_or_case(phone, desktop, lesson):
+    faults = []
+    sets = [{"set": name} for name in CLASSICS] * (lesson.name == "fit")
+    for link in links(lesson) + sets:
+        for visit in phone, desktop:
+            go(visit, f"{lesson.path}?{urlencode(link | {'count': '200'})}")
+            found = visit.page.evaluate(COLLISIONS)
+            faults += [(link, visit is phone, found)] if found else []
+    assert faults == []
 
 
 def test_a_wrong_prediction_is_corrected_and_a_move_that_falls_short_is_not_counted(visitor):
@@ -141,6 +164,30 @@ def test_a_phone_unfolds_its_settings_and_a_tap_on_the_plot_leaves_the_data_alon
     expect(visit.page.get_by_label("Heads", exact=True)).to_have_value("8")
     expect(visit.page.get_by_label("Heads", exact=True)).to_be_visible()
     assert visit.link == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "key"),
+    [
+        ("threshold", "m"),
+        ("invariance", "k"),
+        ("cramer-rao", "data"),
+        ("intervals", "data"),
+        ("optimisers", "data"),
+        ("fit", "moved"),
+        ("fit?source=paste", "moved"),
+        ("formula", "data"),
+    ],
+)
+def test_a_finger_drags_the_data(phone, path, key):
+    go(phone, path)
+    before = phone.findings.text_content()
+    box = phone.page.get_by_test_id("observation").last.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    swipe(phone.page, (x, y), (x - 40, y))
+    expect(phone.findings).not_to_have_text(before)
+    stage_drawn(phone.page)
+    assert key in phone.link
 
 
 @pytest.mark.parametrize(

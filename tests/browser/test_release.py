@@ -19,7 +19,9 @@ def test_a_tabulated_loglik_is_exact_once_the_probe_is_let_go(visitor):
 
 def test_a_typed_null_moves_the_probe_and_a_drag_fills_the_box(visitor):
     visit = visitor().open("intervals")
+    visit.press("More settings")
     visit.type("Null β", "60")
+    visit.page.get_by_role("heading", level=1).click()
     expect(visit.readout).to_contain_text("β = 60.0")
     visit.drag(-80, 0)
     visit.page.mouse.up()

@@ -13,8 +13,8 @@ LONG = " ".join(str(100 + each % 7) for each in range(1400))  # their mean is 10
 
 def test_looking_changes_nothing(visitor):
     visit = visitor().open(f"intervals?example=gamma&data={SIX}")
+    visit.press("More settings")
     visit.page.get_by_role("radio", name="θ").click()
-    visit.press("Data and level")
     visit.page.get_by_role("radio", name="99%").click()
     visit.settle()
     assert visit.link == {"example": "gamma", "data": SIX, "parameter": "scale", "level": "99"}

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from mle_core.course import LESSONS
@@ -10,9 +11,7 @@ from mle_core.figures.live import evaluate
 from mle_core.figures.marks import Spoiler
 from mle_core.figures.scene import Panel
 from mle_core.figures.theme import ANSWER_ROLES
-from mle_core.lessons.controls import Group, Selector
-from mle_core.lessons.stage import stage_of
-from tests.support.scenes import shown
+from tests.support.scenes import drawn, links, shown
 
 HIDDEN = {"answer": 0}
 #: Words that are true of some data and false of others.
@@ -20,37 +19,6 @@ VERDICTS = re.compile(
     r"^no MLE(:|$)|sup ℓ|ℓ [−+] \d|keeps rising|never quite|ridge|given that|maximisers|misses"
     r"|no interval|lands at|^midrange|off the scale|\d more|no bound|\d estimates, each"
 )
-
-
-def view_options(group):
-    for item in group.items:
-        if isinstance(item, Group):
-            yield from view_options(item)
-        elif isinstance(item, Selector) and item.key == "view":
-            yield from item.options
-
-
-def links(lesson):
-    """Each case, and each view of the opening data."""
-    form = lesson.form({})
-    lesson.settings(form)
-    views = [{"view": view} for view in view_options(form.above)] or [{}]
-    return [*views, *(dict(case.values) for case in lesson.cases)]
-
-
-def drawn(lesson, link, monkeypatch):
-    """The scene behind a link, caught on its way to being packed."""
-    caught = []
-    monkeypatch.setattr(packing, "_veils", lambda scene: caught.append(scene) or {})
-    stage = stage_of(lesson, link | {"count": "200", "at.answer": "0"})
-    assert stage.error is None and not stage.note
-    return caught[-1]
-
-
-@pytest.fixture(autouse=True)
-def in_this_process(monkeypatch):
-    monkeypatch.setattr("mle_core.jobs.shared.run", lambda _, job, *args, **__: job(*args))
-    monkeypatch.setattr("mle_core.jobs.shared.call", lambda job, *args: job(*args))
 
 
 def is_visible(part):
@@ -75,12 +43,30 @@ def numbers(words):
 
 
 @pytest.mark.parametrize(
+    "lesson",  # a known truth frames the rest, whatever their sample
+    [each for each in LESSONS if each.scene and each.name not in ("sampling", "estimators")],
+    ids=lambda each: each.name,
+)
+def test_a_hidden_peak_is_not_in_the_middle_of_its_window(lesson):
+    _, scene = drawn(lesson, {})
+    (panel,) = (each for each in scene.panels if each.leads == "likelihood")
+    level = [each for each in scene.panels if each.x == panel.x]
+    drawn_there = (mark for each in [panel, *level] for mark in each.marks)
+    summit = next(m for m in drawn_there if (m.role, m.symbol) == ("maximum", "diamond"))
+    peak = np.ravel(evaluate(summit.coordinates[0]))[0]
+    low, high = panel.x.veiled or (panel.x.low, panel.x.high)
+    assert 0.09 < abs((peak - low) / (high - low) - 0.5) < 0.5
+    assert low < evaluate(panel.handles[0].x) < high
+
+
+@pytest.mark.parametrize(
     "lesson", [each for each in LESSONS if each.scene], ids=lambda each: each.name
 )
-def test_no_words_give_a_hidden_answer_away(lesson, monkeypatch):
+def test_no_words_give_a_hidden_answer_away(lesson):
     leaks = []
     for link in links(lesson):
-        scene = drawn(lesson, link, monkeypatch)
+        stage, scene = drawn(lesson, link | {"count": "200", "at.answer": "0"})
+        assert not stage.note
         answers = numbers(" ".join(shown(card.headline) for card in scene.cards))
         # The probe's own numbers may meet the answer by chance, but not wherever it stands.
         probes = (each for each in packing.pack(scene).variables if each.kind == "probe")

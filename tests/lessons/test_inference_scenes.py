@@ -57,7 +57,7 @@ def test_only_wald_changes_with_the_scale():
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_one_sided_interval_fills_a_fair_part_of_its_picture(sign):
     problem = ExampleData("threshold", typed=f"{sign} " * 20)
-    axis = three_tests_scene(problem, "mu", 0.95).panels[1].x
+    axis = three_tests_scene(problem, "mu", 0.95).panels[-1].x
     low, high = np.clip(problem.fit().interval("mu", 0.95), axis.low, axis.high)
     assert high - low > axis.span / 5
 
@@ -166,7 +166,7 @@ def test_newton_reaches_an_exponential_mean_only_from_below_twice_it():
 
 
 def test_a_hidden_answer_hides_the_intervals():
-    panel = three_tests_scene(ExampleData("censored"), "mean", 0.95).panels[1]
+    panel = three_tests_scene(ExampleData("censored"), "mean", 0.95).panels[-1]
 
     def roles(answer):
         return {mark.role for mark in panel.marks if evaluate(mark.when, {"answer": answer})}
@@ -203,7 +203,7 @@ def test_one_of_two_maxima_is_not_called_the_estimate():
 
 
 def test_a_corners_interval_is_not_called_95_per_cent():
-    assert "not 95%" in three_tests_scene(ExampleData("bus"), "upper", 0.95).panels[1].title
+    assert "not 95%" in three_tests_scene(ExampleData("bus"), "upper", 0.95).panels[-1].title
 
 
 def test_estimates_that_are_all_equal_have_no_spread():

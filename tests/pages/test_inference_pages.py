@@ -101,7 +101,7 @@ def test_optimiser_cases(case, expected):
 
 
 def test_the_map_names_both_peaks_and_the_saddle():
-    panel = scenes(load("optimisers", "we try every start"))[0]["scene"]["columns"][0]["panels"][0]
+    panel = scenes(load("optimisers", "we try every start"))[0]["scene"]["columns"][1]["panels"][0]
     names = {entry["name"] for entry in panel["legend"]}
     assert {"maximum at (1.99, −1.99)", "maximum at (−1.99, 1.99)", "a saddle"} <= names
 

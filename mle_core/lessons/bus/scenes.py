@@ -9,7 +9,7 @@ from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.explore import Explorer
 from mle_core.figures.live import Value, join
 from mle_core.figures.marks import Choice, Text
-from mle_core.figures.observations import HANDFUL, Observations, following_summit
+from mle_core.figures.observations import HANDFUL, Observations
 from mle_core.figures.scene import Axis, Card, DraggedData, Handle, Panel, Readout, Scene
 from mle_core.formatting import plain
 from mle_core.lessons.bus.arrivals import Arrivals
@@ -62,7 +62,7 @@ def _window_panel(
     missed = np.where((seen < lower) | (seen > upper), seen, np.nan)
     drawn = [
         *overlays.references(_outline),
-        dragged.dots(rise, "arrival") if dragged else stacked_dots(sample, rise, "arrival"),
+        *([] if dragged else [stacked_dots(sample, rise, "arrival")]),
         marks.bars(lower, 0, upper, height, "probe", width=2.5, opacity=0.13, name="your window"),
         marks.dots(missed, 0, "probe", symbol="x", size=15, width=3),
         marks.label(
@@ -73,12 +73,10 @@ def _window_panel(
     grips = [
         Handle(lower, 0.3 * top, "The window's start", magnet=(times[0], 0)),
         Handle(upper, 0.3 * top, "The window's end", magnet=(times[-1], 0)),
-        *(dragged.handles(dragged.levels(rise), "Arrival") if dragged else ()),
     ]
     description = "Arrival times as dots, under a rectangle from the window's start to its end."
-    return Panel(
-        "Data", description, axis, Axis("density per minute", -0.05 * top, top), drawn, grips
-    )
+    panel = Panel("Data", description, axis, Axis("density", -0.05 * top, top), drawn, grips)
+    return dragged.offered_on(panel, rise, "arrival", "Arrival") if dragged else panel
 
 
 def _answer_card(arrivals: Arrivals) -> Card:
@@ -120,8 +118,8 @@ def bus_scene(arrivals: Arrivals) -> Scene:
     scene = explorer.scene(window, reason, hint)
     if dragged:
         times = (_live_clock(each, arrivals, as_typed=True) for each in dragged.each)
-        scene.dragged = [DraggedData("times", Text(", ".join(["{}"] * arrivals.days), *times))]
-        scene.panels[1].marks += [following_summit(*dragged.extremes)] * bool(result.theta)
+        window.dragged = [DraggedData("times", Text(", ".join(["{}"] * arrivals.days), *times))]
+        scene.panels[1].marks += [marks.summit(*dragged.extremes)] * bool(result.theta)
     ends = (_live_clock(probe, arrivals) for probe in explorer.probes)
     scene.readouts[0] = Readout(Text("θ₁ = {}, θ₂ = {}", *ends), "probe")
     if result.theta:

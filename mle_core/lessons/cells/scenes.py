@@ -24,7 +24,7 @@ from mle_core.lessons.cells.mixture import (
     mixture_path,
 )
 from mle_core.lessons.cells.tables import EM_STEPS, TABLES, Counted, LinkageEM, model_of
-from mle_core.lessons.common.drawing import ANSWER_SHOWN, bare_panel, with_answer
+from mle_core.lessons.common.drawing import ANSWER_SHOWN, with_answer
 
 EM_START, EM_RANGE = 0.1, (0.03, 0.97)
 MIXTURE_START, MIXTURE_RANGE = (-1.0, 1.5), (-2.5, 5.9)
@@ -52,13 +52,13 @@ def counts_scene(counted: Counted) -> Scene:
     panel.handles = [
         Handle(at + 0.27, count, f"The count of {name}") for at, (name, count) in cells
     ]
+    panel.dragged = [counts.dragged]
     scene = explorer.scene(
         panel, hint="Drag the orange probe to change t, or a ring to change a count."
     )
     estimate = TABLES[counted.key].estimate(counts.each)
     scene.readouts.append(Readout(Text("best t = {:.4f}", estimate), "maximum"))
     scene.cards.append(_fit_card(counted))
-    scene.dragged.append(counts.dragged)
     return scene
 
 
@@ -105,7 +105,7 @@ def em_scene(counted: Counted, start: float) -> Scene:
         marks.line(grid, loglik([grid]) - top, "likelihood", width=3, name="ℓ"),
         marks.line(grid, em.bound(grid, now) - top, "curvature", dash="dash", name="lower bound"),
         marks.dots(following, promised, "curvature", size=9, name="next t"),
-        marks.dots(best, 0, "maximum", symbol="diamond", size=11),
+        marks.summit(best, 0),
         *with_answer(
             [
                 marks.dots(trail, loglik([trail]) - top, "data", size=5),
@@ -167,7 +167,7 @@ def mixture_scene(start: tuple[float, ...]) -> Scene:
     a, b = _at_step(across, step), _at_step(up, step)
     (highest, _), (lower, other) = result.peaks
     now, last = (result.likelihood.loglik(at) for at in ([a, b], [across[-1], up[-1]]))
-    panel = bare_panel(surface)
+    panel = surface.bare_panel()
     panel.equal_scales = False
     panel.handles = [replace(panel.handles[0], label="EM's start", magnet=None)]
     trail = _so_far(across, step), join(*up)

@@ -10,7 +10,7 @@ from mle_core.figures.explore import Explorer
 from mle_core.figures.landscape import round_within
 from mle_core.figures.live import Value, join, probe, switch
 from mle_core.figures.marks import Dash, Mark, Spoiler, Text
-from mle_core.figures.observations import HANDFUL, Observations, following_summit
+from mle_core.figures.observations import HANDFUL, Observations
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.fitting import fit
 from mle_core.formatting import plain
@@ -122,6 +122,7 @@ def _survival_timeline(
     panel = _timeline(data, data.at, end, [*curves, target], dragged)
     if dragged and isinstance(data, Inspection):
         panel.handles = dragged.handles(_rows(data).tolist(), "Lifetime")
+        panel.dragged = [dragged.dragged]
     return panel
 
 
@@ -177,8 +178,7 @@ def levels_scene(data: Count, simulated: bool) -> Scene:
         panel.marks.insert(1, line)
     panel.marks.append(interval_mark(*data.interval, peaked=bool(data.fits["count"].theta)))
     if dragged:
-        scene.dragged = [dragged.dragged]
-        panel.marks.append(following_summit(_count_estimate(data, dragged)[1], 0.0))
+        panel.marks.append(marks.summit(_count_estimate(data, dragged)[1], 0.0))
     scene.columns[1].share = 1.25
     if isinstance(data, Inspection):
         scene.cards.insert(2, _watched_card(data))
@@ -236,7 +236,7 @@ def timing_scene(data: Count) -> Scene:
         marks.line(
             ratios, 100 * censored_efficiency(ratios), "data", dash="dash", name="times up to M"
         ),
-        marks.dots(BEST_RATIO, best, "maximum", symbol="diamond", size=11, name="best"),
+        marks.summit(BEST_RATIO, best, "best"),
         marks.dots(ratio, timed, "probe"),
     ]
     efficiency = Panel(

@@ -55,12 +55,6 @@ class _Picture:
         self.estimate = peak(self.heads, self.tails)
         self.gap = relative(self.p, self.heads, self.tails)
 
-    def summit(self, top: float, name: str = "maximum") -> list[Mark]:
-        return [
-            marks.segments(self.estimate, -np.inf, self.estimate, top, "maximum", dash="dot"),
-            marks.dots(self.estimate, top, "maximum", symbol="diamond", size=11, name=name),
-        ]
-
     def handle(self, height: Value, label: str, main: bool = False) -> Handle:
         return Handle(self.p, height, label, magnet=(self.tosses.estimate, 0), main=main)
 
@@ -97,6 +91,8 @@ class _Picture:
             Axis("chance", 2 * _COINS, 1.3, {0: "0", 0.5: "0.5", 1: "1"}),
             drawn,
             [Handle(heads, 1.15, "The number of heads")],
+            leads="data",
+            dragged=[DraggedData("heads", Text("{:r}", heads))],
         )
 
     def likelihood_panel(self) -> Panel:
@@ -105,7 +101,10 @@ class _Picture:
             "The likelihood as a share of its maximum, against the chance of heads.",
             _CHANCE,
             Axis("L / Lmax", -0.05, 1.15),
-            [*_filled(*_hill(self.heads, self.tails)), *self.summit(1.0, "")],
+            [
+                *_filled(*_hill(self.heads, self.tails)),
+                *marks.staked_summit(self.estimate, 1.0, ""),
+            ],
             [self.handle(np.exp(self.gap), "p on the likelihood")],
         )
 
@@ -124,9 +123,10 @@ class _Picture:
                 ),
                 marks.line(kept, curve, "likelihood", width=9, opacity=0.25, name="plausible"),
                 marks.line(p, curve, "likelihood", width=3),
-                *self.summit(0.0),
+                *marks.staked_summit(self.estimate, 0.0),
             ],
             [self.handle(self.gap, "p on the log-likelihood", main=True)],
+            leads="likelihood",
         )
 
     def scene(
@@ -138,7 +138,6 @@ class _Picture:
             [Readout(counted), Readout(Text("p = {:.3f}", self.p), "probe"), *readouts],
             cards,
             hint,
-            dragged=[DraggedData("heads", Text("{:r}", self.heads))],
             measures={"gap": self.gap},
         )
 
@@ -179,7 +178,7 @@ def prior_scene(tosses: Tosses) -> Scene:
             ),
             marks.line(x, posterior, "curvature", width=3, name="product"),
             marks.dots(mode, 1, "curvature", symbol="diamond", size=11),
-            *picture.summit(1.0, "MLE"),
+            *marks.staked_summit(picture.estimate, 1.0, "MLE"),
         ],
         [picture.handle(np.exp(picture.gap), "p on the likelihood", main=True)],
     )

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from mle_core.figures.live import switch
 from mle_core.figures.marks import Mark
-from mle_core.figures.scene import Axis, Panel
-from mle_core.figures.surface import Surface
+from mle_core.figures.scene import Axis
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
 
@@ -26,13 +25,6 @@ def with_answer(drawn: Iterable[Mark]) -> list[Mark]:
 
 def percent(level: float) -> str:
     return f"{100 * level:g}%"
-
-
-def bare_panel(surface: Surface) -> Panel:
-    """The surface's contours and maximum, leaving room for a lesson's own lines."""
-    panel = surface.panel()
-    panel.marks = [mark for mark in panel.marks if mark.role != "curvature"]
-    return panel
 
 
 def log_axis(title: str, low: float, high: float, steps: tuple[int, ...] = (1,)) -> Axis:

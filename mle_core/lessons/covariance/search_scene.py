@@ -165,6 +165,7 @@ def covariance_scene(
         lambda function: function(section.theta(*probes)), cloud.result.theta, truth
     )
     data = scatter_panel(cloud.result, overlays, ("first value", "second value"))
+    data.leads = "data" if len(axes) == 2 else ""  # the 3-D picture and a slice need the room
     readouts = [
         landscape.position_readout(section.symbols, probes, axes),
         *landscape.loglik_readouts(loglik, section),

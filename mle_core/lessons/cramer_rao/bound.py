@@ -47,8 +47,10 @@ class BoundExample:
         return self.model is not models.UNIFORM_END
 
     def read(self, text: str | Typed) -> Array:
+        return self.prepared(self.model.read(text))
+
+    def prepared(self, values: Array) -> Array:
         """The data; for a variance, their deviations from the mean."""
-        values = self.model.read(text)
         if self.model is not models.NORMAL_VARIANCE:
             return values
         if not np.ptp(values):

@@ -2,6 +2,8 @@
 
 from mle_core.lessons.guide import Move, Predict, at
 
+_SCORES = ("Data", "Log-likelihood")
+
 GUIDE = [
     Move(
         ask="We draw 4,000 samples of bulbs' lives, and estimate the mean life by each "
@@ -23,7 +25,7 @@ GUIDE = [
         solution={"theta": 2.0},
         see="Always at 3.2, which is $\\bar x$. An unbiased estimator reaches the floor "
         "exactly when this step lands on it from everywhere: a straight line.",
-        hides=(),
+        hides=_SCORES,
     ),
     Predict(
         ask="Now we want the failure rate, $\\lambda = 1/\\beta$. By invariance its MLE is "
@@ -32,7 +34,7 @@ GUIDE = [
         right=1,
         see="Invariance carries the MLE over, but not the straight line. This one is curved.",
         link={"model": "rate"},
-        hides=(),
+        hides=_SCORES,
         reveals=("The score ÷", "likelihood"),
     ),
     Move(
@@ -42,6 +44,6 @@ GUIDE = [
         see="The landing place moves with your guess. So no unbiased estimator of the rate "
         "reaches the floor.",
         link={"model": "rate"},
-        hides=(),
+        hides=_SCORES,
     ),
 ]

@@ -42,7 +42,7 @@ def read(form: Form) -> Settings:
 def scene(settings: Settings) -> Scene | PackedScene:
     if settings.data is not None:
         example = EXAMPLES[settings.model]
-        return score_scene(example, example.read(settings.data))
+        return score_scene(example, example.model.read(settings.data))
     run = settings.model, settings.truth, settings.size, settings.seed
     return jobs.shared.run("Simulating…", simulated_scene, *run, timeout=90)
 

@@ -1,15 +1,19 @@
 """The score divided by the information: a straight line exactly when the bound is attained."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.live import Value, join, probe
+from mle_core.figures.curve import Curve
+from mle_core.figures.data_panels import data_panel, draggable
+from mle_core.figures.live import Live, Value, join, probe
 from mle_core.figures.marks import Choice, Mark, Text
-from mle_core.figures.overlays import padded
+from mle_core.figures.overlays import Overlays, padded
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
+from mle_core.fitting import fit
 from mle_core.formatting import plain
+from mle_core.inference.surfaces import Section
 from mle_core.lessons.common import one_parameter as models
 from mle_core.lessons.common.drawing import ANSWER_SHOWN
 from mle_core.lessons.cramer_rao.bound import BoundExample
@@ -48,7 +52,32 @@ def _estimate_card(example: BoundExample, x: Array, estimates: list[float]) -> C
     return Card("MLE", headline, f"There ℓ″ = {plain(curvature)} and I = {plain(information)}.")
 
 
-def score_scene(example: BoundExample, x: Array) -> Scene:
+def _data_and_loglik(example: BoundExample, typed: Array, axis: Axis, at: Live) -> PanelStack:
+    model, x = example.model, example.prepared(typed)
+    held = {"mu": float(typed.mean())} if model is models.NORMAL_VARIANCE else model.fixed
+    result, best = fit(model.family, typed, fixed=held), example.estimates(x)[0]
+
+    def theta(t: Value) -> list[Value]:
+        return [held.get(name, model.convert(t)) for name in result.model.names]
+
+    estimate: Value = best
+    if (dragged := draggable(result, "data")) and model is not models.CAUCHY_LOCATION:
+        estimate = model.convert(dragged.mean) if example.regular else dragged.extremes[1]
+        if model is models.NORMAL_VARIANCE:
+            estimate = np.sum((dragged.live - dragged.mean) ** 2) / len(x)
+    data = data_panel(result, Overlays(lambda of: of(theta(at)), None, None), "", dragged)
+    data.y, data.height = replace(data.y, title="", ticks={}), 0.5
+    unknown = replace(result.model.parameter(result.free[0]), symbol=model.symbol)
+    top = float(model.loglik(best, x))
+    hill = Curve(Section((unknown,), lambda t: model.loglik(t, x), (best,), top), axis, at).panel()
+    hill.marks = [replace(mark, name="") for mark in hill.marks] + [marks.summit(estimate, 0)]
+    hill.x, hill.y, hill.height = replace(axis, title=""), replace(hill.y, low=-4, high=0.7), 0.7
+    hill.handles = [replace(hill.handles[0], main=False)]
+    return PanelStack([data, hill], 0.9)
+
+
+def score_scene(example: BoundExample, typed: Array) -> Scene:
+    x = example.prepared(typed)
     model, symbol, estimates = example.model, example.model.symbol, example.estimates(x)
     axis, low, high = _ranges(example, x, estimates[0])
     knots = np.linspace(low, high, 201)
@@ -56,6 +85,7 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
         near = np.clip(x[:, None] + np.sinh(np.linspace(-3, 3, 19)), low, high)
         knots = np.union1d(knots, near)
     at = probe("theta", landscape.round_within(axis.at(0.72), axis), low, high)
+    axis = landscape.off_centre(axis, estimates[0], at)
     score, step = model.score(at, x), example.step(at, x)
     scores, steps, landing = model.score(knots, x), example.step(knots, x), at + step
     straight = np.ptp(knots + steps) < 1e-6 * axis.span
@@ -65,7 +95,7 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
     lands = Text("{}", Choice(ANSWER_SHOWN, ["lands here", Text("lands at {}", landed)]))
     shape = Card("Score ÷ information", "Curved", f"Where the step lands depends on {symbol}.")
     if straight:
-        target = plain(_tidied(knots[0] + steps[0], axis), digits)
+        target = plain(float(_tidied(knots[0] + steps[0], axis)), digits)
         detail = f"From any {symbol}, the step lands at {target}{example.catch}."
         shape = Card(shape.title, "A straight line", detail, share=1.15)
     elif not example.regular:
@@ -76,7 +106,7 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
         drawn = [
             marks.horizontal(0, "guide"),
             marks.line(knots, curve, "likelihood", width=3.5),
-            marks.dots(np.array(estimates), 0, "maximum", symbol="diamond", size=11, name=name)
+            marks.summit(np.array(estimates), 0, name)
             if _is_root(example, estimates[0])
             else marks.vertical(estimates[0], "maximum", dash="dash", width=2, name=name),
         ]
@@ -107,6 +137,7 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
         ],
         [Handle(at, step, f"The probe's {symbol}", main=True)],
         finding=f"{shape.headline}.",
+        leads="idea",
     )
     cards = [
         Card("Verdict", *example.verdict, "good" if example.efficient else "caution", 1.2),
@@ -119,13 +150,15 @@ def score_scene(example: BoundExample, x: Array) -> Scene:
         Readout(Text("information I = {:.3g}", example.information(at, len(x)))),
         Readout(Text("{} + score / I = {}", symbol, landed), "likelihood"),
     ]
-    hint = (
-        f"Drag {symbol}. The arrow steps by score ÷ I. "
-        "For the bound to be reached, it must always land in one place."
-    )
-    return Scene([PanelStack([raw]), PanelStack([scaled], 1.25)], readouts, cards, hint)
+    hint = f"Drag {symbol}. Does a step of score ÷ I always land in one place?"
+    columns = [
+        _data_and_loglik(example, typed, axis, at),
+        PanelStack([raw], 0.8),
+        PanelStack([scaled], 1.2),
+    ]
+    return Scene(columns, readouts, cards, hint)
 
 
-def _tidied(value: Value, axis: Axis) -> Any:
+def _tidied(value: Value, axis: Axis) -> Array:
     """`value`, with rounding noise about zero read as zero."""
     return np.where(np.abs(value) < 1e-12 * axis.span, 0.0, value) * 1.0

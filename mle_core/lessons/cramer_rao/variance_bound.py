@@ -55,7 +55,7 @@ def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index
         [
             marks.bars(left, 0, right, heights, "data", opacity=0.3),
             marks.line(x, bell, "curvature", width=2.5, name="bell of variance 1/I"),
-            marks.vertical(truth, "truth", dash="dash", width=2, name="truth"),
+            marks.truth(truth),
         ],
     )
 

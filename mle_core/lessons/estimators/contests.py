@@ -12,6 +12,7 @@ from mle_core.inference.batch import fit_rows
 from mle_core.models import FAMILIES
 from mle_core.models.spelling import PythonAndR
 from mle_core.numerics.arrays import Array
+from mle_core.search.parameter import Theta
 
 SIZES = np.array([6, 8, 10, 15, 20, 30, 50, 70, 100, 150, 200])
 USUAL_SIZE, SAMPLES = 10, 2000
@@ -37,12 +38,20 @@ class Contest:
     truth: float
     window: tuple[float, float]
     draw: Callable[[tuple[int, int], Draws], Array]
+    log_density: Callable[[Array, Array], Array]
+    """Of a sample's values, for a column of the unknown, with any other at its best."""
     code: PythonAndR
     rivals: tuple[Rival, ...]
 
 
 def _from(family: str, *truth: float) -> Callable[[tuple[int, int], Draws], Array]:
     return lambda shape, draws: FAMILIES[family].draw(truth, shape, draws)
+
+
+def _density(
+    family: str, theta: Callable[[Array, Array], Theta]
+) -> Callable[[Array, Array], Array]:
+    return lambda x, t: FAMILIES[family].log_density(x, theta(x, t))
 
 
 def _mle(family: str, name: str, **fixed: float) -> Callable[[Array], Array]:
@@ -81,6 +90,7 @@ CONTESTS = {
         END,
         (4, 16),
         _from("uniform", 0.0, END),
+        _density("uniform", lambda x, t: (0.0, t)),
         (f"rng.uniform(0, {END:g}, n)", f"runif(n, 0, {END:g})"),
         (
             Rival(
@@ -109,6 +119,7 @@ CONTESTS = {
         VARIANCE,
         (0, 12),
         _from("normal", 0.0, VARIANCE),
+        _density("normal", lambda x, t: (x.mean(), t)),
         (f"rng.normal(0, {VARIANCE**0.5:g}, n)", f"rnorm(n, 0, {VARIANCE**0.5:g})"),
         (_divisor("MLE: over n", 0), _divisor("Over n − 1", -1), _divisor("Over n + 1", 1)),
     ),
@@ -118,6 +129,7 @@ CONTESTS = {
         SHAPE,
         (0, 3),
         _from("gamma", SHAPE, 1.0),
+        _density("gamma", lambda x, t: (t, x.mean() / t)),
         (f"rng.gamma({SHAPE}, 1, n)", f"rgamma(n, {SHAPE})"),
         (
             Rival(
@@ -142,6 +154,7 @@ CONTESTS = {
         0.0,
         (-1.8, 1.8),
         _from("laplace", 0.0, 1.0),
+        _density("laplace", lambda x, t: (t, 1.0)),
         ("rng.laplace(0, 1, n)", "rexp(n) - rexp(n)"),
         (_median("MLE: the median"), _mean(2.0)),
     ),
@@ -151,6 +164,7 @@ CONTESTS = {
         0.0,
         (-4, 4),
         _from("cauchy", 0.0, 1.0),
+        _density("cauchy", lambda x, t: (t, 1.0)),
         ("rng.standard_cauchy(n)", "rcauchy(n)"),
         (
             Rival(
@@ -175,6 +189,7 @@ CONTESTS = {
         VARIANCE,
         (0, 10),
         _pairs,
+        lambda x, t: 2 * FAMILIES["normal"].log_density(x / 2, (0.0, t)),
         (
             "np.diff(rng.normal(rng.uniform(0, 50, (n, 1)), 2, (n, 2)))  # each pair's difference",
             "diff(matrix(rnorm(2 * n, rep(runif(n, 0, 50), each = 2), 2), 2))  # differences",
@@ -209,9 +224,17 @@ class Trials:
         return CONTESTS[self.key]
 
     @cached_property
+    def rows(self) -> Array:
+        return self.contest.draw((SAMPLES, SIZES[-1]), Draws(self.seed))
+
+    def loglik(self, size: int, values: Array) -> Array:
+        """Of the first sample's first `size` values."""
+        return self.contest.log_density(self.rows[0, :size], values[:, None]).sum(axis=1)
+
+    @cached_property
     def estimates(self) -> Array:
         """With a last axis for the samples. A larger sample begins with the smaller one."""
-        rows = self.contest.draw((SAMPLES, SIZES[-1]), Draws(self.seed))
+        rows = self.rows
         return np.array([[each.rule(rows[:, :n]) for n in SIZES] for each in self.contest.rivals])
 
     @property

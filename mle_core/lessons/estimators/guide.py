@@ -2,6 +2,7 @@
 
 from mle_core.lessons.guide import Move, Predict, at
 
+_ONE_SAMPLE = ("One sample", "Its ℓ")
 _ERRORS = ("Mean squared error", "Closest")
 _INTERVALS = ("middle 95%", "likelihood")
 
@@ -13,7 +14,7 @@ GUIDE = [
         right=0,
         see="Each pile holds one rule's estimates from 2,000 samples. The MLE is always a little "
         "low, but twice the mean scatters much further.",
-        hides=(*_ERRORS, "second", "Stretched"),
+        hides=(*_ONE_SAMPLE, "θ =", *_ERRORS, "second", "Stretched"),
         reveals=("maximum", "first"),
     ),
     Predict(
@@ -23,7 +24,7 @@ GUIDE = [
         right=0,
         see="The purple line is near 0.5: about half the MLE's error. So the MLE is a good rule, "
         "but not always the best.",
-        hides=(),
+        hides=(*_ONE_SAMPLE, "θ ="),
         reveals=("second", "Closest"),
     ),
     Move(
@@ -34,7 +35,7 @@ GUIDE = [
         see="The MLE and the median close in on the truth. The mean never does: a larger sample "
         "just brings wilder values.",
         link={"model": "cauchy"},
-        hides=(),
+        hides=(*_ONE_SAMPLE, "μ ="),
     ),
     Move(
         ask="Now $n$ things are each measured twice, and each has its own unknown mean. We want "
@@ -44,7 +45,7 @@ GUIDE = [
         see="The MLE closes in on **half** the truth. Each new pair brings a new unknown, so more "
         "data never mend it.",
         link={"model": "pairs"},
-        hides=(),
+        hides=(*_ONE_SAMPLE, "σ² ="),
     ),
     Move(
         ask="In life you get one sample. The **bootstrap** pretends that your fit is the truth, "

@@ -168,7 +168,7 @@ def _pile_panel(refits: Refits, values: Array, index: Value) -> Panel:
             marks.vertical(estimate, "maximum", dash="dash", width=2, name="MLE"),
             *with_answer(found),
         ],
-        leads=True,
+        leads="idea",
     )
 
 
@@ -193,7 +193,7 @@ def _error_panel(errors: Array, count: Live, index: Value) -> Panel:
         Axis("standard error", 0, top),
         [marks.vertical(place, "probe"), *with_answer(drawn)],
         [handle],
-        leads=True,
+        leads="idea",
     )
 
 

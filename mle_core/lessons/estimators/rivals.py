@@ -1,14 +1,20 @@
 """A pile of estimates for each rule, at a sample size that is dragged."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from mle_core.figures import marks
+from mle_core.figures.landscape import position_readout, round_within
 from mle_core.figures.live import Live, Value, probe, take
 from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
+from mle_core.lessons.common.frames import frames_panel
 from mle_core.lessons.estimators.contests import SAMPLES, SIZES, USUAL_SIZE, Trials
 
 _ROLES: tuple[Role, ...] = ("maximum", "first", "second")
@@ -22,19 +28,61 @@ def rivals_scene(trials: Trials) -> Scene:
     n = probe("n", USUAL_SIZE, SIZES[0], SIZES[-1])
     index = np.interp(np.log10(n), _PLACES, np.arange(len(SIZES)))
     best = Choice(take(trials.errors.argmin(axis=0), index), [each.name for each in contest.rivals])
+    axis = Axis(contest.symbol, *contest.window)
+    at = probe("theta", round_within(axis.at(0.7), axis), axis.low, axis.high)
     return Scene(
         [
+            PanelStack(
+                [_sample_panel(trials, n, index), _loglik_panel(trials, axis, index, at)], 0.9
+            ),
             PanelStack([_piles_panel(trials, index)], 1.2),
             PanelStack([_errors_panel(trials, n, index)]),
         ],
         [
             Readout(Text("n = {:.0f}", take(SIZES, index)), "probe"),
+            position_readout([contest.symbol], [at], [axis]),
             Readout(f"true {contest.symbol} = {plain(contest.truth)}"),
             Readout(Text("Closest on average: {}", best), when=ANSWER_SHOWN),
         ],
         [_card(trials, row, index) for row in range(len(contest.rivals))],
-        "Drag the orange dot to change n, the size of each sample. Which piles close in?",
+        "Drag n to take more values. Which piles close in?",
     )
+
+
+def _size_handle(n: Live, height: float) -> Handle:
+    return Handle(np.log10(n), height, "The sample size", lambda x, _: {"n": 10**x})
+
+
+def _sample_panel(trials: Trials, n: Live, index: Value) -> Panel:
+    values, places = trials.rows[0], np.log10(np.arange(1, SIZES[-1] + 1))
+    up = padded("", np.quantile(values, [0.03, 0.97]), 0.3)
+    values, last = np.clip(values, up.at(0.05), up.at(0.95)), take(_PLACES, index)
+    what = "differences" if trials.key == "pairs" else "values"
+    return Panel(
+        f"One sample: its first n {what}",
+        "One sample's values in the order drawn. Those up to the orange line are used.",
+        log_axis("", -0.1, _PLACES[-1] + 0.1),
+        up,
+        [
+            marks.dots(places, values, "data", size=4.5),
+            marks.bars(last, -np.inf, np.inf, np.inf, "guide", opacity=0.3),
+            marks.vertical(last, "probe"),
+        ],
+        [_size_handle(n, up.at(0.5))],
+        leads="data",
+        height=0.42,
+    )
+
+
+def _loglik_panel(trials: Trials, axis: Axis, index: Value, at: Live) -> Panel:
+    logliks, estimates = [partial(trials.loglik, n) for n in SIZES], trials.estimates[..., 0]
+    panel = frames_panel("Its ℓ, and each rule's estimate", axis, logliks, estimates[0], index, at)
+    panel.marks[:0] = with_answer(
+        marks.vertical(take(each, index), role, width=2)
+        for each, role in zip(estimates[1:], _ROLES[1:], strict=False)
+    )
+    panel.x, panel.height = replace(axis, title=""), 0.6
+    return panel
 
 
 def _piles_panel(trials: Trials, index: Value) -> Panel:
@@ -58,6 +106,7 @@ def _piles_panel(trials: Trials, index: Value) -> Panel:
         Axis(f"estimate of {contest.symbol}", low, high),
         Axis("", 0.95 - len(contest.rivals), 1.05, {}),
         drawn,
+        leads="idea",
     )
 
 
@@ -86,15 +135,7 @@ def _errors_panel(trials: Trials, n: Live, index: Value) -> Panel:
         log_axis("n, the size of each sample", _PLACES[0] - 0.1, _PLACES[-1] + 0.1, (1, 2, 5)),
         up,
         [marks.vertical(take(_PLACES, index), "probe"), *with_answer(drawn)],
-        [
-            Handle(
-                np.log10(n),
-                low + 0.4 * margin,
-                "The sample size",
-                lambda x, _: {"n": 10**x},
-                main=True,
-            )
-        ],
+        [_size_handle(n, low + 0.4 * margin)],
     )
 
 

@@ -12,6 +12,7 @@ LESSON = Lesson(
     settings=settings.read,
     scene=settings.scene,
     guide=GUIDE,
+    featured=("source", "set", "Columns", "model", "n", "Truncated"),
     fitting=settings.fitting,
     cases=settings.CASES,
     problems=KINDS,

@@ -14,6 +14,7 @@ from mle_core.inference.comparison import Comparison, compare_families
 from mle_core.inference.report import Report, report_on
 from mle_core.inference.surfaces import Mode
 from mle_core.lessons.common.enquiries import named_values
+from mle_core.lessons.fit import dragging
 from mle_core.models import Model
 from mle_core.models.regression import Regression
 from mle_core.reading import censoring, patterns
@@ -130,6 +131,7 @@ class Request:
     """The covariates to drop, in a likelihood-ratio test."""
     seen: tuple[float, float] | None = None
     """The limits of any truncation."""
+    drags: dragging.Drags | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +159,8 @@ def analyse(sample: Sample, request: Request) -> Analysis:
     explorer = Explorer(result, request.pair, request.mode)
     equation = [f"The model: {regression.equation}."] if regression else []
     reason = " ".join([result.reason, *equation, *request.record[:1]])
-    scene = pack(explorer.scene(explorer.data_panel(request.columns), reason))
+    dragged = request.drags.observations(result) if request.drags else None
+    scene = pack(explorer.scene(explorer.data_panel(request.columns, dragged), reason))
     report = report_on(
         result,
         request.level,

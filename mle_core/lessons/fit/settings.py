@@ -11,7 +11,7 @@ from mle_core.inference.comparison import Comparison
 from mle_core.lessons.common import choosing
 from mle_core.lessons.common.enquiries import Answer, Enquiries, with_answers
 from mle_core.lessons.controls import Group, Note
-from mle_core.lessons.fit import covariates, preview, source
+from mle_core.lessons.fit import covariates, dragging, preview, source
 from mle_core.lessons.fit.analysis import (
     Analysis,
     Request,
@@ -127,11 +127,14 @@ def _held(form: Form, model: ParameterSpace) -> dict[str, float]:
     return held_values(text, model)
 
 
-def _record(reading: Reading, chosen: Selection, answered: list[str]) -> tuple[str, ...]:
+def _record(
+    reading: Reading, chosen: Selection, answered: list[str], dragged: list[str]
+) -> tuple[str, ...]:
     groups = (*reading.left_out, *chosen.left_out)
     left_out = (each.described(reading.unit, _MOST_RUNS_RECORDED) for each in groups)
     return (
-        f"Fitted: {chosen.account}.",
+        f"Fitted: {chosen.account}{', as dragged' * bool(dragged)}.",
+        *dragged,
         *(f"Left out: {words}." for words in left_out),
         *reading.unreadable,
         *reading.notes,
@@ -144,7 +147,9 @@ def read(form: Form) -> Settings:
     with form.within(entry):
         rows = source.row_choices(form)
         table, answered = source.read(form, data, rows)
-    reading, dataset = table.reading, data.dataset
+    moves = dragging.linked_moves(form, table.reading)
+    reading, dragged = dragging.moved(form, table.reading, moves)
+    table, dataset = table._replace(reading=reading), data.dataset
     shown.items.append(preview.table(reading, rows))
 
     chooser = Chooser(form, data, table)
@@ -185,13 +190,18 @@ def read(form: Form) -> Settings:
         tested = covariates.tested_columns(form, roles.covariates)
     columns = ("value",) if roles.pooled else roles.values
     credit = dataset.credit.replace("*", "") if dataset else ""
-    as_published = dataset and not (rows.keep or rows.drop)
-    record = () if as_published else _record(reading, chosen, answered)
+    as_published = dataset and not (rows.keep or rows.drop or moves)
+    record = () if as_published else _record(reading, chosen, answered, dragged)
     if seen:
         limits = f"Only values from {plain(seen[0], 10)} to {plain(seen[1], 10)} could be seen."
         record = (" ".join([*record[:1], limits]), *record[1:])
     request = Request(model, tuple(fixed.items()), pair, mode, level, columns, credit, record)
     request = replace(request, regression=regression, tested=tested, seen=seen)
+    cells = dragging.cells_of(reading, roles.values, chosen.sample)
+    if cells:
+        request = replace(
+            request, drags=dragging.Drags(dragging.key_for(form), cells, (*moves.items(),))
+        )
     return Settings(data, reading, roles, chosen.sample, request, table.is_small, asked)
 
 

@@ -10,6 +10,7 @@ from mle_core.datasets import CLASSICS, Dataset
 from mle_core.errors import DataError
 from mle_core.lessons.common.choosing import TRUNCATION
 from mle_core.lessons.controls import Edit, FilePicker
+from mle_core.lessons.fit import dragging
 from mle_core.lessons.fit.analysis import OpenedTable, frozen, open_table
 from mle_core.lessons.settings import Form, Waiting
 from mle_core.reading import AmbiguousError
@@ -36,7 +37,7 @@ _ROLE_KEYS = (
     "running",
     *_REGRESSION_KEYS,
 )
-_READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS)
+_READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS, *dragging.KEYS)
 #: The link's values that refer to one table, and those that refer to one model.
 TABLE_KEYS = (*_READING_KEYS, "sheet", "compare")
 MODEL_KEYS = ("fixed", "across", "up")
@@ -169,7 +170,7 @@ def read(form: Form, source: Source, rows: RowChoices) -> tuple[OpenedTable, lis
                 table = _read(source, options)
                 break
             except AmbiguousError as doubt:
-                later = (*_DOUBTS[place:], *_ROW_KEYS, *_ROLE_KEYS)
+                later = (*_DOUBTS[place:], *_ROW_KEYS, *_ROLE_KEYS, *dragging.KEYS)
                 answer = form.ask(key, str(doubt), list(doubt.readings), later)
                 if answer is None:
                     raise Waiting from None
@@ -190,4 +191,8 @@ def read(form: Form, source: Source, rows: RowChoices) -> tuple[OpenedTable, lis
 
 
 def _offer_header(form: Form) -> None:
-    form.toggle("header", "The first row holds the column names", clears=(*_DOUBTS, *_ROW_KEYS))
+    form.toggle(
+        "header",
+        "The first row holds the column names",
+        clears=(*_DOUBTS, *_ROW_KEYS, *dragging.KEYS),
+    )

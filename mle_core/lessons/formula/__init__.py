@@ -13,6 +13,7 @@ LESSON = Lesson(
     settings=settings.read,
     scene=settings.scene,
     guide=GUIDE,
+    featured=(*settings.TYPED_KEYS, "Truncated"),
     fitting=settings.fitting,
     cases=settings.CASES,
     problems=KINDS,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mle_core.figures import marks
-from mle_core.figures.data_panels import data_panel, draggable
+from mle_core.figures.data_panels import draggable
 from mle_core.figures.explore import DRAG_HINT, Explorer
 from mle_core.figures.overlays import padded
 from mle_core.figures.packing import PackedScene, pack
@@ -51,10 +51,8 @@ def study(problem: TypedProblem, names: tuple[str, ...], mode: Mode) -> Study:
     explorer = Explorer(result, names, mode, axes=_axis_for_peaks(result))
     for each in model.free_discrete({}):
         hint += f" {each.symbol} moves in steps."
-    dragged = draggable(result, "data")
-    data = data_panel(result, explorer.overlays, model.statement.variable, dragged)
+    data = explorer.data_panel([model.statement.variable], draggable(result, "data"))
     scene = explorer.scene(data, hint=hint)
-    scene.dragged = [dragged.dragged] if dragged else []
     size, exact = result.sample.size, result.sample.exact_size
     found = result.status, result.theta, result.loglik, exact, size - exact
     return Study(pack(scene), *of_model, *found)

@@ -27,6 +27,7 @@ from mle_core.reading import read_observations
 _LONGEST_DATA = 40 * MAX_VALUES
 _KINDS = {"density": "A density", "cells": "Counts in cells", "likelihood": "A likelihood"}
 _DENSITY_KEYS = ("f", "support", "parameters", "data")
+TYPED_KEYS = (*_DENSITY_KEYS, *direct.KEYS)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Settings:
 
 def read(form: Form) -> Settings | DirectSettings:
     kind = form.choice("kind", "You have", _KINDS, style="list", clears=[DRAGGED, "across", "up"])
-    for key in (*_DENSITY_KEYS, *direct.KEYS):
+    for key in TYPED_KEYS:
         form.keep(key)
     return _read_density(form) if kind == "density" else direct.read(form, kind)
 

@@ -14,6 +14,7 @@ LESSON = Lesson(
     settings=settings.read,
     scene=settings.scene,
     guide=GUIDE,
+    featured=("view", "example", "scale", "two-parameters"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="example=gamma&size=1000&seed={}",

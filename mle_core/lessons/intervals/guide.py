@@ -31,7 +31,7 @@ GUIDE = [
         solution={"mean": 3.274},
         see="At the MLE, distance, drop and slope are all zero. They are three ways to ask "
         "one question. The bars show each test's interval.",
-        hides=("Estimate",),
+        hides=("Data", "Estimate"),
     ),
     Predict(
         ask="You test $\\beta = 6$. With the same data, a friend tests the rate $1/\\beta = "

@@ -20,7 +20,7 @@ from mle_core.fitting.levels import cut_off
 from mle_core.formatting import plain
 from mle_core.inference.hypotheses import NullTests, follows_chi_squared, null_tests
 from mle_core.inference.surfaces import Section, section
-from mle_core.lessons.common.drawing import ANSWER_SHOWN, bare_panel, percent, with_answer
+from mle_core.lessons.common.drawing import ANSWER_SHOWN, percent, with_answer
 from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
@@ -31,9 +31,6 @@ from mle_core.lessons.intervals.null_value import (
     stated,
     verdict,
 )
-from mle_core.models import ScalarModel
-from mle_core.models.multivariate_normal import MultivariateNormal
-from mle_core.models.regression.model import RegressionModel
 
 
 def _fitted(problem: ModelAndData) -> tuple[FitResult, dict[str, float]]:
@@ -79,7 +76,7 @@ def slice_or_profile_scene(
     on_crest = np.interp(null, grid[~np.isnan(crest)], crest[~np.isnan(crest)])
     on_crest = exact_at_rest(on_crest, partial(_refitted, result, name, other), null)
 
-    contours = bare_panel(surface)
+    contours = surface.bare_panel()
     contours.equal_scales = False
     lines = [
         marks.horizontal(estimate[other], "third", width=2.5, name="slice"),
@@ -152,7 +149,7 @@ def joint_region_scene(
     in_box = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
     statistic, cut = 2 * np.maximum(surface.top - surface.stated_loglik, 0), cut_off(level, 2)
 
-    panel, (across, up) = bare_panel(surface), surface.contour(cut / 2)
+    panel, (across, up) = surface.bare_panel(), surface.contour(cut / 2)
     panel.equal_scales = False
     regions = [
         marks.bars(left, bottom, right, top, "third", opacity=0.1, width=2.5, name="two intervals"),
@@ -189,13 +186,11 @@ def joint_region_scene(
         ),
         Card("Do they agree?", Text("{}", Choice(1 * in_box + 2 * inside, lesson))),
     ]
-    model = getattr(result.likelihood, "model", None)
-    drawable = isinstance(model, ScalarModel | MultivariateNormal | RegressionModel)
-    data = [PanelStack([explorer.data_panel()], 0.8)] if drawable else []
+    data = [PanelStack([each], 0.8) for each in [explorer.data_panel()] if each]
     return Scene(
         [*data, PanelStack([panel])],
         surface.readouts(),
         cards,
         "Drag the probe into a corner of the box"
-        + (", and watch the model leave the data." if drawable else "."),
+        + (", and watch the model leave the data." if data else "."),
     )

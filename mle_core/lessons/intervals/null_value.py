@@ -3,15 +3,16 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy.special import ndtr
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.curve import Curve
-from mle_core.figures.live import Live, Value, evaluate, exact_at_rest
+from mle_core.figures.live import Live, Value, evaluate, exact_at_rest, follow
 from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.overlays import Overlays
 from mle_core.figures.scene import Axis, Panel, Readout
 from mle_core.figures.theme import Role
 from mle_core.fitting import FitResult
@@ -19,10 +20,12 @@ from mle_core.fitting.levels import cut_off
 from mle_core.formatting import digits_for, plain
 from mle_core.inference.hypotheses import (
     Interval,
+    NullTests,
     null_tests,
     require_top,
 )
 from mle_core.inference.surfaces import section
+from mle_core.numerics.arrays import Array
 
 Quantity = Literal["drop", "slope", "information"]
 
@@ -51,7 +54,7 @@ def _at_null(result: FitResult, name: str, quantity: Quantity, null: float) -> f
     return float(getattr(null_tests(result, name, null), quantity)[0])
 
 
-def stated(result: FitResult, quantity: Quantity, interpolated: Value, null: Live) -> Any:
+def stated(result: FitResult, quantity: Quantity, interpolated: Value, null: Live) -> Value:
     """One of the tests' ingredients: `interpolated` during a drag, and exact after it."""
     assert null.variable
     exact = partial(_at_null, result, null.variable.name, quantity)
@@ -126,6 +129,19 @@ def curve_panel(curve: Curve, level: float) -> Panel:
     drop = cut_off(level) / 2
     panel.marks.append(marks.horizontal(-drop, "guide", dash="dot", name=f"{drop:.2f} down"))
     return panel
+
+
+def refitted(result: FitResult, name: str, null: Live, grid: Array, table: NullTests) -> Overlays:
+    """The model at the null, with its other parameters as `table` has them refitted on `grid`."""
+
+    def theta(at: Value) -> list[Value]:
+        columns = zip(result.likelihood.names, table.theta.T, strict=True)
+        return [
+            at if each == name else result.fixed.get(each, np.interp(at, grid, values))
+            for each, values in columns
+        ]
+
+    return Overlays(lambda of: follow(lambda at: of(theta(at)), null), result.theta, None)
 
 
 def null_readout(curve: Curve) -> Readout:

@@ -117,7 +117,7 @@ def _rescaled_panel(result: FitResult, curve: Curve, scale: Scale, level: float)
             drawn.append(
                 marks.line(peak + error * reach, -(reach**2) / 2, "curvature", dash="dash")
             )
-        drawn.append(marks.dots(peak, 0, "maximum", symbol="diamond", size=11))
+        drawn.append(marks.summit(peak, 0))
     # Dragging here reads the inverse from a table, which the browser can do for any scale.
     order = np.argsort(moved[np.isfinite(moved)])
     known = moved[np.isfinite(moved)][order], values[np.isfinite(moved)][order]

@@ -51,9 +51,8 @@ def read(form: Form) -> Settings:
     if paired and others:
         second = (choosing.parameter(form, others, "", "other", "With"),)
     from_the_data = form.group("row")
-    with form.within(form.group("fold", "Data and level")):
-        level = choosing.level(form)
-        problem = choosing.data(form, key)
+    with form.within(form.group("fold")):
+        level, problem = choosing.level(form), choosing.data(form, key)
     if paired and not others:
         form.button("two-parameters", "Use the gamma", {"example": _PAIRED_EXAMPLE})
         raise DataError(

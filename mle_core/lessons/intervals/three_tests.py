@@ -23,6 +23,7 @@ from mle_core.inference.hypotheses import (
     score_interval,
 )
 from mle_core.lessons.common.drawing import RATIO, SCORE, WALD, percent, with_answer
+from mle_core.lessons.common.example_data import with_data
 from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
@@ -32,6 +33,7 @@ from mle_core.lessons.intervals.null_value import (
     interval_text,
     null_curve,
     null_readout,
+    refitted,
     stated,
     verdict,
 )
@@ -99,7 +101,7 @@ def three_tests_scene(
         slope = stated(result, "slope", slope, null)
         score = np.where(np.isfinite(drop), slope**2 / information, np.inf)
         score_working = Text("(slope {:.3g})² ÷ information {:.3g}", slope, information)
-        reach = np.minimum(0.16 * curve.axis.span, 1.8 / abs(slope))
+        reach = np.minimum(0.16 * curve.axis.span, 1.8 / np.abs(slope))
         sides = np.array([-1.0, 1.0])
         downhill = -np.sign(slope) * reach
         foot = slope * downhill - drop
@@ -125,11 +127,10 @@ def three_tests_scene(
     ]
     calibrated = follows_chi_squared(result, name)
     readouts = [null_readout(curve), _estimate_readout(result, name, curve.axis.title)]
+    statistics = _statistics_panel(tests, curve, grid, level, calibrated)
+    columns = [PanelStack([panel], 1.2), PanelStack([statistics])]
     return Scene(
-        [
-            PanelStack([panel], 1.2),
-            PanelStack([_statistics_panel(tests, curve, grid, level, calibrated)]),
-        ],
+        with_data(columns, problem, result, refitted(result, name, null, grid, table), [name]),
         readouts,
         [_card(test, grid, level, calibrated) for test in tests] + _exact_card(result, name, level),
         "Drag the orange null value along the curve.",

@@ -10,7 +10,7 @@ GUIDE = [
         right=0,
         see="Just plug in: 0.3 × 0.7. That rule is called **invariance**. The next two "
         "steps show why it works.",
-        hides=("3. Call", "M(γ)", "p "),
+        hides=("Data", "3. Call", "M(γ)", "p "),
     ),
     Move(
         ask="Drag the probe to the top of the blue hill. Watch where the level line cuts the arch.",
@@ -18,7 +18,7 @@ GUIDE = [
         solution={"gamma": 0.21},
         see="It cuts twice: $p = 0.3$ and $p = 0.7$ give the same $\\gamma$. The data like "
         "0.3 far better. For each $\\gamma$, we keep its likeliest $p$.",
-        hides=("3. Call", "M(γ)"),
+        hides=("Data", "3. Call", "M(γ)"),
     ),
     Move(
         ask="Call that $p$'s likelihood $M(\\gamma)$. Can $M$ ever beat the top of $L$? Drag "
@@ -27,6 +27,6 @@ GUIDE = [
         solution={"gamma": 0.247},
         see="No: each height of $M$ is borrowed from $L$. So $M$ is highest at the $\\gamma$ "
         "that the best $p$ gives. The same holds for any function.",
-        hides=("1. Pick", "p "),
+        hides=("Data", "1. Pick", "p "),
     ),
 ]

@@ -4,11 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from mle_core.figures import marks
+from mle_core.figures import landscape, marks
 from mle_core.figures.live import Value, join, probe
 from mle_core.figures.marks import Choice, Mark, Text
+from mle_core.figures.observations import observation
 from mle_core.figures.overlays import padded
-from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
+from mle_core.figures.scene import (
+    Axis,
+    Card,
+    DraggedData,
+    Handle,
+    Panel,
+    PanelStack,
+    Readout,
+    Scene,
+)
+from mle_core.figures.tally import tally_panel
 from mle_core.formatting import plain
 from mle_core.lessons.invariance.induced import Function, Induced
 from mle_core.numerics.arrays import Array
@@ -53,21 +64,8 @@ def _induced_marks(example: Induced, axis: Axis) -> list[Mark]:
         gamma = np.sort(np.clip(gamma, function.low + _HAIR, function.high))
         drawn = [marks.line(gamma, example.induced(gamma), "likelihood", width=3)]
     if estimate is not None:
-        return drawn + _summit(estimate, "MLE")
-    sign = 1 if example.successes == 0 else -1
-    tail, tip = axis.at(0.5 + 0.22 * sign), axis.at(0.5 + 0.48 * sign)
-    return [
-        *drawn,
-        marks.arrow(tail, 1.07, tip, 1.07, "maximum", width=2.5),
-        marks.label(tail, 1.07, "M keeps rising", "maximum", "left" if sign > 0 else "right"),
-    ]
-
-
-def _summit(at: float, name: str) -> list[Mark]:
-    return [
-        marks.segments(at, 0, at, 1, "maximum", width=1, dash="dot"),
-        marks.dots(at, 1, "maximum", symbol="diamond", size=11, name=name),
-    ]
+        return drawn + marks.staked_summit(estimate, 1, "MLE")
+    return drawn + landscape.rising(axis, 1.07, example.successes == 0, "M")
 
 
 def _cards(example: Induced) -> list[Card]:
@@ -108,7 +106,7 @@ def invariance_scene(example: Induced) -> Scene:
     candidates, best = example.candidates(gamma), example.induced(gamma)
     places = join(*candidates)
     likelihoods = example.likelihood(places)
-    winner: Any = np.nan
+    winner: Value = np.nan
     for place in reversed(candidates):
         winner = np.where(example.likelihood(place) >= best, place, winner)
     stretch = [marks.bars(lefts, -np.inf, rights, np.inf, "probe", opacity=0.14)] * function.stepped
@@ -119,6 +117,9 @@ def invariance_scene(example: Induced) -> Scene:
     def image_of(p: Value, _: Value) -> dict[str, Any]:
         return {"gamma": np.interp(p, grid[known], images[known])}
 
+    heads = observation("k", example.successes, 0, example.trials, step=1)
+    tosses = tally_panel(heads, example.trials, ("success", "failure"), winner)
+    tosses.dragged = [DraggedData("k", Text("{:r}", heads))]
     choose = Panel(
         "1. Pick γ, and find every p that gives it",
         "The graph of g, cut by a level line at γ. Each crossing is a preimage.",
@@ -132,6 +133,7 @@ def invariance_scene(example: Induced) -> Scene:
             marks.dots(places, gamma, "probe", size=10),
         ],
         [Handle(winner, pointer, "The value of γ", magnet=magnet)],
+        leads="idea",
     )
     p = np.union1d(np.linspace(0, 1, 301), example.p_hat)
     compare = Panel(
@@ -142,12 +144,13 @@ def invariance_scene(example: Induced) -> Scene:
         [
             *stretch,
             marks.line(p, example.likelihood(p), "likelihood", width=3),
-            *_summit(example.p_hat, "MLE of p"),
+            *marks.staked_summit(heads / example.trials, 1, "MLE of p"),
             marks.segments(places, 0, places, likelihoods, "probe", dash="dot", width=1.5),
             marks.dots(places, likelihoods, "probe", size=10),
             marks.segments(winner, best, np.inf, best, "probe", dash="dash", width=1.5),
         ],
         [Handle(winner, best, "A value of p, which sets γ", image_of, (example.p_hat, 1), True)],
+        leads="likelihood",
     )
     carry = Panel(
         "3. Call that M(γ), the induced likelihood",
@@ -168,8 +171,6 @@ def invariance_scene(example: Induced) -> Scene:
         text = Text("p {} {:.3f} has L / Lmax = {:.3g}", sign, place, example.likelihood(place))
         readouts.append(Readout(text, "likelihood" if function.stepped else "data", distinct))
     readouts.append(Readout(Text("M(γ) / Lmax = {:.3g}", best), "likelihood"))
-    hint = (
-        "Drag γ in any panel. Each p that gives it is a “preimage”. Can panel 3 beat the top of L?"
-    )
-    columns = [PanelStack([panel]) for panel in (choose, compare, carry)]
+    hint = "Drag γ: which p that gives it is the likeliest?"
+    columns = [PanelStack([tosses, choose]), PanelStack([compare]), PanelStack([carry])]
     return Scene(columns, readouts, _cards(example), hint)

@@ -7,15 +7,13 @@ import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import curvature_card, point_card, verdict_card
-from mle_core.figures.curve import Curve
 from mle_core.figures.data_panels import data_panel, draggable, stacked_dots
-from mle_core.figures.explore import Explorer
+from mle_core.figures.explore import Explorer, picture_of
 from mle_core.figures.live import Value, switch
 from mle_core.figures.marks import Spoiler, Text
-from mle_core.figures.observations import Observations, following_summit
+from mle_core.figures.observations import Observations
 from mle_core.figures.overlays import Overlays, padded
 from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene
-from mle_core.figures.surface import Surface
 from mle_core.fitting import fit
 from mle_core.formatting import plain
 from mle_core.inference.surfaces import Section
@@ -50,11 +48,7 @@ class NormalPicture:
             across, up = wide_start
             point = self.point(fitted.mean + across * fitted.variance**0.5, up * fitted.variance)
             start = list(map(landscape.round_within, point, axes))
-        self.picture: Curve | Surface
-        if self.mean_known:
-            self.picture = Curve(section, axes[0] if axes else None, start[0] if start else None)
-        else:
-            self.picture = Surface(section, axes, start)
+        self.picture = picture_of(section, axes, start)
         self.mu, self.variance = self._theta(*self.picture.probes)
         self.hessian = fitted.hessian(self.mu, self.variance, spread)
 
@@ -94,8 +88,7 @@ class NormalPicture:
 
     def wide_panel(self) -> Panel:
         """The picture of ℓ, whole, and clear of the arrows and parabola that belong to its peak."""
-        panel = self.picture.panel(self.true_point)
-        panel.marks = [mark for mark in panel.marks if mark.role != "curvature"]
+        panel = self.picture.bare_panel(self.true_point)
         summit = self.point(self.fitted.mean, self.fitted.variance)
         if not self.mean_known:
             panel.marks.append(
@@ -157,13 +150,13 @@ def peak_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) -> Sc
         [*normal.picture.readouts(), here],
         normal.cards(),
         _UPHILL,
-        measures={"gap": normal.picture.loglik - normal.picture.top},
+        measures={"gap": normal.picture.gap},
     )
     if dragged:
         x, y = (*normal.point(*normal.estimate_for(dragged)), 0.0)[:2]
         (hill,) = (panel for panel in scene.panels if any(each.main for each in panel.handles))
-        hill.marks.append(following_summit(x, y))
-        scene.dragged, scene.hint = [dragged.dragged], "Drag the probe uphill, or a ringed dot."
+        hill.marks.append(marks.summit(x, y))
+        scene.hint = "Drag the probe uphill, or a ringed dot."
     return scene
 
 

@@ -46,7 +46,7 @@ def _gap_panel(normal: NormalPicture) -> Panel:
             marks.area(np.r_[t, t[::-1]], np.r_[t - 1, np.log(t[::-1])], "second", opacity=0.14),
             marks.line(t, t - 1, "data", dash="dash", name="t − 1"),
             marks.line(t, np.log(t), "data", width=2.5, name="ln t"),
-            marks.dots(1, 0, "maximum", symbol="diamond", size=11),
+            marks.summit(1, 0),
             marks.segments(ratio, np.log(ratio), ratio, ratio - 1, "second", width=5),
             marks.label(ratio, ratio - 0.9, Text("ψ = {:.3f}", psi(ratio)), "second"),
         ],

@@ -11,7 +11,7 @@ GUIDE = [
         see="It zigzags, because the steepest way up seldom points at the top. Still, every "
         "step gains height.",
         link={"optimiser": "gradient", "at.step": "0"},
-        hides=("Still to climb",),
+        hides=("Data", "Still to climb"),
     ),
     Predict(
         ask="**Newton's method** also feels the curvature, and jumps to the top of the dome "
@@ -21,7 +21,7 @@ GUIDE = [
         see="Near the top, each jump roughly doubles the number of correct digits. The "
         "price is working out the Hessian.",
         link={"optimiser": "newton"},
-        hides=(),
+        hides=("Data",),
         reveals=("second", "Still to climb"),
     ),
     Move(
@@ -32,6 +32,6 @@ GUIDE = [
         see="It climbed the nearest peak and stopped, with no sign of a higher one. So try "
         "several starts, and keep the best.",
         link={"example": "cauchy_peaks", "optimiser": "gradient", "at.loc": "-10"},
-        hides=("Still to climb",),
+        hides=("Data", "Still to climb"),
     ),
 ]

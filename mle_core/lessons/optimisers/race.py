@@ -1,20 +1,24 @@
 """Optimisers racing over a log-likelihood, a step at a time, from a start that can be dragged."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from functools import reduce
+from operator import and_, eq
+from typing import Literal
 
 import numpy as np
 
-from mle_core.figures import landscape, marks
-from mle_core.figures.curve import Curve
+from mle_core.figures import landscape, live, marks
+from mle_core.figures.explore import picture_of
 from mle_core.figures.live import Value, slider, take
 from mle_core.figures.marks import Choice, Mark, Spoiler, Text
+from mle_core.figures.overlays import Overlays
 from mle_core.figures.packing import PackedScene, pack
+from mle_core.figures.picture import Picture
 from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene
-from mle_core.figures.surface import Surface
 from mle_core.figures.theme import Role
 from mle_core.formatting import plain
-from mle_core.lessons.common.drawing import bare_panel, with_answer
+from mle_core.lessons.common.drawing import with_answer
+from mle_core.lessons.common.example_data import with_data
 from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.optimisers.basins import Basins, map_basins
 from mle_core.lessons.optimisers.racecourse import Course
@@ -72,9 +76,7 @@ def race(
     panel, picture = _loglik_panel(course, usual, mapped=basins is not None)
     probes, top = picture.probes, picture.top
     # While the start is being dragged, the paths from the old one are put away.
-    current: Any = True
-    for probe, at in zip(probes, start, strict=True):
-        current = (probe == at) & current
+    current = reduce(and_, map(eq, probes, start))
     for guide, probe in zip((marks.vertical, marks.horizontal), probes, strict=False):
         panel.marks.append(guide(probe, "probe", dash="dot", when=~current))
 
@@ -93,13 +95,16 @@ def race(
         right = map_panel(basins, panel.x, probes[0])
     elif len(probes) == 1:
         left.append(_positions(paths, panel.x, step, last, current))
-        panel.x = replace(panel.x, title="")
     cards = [_card(path, step, brief=len(paths) > 1) for path in paths]
     if basins and len(probes) == 2:
         cards.append(map_summary(basins))
     symbols = [f"Start: {course.section.symbols[0]}", *course.section.symbols[1:]]
+    overlays = Overlays(
+        lambda of: live.follow(lambda *at: of(course.section.theta(*at)), *probes), None, None
+    )
+    columns = [PanelStack([*left]), PanelStack([right])]
     scene = Scene(
-        [PanelStack([*left]), PanelStack([right], 1.1)],
+        with_data(columns, problem, course.result, overlays, course.section.names),
         [
             landscape.position_readout(symbols, probes, course.axes),
             Readout(Text("ℓ there = {:.2f}", picture.loglik)),
@@ -111,19 +116,13 @@ def race(
     return Race(pack(scene), paths)
 
 
-def _loglik_panel(
-    course: Course, start: list[float], mapped: bool
-) -> tuple[Panel, Curve | Surface]:
+def _loglik_panel(course: Course, start: list[float], mapped: bool) -> tuple[Panel, Picture]:
     """The panel that the paths are drawn on, and the picture whose probes are the start."""
-    picture: Curve | Surface
+    picture = picture_of(course.section, course.axes, start)
+    panel = picture.bare_panel()
     if len(course.axes) == 1:
-        picture = Curve(course.section, course.axes[0], start[0])
-        panel = picture.panel()
-        panel.marks = [mark for mark in panel.marks if mark.role not in ("probe", "curvature")]
         panel.y = replace(panel.y, low=-12.0, high=2.0)
     else:
-        picture = Surface(course.section, course.axes, start)
-        panel = bare_panel(picture)
         if mapped:
             shading = ("area", "label")
             panel.marks = [
@@ -133,9 +132,7 @@ def _loglik_panel(
         for loglik, theta in course.peaks[1:]:
             if np.isclose(loglik, picture.top):
                 twin = np.array(theta)[course.likelihood.free]
-                panel.marks.append(
-                    marks.dots(twin[0], twin[1], "maximum", symbol="diamond", size=11)
-                )
+                panel.marks.append(marks.summit(twin[0], twin[1]))
         if len(course.likelihood.free) > 2:
             panel.title = panel.title.partition(":")[0] + ", with the paths' shadows"
     panel.marks = [

@@ -16,7 +16,7 @@ class Course:
     """
 
     def __init__(self, problem: ModelAndData) -> None:
-        result = problem.fit()
+        self.result = result = problem.fit()
         self.likelihood, self.peaks = result.likelihood, result.peaks
         self.section = section(result)
         self._anchor = np.array(result.anchor)[self.likelihood.free]

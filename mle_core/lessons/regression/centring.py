@@ -56,7 +56,7 @@ def centring_scene() -> Scene:
         "Contours of the log-likelihood in the intercept and the slope.",
         Axis("intercept β₀, in standard errors", -_REACH, _REACH),
         Axis("slope β₁, in standard errors", -_REACH - 1, _REACH - 1),
-        [*drawn, marks.dots(0, 0, "maximum", symbol="diamond", size=11, name="maximum")],
+        [*drawn, marks.summit(0, 0, "maximum")],
         [Handle(*placed(middle, slope), "The probe's intercept and slope", moves, (0, 0), True)],
     )
     at_probe = middle - MEAN_TEMPERATURE * slope, slope

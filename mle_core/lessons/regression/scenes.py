@@ -52,6 +52,16 @@ def line_scene(x: Array, y: Array, titles: Sequence[str]) -> Scene:
         return Handle(at, intercept + slope * at, label, moves)
 
     panel.handles = [pivot(left, right, "The line's left"), pivot(right, left, "The line's right")]
+    if len(y) <= HANDFUL:
+        seen = Observations("y", y, panel.y.low, panel.y.high)
+        panel.marks = [
+            replace(mark, coordinates=(x, seen.live, *mark.coordinates[2:]))
+            if mark.role == "data" or mark.kind == "segments"
+            else mark
+            for mark in panel.marks
+        ]
+        panel.handles += [Handle(x[i], each, f"Point {i + 1}") for i, each in enumerate(seen.each)]
+        panel.dragged = [seen.dragged]
     reason = "The line with the least sum of squares is the most likely one."
     scene = explorer.scene(
         panel,
@@ -123,10 +133,10 @@ def separation_scene(failures: Array, successes: Array) -> Scene:
         dragged.append(seen.dragged)
     description = "Failures at 0 and successes at 1, under the chance of success at the probe."
     height_axis = Axis("chance of success", -0.12, 1.12, _CHANCES)
-    panel = Panel("Successes and failures", description, axis, height_axis, drawn, handles)
-    scene = explorer.scene(panel, hint="Drag a ringed dot until the two kinds no longer overlap.")
-    scene.dragged = dragged
-    return scene
+    panel = Panel(
+        "Successes and failures", description, axis, height_axis, drawn, handles, dragged=dragged
+    )
+    return explorer.scene(panel, hint="Drag a ringed dot until the two kinds no longer overlap.")
 
 
 def dose_scene() -> Scene:

@@ -95,14 +95,17 @@ def _data_panel(survey: Survey, window: Axis, at: Value, dragged: Observations |
     top = 1.15 * float(np.exp(model.log_density(mode, window.low)))
     densities = np.exp(model.log_density(x, at))
     drawn = [
-        *(_estimate_marks(survey, dragged) if dragged else ()),
-        dragged.dots(0.04 * top) if dragged else stacked_dots(Sample(survey.values), 0.04 * top),
+        *(
+            _estimate_marks(survey, dragged)
+            if dragged
+            else [stacked_dots(Sample(survey.values), 0.04 * top)]
+        ),
         marks.segments(x, 0, x, densities, "probe", width=1.2, opacity=0.7),
         probe_line(points, curve),
     ]
     description = "The data as dots, under the density that the probe sets."
-    handles = dragged.handles(dragged.levels(0.04 * top)) if dragged else []
-    return Panel("Data", description, axis, Axis("density", -0.04 * top, top), drawn, handles)
+    panel = Panel("Data", description, axis, Axis("density", -0.04 * top, top), drawn, leads="data")
+    return dragged.offered_on(panel, 0.04 * top) if dragged else panel
 
 
 def _band(knots: Array, inside: NDArray[np.bool_], name: str) -> list[Mark]:
@@ -118,6 +121,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     places = np.array([root.theta[0] for root in survey.roots] or [x.max()])
     knots, symbol = _knots(axis, x, places), model.symbol
     at = probe("theta", landscape.round_within(axis.at(0.7), axis), axis.low, axis.high)
+    axis = landscape.off_centre(axis, survey.best[0].theta[0], at) if survey.best else axis
     functions = model.loglik, model.score, model.second_derivative
     curves = [function(knots, x) for function in functions]
     loglik, score, second_derivative = (function(at, x) for function in functions)
@@ -173,6 +177,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
                 finding=f"Where the score is zero, ℓ has {survey.census}."
                 if survey.census
                 else "The score has no root.",
+                leads="" if row else "likelihood",
             )
         )
     on_root = at == take(places, nearest(at))
@@ -191,13 +196,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     data = _data_panel(survey, axis, at, dragged)
     columns = [PanelStack([data], 0.7), PanelStack([*panels], 1.3)]
     hint = f"Drag {symbol} along any curve. Where ℓ is level, the score is zero."
-    return Scene(
-        columns,
-        readouts,
-        checklist_cards(survey),
-        hint,
-        dragged=[dragged.dragged] if dragged else [],
-    )
+    return Scene(columns, readouts, checklist_cards(survey), hint)
 
 
 def _settled(second_derivative: Value, on_root: Value, survey: Survey, index: Value) -> Any:

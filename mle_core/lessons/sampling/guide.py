@@ -11,7 +11,7 @@ GUIDE = [
         see="The estimates scatter, and more fall below the truth than above. Their average "
         "miss is the **bias**. An MLE can be biased.",
         link={"at.sample": "1"},
-        hides=("This sample",),
+        hides=("This sample", "Piled up", "probe"),
     ),
     Predict(
         ask="With 10 values, this MLE is 0.1 too low on average. What happens to that bias "

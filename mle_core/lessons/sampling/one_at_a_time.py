@@ -1,28 +1,36 @@
 """Samples drawn one at a time, each leaving its estimate on a growing pile."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.figures import marks
-from mle_core.figures.live import Live, Value, slider, take
+from mle_core.figures.landscape import position_readout, round_within
+from mle_core.figures.live import Live, Value, probe, slider, take
 from mle_core.figures.marks import Choice, Mark, Symbol, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scatter import ellipse
-from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
+from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Scene
 from mle_core.formatting import plain
 from mle_core.inference.batch import Fits
 from mle_core.inference.experiment import Experiment
 from mle_core.inference.simulation import simulate
 from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.common.examples import SamplingStudy
+from mle_core.lessons.common.frames import frames_panel
 from mle_core.lessons.sampling.estimates import conditional, estimate_axis, setting, target_marks
 from mle_core.models import ScalarModel
 from mle_core.models.multivariate_normal import MultivariateNormal
 from mle_core.numerics.arrays import Array
+from mle_core.search.likelihood import Likelihood
 
 SAMPLES = 100
 _MOST_DOTS = 40
 _OPENING_SAMPLE = 25
+#: Draws the model, given its parameters, a role and a style.
+_Curve = Callable[..., Mark]
 
 
 @np.errstate(all="ignore")
@@ -50,9 +58,7 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
         if chosen.any():
             up = np.where(chosen, heights, np.nan)
             history.append(marks.dots(drawn_yet, up, "data", size=6, symbol=symbol, name=name))
-    handle = Handle(
-        number, take(heights, index), "The sample", lambda x, _: {"sample": np.rint(x)}, main=True
-    )
+    handle = Handle(number, take(heights, index), "The sample", lambda x, _: {"sample": np.rint(x)})
     trace = Panel(
         "Its estimate, and those before it",
         "Each sample's estimate, in the order drawn.",
@@ -92,15 +98,17 @@ def one_at_a_time_scene(study: SamplingStudy) -> Scene:
             "" if all_exist else "They are marked × and left out of the mean.",
         ),
     ]
+    across = replace(axis, title=study.parameter.symbol)
+    at = probe("theta", round_within(across.at(0.7), across), across.low, across.high)
     return Scene(
         [
-            *_sample_column(study, fits, index),
+            _sample_column(study, fits, index, across, at, drawn_yet),
             PanelStack([trace], 1.1),
             PanelStack([_pile(study, estimates, axis, drawn_yet)], 0.5),
         ],
-        [Readout(Text("Sample {:.0f}", number), "probe"), setting(study)],
+        [position_readout([across.title], [at], [across]), setting(study)],
         cards,
-        "Press Step to draw the next sample.",
+        "Press Step to draw the next sample, and watch the peak move.",
     )
 
 
@@ -111,22 +119,49 @@ def has_picture(study: SamplingStudy) -> bool:
     return pairs or isinstance(source, ScalarModel)
 
 
-def _sample_column(study: SamplingStudy, fits: Fits, index: Value) -> list[PanelStack]:
+def _slice(likelihood: Likelihood, name: str, theta: Array) -> Callable[[Array], Array]:
+    held = likelihood.best_start() if np.isnan(theta).any() else tuple(theta)
+    return lambda values: likelihood.loglik(likelihood.with_fixed(held, {name: values}))
+
+
+def _sample_column(
+    study: SamplingStudy, fits: Fits, index: Value, axis: Axis, at: Live, drawn_yet: Value
+) -> PanelStack:
+    experiment, name, estimates = study.experiment, study.name, fits.estimates(study.name)
+    rows = np.concatenate([*experiment.samples(study.size, SAMPLES, study.seed)])
+    slices = [
+        _slice(experiment.likelihood_of(row), name, theta)
+        for row, theta in zip(rows, fits.theta, strict=True)
+    ]
+    title = "Its ℓ, in a slice" if len(experiment.free) > 1 else "Its ℓ"
+    hill = frames_panel(title, axis, slices, estimates, index, at)
+    lanes = hill.y.at(0.04) + hill.y.span * 0.03 * (np.arange(SAMPLES) % 5)
+    earlier = estimates + 0 * drawn_yet
+    hill.marks[:0] = [
+        *target_marks(study, upright=True, named=False),
+        marks.dots(earlier, lanes, "maximum", size=5, opacity=0.6, name="MLEs so far"),
+    ]
     if not has_picture(study):
-        return []
-    rows = np.concatenate([*study.experiment.samples(study.size, SAMPLES, study.seed)])
-    return [PanelStack([sample_panel(study, rows, fits, index)])]
+        return PanelStack([hill])
+    return PanelStack([sample_panel(study, rows, fits, index, at), hill], 1.1)
 
 
-def sample_panel(study: SamplingStudy, rows: Array, fits: Fits, index: Value) -> Panel:
-    """The sample at `index`, with the truth and its own fit."""
+def sample_panel(
+    study: SamplingStudy, rows: Array, fits: Fits, index: Value, at: Live | None = None
+) -> Panel:
+    """The sample at `index`, with the truth, its own fit, and that fit moved to the probe `at`."""
     exists = take(fits.exists, index) > 0
     theta = [take(column, index) for column in fits.theta.T]
     assert isinstance(study.experiment, Experiment)
     draw = _values_panel if rows.ndim == 2 else _pairs_panel
-    panel = draw(study.experiment, rows[:, :_MOST_DOTS], index, theta, exists)
+    panel, curve = draw(study.experiment, rows[:, :_MOST_DOTS], index)
+    panel.marks.append(curve(theta, "maximum", width=2.5, when=exists, name="best fit"))
+    if at is not None:
+        pairs = zip(study.experiment.model.names, theta, strict=True)
+        probed = [at if name == study.name else each for name, each in pairs]
+        panel.marks += with_answer([curve(probed, "probe", size=5, when=exists)])
     shown = f", its first {_MOST_DOTS} shown" * (study.size > _MOST_DOTS)
-    panel.title = f"This sample of {study.size}{shown}"
+    panel.title, panel.leads = f"This sample of {study.size}{shown}", "data"
     return panel
 
 
@@ -154,9 +189,7 @@ def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Value) 
     )
 
 
-def _values_panel(
-    experiment: Experiment, rows: Array, index: Value, theta: list[Live], exists: Value
-) -> Panel:
+def _values_panel(experiment: Experiment, rows: Array, index: Value) -> tuple[Panel, _Curve]:
     source, model = experiment.source, experiment.model
     assert isinstance(source, ScalarModel) and isinstance(model, ScalarModel)
     least, low, high, most = source.quantile(np.array([0.002, 0.1, 0.9, 0.998]), experiment.truth)
@@ -169,11 +202,7 @@ def _values_panel(
         axis = Axis("x", x[0] - 0.5, x[-1] + 0.5, ticks)
     true = np.exp(source.log_density(x, experiment.truth))
     top = min(1.7 * true.max(), 1.1) if source.discrete else 1.9 * np.quantile(true, 0.97)
-    fitted = np.exp(model.log_density(x, theta))
-    drawn: list[Mark] = [
-        style(x, true, "truth", dash="dash", symbol="diamond-open", name="truth"),
-        style(x, fitted, "maximum", width=2.5, when=exists, name="best fit"),
-    ]
+    drawn = [style(x, true, "truth", dash="dash", symbol="diamond-open", name="truth")]
     if source.discrete:
         shares = take((rows[:, :, None] == x).mean(axis=1), index)
         drawn.insert(0, marks.bars(x - 0.4, 0, x + 0.4, shares, "data", opacity=0.16, name="data"))
@@ -189,18 +218,19 @@ def _values_panel(
             ),
         )
     height = Axis("probability", 0, top) if source.discrete else Axis("density", -0.12 * top, top)
-    return Panel("", "One sample, under the true curve and the fitted one.", axis, height, drawn)
+    panel = Panel("", "One sample, under the true curve and the fitted one.", axis, height, drawn)
+    return panel, lambda at, role, **look: style(x, np.exp(model.log_density(x, at)), role, **look)
 
 
-def _pairs_panel(
-    experiment: Experiment, rows: Array, index: Value, theta: list[Live], exists: Value
-) -> Panel:
+def _pairs_panel(experiment: Experiment, rows: Array, index: Value) -> tuple[Panel, _Curve]:
     radius = np.sqrt(-2 * np.log(0.05))
     x, y = ellipse(experiment.truth[:2], experiment.truth[2:], radius)
     drawn = [
         marks.line(x, y, "truth", dash="dash", name="truth"),
-        marks.line(*ellipse(theta[:2], theta[2:], radius), "maximum", when=exists, name="best fit"),
         marks.dots(take(rows[..., 0], index), take(rows[..., 1], index), "data", size=5),
     ]
     description = "One sample of pairs, inside the true 95% ellipse and the fitted one."
-    return Panel("", description, padded("x₁", x, 0.25), padded("x₂", y, 0.25), drawn)
+    panel = Panel("", description, padded("x₁", x, 0.25), padded("x₂", y, 0.25), drawn)
+    return panel, lambda at, role, **look: marks.line(
+        *ellipse(at[:2], at[2:], radius), role, **look
+    )

@@ -65,8 +65,7 @@ class _Guessing:
         return [
             marks.line(seen, of(seen), "first", width=3),
             marks.line(x, of(x), "likelihood", width=3),
-            marks.segments(self.peak, -np.inf, self.peak, top, "maximum", width=1.2, dash="dot"),
-            marks.dots(self.peak, top, "maximum", symbol="diamond", size=11, name="maximum"),
+            *marks.staked_summit(self.peak, top),
         ]
 
 
@@ -99,24 +98,22 @@ def _bell_panel(weighing: Weighing, search: _Guessing) -> Panel:
         marks.under(x, bell, "probe", opacity=0.09),
         marks.line(x, bell, "probe", width=3, name="your curve"),
         marks.segments(mu, 0, mu, grip, "probe", width=1.2, dash="dot"),
-        marks.segments(readings, 0, readings, at_readings, "data", width=2.5, name="height"),
+        marks.segments(readings, 0, readings, at_readings, "data", width=2.5),
         marks.dots(readings, at_readings, "data", size=6),
-        search.readings.dots(0.035 * summit, "reading"),
         marks.label(mu, grip, "←\u2003", "probe", "left"),
         marks.label(mu, grip, "\u2003→ drag", "probe", "right"),
         *_height_labels(weighing, search.readings, mu),
     ]
-    return Panel(
+    panel = Panel(
         "One height for each reading",
         "The readings as dots under a bell curve. A line rises from each dot to the curve.",
         axis,
-        Axis("density: the curve's height", -0.04 * summit, 1.34 * summit),
+        Axis("height (density)", -0.04 * summit, 1.34 * summit),
         drawn,
-        [
-            search.handle(grip, "The curve's centre, μ", main=True),
-            *search.readings.handles(search.readings.levels(0.035 * summit), "Reading"),
-        ],
+        [search.handle(grip, "The curve's centre, μ", main=True)],
+        leads="data",
     )
+    return search.readings.offered_on(panel, 0.035 * summit, "", "Reading")
 
 
 def _likelihood_panels(
@@ -130,7 +127,7 @@ def _likelihood_panels(
     product = Panel(
         "Multiply the heights: the likelihood, L",
         "The product of the heights against the curve's centre: one narrow hill.",
-        Axis("", axis.low, axis.high),
+        Axis("", axis.low, axis.high, {}),
         Axis("", -0.12, 1.25, {}),
         [
             marks.horizontal(0, "guide"),
@@ -139,9 +136,11 @@ def _likelihood_panels(
             marks.label(axis.low, 1.1, Text("L = {:.3g}", np.exp(own)), "probe", "right"),
         ],
         [search.handle(share, "μ on the likelihood")],
+        leads="idea",
+        height=0.42,
     )
     if truth is not None:
-        product.marks.append(marks.vertical(truth, "truth", dash="dash", width=2, name="truth"))
+        product.marks.append(marks.truth(truth))
     depth = float(weighing.loglik(weighing.estimate) - weighing.loglik(x).min())
     logarithm = Panel(
         "Or add their logarithms: the log-likelihood, ℓ",
@@ -153,6 +152,8 @@ def _likelihood_panels(
             marks.label(axis.low, 0, Text("ℓ = {:.2f}", own), "probe", "right"),
         ],
         [search.handle(search.gap(mu), "μ on the log-likelihood")],
+        leads="likelihood",
+        height=0.6,
     )
     return [product, logarithm]
 
@@ -191,5 +192,4 @@ def guessing_scene(weighing: Weighing, truth: float | None = None) -> Scene:
         _cards(weighing, search),
         "Drag the curve to make L, the product of the heights, as large as you can.",
         guess_first=True,
-        dragged=[search.readings.dragged],
     )

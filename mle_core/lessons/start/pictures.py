@@ -70,7 +70,7 @@ def growing_scene() -> Scene:
     estimates, order = start.running_estimates(readings), np.arange(1.0, _GROWING_COUNT + 1)
     estimate, so_far = take(estimates, count - 1), np.where(order <= count, order, np.nan)
     low, high = weight - 3.2, weight + 3.2
-    truth = marks.vertical(weight, "truth", dash="dash", width=2, name="true weight")
+    truth = marks.truth(weight, "true weight")
     arrivals = Panel(
         "Readings so far",
         "Each reading as a dot, the newest on top, and the estimate settling down among them.",
@@ -93,10 +93,10 @@ def growing_scene() -> Scene:
         Axis("L / Lmax", 0, 1.08),
         [
             marks.line(x, first, "guide", dash="dot", name="with one reading"),
-            marks.vertical(weight, "truth", dash="dash", width=2),
+            marks.truth(weight, ""),
             marks.under(x, curve, "likelihood"),
             marks.line(x, curve, "likelihood", width=3, name="with n"),
-            marks.dots(estimate, 1, "maximum", symbol="diamond", size=11),
+            marks.summit(estimate, 1),
         ],
     )
     return Scene(
@@ -124,7 +124,7 @@ def slope_scene(weighing: Weighing) -> Scene:
         Axis("ℓ", curve.min(), top + 2),
         [
             marks.line(x, curve, "likelihood", width=3),
-            marks.dots(peak, top, "maximum", symbol="diamond", size=11, name="maximum"),
+            marks.summit(peak, top, "maximum"),
             marks.line(mu + reach, loglik + score * reach, "probe", width=2.5, name="tangent"),
         ],
         [Handle(mu, loglik, "μ on the log-likelihood", magnet=(peak, 0))],
@@ -138,7 +138,7 @@ def slope_scene(weighing: Weighing) -> Scene:
         [
             marks.horizontal(0, "guide"),
             marks.line(x, scores, "likelihood", width=3),
-            marks.dots(peak, 0, "maximum", symbol="diamond", size=11),
+            marks.summit(peak, 0),
             marks.label(x[30], scores[16], falling, "curvature", "right"),
         ],
         [Handle(mu, score, "μ on the score", magnet=(peak, 0))],

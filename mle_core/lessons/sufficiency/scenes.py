@@ -52,7 +52,13 @@ def _samples_panel(
     ]
     description = "Each observation on its own row, with its value in sample A and in sample B."
     return Panel(
-        "Two samples", description, axis, Axis("", -count - 0.6, -0.2, names), drawn, handles
+        "Two samples",
+        description,
+        axis,
+        Axis("", -count - 0.6, -0.2, names),
+        drawn,
+        handles,
+        leads="data",
     )
 
 
@@ -100,6 +106,7 @@ def sum_scene(example: SameSum) -> Scene:
     top_a, top_b, total = of_a(peak_a), of_b(peak_b), sum(dragged)
     knots = np.linspace(axis.at(1e-3), axis.high, 121 if example.sufficient else 201)
     at = probe("theta", landscape.round_within(axis.at(0.68), axis), knots[0], axis.high)
+    axis = landscape.off_centre(axis, peak_a, at)
     (curve_a, below_a), (curve_b, below_b) = (
         [example.relative_loglik(values, theta, peak) for theta in (knots, at)]
         for values, peak in ((list(typed), peak_a), (dragged, peak_b))
@@ -148,6 +155,7 @@ def sum_scene(example: SameSum) -> Scene:
             marks.label(at, caption, Text("gap {:.2f}", gap), "data", "below"),
         ],
         [Handle(at, loglik_a, f"The probe's {model.symbol}", main=True)],
+        leads="likelihood",
     )
     shapes = Panel(
         "Each lifted to peak at 0",
@@ -156,7 +164,7 @@ def sum_scene(example: SameSum) -> Scene:
         Axis("ℓ − ℓmax", -_DEPTH, 1),
         [
             *both(0, 0),
-            marks.dots(join(peak_a, peak_b), 0, "maximum", symbol="diamond", size=10, name="MLE"),
+            marks.summit(join(peak_a, peak_b), 0, "MLE"),
         ],
     )
     sums = ".0f" if example.whole else landscape.number_format(axis)

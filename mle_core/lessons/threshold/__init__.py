@@ -14,7 +14,7 @@ LESSON = Lesson(
     settings=settings.read,
     scene=settings.scene,
     guide=GUIDE,
-    featured=("n", "m", "view"),
+    featured=("n", "m"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="seed={}&n=100000&view=ridge",

@@ -2,7 +2,7 @@
 
 from mle_core.lessons.guide import EXTRAS, Move, Predict, at
 
-_ONE_CURVE = (*EXTRAS, "The same ℓ", "approximate")
+_BELL_AND_CURVE = (*EXTRAS, "The same ℓ", "Data")
 
 GUIDE = [
     Move(
@@ -13,7 +13,7 @@ GUIDE = [
         see="That is also the top of $\\ell$. Each sign is a coin toss with chance $\\theta$. "
         "So the best $\\theta$ is 0.3, and the best $\\mu$ is the one that gives it: "
         "0.52.",
-        hides=_ONE_CURVE,
+        hides=(*_BELL_AND_CURVE, "approximate"),
         reveals=("maximum",),
     ),
     Predict(
@@ -23,17 +23,25 @@ GUIDE = [
         right=1,
         see="The share below 0 is now 7/21. A larger tail needs the bell further to the left.",
         link={"at.mu": "0.524"},
-        hides=_ONE_CURVE,
+        hides=(*_BELL_AND_CURVE, "approximate"),
     ),
     Move(
-        ask="This time none of the 20 was below 0. Drag the probe far to the right, and "
-        "look for the top.",
+        ask="What if none of the 20 had been below 0? Drag the ring all the way to the left, and "
+        "watch the green diamond.",
+        done=at("m") == 0,
+        solution={"m": 0},
+        see="It ran off to the right. A tail of zero needs a bell that is infinitely far away.",
+        link={"at.mu": "0.524"},
+        hides=(*EXTRAS, "The same ℓ", "Model", "approximate"),
+    ),
+    Move(
+        ask="So none of the 20 is below 0. Drag the probe far to the right, and look for the top.",
         done=at("mu") > 3.5,
         solution={"mu": 4},
         see="$\\ell$ keeps rising, ever more slowly. Every $\\mu$ is beaten by a larger one, "
         "so there is **no MLE**. Always check that a maximum exists.",
         link={"m": "0"},
-        hides=(*EXTRAS, "The same ℓ", "the usual"),
+        hides=(*_BELL_AND_CURVE, "the usual"),
         reveals=("maximum",),
     ),
     Move(
@@ -44,5 +52,6 @@ GUIDE = [
         see="Every point on this **ridge** gives the same tail, 0.3, so they all tie. Signs "
         "fix only the ratio $\\mu/\\sigma$.",
         link={"view": "ridge"},
+        hides=(*EXTRAS, "Data"),
     ),
 ]

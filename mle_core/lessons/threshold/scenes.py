@@ -5,14 +5,26 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
 from mle_core.figures import marks
 from mle_core.figures.cards import fit_cards, verdict_card
 from mle_core.figures.curve import Curve, interval_mark
 from mle_core.figures.live import Value, probe
 from mle_core.figures.marks import Spoiler, Text
-from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
+from mle_core.figures.observations import observation
+from mle_core.figures.scene import (
+    Axis,
+    Card,
+    DraggedData,
+    Handle,
+    Panel,
+    PanelStack,
+    Readout,
+    Scene,
+)
 from mle_core.figures.surface import Surface
+from mle_core.figures.tally import tally_panel
 from mle_core.formatting import plain
 from mle_core.inference.surfaces import section
 from mle_core.lessons.threshold import signs as threshold
@@ -23,7 +35,13 @@ from mle_core.numerics.arrays import Array
 _THETA = Parameter("theta", "θ", r"\theta", 0, 1)
 
 
-def _hidden_panel(signs: Signs, mu: Value, sigma: Value, hidden: Array | None) -> Panel:
+def _count(signs: Signs) -> Value:
+    return observation("m", signs.negatives, 0, signs.size, step=1)
+
+
+def _hidden_column(
+    signs: Signs, count: Value, mu: Value, sigma: Value, hidden: Array | None
+) -> PanelStack:
     model = FAMILIES["normal"]
     centre = _mu_axis(signs).at(0.5) / 2
     axis = Axis("the hidden value X", centre - 4, centre + 4)
@@ -35,11 +53,9 @@ def _hidden_panel(signs: Signs, mu: Value, sigma: Value, hidden: Array | None) -
     share = Text("θ = {:.3g}", chance_negative(mu, sigma))
     drawn = [
         marks.vertical(0, "data", width=1.5),
-        marks.under(tail, density(tail), "probe", opacity=0.3, name="θ, the chance that X < 0"),
+        marks.under(tail, density(tail), "probe", opacity=0.3, name="θ = P(X < 0)"),
         marks.line(x, density(x), "probe", width=2.5),
-        marks.label(0, 0.57, f"{signs.negatives} fell below 0", "data", "left"),
-        marks.label(0, 0.57, f"{signs.size - signs.negatives} did not", "data", "right"),
-        marks.label(0, 0.5, share, "probe", "left"),
+        marks.label(0, 0.47, share, "probe", "left"),
     ]
     if signs.in_mu.theta:
         best = density(x, signs.in_mu.theta[0], 1.0)
@@ -49,8 +65,12 @@ def _hidden_panel(signs: Signs, mu: Value, sigma: Value, hidden: Array | None) -
             marks.dots(hidden[:200], 0.012, "truth", size=6, opacity=0.6, name="unseen values")
         )
     handle = Handle(mu, density(mu), "The normal's mean", moves=lambda at, _: {"mu": at})
-    description = "A normal curve whose tail below zero is shaded, and the counts on either side."
-    return Panel("Data", description, axis, Axis("density", 0, 0.62), drawn, [handle])
+    description = "A normal curve whose tail below zero is shaded."
+    up = Axis("density", 0, 0.55)
+    bell = Panel("Model", description, axis, up, drawn, [handle], leads="idea", height=0.8)
+    tally = tally_panel(count, signs.size, ("below 0", "above"), chance_negative(mu, sigma))
+    tally.dragged = [DraggedData("m", Text("{:r}", count))]
+    return PanelStack([tally, bell])
 
 
 def _mu_axis(signs: Signs) -> Axis:
@@ -87,7 +107,7 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
     left = in_mu.panel(None if hidden is None else [TRUE_MEAN])
     left.title = "ℓ in μ"
     right = in_theta.panel()
-    right.title = "The same ℓ in θ"
+    right.title, right.leads = "The same ℓ in θ", ""
     for panel in (left, right):
         # A legend that wrapped would push one curve's heights out of line with the other's.
         panel.marks = [
@@ -100,11 +120,13 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
             right.handles[0], moves=lambda at, _: {"mu": np.interp(at, chances, means)}, main=False
         )
     ]
-    panels = _hidden_panel(signs, mu, 1.0, hidden), left, right
-    hint = "Slide the bell, or drag along either curve. All three move together."
-    columns = [
-        PanelStack([panel], share) for panel, share in zip(panels, (1, 1.15, 0.9), strict=True)
-    ]
+    count, counts = _count(signs), np.unique(np.linspace(0, signs.size, 201).round())
+    bests = np.nan_to_num(-ndtri(counts / signs.size), posinf=np.nan, neginf=np.nan)
+    left.marks.append(marks.summit(np.interp(count, counts, bests), 0))
+    right.marks.append(marks.summit(count / signs.size, 0))
+    hint = "Slide the bell, or drag along a curve. The ring changes the count."
+    data = _hidden_column(signs, count, mu, 1.0, hidden)
+    columns = [data, PanelStack([left], 1.15), PanelStack([right], 0.9)]
     return Scene(columns, in_mu.readouts(), fit_cards(signs.in_mu, _reason(signs)), hint)
 
 
@@ -136,9 +158,8 @@ def ridge_scene(signs: Signs, hidden: Array | None) -> Scene:
     if ridge.peak is None:
         hint = "Drag the probe. The less of the bell lies on the empty side, the higher ℓ goes."
     hint = Spoiler(hint, "Drag the probe. Which μ and σ make these signs likeliest?")
-    data = PanelStack([_hidden_panel(signs, mu, sigma, hidden)])
-    gap = surface.loglik - surface.top
-    return Scene([data, *columns], surface.readouts(), cards, hint, measures={"gap": gap})
+    data = _hidden_column(signs, _count(signs), mu, sigma, hidden)
+    return Scene([data, *columns], surface.readouts(), cards, hint, measures={"gap": surface.gap})
 
 
 def cost_scene(signs: Signs) -> Scene:

@@ -21,10 +21,11 @@ function hold(parent, children) {
   if (!same) parent.replaceChildren(...children);
 }
 
-/** The two that matter most: any that lead, then the probe's, then the first. */
+/** Those that lead, made up to two by the probe's and then the first. */
 function leadingPanels(specs) {
   const rank = ({ leads, solid, handles }) => leads ? 2 : +(solid || handles.some((h) => h.main));
-  return [...specs].sort((a, b) => rank(b) - rank(a)).slice(0, 2);
+  const count = Math.max(2, specs.filter(({ leads }) => leads).length);
+  return [...specs].sort((a, b) => rank(b) - rank(a)).slice(0, count);
 }
 
 class Explorer {
@@ -288,7 +289,7 @@ class Explorer {
     this.phoneRoom = phone && message.fill && room + below;
   }
 
-  /** Give a phone's first screen to two panels and the read-out. */
+  /** Give a phone's first screen to its leading panels and the read-out. */
   fitFirstScreen(leading) {
     this.panels.forEach(({ element, spec }) =>
       element.classList.toggle("lab-leading", leading.includes(spec))
@@ -296,7 +297,8 @@ class Explorer {
     if (!this.phoneRoom) return;
     const cards = this.message.focus ? this.cards.offsetHeight : 0;
     const words = this.prompt.offsetHeight + READOUT_HEIGHT + cards;
-    const height = clamp((this.phoneRoom - words) / leading.length, ...PHONE_PANEL_HEIGHTS);
+    const shares = leading.reduce((sum, { height = 1 }) => sum + height, 0);
+    const height = clamp((this.phoneRoom - words) / shares, ...PHONE_PANEL_HEIGHTS);
     this.element.style.setProperty("--lab-leading-height", `${Math.floor(height)}px`);
   }
 

@@ -85,6 +85,8 @@ export class Panel {
   arrange(spec, view) {
     Object.assign(this, { spec, view, visible: view.shows(spec), ready: false });
     show(this.element, this.visible);
+    this.element.dataset.leads = spec.leads ?? "";
+    this.element.style.setProperty("--lab-share", spec.height ?? 1);
     write(this.title, view.veil(spec.title));
     assign(this.plot, {
       "aria-label": [view.veil(spec.description), view.revealed && spec.finding].filter(Boolean)
@@ -113,6 +115,9 @@ export class Panel {
     const figure = dressed(this.spec.figure, this.view);
     Object.assign(figure.layout, this.size);
     if (this.solid) return this.drawSolid(figure);
+    [figure.layout.xaxis, figure.layout.yaxis].forEach((axis, i) => {
+      if (!this.view.revealed) axis.range = this.spec.veiledRanges[i] ?? axis.range;
+    });
     if (this.view.graph.number(this.spec.equalScales)) figure.layout.yaxis.scaleanchor = "x";
     const { margin, xaxis } = figure.layout;
     const tickWidth = Math.max(5, 0.65 * this.spec.tickCharacters + 1.5) * this.view.fontSize;

@@ -55,7 +55,7 @@ function axes(layout, { left, top, width, height, toPixel }) {
     const x = left + toPixel(value, 0);
     return [
       rule(`M${x},${top}V${bottom}`, xaxis.gridcolor),
-      words(text, x, bottom + font.size + 1),
+      words(text, x, bottom + font.size + 1 + xaxis.ticklabelstandoff),
     ];
   });
   const up = ticks(yaxis, height).flatMap(([value, text]) => {
@@ -116,7 +116,7 @@ export function axisTitles(layout, { left, top, width, height }) {
       transform: `translate(${x} ${y}) rotate(${turn})`,
     }, unescaped(title.text));
   return sheet(layout, "lab-titles", [
-    title("xtitle", xaxis, left + width / 2, top + height + 2.45 * font.size, 0),
+    title("xtitle", xaxis, left + width / 2, top + height + 2.6 * font.size, 0),
     title("ytitle", yaxis, left - margin.l + 1.3 * font.size, top + height / 2, -90),
   ]);
 }

@@ -49,7 +49,7 @@ def test_the_marked_estimate_is_the_fitted_one(key):
 def test_a_mean_on_the_edge_is_no_root(key, text):
     scene = scene_for(key, text)
     assert "no root" in scene.cards[2].detail
-    scores = [evaluate(scene.panels[0].handles[0].y, {"theta": at}) for at in (0.1, 0.5, 0.9)]
+    scores = [evaluate(scene.panels[2].handles[0].y, {"theta": at}) for at in (0.1, 0.5, 0.9)]
     assert min(map(abs, scores)) >= 3
 
 
