@@ -47,6 +47,7 @@ if result.score is None or result.eigenvalues is None:
             "This one does not. Add a second, different time and it will.",
         )
     )
+    lesson.scripts(*bus_scripts(arrivals))
     lesson.finish()
 
 slope, width = result.score[0], arrivals.width

@@ -4,12 +4,14 @@ import math
 
 from mle_core.formatting import plain, tex
 from mle_core.lessons.coin import LESSON
-from mle_core.lessons.coin.scripts import coin_scripts
+from mle_core.lessons.coin.scripts import prior_lines
 from mle_core.lessons.coin.tosses import peak, with_prior
+from mle_core.scripts.any_fit import write_scripts
 from pages.parts import lesson
 from pages.parts.lesson import Step
 
-tosses = lesson.opened(LESSON).tosses
+settings = lesson.opened(LESSON)
+tosses = settings.tosses
 
 result, n, heads, tails = tosses.result, tosses.count, tosses.heads, tosses.tails
 p = tosses.estimate
@@ -95,4 +97,5 @@ lesson.slips(
         "itself you need a prior, and different priors give different answers.",
     )
 )
-lesson.scripts(*coin_scripts(tosses))
+at = lesson.positions(LESSON, settings)
+lesson.scripts(*write_scripts(tosses.result, prior_lines(at["a"], at["b"]) if "a" in at else ""))

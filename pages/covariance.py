@@ -19,5 +19,5 @@ lesson.predict(
 )
 lesson.derivation(covariance_text.steps(cloud, trail))
 lesson.slips(*covariance_text.slips(cloud))
-lesson.scripts(*covariance_scripts(cloud))
+lesson.scripts(*covariance_scripts(cloud, settings.view.log_cholesky))
 lesson.credit(f"The opening data: {EXAMPLE.credit}.")

@@ -172,7 +172,7 @@ lesson.slips(
     ),
 )
 if isinstance(settings, Trials):
-    lesson.scripts(*trials_scripts(settings))
+    lesson.scripts(*trials_scripts(settings, lesson.positions(LESSON, settings)["n"]))
 else:
     lesson.scripts(*refit_scripts(settings))
     if settings.values == EXAMPLES["gamma"].values:

@@ -10,10 +10,10 @@ from mle_core.formatting import as_equations, tex
 from mle_core.lessons.common.enquiries import Enquiries, with_answers
 from mle_core.lessons.formula import LESSON
 from mle_core.lessons.formula.direct import DirectSettings
-from mle_core.lessons.formula.scripts import formula_scripts
 from mle_core.lessons.formula.typed_problem import (
     closed_form_of,
     fitted,
+    formula_scripts,
     report_of,
 )
 from mle_core.lessons.settings import Form

@@ -58,6 +58,7 @@ if result.loglik is None:
             "The formula came from a peak, and here there is none. Add a different value.",
         )
     )
+    lesson.scripts(*normal_scripts(settings, {}))
     lesson.finish()
 
 centring = Step(
@@ -203,6 +204,6 @@ lesson.slips(
         f"{plain(fitted.shortfall(math.sqrt(s2)), 3)}.{luck}",
     ),
 )
-lesson.scripts(*normal_scripts(fitted))
+lesson.scripts(*normal_scripts(settings, lesson.positions(LESSON, settings)))
 if settings.data.text == variant.example and variant.credit:
     lesson.credit(variant.credit)

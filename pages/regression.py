@@ -8,7 +8,7 @@ from mle_core.fitting import FitResult
 from mle_core.fitting.ratio_test import likelihood_ratio_test
 from mle_core.formatting import plain, tex
 from mle_core.lessons.regression import LESSON, fits
-from mle_core.scripts.any_fit import write_scripts
+from mle_core.lessons.regression.scripts import regression_scripts
 from pages.parts import lesson
 from pages.parts.lesson import Step
 
@@ -208,5 +208,4 @@ lesson.slips(
         r"$\ell = 8\ln 0.5 = -5.55$ with no slope, and nearly 0 with a steep one.",
     )
 )
-smaller = fits.without_last(result) if view in ("challenger", "rates", "groups") else None
-lesson.scripts(*write_scripts(result, smaller=smaller))
+lesson.scripts(*regression_scripts(settings, lesson.positions(LESSON, settings).get("origin", 0)))

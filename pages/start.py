@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from mle_core.fitting import fit
 from mle_core.lessons.start import LESSON
-from mle_core.lessons.start.weighing import TOSSES
+from mle_core.lessons.start.weighing import TOSSES, Weighing
+from mle_core.scripts.any_fit import write_scripts
+from mle_core.scripts.writing import extended, show
 from pages.parts import lesson
 from pages.parts.course_map import course_map
 from pages.parts.explorer import explorer
@@ -94,6 +97,12 @@ walker's map. Each is labelled with its depth below the top, ℓ − ℓmax.
   is hard to tell from the hill."""
     )
     picture("hill")
+
+with st.expander("The same in Python or R"):
+    weighing = Weighing.read(settings.readings)
+    likelihood = show('"L"', ("np.exp(loglik(mle))", "exp(loglik(mle))"))
+    hill = write_scripts(fit("normal", weighing.readings), record=["Now with two unknowns."])
+    lesson.scripts(*extended(write_scripts(weighing.result, likelihood), hill))
 
 lesson.prose(
     """## The course

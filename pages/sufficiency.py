@@ -1,8 +1,7 @@
 """A sufficient statistic fixes the shape of the likelihood, and so the MLE."""
 
 from mle_core.lessons.sufficiency import LESSON
-from mle_core.lessons.sufficiency.scripts import sum_scripts, window_scripts
-from mle_core.lessons.sufficiency.twins import SameRange
+from mle_core.lessons.sufficiency.scripts import sufficiency_scripts
 from pages.parts import lesson
 from pages.parts.lesson import Step
 
@@ -86,6 +85,4 @@ lesson.slips(
         "$\\sigma$ known, and not for a Cauchy one.",
     ),
 )
-lesson.scripts(
-    *(window_scripts(example) if isinstance(example, SameRange) else sum_scripts(example))
-)
+lesson.scripts(*sufficiency_scripts(example, lesson.positions(LESSON, settings)))

@@ -1,16 +1,17 @@
 """Python and R that check any fit, using SciPy or base R alone."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
+import sympy as sp
 
 from mle_core.fitting import FitResult, Status
 from mle_core.inference.report import MOST_PROFILED
 from mle_core.numerics.arrays import Array
 from mle_core.scripts import tools
-from mle_core.scripts.enquiries import ratio_test_lines
+from mle_core.scripts.formulas import identifier, written
 from mle_core.scripts.goodness import goodness_lines
 from mle_core.scripts.kinds import listing_of
 from mle_core.scripts.listing import is_too_long
@@ -18,6 +19,7 @@ from mle_core.scripts.tools import units
 from mle_core.scripts.writing import (
     Piece,
     Scripts,
+    array,
     assign,
     comment,
     define,
@@ -98,26 +100,76 @@ def _way_up(result: FitResult) -> list[list[float]]:
     return longest[:, result.likelihood.free].tolist()
 
 
-def _estimates(result: FitResult) -> list[Piece]:
-    regular = result.covariance is not None
-    lines = [
-        show(
-            quoted(name),
-            entry("mle", i),
-            *(('"standard error"', entry("errors", i)) if regular else ()),
-        )
-        for i, name in enumerate(result.free)
-    ]
+def _reported(names: Sequence[str], regular: bool = True) -> Scripts:
     errors = assign(
         "errors", ("np.sqrt(covariance(mle).diagonal())", "sqrt(diag(covariance(mle)))")
     )
+    lines = (
+        show(quoted(name), entry("mle", i), *('"standard error"', entry("errors", i)) * regular)
+        for i, name in enumerate(names)
+    )
+    return joined(
+        *[errors] * regular, *lines, show('"loglik"', "loglik(mle)"), *[_EIGENVALUES] * regular
+    )
+
+
+@np.errstate(all="ignore")
+def _irregular_curvature(result: FitResult) -> list[Piece]:
+    """The Hessian's eigenvalues on a ridge, or on an edge, where differences must look inwards."""
+    if result.eigenvalues is None:
+        return []
+    loglik, at = result.likelihood.loglik_at, np.array(result.anchor)[result.likelihood.free]
+    nudges = 0.02 * np.diag(tools.steps(result))
+    inwards = sum(
+        h * (int(loglik(at + h) > -np.inf) - int(loglik(at - h) > -np.inf)) for h in nudges
+    )
+    lines, matrix = [], "hessian(mle)"
+    if np.any(inwards):
+        lines = [
+            assign("inwards", vector(np.ravel(inwards)), "extrapolate from just inside the edge")
+        ]
+        lines.append(define("inside", "times", gives="hessian(mle + times * inwards)"))
+        matrix = "3 * inside(1) - 3 * inside(2) + inside(3)"
+    shown = show('"eigenvalues of the Hessian"', tools.eigenvalues(matrix))
+    return [tools.SLOPES, tools.HESSIAN, joined(*lines, shown)]
+
+
+def _estimates(result: FitResult) -> list[Piece]:
+    regular = result.covariance is not None
     return [
         tools.step_line(result),
         tools.climb(result),
         *([tools.SLOPES, tools.covariance(result)] if regular else []),
-        joined(tools.summit(result), *[errors] * regular, *lines, show('"loglik"', "loglik(mle)")),
-        _EIGENVALUES if regular else "",
+        joined(tools.summit(result), _reported(result.free, regular)),
+        *([] if regular else _irregular_curvature(result)),
     ]
+
+
+def rewritten(
+    new: Mapping[sp.Symbol, sp.Expr], old: Mapping[sp.Symbol, sp.Expr], errors: Array
+) -> Scripts:
+    """A regular fit again in `new` parameters, each a formula in the `old`, and the other way.
+
+    `errors` are their rough sizes. From here on, `loglik`, `mle` and `step` are theirs.
+    """
+
+    def conversion(name: str, given: Iterable[sp.Symbol], wanted: Iterable[sp.Expr]) -> Scripts:
+        lines = (assign(identifier(each.name), entry("par", at)) for at, each in enumerate(given))
+        return define(name, "par", *lines, gives=array(*map(written, wanted)))
+
+    return joined(
+        comment(f"The same likelihood, in {', '.join(map(str, new))}."),
+        conversion("to_new", old, new.values()),
+        conversion("to_old", new, old.values()),
+        assign("old_loglik", "loglik"),
+        define("loglik", "par", gives="old_loglik(to_old(par))"),
+        joined(
+            assign("mle", "to_new(mle)"),
+            assign("step", vector(float(f"{each / 3:.0e}") for each in errors)),
+            _reported([*map(str, new)]),
+        ),
+        by="\n\n",
+    )
 
 
 def is_profiled(result: FitResult) -> bool:
@@ -150,7 +202,7 @@ def _intervals(result: FitResult, level: float) -> list[Piece]:
     return [*helpers, joined(*lines)]
 
 
-def findings(result: FitResult, level: float | None = None) -> list[Piece]:
+def _findings(result: FitResult, level: float | None = None) -> list[Piece]:
     """What follows `loglik`: the estimates with any intervals at `level`, or else the way up."""
     if not result.free:
         return [show('"loglik"', "loglik(0)")]
@@ -161,19 +213,23 @@ def findings(result: FitResult, level: float | None = None) -> list[Piece]:
         show('"loglik"', Scripts(*["loglik(<at>)"] * 2).filled(at=vector(point)))
         for point in _way_up(result)
     )
-    return [joined(comment(f"{names} lie on the way up."), *lines)]
+    parts: list[Piece] = [joined(comment(f"{names} lie on the way up."), *lines)]
+    if level and len(result.free) == 1 and result.supremum not in (None, math.inf):
+        parts += [tools.step_line(result), tools.climb(result), tools.summit(result)]
+        parts += _intervals(result, level)
+    return parts
 
 
 def write_scripts(
     result: FitResult,
+    *more: Piece,
     record: Sequence[str] = (),
     level: float | None = None,
-    files: bool = True,
-    smaller: FitResult | None = None,
+    files: bool = False,
 ) -> Scripts:
-    """`record` says how the data were read. With `files`, many data are read from `DATA_FILE`.
+    """`more` follows the fit, and may use `loglik` and any `mle`.
 
-    `smaller` is the same fit with more held, to test against it.
+    `record` says how the data were read. With `files`, many data are read from `DATA_FILE`.
     """
     listing = listing_of(result.likelihood)
     return script(
@@ -181,7 +237,7 @@ def write_scripts(
         "\n".join(map(comment, record)),
         listing.data(files and is_too_long(listing.columns)),
         listing.loglik(),
-        *findings(result, level),
+        *_findings(result, level),
         goodness_lines(result, listing),
-        ratio_test_lines(result, smaller) if smaller else "",
+        *more,
     )

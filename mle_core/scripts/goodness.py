@@ -29,6 +29,10 @@ _BY_SURVIVAL = Scripts("-np.expm1(log_survival(ends, mle))", "-expm1(log_surviva
 _FROM_BELOW = Scripts(
     "observed.sum() * np.diff(below, prepend=0, append=1)", "sum(observed) * diff(c(0, below, 1))"
 )
+_P_VALUES = Scripts(
+    "stats.chi2.sf([pearson, deviance], <df>)",
+    "pchisq(c(pearson, deviance), <df>, lower.tail = FALSE)",
+)
 _STATISTICS = Scripts(
     """\
 pearson = np.nansum((observed - expected) ** 2 / expected)
@@ -83,4 +87,5 @@ def goodness_lines(result: FitResult, listing: Listing) -> Piece:
         _STATISTICS,
         show('"expected"', each_of("expected")),
         show('"Pearson"', "pearson", '"likelihood ratio"', "deviance"),
+        show('"their p-values"', each_of(_P_VALUES.filled(df=table.df))) if table.p_values else "",
     )

@@ -21,6 +21,7 @@ from mle_core.scripts.of_values import OfRegression, OfTruncated, OfValues
 from mle_core.scripts.writing import (
     Piece,
     Scripts,
+    array,
     assign,
     define,
     joined,
@@ -53,7 +54,7 @@ class OfRows(Listing):
         model = self.model
         lines = joined(*(row(*(model.names[at] for at in each)) for each in model.places), by=", ")
         sigma = Scripts("np.array([<lines>])", "rbind(<lines>)").filled(lines=lines)
-        mean = Scripts("np.array(<row>)", "<row>").filled(row=row(*model.names[: model.dimension]))
+        mean = array(*model.names[: model.dimension])
         return [
             define("centre", "par", self.unpacked(), gives=mean),
             define("sigma", "par", self.unpacked(), gives=sigma),
@@ -125,8 +126,7 @@ class OfCells(OfTyped):
         return {} if self.recording else {"counts": self.typed.counts}
 
     def functions(self) -> list[Piece]:
-        listed = row(*map(written, self.typed.model.formulas))
-        chances = Scripts("np.array(<row>)", "<row>").filled(row=listed)
+        chances = array(*map(written, self.typed.model.formulas))
         return [define("chances", "par", self.unpacked(), gives=chances)]
 
     def terms(self) -> Scripts:

@@ -19,6 +19,7 @@ from mle_core.scripts.writing import (
     both,
     comment,
     define,
+    each_of,
     entry,
     joined,
     loop,
@@ -82,7 +83,18 @@ _WALD = Scripts(
 )
 _NAN = Scripts("np.full(count, np.nan)", "rep(NA, count)")
 _MEAN = Scripts("np.nanmean(<of>)", "mean(<of>, na.rm = TRUE)")
-_VARIANCE = Scripts("np.nanvar(<of>, ddof=1)", "var(<of>, na.rm = TRUE)")
+#: The mean and variance of the `estimates`, with their Monte Carlo errors.
+MOMENTS = Scripts(
+    """\
+found = estimates[~np.isnan(estimates)]
+centre, variance, squares = found.mean(), found.var(ddof=1), (found - found.mean()) ** 2
+errors = np.sqrt([variance, squares.var(ddof=1)]) / np.sqrt(len(found))""",
+    """\
+found <- estimates[!is.na(estimates)]
+centre <- mean(found); variance <- var(found)
+errors <- sqrt(c(variance, var((found - centre)^2)) / length(found))""",
+)
+ERRORS = show('"Monte Carlo errors"', each_of("errors"))
 _SPREAD = Scripts("np.nanstd(<of>, ddof=1) if run else np.nan", "sd(<of>, na.rm = TRUE)")
 _REFITS = (
     Scripts('"bootstrap error", np.std(<of>[found], ddof=1)', '"bootstrap error", sd(<of>[found])'),
@@ -90,6 +102,10 @@ _REFITS = (
     Scripts('"middle", *np.sort(<of>)[<ends>]', '"middle", sort(<of>)[<ends>]'),
 )
 _COVERS = Scripts("np.mean(<test> <= <cut>)", "sum(<test> <= <cut>, na.rm = TRUE) / count")
+
+
+def _share(title: str) -> Scripts:
+    return show(quoted(title), "share", '"error"', "(share * (1 - share) / count)**0.5")
 
 
 class RepeatScript:
@@ -211,13 +227,16 @@ class RepeatScript:
         )
 
     def one_by_one(self, count: int) -> Scripts:
+        regular = self.typical.covariance is not None
         so_far = Scripts("estimates[: run + 1]", "estimates[1:run]")
         line = show(
             '"sample"', ("run + 1", "run"), '"estimate"', "estimates[run]",
             '"mean so far"', _MEAN.filled(of=so_far),
             '"sd"', _SPREAD.filled(of=so_far),
+            *['"its standard error"', "variances(-hessian(mle))[i]**0.5"] * regular,
         )  # fmt: skip
-        return self._script(count, [self.size], [], [line])
+        helpers = [tools.SLOPES, tools.HESSIAN, tools.VARIANCES] * regular
+        return self._script(count, [self.size], helpers, [line])
 
     def bootstrap(self, count: int, level: float) -> Scripts:
         """Every free parameter. In the interval, a sample with no MLE stands where it stopped."""
@@ -238,20 +257,27 @@ class RepeatScript:
         return self._script(count, [self.size], [], each, found, *report, lost, kept=kept)
 
     def moments(self, count: int, sizes: Sequence[int]) -> Scripts:
-        mean = _MEAN.filled(of="estimates")
-        first: list[Piece] = ['"bias"', joined(mean, "target", by=" - ")]
+        first = (
+            ['"bias"', "centre - target"]
+            if math.isfinite(self.limit.value)
+            else ['"mean"', "centre"]
+        )
+        lost = "count - len(found)", "count - length(found)"
         report = [
-            show(
-                '"n"', "n", *(first if math.isfinite(self.limit.value) else ['"mean"', mean]),
-                '"variance"', _VARIANCE.filled(of="estimates"),
-                '"no MLE"', ("np.isnan(estimates).sum()", "sum(is.na(estimates))"),
-            )
-        ]  # fmt: skip
+            MOMENTS,
+            show('"n"', "n", *first, '"variance"', "variance", '"no MLE"', lost),
+            ERRORS,
+        ]
+        report += [
+            assign("share", both("(<lost>) / count").filled(lost=lost)),
+            _share("share with no MLE"),
+        ]
         helpers: list[Piece] = []
         informed = self.listing.likelihood.information(self.typical.anchor) is not None
         if self.experiment.fitted is None and informed:
             helpers = [tools.SLOPES, tools.VARIANCES, self.listing.information()]
-            report.append(show('"Cramer-Rao bound"', "variances(information(truth))[i]"))
+            report.append(assign("bound", "variances(information(truth))[i]"))
+            report.append(show('"Cramer-Rao bound"', "bound", '"ratio"', "variance / bound"))
         return self._script(count, sizes, helpers, [], *report)
 
     def coverage(self, count: int, level: float) -> Scripts:
@@ -270,7 +296,10 @@ class RepeatScript:
             }
         cut, titles = tools.chi_squared_cut(level), {"wald": "Wald", "ratio": "profile"}
         report = (
-            show(f'"coverage of {titles[test]} intervals"', _COVERS.filled(test=test, cut=cut))
+            joined(
+                assign("share", _COVERS.filled(test=test, cut=cut)),
+                _share(f"coverage of {titles[test]} intervals"),
+            )
             for test in tests
         )
         helpers = [tools.refit(), tools.SLOPES, tools.HESSIAN, tools.VARIANCES]

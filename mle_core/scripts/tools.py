@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mle_core.fitting import FitResult
+from mle_core.fitting import FitResult, Status
 from mle_core.inference.hypotheses import Interval
 from mle_core.models import Parameter
 from mle_core.scripts.writing import (
@@ -61,8 +61,8 @@ def covariance(par):
     moves = np.diag(step)
     for _ in range(3):
         along = lambda z: loglik(par + z / step @ moves)
-        bends = slopes(lambda z: slopes(along, z, 0.005), 0 * step, 0.005) * np.outer(step, step)
-        values, vectors = np.linalg.eigh(bends)
+        hessian = slopes(lambda z: slopes(along, z, 0.005), 0 * step, 0.005)
+        values, vectors = np.linalg.eigh(hessian * np.outer(step, step))
         moves = (vectors / np.sqrt(abs(values))).T @ moves
     return moves.T @ moves""",
     """\
@@ -72,9 +72,9 @@ covariance <- function(par) {
   moves <- diag(step)
   for (round in 1:3) {
     along <- function(z) loglik(par + c((z / step) %*% moves))
-    bends <- slopes(function(z) slopes(along, z, 0.005), 0 * step, 0.005) * outer(step, step)
-    bends <- eigen(bends, symmetric = TRUE)
-    moves <- (t(bends$vectors) / sqrt(abs(bends$values))) %*% moves
+    hessian <- slopes(function(z) slopes(along, z, 0.005), 0 * step, 0.005)
+    spectrum <- eigen(hessian * outer(step, step), symmetric = TRUE)
+    moves <- (t(spectrum$vectors) / sqrt(abs(spectrum$values))) %*% moves
   }
   t(moves) %*% moves
 }""",
@@ -150,6 +150,10 @@ climb <- function(par, held = c()) {
 }""",
 )
 _MOST_FOR_A_SIMPLEX = 3
+_UNLESS_BEATEN = Scripts(
+    "mle = climb(mle) if loglik(climb(mle)) > loglik(mle) + 1e-9 else mle",
+    "if (loglik(climb(mle)) > loglik(mle) + 1e-9) mle <- climb(mle)",
+)
 _REFIT = Scripts(
     """\
 def refit(i, value, near, held=[]):
@@ -174,6 +178,18 @@ refit <- function(i, value, near, held = c()) {
   start <- replace(near, i, value)
   along <- near + ridge[i, ] / ridge[i, i] * (value - near[i])
   climb(if (length(held) || loglik(start) > loglik(along)) start else along, c(i, held))
+}""",
+)
+FROM_EACH_VALUE = Scripts(
+    """\
+def highest(par):
+    # There may be several peaks, so climb from `par` or a value, whichever is the best start.
+    return climb(max([par, *np.add.outer(x, 0 * par)], key=loglik))""",
+    """\
+highest <- function(par) {
+  # There may be several peaks, so climb from `par` or a value, whichever is the best start.
+  starts <- c(list(par), lapply(x, function(each) each + 0 * par))
+  climb(starts[[which.max(sapply(starts, loglik))]])
 }""",
 )
 INTERVAL = Scripts(
@@ -214,6 +230,11 @@ def chi_squared_cut(level: float, df: int = 1, times: float = 1.0) -> Scripts:
 def p_value(df: int = 1, times: float = 1.0) -> Scripts:
     tail = Scripts("stats.chi2.sf(<of>, <df>)", "pchisq(<of>, <df>, lower.tail = FALSE)")
     return tail.filled(of=joined("statistic", "" if times == 1 else times, by=" / "), df=df)
+
+
+def eigenvalues(matrix: Piece) -> Scripts:
+    """Ascending, as items to `show`."""
+    return Scripts("*np.linalg.eigvalsh(<of>)", "rev(eigen(<of>, TRUE)$values)").filled(of=matrix)
 
 
 def _is_a_ridge(result: FitResult) -> bool:
@@ -306,6 +327,9 @@ def summit(result: FitResult) -> Scripts:
     if result.estimate is None:
         note = "There is no maximum: this climb ends where the log-likelihood has levelled off."
     found = both("climb(<start>)").filled(start=rough(result, result.anchor))
+    if result.status is Status.NOT_UNIQUE:
+        anchor = vector(np.array(result.anchor)[result.likelihood.free])
+        return joined(assign("mle", anchor, "one of many maxima"), _UNLESS_BEATEN)
     ridge = assign("ridge", "covariance(mle)") if _is_a_ridge(result) else ""
     return joined(comment(note), assign("mle", found), ridge)
 

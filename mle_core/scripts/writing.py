@@ -68,6 +68,10 @@ def row(*items: Piece) -> Scripts:
     return Scripts("[<items>]", "c(<items>)").filled(items=joined(*items, by=", "))
 
 
+def array(*items: Piece) -> Scripts:
+    return Scripts("np.array(<row>)", "<row>").filled(row=row(*items))
+
+
 def entry(name: str, place: int) -> Scripts:
     return Scripts(f"{name}[{place}]", f"{name}[{place + 1}]")
 

@@ -77,6 +77,16 @@ def controls(key: str) -> Iterator[Form]:
     bridge.place(f"controls-{key}", json.dumps({"kind": "controls", "html": markup}).encode())
 
 
+def positions(lesson: Lesson[SettingsT], settings: SettingsT) -> dict[str, float]:
+    """Where the explorer's variables are. Text follows only those whose position a form read."""
+    scene, form = lesson.packed_scene(settings), Form(link().values)
+    return {
+        each.name: each.start if at is None else at
+        for each in (scene.variables if scene else ())
+        for at in [form.linked_number(f"at.{each.name}", each.low, each.high)]
+    }
+
+
 def level() -> float:
     """For work that must be done before its control is drawn."""
     return choosing.level(link().form())

@@ -12,7 +12,7 @@ from mle_core.lessons.cells.scripts import cells_scripts
 from mle_core.lessons.cells.tables import TABLES, Counted, LinkageEM
 from tests.support.lessons import cards, open_lesson, words
 from tests.support.scenes import visible_readouts
-from tests.support.scripts import printed_by_python, printed_by_r
+from tests.support.scripts import LANGUAGES, lines_of
 
 BLOOD, LINKAGE = (Counted(key, table.counts) for key, table in TABLES.items())
 FROM_A_HALF = [0.608247, 0.624321, 0.626489, 0.626777]
@@ -93,17 +93,8 @@ def test_typed_counts_survive_a_change_of_view():
     assert "each of the 3 cells" in open_lesson("cells").set("counts", "1, 2").errors[0]
 
 
-@pytest.mark.parametrize(
-    "run", [printed_by_python, pytest.param(printed_by_r, marks=pytest.mark.outside)]
-)
-def test_the_scripts_print_the_pages_numbers(run):
-    def printed(link):
-        return run(cells_scripts(LESSON.read(LESSON.form(link)))[run is printed_by_r])
-
-    blood = [874 / 2058, -1056.486292, 340.587, 502.826, 185.587, 0.032504]
-    assert printed({})[:6] == pytest.approx(blood, rel=2e-5)
-    assert printed({"table": "linkage"})[-2:] == pytest.approx([0.615613, 0.603129], abs=1e-6)
-    assert printed({"view": "em", "at.t": "0.5"})[:8:2] == pytest.approx(FROM_A_HALF, abs=5e-7)
-    lower, place = mixture_fit().peaks[1]
-    ending = printed({"view": "mixture", "at.a": "2", "at.b": "1"})
-    assert ending == pytest.approx([*place, lower], abs=0.01)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_script_takes_the_steps_of_em(language):
+    scripts = cells_scripts(LESSON.read(LESSON.form({"view": "em", "at.t": "0.5"})))
+    path = [numbers[0] for words, numbers in lines_of(scripts, language) if words == "EM"]
+    assert path[:4] == pytest.approx(FROM_A_HALF, abs=1e-6)

@@ -14,10 +14,9 @@ from mle_core.lessons.estimators.rivals import rivals_scene
 from mle_core.lessons.estimators.scripts import refit_scripts, trials_scripts
 from tests.support.lessons import cards, open_lesson, words
 from tests.support.scenes import shown
-from tests.support.scripts import printed_by_python, printed_by_r
+from tests.support.scripts import lines_of
 
 TEN = SIZES.tolist().index(10)
-RUNNERS = [(0, printed_by_python), pytest.param(1, printed_by_r, marks=pytest.mark.outside)]
 
 
 @cache
@@ -72,7 +71,9 @@ def test_the_pairs_mle_is_the_full_likelihoods_and_tends_to_half():
         return 3 * theta[0] + ((pairs - theta[1:, None]) ** 2).sum() / (2 * math.exp(theta[0]))
 
     searched = math.exp(optimize.minimize(cost, [1, 2, 9, 0]).x[0])
-    assert CONTESTS["pairs"].rivals[0].rule(np.diff(pairs).T) == approx(searched, rel=1e-4)
+    assert CONTESTS["pairs"].estimates(CONTESTS["pairs"].rivals[0], np.diff(pairs).T) == approx(
+        searched, rel=1e-4
+    )
     assert trials("pairs").estimates[0, -1].mean() == approx(4 / 2, abs=0.02)
 
 
@@ -101,21 +102,22 @@ def test_typed_data_outlast_a_change_of_view_and_of_model():
     assert cards(view)["The MLE"].startswith("θ = 11 Twice the mean: 12.")
 
 
-@pytest.mark.parametrize(("language", "run"), RUNNERS)
+@pytest.mark.outside
 @pytest.mark.parametrize("key", CONTESTS)
-def test_a_contests_script_prints_its_errors(key, language, run):
-    printed = run(trials_scripts(trials(key))[language].replace(' 1"', ' one"'))
-    for found, error, doubt in zip(
-        printed, trials(key).errors[:, TEN], noise(key)[:, TEN], strict=True
+def test_rs_contest_is_within_its_error(key):
+    lines = lines_of(trials_scripts(trials(key), 10), "r")[: len(CONTESTS[key].rivals)]
+    for (_, (*_, found, _)), error, doubt in zip(
+        lines, trials(key).errors[:, TEN], noise(key)[:, TEN], strict=True
     ):
         assert found > 20 if error == math.inf else found == approx(error, abs=5 * doubt)
 
 
-@pytest.mark.parametrize(("language", "run"), RUNNERS)
+@pytest.mark.outside
 @pytest.mark.parametrize("key", EXAMPLES)
-def test_a_bootstraps_script_prints_its_numbers(key, language, run):
+def test_rs_bootstrap_is_near_the_pages(key):
     page = refits(key)
-    estimate, *simulated = run(refit_scripts(page)[language])
-    assert estimate == approx(page.estimate, rel=1e-6)
+    found = dict(lines_of(refit_scripts(page), "r"))
+    assert found[page.name][0] == approx(page.estimate, rel=1e-6)
+    error, _, *middle = found[f"{page.name} bootstrap error"]
     expected = page.bootstrap.standard_errors[page.name], *page.bootstrap.interval(page.name)
-    assert simulated == approx(expected, rel=0.2)
+    assert [error, *middle] == approx(expected, rel=0.2)

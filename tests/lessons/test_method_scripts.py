@@ -225,17 +225,19 @@ def check_moments(study, size, printed, language):
 @pytest.mark.parametrize("key", STUDIES)
 def test_bias_variance_and_coverage(language, key):
     study = replace(STUDIES[key], count=COUNTS[language], seed=3)
-    (_, first), *rest = lines_of(sampling_scripts("many", study, LEVEL), language)
-    check_moments(study, study.size, first, language)
-    for _, bound in rest:
-        assert bound == close([study.experiment.limit(study.name).claimed / study.size])
+    found = dict(lines_of(sampling_scripts("many", study, LEVEL), language))
+    check_moments(study, study.size, found["n"], language)
+    for bound in found.get("Cramer-Rao bound", [])[:1]:
+        assert [bound] == close([study.experiment.limit(study.name).claimed / study.size])
 
     run = simulate(study.experiment, study.size, study.count, study.seed, study.name)
     found = dict(lines_of(sampling_scripts("coverage", study, LEVEL), language))
     for title, tests in ("Wald", run.wald), ("profile", run.likelihood_ratio):
         share = coverage(tests, LEVEL)
         slack = 1e-9 if language == "python" else 5 * share.error
-        assert found.get(f"coverage of {title} intervals", [0]) == approx([share.value], abs=slack)
+        assert found.get(f"coverage of {title} intervals", [0])[:1] == approx(
+            [share.value], abs=slack
+        )
 
 
 def test_samples_one_by_one(language):
@@ -246,12 +248,15 @@ def test_samples_one_by_one(language):
     assert rows[-1, 2] == approx(np.nanmean(estimates), abs=5 * moments(estimates).mean_error)
     if language == "python":
         assert list(rows[:, 1]) == close(estimates)
-        assert list(rows[-1, 2:]) == close([np.nanmean(estimates), np.nanstd(estimates, ddof=1)])
+        assert list(rows[-1, 2:4]) == close([np.nanmean(estimates), np.nanstd(estimates, ddof=1)])
 
 
 def test_growing_samples(language):
     study = SamplingStudy("exponential", "mean", 10, COUNTS[language])
     lines = lines_of(sampling_scripts("growth", study, LEVEL), language)
-    for size, (_, row), (_, bound) in zip(SIZES, lines[::2], lines[1::2], strict=True):
+    rows, bounds = (
+        [n for words, n in lines if words == each] for each in ("n", "Cramer-Rao bound")
+    )
+    for size, row, bound in zip(SIZES, rows, bounds, strict=True):
         check_moments(study, size, row, language)
-        assert bound == close([9 / size])
+        assert bound[:1] == close([9 / size])

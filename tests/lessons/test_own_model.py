@@ -9,7 +9,7 @@ from scipy import stats
 from mle_core import uploads
 from mle_core.course import lesson_at
 from tests.support.lessons import cards, open_lesson, scenes, words
-from tests.support.scripts import printed_by_python
+from tests.support.scripts import numbers_in, output_of
 
 WAITS = [0.8, 2.9, 1.3, 0.4, 4.6, 1.9, 0.7, 2.2]
 DATA = ", ".join(map(str, WAITS))
@@ -82,7 +82,7 @@ def test_the_script_tests_the_null_value_on_screen():
     view = open_lesson("intervals", offered("fit", PASTED)["intervals"]).set("at.scale", 1.7)
     scale = sum(WAITS) / len(WAITS) / 2
     top, at_null = (stats.gamma.logpdf(WAITS, 2, scale=each).sum() for each in (scale, 1.7))
-    estimate, _, *found = printed_by_python(view.text.code[0].value)
+    estimate, _, *found = numbers_in(output_of(view.text.code[0].value, "python"))
     assert estimate == approx(scale, rel=1e-5)
     assert found[4:6] == approx([2 * (top - at_null), stats.chi2.sf(2 * (top - at_null), 1)], 1e-5)
 

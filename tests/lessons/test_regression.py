@@ -10,7 +10,6 @@ from mle_core.lessons.regression.centring import centring_scene
 from mle_core.lessons.regression.settings import VIEWS
 from tests.support.lessons import cards, open_lesson, words
 from tests.support.scenes import shown
-from tests.support.scripts import printed_by_python, printed_by_r
 
 STATED = {
     "line": [r"\hat\beta_{0} = -17.5791", r"\hat\beta_{1} = 3.93241", r"{11353.5}{50} = 227.07"],
@@ -21,22 +20,12 @@ STATED = {
     "rates": ["0.40637", "1.501"],
     "groups": ["16.4852", "4.903×10⁻⁵", "4.603"],  # (359/9) / (182/21)
 }
-TOPS = {"line": -206.578432, "dose": -18.715135, "rates": -62.125010, "groups": -108.524050}
-TOPS |= dict.fromkeys(["challenger", "centring"], -10.157596)
 
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_the_derivation_has_the_known_numbers(view):
     text = words(open_lesson("regression", {"view": view}))
     assert [each for each in STATED[view] if each not in text] == []
-
-
-@pytest.mark.parametrize("view", TOPS)
-@pytest.mark.parametrize("code", ["python", pytest.param("r", marks=pytest.mark.outside)])
-def test_the_script_reaches_the_same_top(view, code):
-    (script,) = open_lesson("regression", {"view": view, "code": code}).text.code
-    printed = (printed_by_python if code == "python" else printed_by_r)(script.value)
-    assert pytest.approx(TOPS[view], abs=1e-5) in printed
 
 
 def test_the_guides_numbers():

@@ -8,10 +8,8 @@ from mle_core.lessons.invariance import induced as invariance
 from mle_core.lessons.invariance.scripts import invariance_scripts
 from mle_core.lessons.roots import survey as root_survey
 from mle_core.lessons.roots.scripts import roots_scripts
-from mle_core.lessons.sufficiency import twins as sufficiency
-from mle_core.lessons.sufficiency.scripts import sum_scripts, window_scripts
 from mle_core.reading import Typed
-from tests.support.scripts import LANGUAGES, lines_of, printed_by_python, printed_by_r
+from tests.support.scripts import LANGUAGES, lines_of
 
 
 def cases():
@@ -27,16 +25,11 @@ def cases():
             key, []
         )
         yield f"roots-{key}", (roots_scripts(survey), numbers, 1e-5)
-    for key, model in sufficiency.MODELS.items():
-        pair = sufficiency.SameSum.read(key, sufficiency.EXAMPLES[key])
-        at = pair.values.mean() + np.array([0.5, 1, 2])
-        gaps = model.loglik(at, pair.twin) - model.loglik(at, pair.values)
-        yield f"sum-{key}", (sum_scripts(pair), np.ravel([at, gaps], "F"), 1e-6)
-    window = sufficiency.SameRange.read("0.2, 0.5, 0.9")
-    yield "window", (window_scripts(window), [0.4, 0.7, 0.688, 0.516], 1e-3)
     for key, example in cramer_rao.EXAMPLES.items():
         x = example.read(example.data)
         numbers = [mle := example.estimates(x)[0]]
+        if example.regular:
+            numbers += [example.model.second_derivative(mle, x), example.information(mle, len(x))]
         for start in (0.9 * mle, 1.1 * mle) if example.regular else ():
             numbers += [start, start + example.step(start, x)]
         yield f"score-{key}", (bound_scripts(Settings(key, Typed(example.data), 1)), numbers, 1e-4)
@@ -45,18 +38,12 @@ def cases():
 CASES = dict(cases())
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("name", CASES)
-def test_the_python_prints_the_lessons_numbers(name):
+def test_the_script_prints_the_lessons_numbers(name, language):
     scripts, expected, tolerance = CASES[name]
-    printed = printed_by_python(scripts.python)
+    printed = [number for _, numbers in lines_of(scripts, language) for number in numbers]
     assert printed == pytest.approx(list(expected), rel=tolerance, abs=1e-9)
-
-
-@pytest.mark.outside
-@pytest.mark.parametrize("name", CASES)
-def test_the_r_prints_the_lessons_numbers(name):
-    scripts, expected, tolerance = CASES[name]
-    assert printed_by_r(scripts.r) == pytest.approx(list(expected), rel=tolerance, abs=1e-9)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -68,6 +55,7 @@ def test_the_simulated_variances(key, language, monkeypatch):
                 monkeypatch.setattr(f"mle_core.lessons.cramer_rao.{module}.{count}", 20)
     truth = cramer_rao.EXAMPLES[key].truth[0]
     lines = lines_of(bound_scripts(Settings(key, None, truth, 10, 2)), language)
+    lines = [each for each in lines if each[0] == "n"]
     runs = cramer_rao.simulated_runs(key, truth, 10, 2)
     for (_, (size, mean, variance)), (n, _, found) in zip(lines, runs, strict=True):
         errors = 1e-3 if language == "python" else 5

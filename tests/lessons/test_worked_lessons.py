@@ -9,16 +9,11 @@ from scipy import optimize, stats
 
 from mle_core import DataError
 from mle_core.lessons.bus import arrivals as bus
-from mle_core.lessons.bus.scripts import bus_scripts
 from mle_core.lessons.censored import inspection
-from mle_core.lessons.censored.scripts import inspection_scripts
 from mle_core.lessons.covariance import cloud as covariance
 from mle_core.lessons.covariance import cone
 from mle_core.lessons.covariance.cloud import Cloud
-from mle_core.lessons.covariance.scripts import covariance_scripts
 from mle_core.lessons.threshold import signs as threshold
-from mle_core.lessons.threshold.scripts import threshold_scripts
-from tests.support.scripts import printed_by_python, printed_by_r
 
 ARRIVALS = bus.Arrivals.read(bus.EXAMPLE)
 SIGNS = threshold.Signs(6, 20)
@@ -155,20 +150,3 @@ def test_log_cholesky_hessian_matches_differences():
     step = 1e-4 * np.array([1.0, -2.0, 0.5])
     bend = sum(section.loglik(*(section.centre + way * step)) - section.top for way in (-1, 1))
     assert bend == approx(step @ section.hessian @ step, rel=1e-5)
-
-
-@pytest.mark.parametrize("language", ["python", pytest.param("r", marks=pytest.mark.outside)])
-@pytest.mark.parametrize(
-    ("scripts", "expected"),
-    [
-        (bus_scripts(ARRIVALS), [14, 29, -21.664402]),
-        (threshold_scripts(SIGNS), [0.5244005, 0.5244005, -12.217286]),
-        (threshold_scripts(threshold.Signs(0, 20)), []),
-        (inspection_scripts(LIFETIMES), [3.27407, 3.3666667, 3.2]),
-        (inspection_scripts(inspection.Inspection.read("1 2", 5.0)), [1.5, 1.5]),
-        (covariance_scripts(CLOUD), [*SIGMA_HAT, 1330.040313]),
-    ],
-)
-def test_scripts_reproduce_the_pages(scripts, expected, language):
-    printed = printed_by_python(scripts.python) if language == "python" else printed_by_r(scripts.r)
-    assert printed == approx(expected, rel=2e-6)

@@ -13,6 +13,7 @@ from mle_core.models.regression import Regression
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import is_profiled, write_scripts
 from mle_core.scripts.downloads import data_csv
+from mle_core.scripts.enquiries import ratio_test_lines
 from mle_core.scripts.listing import DATA_FILE
 from tests.support.own_models import OWN
 from tests.support.regressions import MODELS, simulated
@@ -110,7 +111,8 @@ def test_the_script_reproduces_the_fit(name, language, tmp_path, monkeypatch):
     if isinstance(likelihood, Regression) and errors and likelihood.count > 1:
         smaller = fit(likelihood, fixed={likelihood.names[1]: 0})
     level = None if name in SEEDED else 0.9  # every interval of every link would be slow
-    scripts = write_scripts(result, level=level, smaller=smaller)
+    tested = ratio_test_lines(result, smaller) if smaller else ""
+    scripts = write_scripts(result, tested, level=level, files=True)
     assert (DATA_FILE in scripts.python) == name.endswith("from a file")
     if DATA_FILE in scripts.python:
         rows = likelihood if isinstance(likelihood, Regression) else result.sample
@@ -125,6 +127,9 @@ def test_the_script_reproduces_the_fit(name, language, tmp_path, monkeypatch):
     found = dict(lines)
     if errors:
         assert found["eigenvalues of the Hessian"] == pytest.approx(result.eigenvalues, rel=5e-3)
+    elif result.free and result.eigenvalues is not None:
+        slack = 1e-3 * np.abs(result.eigenvalues).max() + 1e-4
+        assert found["eigenvalues of the Hessian"] == pytest.approx(result.eigenvalues, abs=slack)
     for name in result.free:
         words, estimate = " ".join(name.split()), result.estimate[name]
         if name in errors:

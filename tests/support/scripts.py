@@ -55,20 +55,16 @@ def _run_r(source):
     return printed
 
 
-def _numbers(text):
+def numbers_in(text):
     return [float(each.replace("NA", "nan")) for each in _NUMBER.findall(text)]
 
 
-def printed_by_python(source):
-    return _numbers(_run_python(source))
-
-
-def printed_by_r(source):
-    return _numbers(_run_r(source))
+def output_of(source, language):
+    return (_run_r if language == "r" else _run_python)(source)
 
 
 def lines_of(scripts, language):
     """Each line's words before its first number, and its numbers."""
-    output = _run_r(scripts.r) if language == "r" else _run_python(scripts.python)
+    output = output_of(getattr(scripts, language), language)
     lines = filter(None, output.splitlines())
-    return [(" ".join(_NUMBER.split(line)[0].split()), _numbers(line)) for line in lines]
+    return [(" ".join(_NUMBER.split(line)[0].split()), numbers_in(line)) for line in lines]

@@ -6,8 +6,12 @@ Few random formulas are densities, so most of these put random parts into a form
 import random
 
 from mle_core.lessons.formula.scenes import study
-from mle_core.lessons.formula.scripts import formula_scripts
-from mle_core.lessons.formula.typed_problem import TypedProblem, closed_form_of, report_of
+from mle_core.lessons.formula.typed_problem import (
+    TypedProblem,
+    closed_form_of,
+    formula_scripts,
+    report_of,
+)
 from mle_core.models.formula import estimated
 from mle_core.reading.formula_words import FUNCTIONS
 

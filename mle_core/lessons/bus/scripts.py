@@ -1,22 +1,28 @@
-"""The lesson's Python and R. Only numbers go into them, never typed text."""
+"""The lesson's Python and R."""
 
 from mle_core.lessons.bus.arrivals import Arrivals
-from mle_core.scripts.writing import Scripts, listed
+from mle_core.scripts.any_fit import write_scripts
+from mle_core.scripts.writing import Scripts, define, joined, show
+
+_CLOCK = Scripts(
+    """\
+seconds = round(60 * (<origin> + minutes))
+parts = seconds // 3600 % 24, seconds // 60 % 60, seconds % 60""",
+    """\
+seconds <- round(60 * (<origin> + minutes))
+parts <- c(seconds %/% 3600 %% 24, seconds %/% 60 %% 60, seconds %% 60)""",
+)
+_DIGITS = '"%d:%02d:%02d" % parts', 'sprintf("%d:%02d:%02d", parts[1], parts[2], parts[3])'
 
 
 def bus_scripts(arrivals: Arrivals) -> Scripts:
-    minutes, note = listed(arrivals.result.sample.values), f"minutes after {arrivals.clock(0)}"
-    python = f"""\
-import numpy as np
-
-x = np.array([{minutes}])  # {note}
-lower, upper = x.min(), x.max()
-loglik = -len(x) * np.log(upper - lower)
-print(lower, upper, loglik)"""
-    r = f"""\
-x <- c({minutes})  # {note}
-lower <- min(x)
-upper <- max(x)
-loglik <- sum(dunif(x, lower, upper, log = TRUE))
-cat(lower, upper, loglik, "\\n")"""
-    return Scripts(python, r)
+    record = [f"The data are minutes after {arrivals.clock(0)}."]
+    clock = define("clock", "minutes", _CLOCK.filled(origin=arrivals.origin), gives=_DIGITS)
+    window = joined(
+        show(
+            '"from"', "clock(min(mle))", '"to"', "clock(max(mle))", '"mean"', "clock(sum(mle) / 2)"
+        ),
+        show('"standard deviation"', "(max(mle) - min(mle)) / 12**0.5"),
+    )
+    more = [clock, window] if arrivals.result.theta else []
+    return write_scripts(arrivals.result, *more, record=record)

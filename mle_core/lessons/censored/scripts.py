@@ -1,7 +1,7 @@
-"""The lesson's Python and R. Only numbers go into them, never typed text."""
+"""The lesson's Python and R."""
 
 from mle_core.fitting import fit
-from mle_core.lessons.censored.inspection import Count, Inspection, Level
+from mle_core.lessons.censored.inspection import Count, Level
 from mle_core.lessons.censored.settings import Settings
 from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.writing import (
@@ -9,9 +9,8 @@ from mle_core.scripts.writing import (
     assign,
     both,
     comment,
+    extended,
     joined,
-    listed,
-    literal,
     loop,
     row,
     script,
@@ -19,63 +18,27 @@ from mle_core.scripts.writing import (
 )
 
 
-def _count_scripts(data: Count) -> Scripts:
-    at, size, k = literal(data.at), data.size, data.count
-    python = f"""\
-import numpy as np
-
-M, n, k = {at}, {size}, {k}
-
-print("count only:", -M / np.log(1 - k / n) if 0 < k < n else "no MLE")"""
-    r = f"""\
-M <- {at}
-n <- {size}
-k <- {k}
-
-cat("count only:", if (0 < k && k < n) -M / log(1 - k / n) else "no MLE", "\\n")"""
-    return Scripts(python, r)
-
-
-def inspection_scripts(data: Count) -> Scripts:
-    if not isinstance(data, Inspection):
-        return _count_scripts(data)
-    times, at, k = listed(data.times), literal(data.at), data.count
-    ends = int((~data.unfinished).sum())
-    python = f"""\
-import numpy as np
-
-t = np.array([{times}])
-M, n = {at}, len(t)
-k = {k}  # ended by M
-ends = {ends}  # ended at all
-
-print("count only:", -M / np.log(1 - k / n) if 0 < k < n else "no MLE")
-print("times up to M:", np.minimum(t, M).sum() / k if k else "no MLE")
-print("every time:", t.sum() / ends if ends else "no MLE")"""
-    r = f"""\
-t <- c({times})
-M <- {at}
-n <- length(t)
-k <- {k}  # ended by M
-ends <- {ends}  # ended at all
-
-cat("count only:", if (0 < k && k < n) -M / log(1 - k / n) else "no MLE", "\\n")
-cat("times up to M:", if (k > 0) sum(pmin(t, M)) / k else "no MLE", "\\n")
-cat("every time:", if (ends > 0) sum(t) / ends else "no MLE", "\\n")"""
-    return Scripts(python, r)
+def _levels_scripts(data: Count) -> Scripts:
+    """The count's fit, then the same with more of each time known."""
+    return extended(
+        *(
+            write_scripts(result, record=[f"What is known: {known}."], level=0.95)
+            for known, result in data.fits.items()
+        )
+    )
 
 
 def weibull_scripts(data: Count, level: Level) -> Scripts:
     result = fit("weibull", data.sample(level))
-    scripts = write_scripts(result, files=False)
+    scripts = write_scripts(result)
     if level != "count" or result.theta is None:
         return scripts
     scale = Scripts(
         "<at> / (-np.log(1 - <share>)) ** (1 / shape)", "<at> / (-log(1 - <share>))^(1 / shape)"
     ).filled(at=data.at, share=f"{data.count} / {data.size}")
-    height = both("loglik(<par>)").filled(par=row("shape", "scale"))
+    loglik = both("loglik(<par>)").filled(par=row("shape", "scale"))
     tie = loop(
-        "shape", row(0.5, 1, 2), assign("scale", scale), show('"ridge"', "shape", "scale", height)
+        "shape", row(0.5, 1, 2), assign("scale", scale), show('"ridge"', "shape", "scale", loglik)
     )
     return joined(
         scripts, joined(comment("Every shape has a scale that does as well."), tie), by="\n\n"
@@ -94,14 +57,15 @@ def timing_scripts(data: Count) -> Scripts:
         "The time u = M / beta at which a count keeps most of the information in every time.",
         best,
         assign("beta", fullest.anchor[0]),
-        show('"best u"', "u", '"keeps"', "kept(u)", '"so M is"', "u * beta"),
+        show('"best u"', "u", '"keeps"', "kept(u)", '"ended"', ("1 - np.exp(-u)", "1 - exp(-u)")),
+        show('"beta"', "beta", '"so M is"', "u * beta"),
     )
 
 
 def view_scripts(settings: Settings) -> Scripts:
     data = settings.inspection()
     if settings.view == "levels":
-        return inspection_scripts(data)
+        return _levels_scripts(data)
     return (
         timing_scripts(data) if settings.view == "timing" else weibull_scripts(data, settings.level)
     )

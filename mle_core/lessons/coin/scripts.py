@@ -1,21 +1,25 @@
 """The lesson's Python and R."""
 
-from mle_core.lessons.coin.tosses import Tosses
-from mle_core.scripts.writing import Scripts
+from mle_core.scripts.writing import (
+    Scripts,
+    assign,
+    both,
+    comment,
+    define,
+    each_of,
+    joined,
+    show,
+    vector,
+)
+
+_PRIOR = Scripts("stats.beta.logpdf(par[0], <a>, <b>)", "dbeta(par, <a>, <b>, log = TRUE)")
 
 
-def coin_scripts(tosses: Tosses) -> Scripts:
-    python = f"""\
-from scipy import stats
-
-heads, tosses = {tosses.heads}, {tosses.count}
-p = heads / tosses
-loglik = stats.bernoulli.logpmf([1] * heads + [0] * (tosses - heads), p).sum()
-print(p, loglik)"""
-    r = f"""\
-heads <- {tosses.heads}
-tosses <- {tosses.count}
-p <- heads / tosses
-loglik <- sum(dbinom(rep(1:0, c(heads, tosses - heads)), 1, p, log = TRUE))
-cat(p, loglik, "\\n")"""
-    return Scripts(python, r)
+def prior_lines(a: float, b: float) -> Scripts:
+    """To follow the fit."""
+    return joined(
+        comment("Multiply by the prior, and climb the product."),
+        assign("of_tosses", "loglik"),
+        define("loglik", "par", gives=joined("of_tosses(par)", _PRIOR.filled(a=a, b=b), by=" + ")),
+        show('"the product peaks at"', each_of(both("climb(<at>)").filled(at=vector([0.5])))),
+    )

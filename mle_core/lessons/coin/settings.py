@@ -20,6 +20,8 @@ def read(form: Form) -> Settings:
     view = form.choice("view", "View", VIEWS, advanced=["prior"])
     count = form.number("tosses", "Tosses", TOSSES, 1, MOST_TOSSES)
     heads = form.number("heads", "Heads", HEADS, 0, count)
+    for name in "ab" * (view == "prior"):
+        form.position(name)  # the script follows it
     return Settings(Tosses(heads, count), view)
 
 

@@ -1,4 +1,4 @@
-"""The lesson's Python and R. Only numbers go into them, never typed text."""
+"""The lesson's Python and R."""
 
 import numpy as np
 import sympy as sp
@@ -9,7 +9,7 @@ from mle_core.lessons.cramer_rao.bound import EXAMPLES, GROWTH, SAMPLES, BoundEx
 from mle_core.lessons.cramer_rao.settings import Settings
 from mle_core.models import FAMILIES
 from mle_core.scripts.formulas import written
-from mle_core.scripts.repeating import AGREEMENT
+from mle_core.scripts.repeating import AGREEMENT, ERRORS, MOMENTS
 from mle_core.scripts.writing import (
     Piece,
     Scripts,
@@ -19,6 +19,7 @@ from mle_core.scripts.writing import (
     indented,
     joined,
     loop,
+    quoted,
     row,
     script,
     show,
@@ -35,18 +36,10 @@ grid <- c(outer(x, seq(-1, 1, 0.25), "+"))
 best <- grid[which.max(sapply(grid, loglik, x = x))]
 optimize(loglik, best + c(-0.3, 0.3), x = x, maximum = TRUE, tol = 1e-8)$maximum""",
 )
-_REPEAT = Scripts(
-    """\
-for n, seed in zip(<sizes>, <seeds>):
-    rng = np.random.default_rng(seed)
-    estimates = [<factor>mle(quantile(rng.random(n))) for _ in range(<count>)]
-    print("n", n, "mean", np.mean(estimates), "variance", np.var(estimates, ddof=1))""",
-    """\
-set.seed(1)
-for (n in <sizes>) {
-  estimates <- replicate(<count>, <factor>mle(quantile(runif(n))))
-  cat("n", n, "mean", mean(estimates), "variance", var(estimates), "\\n")
-}""",
+_DRAW = Scripts(
+    "rng = np.random.default_rng(<seed> + <sizes>.index(n))\n"
+    "estimates = np.array([<factor>mle(quantile(rng.random(n))) for _ in range(<count>)])",
+    "set.seed(<seed> + n)\nestimates <- replicate(<count>, <factor>mle(quantile(runif(n))))",
 )
 
 
@@ -69,10 +62,11 @@ def _score_scripts(example: BoundExample, settings: Settings) -> Scripts:
     assert settings.data is not None
     model, t = example.model, sp.Symbol("t")
     x = example.read(settings.data)
-    size = len(x) if example.regular else len(x) ** 2
     slopes: list[Piece] = [
         model.as_function("score", 1),
-        define("information", "t", gives=written(size * model.information(t))),
+        define("information", "t", gives=written(example.information(t, len(x)))),
+        model.as_function("curvature", 2),
+        show('"curvature"', "curvature(x, mle(x))", '"information"', "information(mle(x))"),
         comment("Where does a step of score / information land, from either side of the MLE?"),
         loop("t", row("0.9 * mle(x)", "1.1 * mle(x)"),
              show('"from"', "t", '"to"', "t + score(x, t) / information(t)")),
@@ -94,17 +88,22 @@ def bound_scripts(settings: Settings) -> Scripts:
     model, family = example.model, FAMILIES[example.model.family]
     assert family.spelling and family.spelling.quantile
     truth = map(assign, family.names, map(float, model.theta(settings.truth)))
-    runs = _REPEAT.filled(
-        sizes=row(*(settings.size * growth for growth in GROWTH)),
-        seeds=row(*(settings.seed * len(GROWTH) + place for place in range(len(GROWTH)))),
+    sizes = row(*(settings.size * growth for growth in GROWTH))
+    draw = _DRAW.filled(
+        sizes=sizes,
+        seed=settings.seed * len(GROWTH),
         factor="" if example.regular else "(n + 1) / n * ",
         count=MOST_SEARCHED if model is models.CAUCHY_LOCATION else SAMPLES,
     )
-    bound = f"{example.bound(settings.truth, settings.size):.6g}"
+    t, n = sp.symbols("t n")
+    theory = {"1/I": 1 / example.information(t, n)}
+    theory |= {"exact variance": example.variance(t, n)} if example.variance else {}
+    found = show('"n"', "n", '"mean"', "centre", '"variance"', "variance")
+    known = (show(quoted(title), written(formula)) for title, formula in theory.items())
     return script(
-        f"The estimator over many samples. At n = {settings.size}, 1/I is {bound}.",
+        "The estimator over many samples.",
         AGREEMENT,
         define("quantile", "u", *truth, gives=family.spelling.quantile),
         _mle(example),
-        runs,
+        joined(assign("t", settings.truth), loop("n", sizes, draw, MOMENTS, found, ERRORS, *known)),
     )

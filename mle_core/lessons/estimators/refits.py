@@ -18,7 +18,6 @@ from mle_core.fitting.bootstrap import Bootstrap
 from mle_core.formatting import plain, plain_span
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, log_axis, with_answer
 from mle_core.lessons.estimators.contests import CONTESTS, Contest
-from mle_core.models.spelling import PythonAndR
 from mle_core.numerics.arrays import Array
 
 REFITS, MOST_VALUES = 1000, 200
@@ -31,30 +30,16 @@ _FEWEST_FOR_VARIANCE = 6
 
 @dataclass(frozen=True)
 class BootstrapCase:
-    """`code` simulates from the fit to `data`, whose MLE of the parameter `name` is `estimate`."""
+    """Data from which to estimate the parameter `name`."""
 
     name: str
     fixed: dict[str, float]
     values: tuple[float, ...]
-    code: PythonAndR
 
 
 EXAMPLES = {
-    "gamma": BootstrapCase(
-        "shape",
-        {},
-        tuple(load("air_conditioning").sample.values.tolist()),
-        (
-            "rng.gamma(estimate, data.mean() / estimate, n)",
-            "rgamma(n, estimate, estimate / mean(data))",
-        ),
-    ),
-    "uniform": BootstrapCase(
-        "upper",
-        {"lower": 0.0},
-        (5.1, 0.9, 7.4, 3.2, 8.8, 1.7, 6.3, 4.5),
-        ("rng.uniform(0, estimate, n)", "runif(n, 0, estimate)"),
-    ),
+    "gamma": BootstrapCase("shape", {}, tuple(load("air_conditioning").sample.values.tolist())),
+    "uniform": BootstrapCase("upper", {"lower": 0.0}, (5.1, 0.9, 7.4, 3.2, 8.8, 1.7, 6.3, 4.5)),
 }
 
 
@@ -97,8 +82,8 @@ class Refits:
 
     @property
     def rival_estimates(self) -> dict[str, float]:
-        rows = np.array([self.values])
-        return {each.name: float(each.rule(rows)[0]) for each in self.contest.rivals[1:]}
+        rows, contest = np.array([self.values]), self.contest
+        return {each.name: float(contest.estimates(each, rows)[0]) for each in contest.rivals[1:]}
 
 
 def bootstrap_scene(refits: Refits) -> Scene:

@@ -1,73 +1,136 @@
-"""The lesson's Python and R, from the code that each rival carries."""
+"""The lesson's Python and R."""
 
-from mle_core.lessons.estimators.contests import SAMPLES, USUAL_SIZE, Trials
-from mle_core.lessons.estimators.refits import EXAMPLES, REFITS, Refits
-from mle_core.scripts.writing import Scripts, listed
+import numpy as np
 
-_OTHER_DRAWS = "# These random numbers are not the page's, so the results differ a little."
-_PYTHON = "import numpy as np\nfrom scipy import stats\n\n"
-
-
-def trials_scripts(trials: Trials) -> Scripts:
-    contest = trials.contest
-    python_rules = "".join(f'    "{r.name}": lambda x: {r.code[0]},\n' for r in contest.rivals)
-    r_rules = ",\n".join(f'  "{r.name}" = function(x) {r.code[1]}' for r in contest.rivals)
-    python = f"""{_PYTHON}{_OTHER_DRAWS}
-rng = np.random.default_rng({trials.seed})
-n, truth = {USUAL_SIZE}, {contest.truth:g}  # try another n
-rules = {{
-{python_rules}}}
-samples = [
-    {contest.code[0]}
-    for _ in range({SAMPLES})
-]
-for name, rule in rules.items():
-    misses = np.array([rule(x) for x in samples]) - truth
-    print(name, "has mean squared error", np.mean(misses**2))"""
-    r = f"""{_OTHER_DRAWS}
-set.seed({trials.seed})
-n <- {USUAL_SIZE}  # try another
-truth <- {contest.truth:g}
-rules <- list(
-{r_rules}
+from mle_core.draws import Draws
+from mle_core.fitting import fit
+from mle_core.inference.experiment import Replication
+from mle_core.lessons.estimators.contests import (
+    LARGEST,
+    MEAN,
+    MEDIAN,
+    SAMPLES,
+    SIZES,
+    SPREAD,
+    N,
+    Rival,
+    Trials,
 )
-samples <- replicate({SAMPLES}, simplify = FALSE, {{
-  {contest.code[1]}
-}})
-for (name in names(rules)) {{
-  misses <- sapply(samples, rules[[name]]) - truth
-  cat(name, "has mean squared error", mean(misses^2), "\\n")
-}}"""
-    return Scripts(python, r.replace("−", "-"))
+from mle_core.lessons.estimators.refits import REFITS, Refits
+from mle_core.models import FAMILIES
+from mle_core.scripts import tools
+from mle_core.scripts.any_fit import write_scripts
+from mle_core.scripts.formulas import written
+from mle_core.scripts.kinds import listing_of
+from mle_core.scripts.repeating import AGREEMENT, RepeatScript
+from mle_core.scripts.writing import (
+    Scripts,
+    assign,
+    define,
+    entry,
+    extended,
+    joined,
+    quoted,
+    script,
+    show,
+    vector,
+)
+
+_LEVEL = 0.95
+_STATISTICS = {
+    MEAN: ("x.mean()", "mean(x)"),
+    MEDIAN: ("np.median(x)", "median(x)"),
+    LARGEST: ("max(x)", "max(x)"),
+    SPREAD: ("x.var()", "mean((x - mean(x))^2)"),
+}
+_RUNS = Scripts(
+    """\
+misses = []
+for u in np.random.default_rng(<seed>).random((<count>, <longest>)):
+    x = quantile(u[:n], truth)
+    misses.append(np.array([<rules>]) - <target>)
+for name, miss in zip([<names>], np.transpose(misses)):
+    print(name, "mean squared error", np.mean(miss**2), "average miss", np.mean(miss))""",
+    """\
+set.seed(<seed>)
+misses <- NULL
+for (run in 1:<count>) {
+  x <- quantile(runif(n), truth)
+  misses <- rbind(misses, c(<rules>) - <target>)
+}
+names <- c(<names>)
+for (k in seq_along(names)) {
+  cat(names[k], "mean squared error", mean(misses[, k]^2), "average miss", mean(misses[, k]), "\\n")
+}""",
+)
+
+
+def _rule(name: str, rival: Rival) -> Scripts:
+    """A function of the global `x`."""
+    if rival.formula is None:
+        return define(name, "", gives=entry("highest(truth)", 0), note=rival.name)
+    used = (
+        assign(each.name, code) for each, code in _STATISTICS.items() if rival.formula.has(each)
+    )
+    return define(name, "", *used, gives=written(rival.formula), note=rival.name)
+
+
+def trials_scripts(trials: Trials, size: float) -> Scripts:
+    """At whichever of the page's sizes is nearest to `size`."""
+    contest, n = trials.contest, SIZES[np.abs(np.log(SIZES / size)).argmin()]
+    values = FAMILIES[contest.family].draw(contest.theta, n, Draws(0))
+    typical = fit(contest.family, values, fixed=contest.fixed)
+    listing, rules = (
+        listing_of(typical.likelihood),
+        {f"rule{k}": each for k, each in enumerate(contest.rivals, 1)},
+    )
+    exact = (
+        show(quoted(f"{each.name}: exactly"), written(each.exact(N)))
+        for each in contest.rivals
+        if each.exact
+    )
+    searched = contest.rivals[0].formula is None
+    return script(
+        f"Rival rules on the same samples. {contest.title}.",
+        AGREEMENT,
+        joined(
+            assign("n", n),
+            assign("truth", vector(np.array(contest.theta)[typical.likelihood.free])),
+        ),
+        listing.quantile(contest.theta),
+        *(
+            [
+                listing.loglik(),
+                tools.step_line(typical),
+                tools.climb(typical),
+                tools.FROM_EACH_VALUE,
+            ]
+            if searched
+            else []
+        ),
+        *(_rule(*each) for each in rules.items()),
+        _RUNS.filled(
+            seed=trials.seed,
+            count=SAMPLES,
+            longest=SIZES[-1],
+            target=contest.truth,
+            rules=", ".join(f"{name}()" for name in rules),
+            names=", ".join(quoted(f"{each.name}:") for each in contest.rivals),
+        ),
+        joined(*exact),
+    )
 
 
 def refit_scripts(refits: Refits) -> Scripts:
-    mle, draw = refits.contest.rivals[0].code, EXAMPLES[refits.key].code
-    python = f"""{_PYTHON}data = np.array([{listed(refits.values)}])
-n = len(data)
-
-
-def mle(x):
-    return {mle[0]}
-
-
-estimate = mle(data)
-print("MLE", estimate)
-
-{_OTHER_DRAWS}
-rng = np.random.default_rng({refits.seed})
-refits = [mle({draw[0]}) for _ in range({REFITS})]
-print("standard error", np.std(refits, ddof=1))
-print("middle", *np.quantile(refits, [0.025, 0.975]))"""
-    r = f"""data <- c({listed(refits.values)})
-n <- length(data)
-mle <- function(x) {mle[1]}
-estimate <- mle(data)
-cat("MLE", estimate, "\\n")
-
-{_OTHER_DRAWS}
-set.seed({refits.seed})
-refits <- replicate({REFITS}, mle({draw[1]}))
-cat("standard error", sd(refits), "\\n")
-cat("middle", quantile(refits, c(0.025, 0.975)), "\\n")"""
-    return Scripts(python, r)
+    result, size = refits.result, len(refits.values)
+    rivals = (
+        joined(_rule("rule", each), show(quoted(each.name), "rule()"))
+        for each in refits.contest.rivals[1:]
+    )
+    again = RepeatScript(
+        Replication(result.likelihood, result.anchor), refits.name, size, refits.seed
+    )
+    return extended(
+        write_scripts(result, assign("n", size), *rivals, level=_LEVEL),
+        again.bootstrap(REFITS, _LEVEL),
+    )

@@ -21,6 +21,7 @@ def read(form: Form) -> Settings:
     seed = form.seed() or 0
     if view == "rivals":
         form.keep("data")
+        form.position("n")  # the script follows it
         return Trials(key, seed)
     typed = form.data("data", "Data", spell(list(EXAMPLES[key].values)))
     form.check()

@@ -24,6 +24,7 @@ from mle_core.reading.table import Reading, read_data
 from mle_core.sample import Sample
 from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.downloads import results_csv
+from mle_core.scripts.enquiries import ratio_test_lines
 from mle_core.scripts.writing import Scripts
 from mle_core.search.parameter import ParameterSpace
 from mle_core.workers import report_progress
@@ -169,7 +170,8 @@ def analyse(sample: Sample, request: Request) -> Analysis:
     smaller = _without(regression, request.tested, fixed) if regression else None
     test = likelihood_ratio_test(smaller, result) if smaller else None
     results = results_csv(result, report, request.columns, request.credit, request.record, test)
-    scripts = write_scripts(result, request.record, request.level, smaller=smaller)
+    tested = ratio_test_lines(result, smaller) if smaller else ""
+    scripts = write_scripts(result, tested, record=request.record, level=request.level, files=True)
     return Analysis(scene, report, scripts, results, test)
 
 

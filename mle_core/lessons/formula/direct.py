@@ -133,7 +133,7 @@ def report_of(problem: DirectProblem, level: float) -> Report:
 
 
 def scripts_of(problem: DirectProblem, level: float) -> Scripts:
-    return write_scripts(fitted(problem), level=level, files=False)
+    return write_scripts(fitted(problem), level=level)
 
 
 _BLOOD_GROUPS = {

@@ -13,6 +13,8 @@ from mle_core.models.formula.model import FormulaModel
 from mle_core.reading import Typed, read_observations
 from mle_core.reading.formula import in_box, require_short
 from mle_core.reading.short_list import check_room, check_text_length
+from mle_core.scripts.any_fit import write_scripts
+from mle_core.scripts.writing import Scripts
 
 MAX_VALUES = 5000
 
@@ -69,6 +71,10 @@ def closed_form_of(problem: TypedProblem) -> list[str]:
         return []
     floor = 1e-12 * result.sample.spread
     return form.equations() if np.allclose(theta, result.theta, rtol=1e-6, atol=floor) else []
+
+
+def formula_scripts(problem: TypedProblem, level: float = 0.95) -> Scripts:
+    return write_scripts(fitted(problem), level=level)
 
 
 def report_of(problem: TypedProblem, level: float) -> Report:

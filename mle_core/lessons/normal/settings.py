@@ -44,6 +44,8 @@ def read(form: Form) -> Settings:
     view = form.choice("view", "View", VIEWS, clears=_PROBE, advanced=["curvature", "proof"])
     symbols = {name: each.parameter.symbol for name, each in SPREADS.items()}
     spread = form.choice("spread", "Spread as", symbols, clears=_PROBE)
+    for name in () if view == "peak" else ("mu", spread):
+        form.position(name)  # the script follows it
     return Settings(model, data, view, spread, data.text == drawn)
 
 

@@ -119,14 +119,14 @@ _MAP = Scripts(
     """\
 across, up = np.linspace(<across>), np.linspace(<up>)
 starts = [np.array([a, b, *start[2:]]) for a in across for b in up]
-heights = np.array([loglik(<run>(each)) for each in starts if loglik(each) > -np.inf])
-print("share of starts that reach the maximum", np.mean(heights > <top>))""",
+logliks = np.array([loglik(<run>(each)) for each in starts if loglik(each) > -np.inf])
+print("share of starts that reach the maximum", np.mean(logliks > <top>))""",
     """\
 grid <- expand.grid(seq(<across>), seq(<up>))
 starts <- Map(function(a, b) c(a, b, start[-(1:2)]), grid[[1]], grid[[2]])
 starts <- Filter(function(each) loglik(each) > -Inf, starts)
-heights <- sapply(starts, function(each) loglik(<run>(each)))
-cat("share of starts that reach the maximum", mean(heights > <top>), "\\n")""",
+logliks <- sapply(starts, function(each) loglik(<run>(each)))
+cat("share of starts that reach the maximum", mean(logliks > <top>), "\\n")""",
 )
 _LINE = Scripts("<low>, <high>, <count>", "<low>, <high>, length.out = <count>")
 

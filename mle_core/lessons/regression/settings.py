@@ -98,6 +98,7 @@ def read(form: Form) -> Settings:
         form.data(*box, clears=[DRAGGED], width=16 if view == "separation" else None)
         for box in _BOXES.get(view, ())
     )
+    form.position("origin")  # the script follows it
     by_age = view != "rates" or form.toggle("age", "Allow for age", True, [DRAGGED])
     settings = Settings(view, typed, by_age)
     form.question = _QUESTIONS.get(view, form.question)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mle_core.figures.scene import Scene
 from mle_core.lessons.settings import Case, Form
 from mle_core.lessons.sufficiency.scenes import sum_scene, window_scene
-from mle_core.lessons.sufficiency.twins import EXAMPLES, TITLES, SameRange, SameSum
+from mle_core.lessons.sufficiency.twins import EXAMPLES, MOST_VALUES, TITLES, SameRange, SameSum
 from mle_core.reading import Typed
 
 _DRAGGED = ["at.theta", "at.x*"]
@@ -26,6 +26,8 @@ class Settings:
 
 def read(form: Form) -> Settings:
     model = form.choice("model", "Model", TITLES, style="list", clears=["data", *_DRAGGED])
+    for name in ("reverse", *(f"x{place + 1}" for place in range(MOST_VALUES))):
+        form.position(name)  # the script follows sample B
     return Settings(model, form.data("data", "Sample A", EXAMPLES[model], clears=_DRAGGED))
 
 

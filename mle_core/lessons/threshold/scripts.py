@@ -1,75 +1,50 @@
-"""The lesson's Python and R. Only numbers go into them, never typed text."""
+"""The lesson's Python and R."""
 
 from mle_core.lessons.threshold.signs import Signs
-from mle_core.scripts.writing import Scripts, assign, define, joined, loop, row, script, show
-
-
-def threshold_scripts(signs: Signs) -> Scripts:
-    m, n = signs.negatives, signs.size
-    refusal = "All signs agree, so there is no MLE."
-    python = f"""\
-from scipy import optimize, stats
-
-m, n = {m}, {n}
-
-def loglik(mu):
-    return m * stats.norm.logcdf(-mu) + (n - m) * stats.norm.logcdf(mu)
-
-if 0 < m < n:
-    formula = -stats.norm.ppf(m / n)
-    search = optimize.minimize_scalar(lambda mu: -loglik(mu)).x
-    print(formula, search, loglik(formula))
-else:
-    print("{refusal}")"""
-    r = f"""\
-m <- {m}
-n <- {n}
-loglik <- function(mu) m * pnorm(-mu, log.p = TRUE) + (n - m) * pnorm(mu, log.p = TRUE)
-
-if (0 < m && m < n) {{
-  formula <- -qnorm(m / n)
-  search <- optimize(loglik, c(-8, 8), maximum = TRUE, tol = 1e-9)$maximum
-  cat(formula, search, loglik(formula), "\\n")
-}} else cat("{refusal}\\n")"""
-    return Scripts(python, r)
-
+from mle_core.scripts import tools
+from mle_core.scripts.any_fit import write_scripts
+from mle_core.scripts.writing import (
+    Scripts,
+    array,
+    assign,
+    comment,
+    define,
+    each_of,
+    entry,
+    joined,
+    loop,
+    row,
+    show,
+    vector,
+)
 
 _PHI = define("Phi", "z", gives=("stats.norm.cdf(z)", "pnorm(z)"))
+_KEPT = "stats.norm.pdf(mu) ** 2 / (Phi(mu) * Phi(-mu))", "dnorm(mu)^2 / (Phi(mu) * Phi(-mu))"
 
 
-def ridge_scripts(signs: Signs) -> Scripts:
-    terms = Scripts(
-        "m * np.log(Phi(-mu / sigma)) + (n - m) * np.log(Phi(mu / sigma))",
-        "m * log(Phi(-mu / sigma)) + (n - m) * log(Phi(mu / sigma))",
-    )
-    return script(
-        "The signs fix only the ratio mu / sigma: every pair with that ratio fits equally well.",
-        joined(assign("m", signs.negatives), assign("n", signs.size)),
-        _PHI,
-        define("loglik", "mu, sigma", gives=terms),
-        assign("ratio", ("-stats.norm.ppf(m / n)", "-qnorm(m / n)")),
+def _ridge() -> Scripts:
+    ratio = "np.array([par[0] / par[1]])", "par[1] / par[2]"
+    return joined(
+        comment("With sigma unknown too, the signs fix only mu / sigma: a ridge of ties."),
+        assign("of_ratio", "loglik"),
+        define("loglik", "par", assign("ratio", ratio), gives="of_ratio(ratio)"),
+        assign("ridge", array(entry("mle", 0), 1)),
+        assign("step", vector([0.1, 0.1])),
         loop(
-            "sigma", row(0.5, 1, 2), show("ratio * sigma", "sigma", "loglik(ratio * sigma, sigma)")
+            "sigma",
+            row(0.5, 1, 2),
+            show('"tie"', each_of("(sigma * ridge)"), "loglik(sigma * ridge)"),
         ),
+        show('"eigenvalues at sigma = 1:"', tools.eigenvalues("hessian(ridge)")),
     )
 
 
-def cost_scripts(signs: Signs) -> Scripts:
-    kept = Scripts(
-        "stats.norm.pdf(mu) ** 2 / (Phi(mu) * Phi(-mu))", "dnorm(mu)^2 / (Phi(mu) * Phi(-mu))"
-    )
-    none = "Phi(mu) ** n + Phi(-mu) ** n", "Phi(mu)^n + Phi(-mu)^n"
-    return script(
-        "What recording only signs costs, at some true means.",
-        assign("n", signs.size),
-        _PHI,
-        loop("mu", row(0, 1, 2), show("mu", '"information kept"', kept, '"no MLE"', none)),
-    )
+def _cost(size: int) -> Scripts:
+    lost = show('"mu"', "mu", '"information kept"', _KEPT, '"no MLE"', "Phi(mu)**n + Phi(-mu)**n")
+    heading = comment("What recording only signs costs, at some true means.")
+    return joined(heading, assign("n", size), _PHI, loop("mu", row(0, 1, 2), lost))
 
 
 def view_scripts(signs: Signs, view: str) -> Scripts:
-    if view == "cost":
-        return cost_scripts(signs)
-    return (
-        ridge_scripts(signs) if view == "ridge" and signs.in_mu.theta else threshold_scripts(signs)
-    )
+    more = _ridge() if view == "ridge" and signs.in_mu.theta else ""
+    return write_scripts(signs.in_mu, _cost(signs.size) if view == "cost" else more, level=0.95)

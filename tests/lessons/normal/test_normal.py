@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import mpmath
 import numpy as np
 import pytest
@@ -15,7 +12,6 @@ from mle_core.lessons.common.psi import psi
 from mle_core.lessons.normal.curvature import curvature_scene
 from mle_core.lessons.normal.peak import peak_scene, spike_scene
 from mle_core.lessons.normal.proof import proof_scene
-from mle_core.lessons.normal.scripts import normal_scripts
 from mle_core.lessons.normal.variants import SPREADS, VARIANTS, Hessian, NormalFit
 
 MINUTES = [15, 21, 14, 23, 29, 17, 15, 18]
@@ -187,13 +183,3 @@ def test_data_with_no_spread_have_no_maximum(variant, text):
 def test_unusable_data_are_refused(variant, text, named):
     with pytest.raises(DataError, match=named):
         NormalFit.read(VARIANTS[variant], text)
-
-
-@pytest.mark.parametrize("name", VARIANTS)
-def test_the_python_script_prints_the_result(name):
-    fitted = example(name)
-    script = normal_scripts(fitted).python
-    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
-    result = fitted.result
-    expected = [*result.theta, result.loglik, *result.eigenvalues]
-    assert list(map(float, printed.split())) == pytest.approx(expected)
