@@ -42,8 +42,6 @@ def _summarises(grid: Grid, rows: list[int], side: range, table: range, apart: b
     figures, headed = found
     columns = [Statistics.of_cells(cell_at(row, at) for row in grid.rows) for at in table]
     longest = max((len(column.values) for column in columns if column), default=0)
-    if not longest:
-        return False
     if apart and not headed and len(figures) < longest:
         return True
     values = np.array([either_way(figure_in(figure)) for figure in figures], dtype=float).tolist()
@@ -125,7 +123,7 @@ def _unfolded(rows: list[Row]) -> list[Row]:
 
 def upright(grid: Grid, options: Options) -> Grid:
     """`grid`, turned if each of its rows is a variable."""
-    if grid.unit == "Entry" or not 0 < len(grid.rows) <= _MOST_ROWS_ACROSS:
+    if not 0 < len(grid.rows) <= _MOST_ROWS_ACROSS:
         return grid
     if max(map(len, grid.rows)) < 3 and not options.get("across"):
         return grid
