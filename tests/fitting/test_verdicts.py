@@ -10,36 +10,9 @@ from scipy import stats
 
 from mle_core import DataError, Sample, fit
 from mle_core.models import FAMILIES
+from tests.support.references import FLEXIBLE, ONE_VALUE, TWO_VALUES
 
 inf = math.inf
-FLEXIBLE = [
-    "normal",
-    "lognormal",
-    "gamma",
-    "weibull",
-    "beta",
-    "logistic",
-    "laplace",
-    "cauchy",
-    "student_t",
-]
-ONE_VALUE = {
-    **dict.fromkeys([*FLEXIBLE, "uniform", "pareto", "normal_mixture"], (0.3, "no_maximum")),
-    "exponential": (0.3, "interior"),
-    "bernoulli": (1, "boundary"),
-    "geometric": (3, "interior"),
-    "poisson": (3, "interior"),
-    "negative_binomial": (3, "no_maximum"),
-}
-TWO_VALUES = {
-    **dict.fromkeys(
-        ["normal", "lognormal", "exponential", "gamma", "weibull", "beta", "logistic"], "interior"
-    ),
-    **dict.fromkeys(["geometric", "poisson", "negative_binomial", "bernoulli"], "interior"),
-    **dict.fromkeys(["uniform", "pareto"], "boundary"),
-    **dict.fromkeys(["laplace", "cauchy"], "not_unique"),
-    **dict.fromkeys(["student_t", "normal_mixture"], "no_maximum"),
-}
 
 
 def assert_no_maximum(result, supremum):

@@ -41,7 +41,7 @@ def test_distribution_agrees_with_scipy(name, stretch):
 
 
 @every_family
-def test_the_formula_shown_and_the_script_spelling_are_what_is_computed(name):
+def test_the_formula_shown_is_what_is_computed(name):
     model, x = FAMILIES[name], simulated(name, 3, seed=1)
     names = dict(zip(model.names, TRUTH[name], strict=True))
     symbols = model.expression.free_symbols
@@ -49,7 +49,12 @@ def test_the_formula_shown_and_the_script_spelling_are_what_is_computed(name):
     assert_allclose(np.array(shown, dtype=float), model.log_density(x, TRUTH[name]), rtol=1e-12)
     assert not any(hasattr(part, "_imp_") for part in model.expression.atoms(sp.Function))
     assert "operatorname" not in model.latex
-    scope = {"np": np, "stats": stats, "x": x, **names}
+
+
+@pytest.mark.parametrize("name", [name for name, each in FAMILIES.items() if each.spelling])
+def test_the_script_spelling_is_what_is_computed(name):
+    model, x = FAMILIES[name], simulated(name, 3, seed=1)
+    scope = {"np": np, "stats": stats, "x": x, **dict(zip(model.names, TRUTH[name], strict=True))}
     spelled = eval(model.spelling.log_density[0], scope)
     assert_allclose(spelled, model.log_density(x, TRUTH[name]), rtol=1e-10)
     spelled = eval(model.spelling.log_survival[0], scope)

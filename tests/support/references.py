@@ -1,4 +1,4 @@
-"""Each family as scipy.stats and mpmath know it, written independently of mle_core."""
+"""Each family as scipy.stats, mpmath and theory know it, written independently of mle_core."""
 
 import mpmath as mp
 import numpy as np
@@ -84,6 +84,36 @@ MP_CDF = {
     "normal_mixture": lambda x, w, a, b, u, v: (
         w * mp.ncdf(x, a, mp.sqrt(u)) + (1 - w) * mp.ncdf(x, b, mp.sqrt(v))
     ),
+}
+
+FLEXIBLE = [
+    "normal",
+    "lognormal",
+    "gamma",
+    "weibull",
+    "beta",
+    "logistic",
+    "laplace",
+    "cauchy",
+    "student_t",
+]
+#: The verdict when every observation is this value, and on two values that differ.
+ONE_VALUE = {
+    **dict.fromkeys([*FLEXIBLE, "uniform", "pareto", "normal_mixture"], (0.3, "no_maximum")),
+    "exponential": (0.3, "interior"),
+    "bernoulli": (1, "boundary"),
+    "geometric": (3, "interior"),
+    "poisson": (3, "interior"),
+    "negative_binomial": (3, "no_maximum"),
+}
+TWO_VALUES = {
+    **dict.fromkeys(
+        ["normal", "lognormal", "exponential", "gamma", "weibull", "beta", "logistic"], "interior"
+    ),
+    **dict.fromkeys(["geometric", "poisson", "negative_binomial", "bernoulli"], "interior"),
+    **dict.fromkeys(["uniform", "pareto"], "boundary"),
+    **dict.fromkeys(["laplace", "cauchy"], "not_unique"),
+    **dict.fromkeys(["student_t", "normal_mixture"], "no_maximum"),
 }
 
 
