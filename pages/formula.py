@@ -1,13 +1,10 @@
 """A visitor's own density or mass function. All the work on it is done in a worker."""
 
 from contextlib import suppress
-from functools import partial
-
-import streamlit as st
 
 from mle_core import DataError, Status, jobs
 from mle_core.formatting import as_equations, tex
-from mle_core.lessons.common.enquiries import Enquiries, with_answers
+from mle_core.lessons.common.enquiries import with_answers
 from mle_core.lessons.formula import LESSON
 from mle_core.lessons.formula.direct import DirectSettings
 from mle_core.lessons.formula.typed_problem import (
@@ -16,15 +13,10 @@ from mle_core.lessons.formula.typed_problem import (
     formula_scripts,
     report_of,
 )
-from mle_core.lessons.settings import Form
 from mle_core.models.formula.closed_form import with_hat
 from mle_core.reading.formula_words import FUNCTIONS
-from mle_core.workers import TookTooLong
 from pages.parts import direct_text, lesson
-from pages.parts.enquiries import show_enquiries
 from pages.parts.lesson import Step
-from pages.parts.onwards import offer_other_lessons
-from pages.parts.report import show_report
 
 HOW_TO_TYPE = f"""## How to type it
 
@@ -154,19 +146,7 @@ elif not problem.has_data:
 lesson.derivation(steps, "The derivation, for this formula")
 
 if problem.has_data:
-    try:
-        show_report(
-            jobs.shared.run("Working out intervals…", report_of, problem, lesson.level(), timeout=8)
-        )
-    except TookTooLong:
-        st.info("The intervals for this formula took too long, and were stopped.")
-    except DataError as refusal:
-        st.info(lesson.literal(str(refusal)))
-    asked = Enquiries.read(Form(lesson.link().values))
-    enquiries = Enquiries(asked, lesson.level(), (fitted, problem))
-    answers = enquiries.answers(partial(jobs.shared.run, timeout=30))
-    show_enquiries(parameters, answers)
-    offer_other_lessons()
+    answers = direct_text.show_typed_fit(problem, parameters, fitted, report_of)
 
 lesson.slips(
     (
@@ -181,4 +161,4 @@ lesson.prose(HOW_TO_TYPE)
 if problem.has_data:
     shown = problem, lesson.level()
     scripts = jobs.shared.run("Writing the code…", formula_scripts, *shown, timeout=8)
-    lesson.scripts(*with_answers(scripts, answers.values()))
+    lesson.scripts(*with_answers(scripts, answers))

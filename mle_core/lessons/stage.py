@@ -117,12 +117,19 @@ def stage_of(
         return Stage(lesson, form, error=on_fault(fault))
 
 
+def positions_in(scene: PackedScene, form: Form) -> dict[str, float]:
+    """Where the link leaves each of the scene's variables."""
+    state = {}
+    for each in scene.variables:
+        at = form.linked_number(f"at.{each.name}", each.low, each.high, each.kind == "switch")
+        state[each.name] = each.start if at is None else at
+    return state
+
+
 def _at_rest(scene: PackedScene, form: Form) -> dict[str, str]:
     # Read apart from the form where possible: a release asks again only for what the form read.
-    dragged, state = form if scene.on_release else Form(form.values), {}
-    for each in scene.variables:
-        at = dragged.linked_number(f"at.{each.name}", each.low, each.high, each.kind == "switch")
-        state[each.name] = each.start if at is None else at
+    dragged = form if scene.on_release else Form(form.values)
+    state = positions_in(scene, dragged)
     form.refused |= dragged.refused
     return scene.rest(state)
 

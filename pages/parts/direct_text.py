@@ -1,12 +1,15 @@
 """The formula page's text for counts in cells, and for a likelihood typed directly."""
 
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
+from typing import TypeVar
 
 import streamlit as st
 
-from mle_core import DataError, Status, jobs
+from mle_core import DataError, FitResult, Status, jobs
 from mle_core.formatting import as_equations, tex
-from mle_core.lessons.common.enquiries import Enquiries, with_answers
+from mle_core.inference.report import Report
+from mle_core.lessons.common.enquiries import Answer, Enquiries, with_answers
 from mle_core.lessons.formula.direct import (
     DirectSettings,
     DirectStudy,
@@ -14,14 +17,16 @@ from mle_core.lessons.formula.direct import (
     report_of,
     scripts_of,
 )
-from mle_core.lessons.settings import Form
 from mle_core.models.formula.closed_form import with_hat
+from mle_core.search.parameter import Parameter
 from mle_core.workers import TookTooLong
 from pages.parts import lesson
 from pages.parts.enquiries import show_enquiries
 from pages.parts.lesson import Step
 from pages.parts.onwards import offer_other_lessons
 from pages.parts.report import show_report
+
+TypedT = TypeVar("TypedT", bound=Hashable)
 
 _PARAMETERS = """- **One to four parameters:** `0 ≤ t ≤ 1`, `μ; σ > 0` or `N = 20, 21, ...`.
 - **Constraints** stand beside the ranges, and must be linear: `p > 0; q > 0; p + q < 1`."""
@@ -85,19 +90,31 @@ def _steps(settings: DirectSettings, found: DirectStudy) -> list[Step]:
     ]
 
 
-def show_direct(settings: DirectSettings) -> None:
-    problem, level = settings.problem, lesson.level()
-    lesson.derivation(_steps(settings, settings.study()), "The derivation, for this problem")
+def show_typed_fit(
+    problem: TypedT,
+    parameters: Sequence[Parameter],
+    fit: Callable[[TypedT], FitResult],
+    report: Callable[[TypedT, float], Report],
+) -> Iterable[Answer | DataError]:
+    """What follows the derivation of any typed model. Returns the answers, for its scripts."""
+    level = lesson.level()
     try:
-        show_report(jobs.shared.run("Working out intervals…", report_of, problem, level, timeout=8))
+        show_report(jobs.shared.run("Working out intervals…", report, problem, level, timeout=8))
     except TookTooLong:
         st.info("The intervals for this problem took too long, and were stopped.")
     except DataError as refusal:
         st.info(lesson.literal(str(refusal)))
-    enquiries = Enquiries(Enquiries.read(Form(lesson.link().values)), level, (fitted, problem))
+    enquiries = Enquiries(Enquiries.read(lesson.link().form()), level, (fit, problem))
     answers = enquiries.answers(partial(jobs.shared.run, timeout=30))
-    show_enquiries(settings.parameters, answers)
+    show_enquiries(parameters, answers)
     offer_other_lessons()
+    return answers.values()
+
+
+def show_direct(settings: DirectSettings) -> None:
+    problem, level = settings.problem, lesson.level()
+    lesson.derivation(_steps(settings, settings.study()), "The derivation, for this problem")
+    answers = show_typed_fit(problem, settings.parameters, fitted, report_of)
     lesson.prose(HOW_TO_TYPE["likelihood" if problem.counts is None else "cells"])
     scripts = jobs.shared.run("Writing the code…", scripts_of, problem, level, timeout=8)
-    lesson.scripts(*with_answers(scripts, answers.values()))
+    lesson.scripts(*with_answers(scripts, answers))

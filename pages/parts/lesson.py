@@ -17,6 +17,7 @@ from mle_core.lessons.controls import Edit, Note
 from mle_core.lessons.guide import GUIDE
 from mle_core.lessons.lesson import Lesson, SettingsT
 from mle_core.lessons.settings import ANSWER, Form
+from mle_core.lessons.stage import positions_in
 from pages.parts.controls import edit_attribute, html_of, prediction_attribute, tag
 from pages.parts.host import bridge
 from pages.parts.link import Link
@@ -79,12 +80,8 @@ def controls(key: str) -> Iterator[Form]:
 
 def positions(lesson: Lesson[SettingsT], settings: SettingsT) -> dict[str, float]:
     """Where the explorer's variables are. Text follows only those whose position a form read."""
-    scene, form = lesson.packed_scene(settings), Form(link().values)
-    return {
-        each.name: each.start if at is None else at
-        for each in (scene.variables if scene else ())
-        for at in [form.linked_number(f"at.{each.name}", each.low, each.high)]
-    }
+    scene = lesson.packed_scene(settings)
+    return positions_in(scene, link().form()) if scene else {}
 
 
 def level() -> float:
