@@ -102,7 +102,7 @@ def in_box(name: str) -> Iterator[None]:
     try:
         yield
     except DataError as refusal:
-        refusal.args = (f"In the {name}: {refusal}",)
+        refusal.args, refusal.box = (f"In the {name}: {refusal}",), name
         raise
 
 

@@ -19,7 +19,7 @@ from mle_core.scripts.listing import data_columns
 from mle_core.scripts.of_values import OfRegression
 
 #: A quantity, the parameter that it is about, and its value.
-Row = tuple[str, str, object]
+ResultRow = tuple[str, str, object]
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
@@ -27,7 +27,7 @@ def _csv(rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def _findings(result: FitResult, report: Report) -> Iterator[Row]:
+def _findings(result: FitResult, report: Report) -> Iterator[ResultRow]:
     fitted = result.likelihood if isinstance(result.likelihood, Regression) else result
     yield "model", "", fitted.model.title
     if isinstance(fitted, Regression):
@@ -56,12 +56,12 @@ def _findings(result: FitResult, report: Report) -> Iterator[Row]:
         yield "Hessian eigenvalue", "", value
 
 
-def _ends(title: str, name: str, interval: Interval | None) -> Iterator[Row]:
+def _ends(title: str, name: str, interval: Interval | None) -> Iterator[ResultRow]:
     for end, value in zip(("lower", "upper"), interval or (), strict=False):
         yield f"{title}: {end}", name, float(value)
 
 
-def ratio_test_rows(test: RatioTest, title: str = "likelihood-ratio test") -> Iterator[Row]:
+def ratio_test_rows(test: RatioTest, title: str = "likelihood-ratio test") -> Iterator[ResultRow]:
     for name, value in test.null.items():
         yield f"{title}: null value", name, value
     yield f"{title}: statistic", "", test.statistic
@@ -70,7 +70,7 @@ def ratio_test_rows(test: RatioTest, title: str = "likelihood-ratio test") -> It
     yield f"{title}: note", "", _one_cell(test.reason)
 
 
-def function_rows(function: Derived, level: float, ends: Interval | None) -> Iterator[Row]:
+def function_rows(function: Derived, level: float, ends: Interval | None) -> Iterator[ResultRow]:
     name = f"function “{_one_cell(function.text)}”"
     yield "function: estimate", name, function.estimate
     yield "function: standard error", name, function.standard_error
@@ -79,7 +79,7 @@ def function_rows(function: Derived, level: float, ends: Interval | None) -> Ite
     yield "function: note", name, _one_cell(function.reason) or None
 
 
-def bootstrap_rows(found: Bootstrap, level: float) -> Iterator[Row]:
+def bootstrap_rows(found: Bootstrap, level: float) -> Iterator[ResultRow]:
     yield "bootstrap: samples", "", len(found.found)
     yield "bootstrap: samples with no MLE", "", found.no_mle
     for name in found.estimate:
@@ -89,7 +89,7 @@ def bootstrap_rows(found: Bootstrap, level: float) -> Iterator[Row]:
     yield "bootstrap: note", "", _one_cell(" ".join(found.summary(level).notes))
 
 
-def rows_csv(result: FitResult, rows: Iterable[Row]) -> str:
+def rows_csv(result: FitResult, rows: Iterable[ResultRow]) -> str:
     """Our own words go first, so that no spreadsheet takes a name such as =1+1 for a formula."""
     names = {}
     if isinstance(regression := result.likelihood, Regression):

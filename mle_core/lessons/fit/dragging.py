@@ -24,8 +24,8 @@ _MOST_MOVED = 200
 _MOVE = re.compile(r"(\d{1,7})\.(\d{1,4})_(-?\d{1,30}(?:\.\d{1,30})?(?:e[-+]?\d\d?)?)", re.ASCII)
 
 #: A row's place and a column's position, both from 1.
-Cell = tuple[int, int]
-Moves = dict[Cell, float]
+CellAddress = tuple[int, int]
+Moves = dict[CellAddress, float]
 
 
 def key_for(form: Form) -> str:
@@ -67,7 +67,7 @@ def moved(form: Form, reading: Reading, moves: Moves) -> tuple[Reading, list[str
     return replace(reading, columns=columns), [words]
 
 
-def cells_of(reading: Reading, names: tuple[str, ...], sample: Sample) -> tuple[Cell, ...]:
+def cells_of(reading: Reading, names: tuple[str, ...], sample: Sample) -> tuple[CellAddress, ...]:
     """Where each of the sample's values stands in the table, if they are simply its cells."""
     if len(reading.places) * len(names) > _MOST_MOVED:
         return ()
@@ -84,8 +84,8 @@ def cells_of(reading: Reading, names: tuple[str, ...], sample: Sample) -> tuple[
 
 class Drags(NamedTuple):
     key: str
-    cells: tuple[Cell, ...]
-    earlier: tuple[tuple[Cell, float], ...]
+    cells: tuple[CellAddress, ...]
+    earlier: tuple[tuple[CellAddress, float], ...]
 
     def observations(self, result: FitResult) -> Observations | None:
         """A release writes every move so far, with that of the value just let go."""
@@ -101,5 +101,5 @@ class Drags(NamedTuple):
         return dragged
 
 
-def _entry(cell: Cell, value: Value) -> Text:
+def _entry(cell: CellAddress, value: Value) -> Text:
     return Text("{:r}.{:r}_{:r} ", *cell, value)

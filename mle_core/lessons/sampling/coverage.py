@@ -133,7 +133,7 @@ def _intervals_panel(
         marks.segments(
             low[misses], rows[misses], high[misses], rows[misses], "data", width=3, name="misses"
         ),
-        *target_marks(study, upright=True, named=title != "Wald"),
+        *target_marks(study, upright=True, named=role != WALD),
     ]
     if none.any():
         drawn.append(

@@ -46,14 +46,14 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _DIVISORS: dict[Divisor, str] = {"all": "a/(2b)", "first": "(a/2) b"}
 
 Ends = Sequence[float | str]
-Ranges = Mapping[str, Ends] | str
-Reader = Callable[[Ranges, Divisor], Statement]
+ParameterRanges = Mapping[str, Ends] | str
+Reader = Callable[[ParameterRanges, Divisor], Statement]
 
 
 def from_formula(
     formula: str,
     support: Ends | str = (-math.inf, math.inf),
-    parameters: Ranges = "theta",
+    parameters: ParameterRanges = "theta",
     *,
     discrete: bool = False,
 ) -> FormulaModel:
@@ -71,7 +71,7 @@ def from_formula(
 
 
 def _settled(
-    read: Reader, parameters: Ranges, divisor: Divisor = None, said: str = ""
+    read: Reader, parameters: ParameterRanges, divisor: Divisor = None, said: str = ""
 ) -> FormulaModel:
     """Text with two readings gets the one that is a density, and the model says which that was."""
     try:
@@ -94,7 +94,7 @@ def _settled(
             except DataError as refusal:
                 refusals.append(refusal)
         if not models:
-            hint = " (This is with a/2b read as a/(2b).)" * ("In the " not in str(refusals[0]))
+            hint = " (This is with a/2b read as a/(2b).)" * (not refusals[0].box)
             raise DataError(f"{refusals[0]}{hint}") from None
         models = [each for each in models if each.density.constant == 1] or models
         if len(models) > 1:
@@ -110,7 +110,7 @@ def _allows_any(model: FormulaModel, name: str) -> bool:
 
 
 def _statement(
-    formula: str, support: Ends | str, discrete: bool, parameters: Ranges, divisor: Divisor
+    formula: str, support: Ends | str, discrete: bool, parameters: ParameterRanges, divisor: Divisor
 ) -> Statement:
     require_short(formula, "formula")
     formula = _INDEX.sub("", formula)
@@ -142,7 +142,7 @@ def _statement(
     return completed(statement, stated, sp.Mul(*constraints))
 
 
-def estimated(given: Ranges, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
+def estimated(given: ParameterRanges, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:
     """The parameters that `from_formula` would estimate."""
     try:
         with in_box("parameters"):
@@ -151,7 +151,7 @@ def estimated(given: Ranges, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...
         return estimated(doubt.for_each, most)
 
 
-def _read(given: Ranges) -> Declared:
+def _read(given: ParameterRanges) -> Declared:
     if isinstance(given, str):
         return read_parameters(given)
     pairs = {name: _pair(ends, name, {}) for name, ends in given.items()}
