@@ -5,7 +5,6 @@ import math
 from mle_core.formatting import plain, tex
 from mle_core.lessons.coin import LESSON
 from mle_core.lessons.coin.scripts import prior_lines
-from mle_core.lessons.coin.tosses import peak, with_prior
 from mle_core.scripts.any_fit import write_scripts
 from pages.parts import lesson
 from pages.parts.lesson import Step
@@ -83,10 +82,10 @@ lesson.derivation(
             "Beta($a$, $b$) prior is proportional to $p^{a-1}(1-p)^{b-1}$, so prior × likelihood "
             "peaks at"
             rf"$$p = \frac{{{heads} + a - 1}}{{{n} + a + b - 2}}$$"
-            f"For Beta(2, 2) that is {plain(peak(*with_prior(heads, tails, 2, 2)))}. Unlike the "
+            f"For Beta(2, 2) that is {plain(tosses.peak_with_prior(2, 2))}. Unlike the "
             "MLE, this peak depends on the scale: write the same belief as a density for the log "
             rf"odds, $\ln\frac{{p}}{{1-p}}$, and it is at $p = "
-            f"{tex(peak(*with_prior(heads, tails, 3, 3)))}$.",
+            f"{tex(tosses.peak_with_prior(3, 3))}$.",
         ),
     ]
 )

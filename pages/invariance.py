@@ -65,8 +65,8 @@ lesson.slips(
     (
         "“$\\hat p$ is unbiased, so $g(\\hat p)$ is unbiased too.”",
         "*Unbiased* means right on average. Maximising carries over to $g$, but averaging does "
-        f"not. If $p = {tex(p)}$, the true variance $p(1-p)$ is {plain(variance.g(p))}. Over all "
-        f"samples of $n = {trials}$, its MLE "
+        f"not. If $p = {tex(p)}$, the true variance $p(1-p)$ is {plain(float(variance.g(p)))}. "
+        f"Over all samples of $n = {trials}$, its MLE "
         f"$\\hat p(1-\\hat p)$ averages {plain(expected_estimate(variance, p, trials))}, which is "
         "$(n-1)/n$ of that.",
     )

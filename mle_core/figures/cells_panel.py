@@ -4,8 +4,9 @@ import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.live import Value, join
+from mle_core.figures.observations import Observations
 from mle_core.figures.overlays import Overlays, per_point
-from mle_core.figures.scene import Axis, Panel
+from mle_core.figures.scene import Axis, Handle, Panel
 from mle_core.models.direct.cells import CellLikelihood, CellModel
 from mle_core.search.parameter import Theta
 
@@ -21,12 +22,21 @@ def cell_axis(model: CellModel) -> Axis:
     return Axis("cell", -0.6, count - 0.4, {float(at): names[at] for at in range(0, count, every)})
 
 
+def _most(likelihood: CellLikelihood, estimate: Theta | None) -> float:
+    fitted = likelihood.size * likelihood.model.chances(estimate or likelihood.best_start())
+    return float(np.ceil(1.3 * max(likelihood.counts.max(), fitted.max())))
+
+
+def draggable_counts(likelihood: CellLikelihood, estimate: Theta | None) -> Observations:
+    return Observations("counts", likelihood.counts, 0, _most(likelihood, estimate), 1, "n")
+
+
 def cells_panel(
-    likelihood: CellLikelihood, overlays: Overlays, counts: Value | None = None
+    likelihood: CellLikelihood, overlays: Overlays, dragged: Observations | None = None
 ) -> Panel:
-    """`counts` stand in for the likelihood's own, if they can be dragged."""
+    """`dragged` comes from `draggable_counts`."""
     model, x = likelihood.model, np.arange(float(len(likelihood.counts)))
-    counts = likelihood.counts if counts is None else counts
+    counts = dragged.live if dragged else likelihood.counts
 
     def chances(theta: Theta) -> Value:
         return join(*model.each_chance(per_point(theta)))
@@ -39,9 +49,11 @@ def cells_panel(
         marks.segments(x, 0, x, expected, "probe"),
         marks.dots(x, expected, "probe", name="expected at the probe"),
     ]
-    fitted = likelihood.size * model.chances(overlays.estimate or likelihood.best_start())
-    top = 1.3 * max(likelihood.counts.max(), fitted.max())
     description = "The count in each cell, and the count that the model expects at the probe."
-    return Panel(
-        "Counts", description, cell_axis(model), Axis("count", 0, top), drawn, leads="data"
-    )
+    up = Axis("count", 0, _most(likelihood, overlays.estimate))
+    panel = Panel("Counts", description, cell_axis(model), up, drawn, leads="data")
+    if dragged:
+        cells = zip(x, model.cells, dragged.each, strict=True)
+        panel.handles = [Handle(at + 0.27, n, f"The count of {name}") for at, name, n in cells]
+        panel.dragged = [dragged.dragged]
+    return panel

@@ -1,7 +1,7 @@
 """The still parts of a two-parameter picture: contours, edges, eigenvectors and the summit."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import cast
 
 import contourpy
 import numpy as np
@@ -12,7 +12,7 @@ from mle_core.figures.marks import Mark
 from mle_core.figures.scene import Axis
 from mle_core.formatting import plain
 from mle_core.inference.grids import PossibleArea
-from mle_core.numerics.arrays import Array
+from mle_core.numerics.arrays import Array, Indices
 
 #: Drops in ℓ at which L is 1/2, 1/5, 1/20 and 1/100 of its maximum, then one far out. With two
 #: regular parameters the first four bound the 50%, 80%, 95% and 99% likelihood-ratio regions.
@@ -22,7 +22,7 @@ _SHORTEST_ARROW, _SMALLEST_LABELLED = 0.14, 0.26
 _GAP = np.full((1, 2), np.nan)
 
 
-def _joined(pieces: Sequence[Any]) -> Array:
+def _joined(pieces: Sequence[Array]) -> Array:
     return np.concatenate([part for piece in pieces for part in (piece, _GAP)] or [_GAP]).T
 
 
@@ -44,9 +44,13 @@ def _tracer(x: Array, y: Array, drop: Array) -> contourpy.ContourGenerator:
     return contourpy.contour_generator(np.broadcast_to(x, y.shape), y, depth, name="serial")
 
 
+def _lines(tracer: contourpy.ContourGenerator, level: float) -> list[Array]:
+    return cast(list[Array], tracer.lines(np.sqrt(level)))
+
+
 def contour_line(x: Array, y: Array, drop: Array, level: float) -> Array:
     """The x and y of the one contour at which ℓ has dropped by `level`."""
-    return _joined(_tracer(x, y, drop).lines(np.sqrt(level)))
+    return _joined(_lines(_tracer(x, y, drop), level))
 
 
 def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list[Mark]:
@@ -54,7 +58,7 @@ def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list
     tracer = _tracer(x, y, drop)
     fills, strokes, labels = [], [], []
     for level in _levels(drop):
-        filled: Any = tracer.filled(-1.0, np.sqrt(level))
+        filled = cast(tuple[list[Array], list[Indices]], tracer.filled(-1.0, np.sqrt(level)))
         rings = [
             ring
             for points, offsets in zip(*filled, strict=True)
@@ -62,7 +66,7 @@ def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list
         ]
         across, up = _joined(rings)
         fills.append(marks.area(across, up, "likelihood", opacity=0.1))
-        lines: Any = tracer.lines(np.sqrt(level))
+        lines = _lines(tracer, level)
         strokes += lines
         if lines:
             points = np.concatenate(lines)
@@ -70,11 +74,8 @@ def contour_marks(x: Array, y: Array, drop: Array, axes: Sequence[Axis]) -> list
             roomy = (np.abs(at - 0.5) < 0.44).all(axis=1)
             if roomy.any() and np.ptp(at, axis=0).max() > _SMALLEST_LABELLED:
                 spot = points[roomy][np.argmax(at[roomy] @ [-0.9, 1.0])]
-                labels.append(
-                    marks.label(
-                        spot[0], spot[1], f"−{level:.{int(level < 10)}f}", "likelihood", "centre"
-                    )
-                )
+                words = f"−{level:.{int(level < 10)}f}"
+                labels.append(marks.label(spot[0], spot[1], words, "likelihood", "centre"))
     across, up = _joined(strokes)
     return [*fills, marks.line(across, up, "likelihood", width=1, opacity=0.6), *labels[::-1]]
 

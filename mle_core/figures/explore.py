@@ -47,7 +47,7 @@ def panel_of(
     if isinstance(likelihood, Regression):
         return regression_panel(likelihood, overlays, columns[0] if columns else "y", probed)
     if isinstance(likelihood, CellLikelihood):
-        return cells_panel(likelihood, overlays)
+        return cells_panel(likelihood, overlays, dragged)
     if not isinstance(likelihood, SampleLikelihood):
         return None
     if isinstance(model := result.model, MultivariateNormal):

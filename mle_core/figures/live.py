@@ -72,6 +72,9 @@ class Live(Traced):
     def __array__(self, *args: object, **options: object) -> Array:
         raise UntraceableError("A live value is no array; join live values with `join`.")
 
+    def __float__(self) -> float:
+        raise UntraceableError("A live value is no number until it is evaluated.")
+
     def __bool__(self) -> bool:
         raise UntraceableError("A live value cannot steer an `if`; use np.where.")
 

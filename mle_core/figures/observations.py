@@ -66,16 +66,25 @@ class Observations:
         return [rise * np.sum(self.values[:i] == value) for i, value in enumerate(self.values)]
 
     def offered_on(
-        self, panel: Panel, rise: float, name: str = "data", noun: str = "Observation"
+        self,
+        panel: Panel,
+        rise: float,
+        name: str = "data",
+        noun: str = "Observation",
+        base: float = 0.0,
     ) -> Panel:
-        """`panel`, with these as ringed dots along its foot."""
-        levels = self.levels(rise)
+        """`panel`, with these as ringed dots at the height `base`."""
+        levels = [base + each for each in self.levels(rise)]
         panel.marks.insert(0, marks.dots(self.live, np.array(levels), "data", name=name))
         panel.handles += self.handles(levels, noun)
         panel.dragged.append(self.dragged)
         return panel
 
-    def handles(self, heights: Sequence[float], noun: str = "Observation") -> list[Handle]:
+    @property
+    def ringed(self) -> Sequence[int]:
+        """The places of those that drag."""
         order = np.argsort(self.values, kind="stable")
-        places = range(len(order)) if len(order) <= HANDFUL else sorted(order[[0, -1]])
-        return [Handle(self.each[i], heights[i], f"{noun} {i + 1}") for i in places]
+        return range(len(order)) if len(order) <= HANDFUL else sorted(order[[0, -1]])
+
+    def handles(self, heights: Sequence[float], noun: str = "Observation") -> list[Handle]:
+        return [Handle(self.each[i], heights[i], f"{noun} {i + 1}") for i in self.ringed]

@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from mle_core.figures import landscape
 from mle_core.figures.live import Live, Value, exact_at_rest
 from mle_core.figures.scene import Axis, Panel, PanelStack, Readout
 from mle_core.inference.surfaces import Section
+from mle_core.numerics.arrays import Array
 
 
 class Picture(ABC):
@@ -30,11 +33,12 @@ class Picture(ABC):
         return self.section.loglik(*point) if self.exact else self._tabulated(*point)
 
     @cached_property
-    def stated_loglik(self) -> Value:
-        """ℓ for a number in words, which must be exact once the probe is let go."""
-        if self.exact:
-            return self.loglik
-        return exact_at_rest(self.loglik, self.section.loglik, *self.probes)
+    def stated_drop(self) -> Array:
+        """ℓmax − ℓ for a number in words, which must be exact once the probe is let go."""
+        loglik = self.loglik
+        if not self.exact:
+            loglik = exact_at_rest(loglik, self.section.loglik, *self.probes)
+        return np.maximum(self.top - loglik, 0)
 
     def readouts(self) -> list[Readout]:
         section, probes = self.section, self.probes

@@ -3,7 +3,6 @@
 import html
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from mle_core.figures.scene import Axis, Panel, Solid
 from mle_core.figures.theme import paint
 from mle_core.numerics.arrays import Array
 
-Spec = dict[str, Any]
+Spec = dict[str, object]
 
 _CLEAR = "rgba(0,0,0,0)"
 _PAGE = {"paper_bgcolor": _CLEAR, "showlegend": False, "font": {"color": paint("data", 0.85)}}

@@ -95,6 +95,9 @@ def test_the_bounds_estimate_follows(model, expected):
     ("path", "link", "moved", "expected"),
     [
         ("threshold", {"seed": "3"}, {"m": 5}, f"μ = {stats.norm.isf(0.25):.4f}"),
+        ("covariance", {"rows": "0, 0\n1, 1\n2, 2"}, {"y3": -1}, "σ₁₂ = −0.3333"),
+        ("formula", {"kind": "cells"}, {"n1": 187}, "t = 0.5 "),
+        ("estimators", {"view": "bootstrap", "model": "uniform"}, {"x5": 8}, "θ = 8 "),
         ("invariance", {}, {"k": 2}, "g(2/20) = 0.09"),
         ("cramer-rao", {"model": "variance", "data": "1 2 6"}, {"x3": 3}, "σ² = 0.6666667"),
         (
@@ -125,6 +128,24 @@ def test_a_dragged_count_is_tested_and_stays_with_its_model_in_another_view():
 
 def test_a_count_does_not_drag_over_the_values_typed_for_it():
     assert not scene_at("intervals", data="0.5, 1.25, 7").dragged
+
+
+@pytest.mark.parametrize(
+    ("path", "link", "moved", "expected"),
+    [
+        (
+            "fit",
+            {"source": "paste", "data": "3 9 4 6"},
+            {"x2": 10.5},
+            [5.875, np.var([3, 10.5, 4, 6])],
+        ),
+        ("optimisers", {"example": "poisson", "data": "1 2 6"}, {"x1": 4}, [4, 0]),
+        ("intervals", {"example": "bus"}, {"x5": 33}, [33, 0]),
+        ("intervals", {}, {"count": 3}, [-3 / math.log(0.7), 0]),
+    ],
+)
+def test_any_familys_closed_form_follows(path, link, moved, expected):
+    assert summit(scene_at(path, **link), **moved) == pytest.approx(expected, rel=2e-3)
 
 
 def test_the_optimisers_climb_the_data_as_dragged():

@@ -4,8 +4,8 @@ from mle_core.lessons.guide import Move, Predict, at
 
 GUIDE = [
     Move(
-        ask="Everyone has two independent genes, each N with chance $t$. So types M, MN and N have "
-        "chances $(1-t)^2$, $2t(1-t)$ and $t^2$. Drag the orange dot until stems and bars match.",
+        ask="Each of your two blood genes is N with chance $t$, or else M. So types M, MN and N "
+        "have chances $(1-t)^2$, $2t(1-t)$ and $t^2$. Drag the probe until stems and bars match.",
         done=at("gap") > -0.1,
         solution={"t": 0.4247},
         see="The top is at the share of N genes: 500 in the MN people and 2 × 187 in the N people, "

@@ -6,12 +6,11 @@ import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.cards import fit_cards
-from mle_core.figures.cells_panel import cell_axis, cells_panel
+from mle_core.figures.cells_panel import cell_axis, draggable_counts
 from mle_core.figures.explore import Explorer
 from mle_core.figures.landscape import RELATIVE
 from mle_core.figures.live import Value, join, probe, slider
 from mle_core.figures.marks import Choice, Spoiler, Text
-from mle_core.figures.observations import Observations
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.figures.surface import Surface
 from mle_core.formatting import plain
@@ -44,18 +43,9 @@ def _fit_card(counted: Counted) -> Card:
 
 def counts_scene(counted: Counted) -> Scene:
     explorer = Explorer(counted.result)
-    top = cells_panel(counted.likelihood, explorer.overlays).y.high
-    counts = Observations("counts", counted.counts, 0, np.ceil(0.97 * top), step=1, letter="n")
-    panel = cells_panel(counted.likelihood, explorer.overlays, counts.live)
-    panel.y = replace(panel.y, high=max(top, np.ceil(0.97 * top)))
-    cells = enumerate(zip(model_of(counted.key).cells, counts.each, strict=True))
-    panel.handles = [
-        Handle(at + 0.27, count, f"The count of {name}") for at, (name, count) in cells
-    ]
-    panel.dragged = [counts.dragged]
-    scene = explorer.scene(
-        panel, hint="Drag the orange probe to change t, or a ring to change a count."
-    )
+    counts = draggable_counts(counted.likelihood, counted.result.theta)
+    hint = "Drag the orange probe to change t, or a ring to change a count."
+    scene = explorer.scene(explorer.data_panel(dragged=counts), hint=hint)
     estimate = TABLES[counted.key].estimate(counts.each)
     scene.readouts.append(Readout(Text("best t = {:.4f}", estimate), "maximum"))
     scene.cards.append(_fit_card(counted))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,12 +31,12 @@ def simulated_lifetimes(seed: int, size: int) -> str:
     return ", ".join(f"{time:.3g}" for time in np.sort(times))
 
 
-def count_efficiency(ratio: Value) -> Any:
+def count_efficiency(ratio: Value) -> Value:
     """The information in the count at M = ratio × β, as a share of that in every time."""
     return ratio * ratio / np.expm1(ratio)
 
 
-def censored_efficiency(ratio: Value) -> Any:
+def censored_efficiency(ratio: Value) -> Value:
     """The same for the times up to M. It is also the chance of ending by M."""
     return -np.expm1(-ratio)
 

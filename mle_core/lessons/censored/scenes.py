@@ -105,15 +105,14 @@ def _count_estimate(data: Count, dragged: Observations) -> tuple[Value, Value]:
     return going, np.where((going > 0) & (going < 1), -data.at / np.log(going), np.nan)
 
 
-def _survival_timeline(
-    data: Count, explorer: Explorer, dragged: Observations | None = None
-) -> Panel:
+def _survival_timeline(data: Count, explorer: Explorer, dragged: Observations | None) -> Panel:
     model, overlays = FAMILIES[explorer.result.model.name], explorer.overlays
     end, going = _last_time_shown(data), data.size - data.count
     share: Value = going / data.size
     if dragged:
         share, mean = _count_estimate(data, dragged)
-        overlays = dataclasses.replace(overlays, estimate=overlays.estimate and (mean,))
+        if overlays.estimate and len(overlays.estimate) == 1:  # a Weibull's waits for the release
+            overlays = dataclasses.replace(overlays, estimate=(mean,))
     x = np.linspace(0, end, 81)
     curves = overlays.lines(x, lambda theta: np.exp(model.log_survival(x, theta)))
     curves[-1] = dataclasses.replace(curves[-1], name="probe")
@@ -210,7 +209,7 @@ def weibull_scene(data: Count, level: Level, simulated: bool) -> Scene:
                 "Drag along the green ridge: the curve swings about the diamond at M.", hint
             )
     explorer = Explorer(result, axes=axes, truth=(1.0, TRUE_MEAN) if simulated else None)
-    scene = explorer.scene(_survival_timeline(data, explorer), reason, hint)
+    scene = explorer.scene(_survival_timeline(data, explorer, _draggable(data)), reason, hint)
     if level == "count" and result.theta:
         shapes = np.linspace(0.3, 3.5, 81)
         ridge = marks.line(shapes, data.ridge_scales(shapes), "maximum", width=2.5, name="ridge")
@@ -227,7 +226,7 @@ def timing_scene(data: Count) -> Scene:
     # Both curves are level long before eᵘ overflows.
     further = np.geomspace(1, min(axis.high, 700), 61)
     ratios = np.union1d(np.linspace(0.001, _LONGEST_RATIO, 121), further)
-    best = 100 * count_efficiency(BEST_RATIO)
+    best = 100 * float(count_efficiency(BEST_RATIO))
     counted, timed = 100 * count_efficiency(ratio), 100 * censored_efficiency(ratio)
     drawn = [
         marks.line(

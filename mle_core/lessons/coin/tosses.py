@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import special
@@ -15,17 +14,17 @@ HEADS, TOSSES, MOST_TOSSES = 8, 10, 100_000
 FAIR = 0.5
 
 
-def loglik(p: Value, heads: Value, tails: Value) -> Any:
+def loglik(p: Value, heads: Value, tails: Value) -> Value:
     """For the tosses in the order they fell, so with no binomial coefficient."""
     return special.xlogy(heads, p) + special.xlog1py(tails, -p)
 
 
-def relative(p: Value, heads: Value, tails: Value) -> Any:
+def relative(p: Value, heads: Value, tails: Value) -> Value:
     """ℓ − ℓmax. With no tosses at all, it is 0 everywhere."""
     return loglik(p, heads, tails) - loglik(peak(heads, tails), heads, tails)
 
 
-def peak(heads: Value, tails: Value) -> Any:
+def peak(heads: Value, tails: Value) -> Value:
     return heads / np.maximum(heads + tails, 1e-300)
 
 
@@ -54,6 +53,9 @@ class Tosses:
     @property
     def log_ratio_to_fair(self) -> float:
         return -float(relative(FAIR, self.heads, self.tails))
+
+    def peak_with_prior(self, a: float, b: float) -> float:
+        return float(peak(*with_prior(self.heads, self.tails, a, b)))
 
     @property
     def log_orders(self) -> float:

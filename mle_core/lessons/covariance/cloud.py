@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -85,7 +84,7 @@ class Cloud:
         if self.result.status is Status.NOT_CONVERGED:
             raise DataError(f"{self.result.reason} Let the mean be estimated.")
 
-    def loglik(self, *sigma: Value) -> Any:
+    def loglik(self, *sigma: Value) -> Value:
         return _MODEL.loglik((*self.mean, *sigma), self.sample)
 
     def objective(self, sigma: Sequence[float] | Array) -> float:
@@ -132,7 +131,7 @@ class Cloud:
             # At a root of the score, the chain rule has no second-derivative term.
             hessian = None if hessian is None else jacobian.T @ hessian @ jacobian
 
-        def theta(*point: Value) -> tuple[Any, ...]:
+        def theta(*point: Value) -> tuple[Value, ...]:
             given = dict(zip(indices, point, strict=True))
             full = [given.get(index, held) for index, held in enumerate(centre)]
             return (*self.mean, *(cone.from_log_cholesky(*full) if log_cholesky else full))

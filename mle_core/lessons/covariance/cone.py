@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize, minimize_scalar
@@ -30,7 +29,7 @@ def in_cone(sigma: Sequence[float] | Array) -> bool:
     return bool(s11 > 0 and s22 > 0 and abs(s12) < np.sqrt(s11) * np.sqrt(s22))
 
 
-def from_log_cholesky(a: Value, b: Value, c: Value) -> tuple[Any, Any, Any]:
+def from_log_cholesky(a: Value, b: Value, c: Value) -> tuple[Value, Value, Value]:
     """The entries of Σ = L Lᵀ for L = [[eᵃ, 0], [b, eᶜ]], which is positive definite always."""
     return np.exp(2 * a), np.exp(a) * b, b * b + np.exp(2 * c)
 
@@ -159,6 +158,6 @@ def descend(objective: ValueAndGradient, start: Sequence[float], log_cholesky: b
         if not attempt:
             search.rescale()
     points = np.array(search.accepted)
-    entries = np.transpose(from_log_cholesky(*points.T))
+    entries = np.array(from_log_cholesky(*points.T)).T
     outside = np.reshape(search.outside, (-1, 3))
     return Trail(points if log_cholesky else entries, outside, entries[-1], search.evaluations)

@@ -1,7 +1,6 @@
 """The three entries of Σ together in 3-D: the cone, the 95% region, the axes of the Hessian."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from scipy.special import chdtri
@@ -16,7 +15,7 @@ from mle_core.lessons.covariance.cone import Trail
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.bisection import last_possible
 
-Trace = dict[str, Any]
+Trace = dict[str, object]
 
 #: The drop in ℓ that bounds a 95% likelihood-ratio region in three parameters.
 _DROP = float(chdtri(3, 0.05)) / 2

@@ -2,23 +2,34 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
 from mle_core.figures import landscape, marks
 from mle_core.figures.cards import fit_cards
-from mle_core.figures.live import probe, switch
+from mle_core.figures.live import Live, probe, switch
 from mle_core.figures.marks import Mark, Spoiler
+from mle_core.figures.observations import Observations
 from mle_core.figures.overlays import Overlays
 from mle_core.figures.scatter import scatter_panel
-from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene
+from mle_core.figures.scene import (
+    Axis,
+    Card,
+    DraggedData,
+    Handle,
+    Panel,
+    PanelStack,
+    Readout,
+    Scene,
+)
 from mle_core.figures.surface import Surface, slice_panel
 from mle_core.formatting import plain
 from mle_core.lessons.common.drawing import with_answer
 from mle_core.lessons.covariance.cloud import Cloud
 from mle_core.lessons.covariance.cone import Trail, in_cone, to_log_cholesky
 from mle_core.lessons.covariance.cone_scene import cone_solid
+from mle_core.numerics.arrays import Array
 
 #: A search is kept in view up to this many times the estimate, beyond which the peak would vanish.
 _FARTHEST = 15
@@ -117,6 +128,17 @@ def _cards(cloud: Cloud, trail: Trail | None, start: Sequence[float], view: View
     return [verdict, estimate, curvature, _search_card(cloud, trail, start)]
 
 
+def offer_rows(panel: Panel, rows: Array) -> None:
+    """Let a handful of typed pairs drag."""
+    x = Observations("rows", rows[:, 0], panel.x.low, panel.x.high)
+    y = Observations("rows", rows[:, 1], panel.y.low, panel.y.high, letter="y")
+    pairs = list(zip(x.each, y.each, strict=True))
+    panel.marks[0] = marks.dots(x.live, y.live, "data")
+    panel.handles = [Handle(*pair, f"Pair {place}") for place, pair in enumerate(pairs, 1)]
+    text = marks.Text("\n".join(["{:r}, {:r}"] * len(rows)), *chain(*pairs))
+    panel.dragged = [DraggedData("rows", text)]
+
+
 def covariance_scene(
     cloud: Cloud,
     view: View,
@@ -128,7 +150,7 @@ def covariance_scene(
     section, axes = cloud.section(view.indices, view.log_cholesky), _axes(cloud, view, trail, start)
     starts = probe_start(cloud, view)
     floor = landscape.FLOOR if view.close else min(landscape.FLOOR, -0.4 * cloud.size)
-    probes: Sequence[Any]
+    probes: Sequence[Live]
     if len(axes) == 2:
         path = None if trail is None else trail.accepted[:, view.indices]
         surface = Surface(section, axes, starts, "not positive definite", floor, avoid=path)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mle_core.figures.observations import HANDFUL
 from mle_core.figures.scene import Scene
 from mle_core.lessons.controls import DRAGGED
 from mle_core.lessons.covariance import cloud as covariance
 from mle_core.lessons.covariance.cloud import EXAMPLE, UNITS, Cloud
 from mle_core.lessons.covariance.cone import Trail, in_cone
-from mle_core.lessons.covariance.search_scene import View, covariance_scene, probe_start
+from mle_core.lessons.covariance.search_scene import View, covariance_scene, offer_rows, probe_start
 from mle_core.lessons.settings import Case, Form, spell
 from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed
@@ -91,7 +92,10 @@ def _at_probe(form: Form, settings: Settings) -> str:
 def scene(settings: Settings) -> Scene:
     cloud, start = settings.cloud(), covariance.read_start(settings.start)
     truth = None if settings.seed is None else covariance.truth_in(*UNITS[settings.units])
-    return covariance_scene(cloud, settings.view, start, settings.trail(cloud), truth)
+    drawn = covariance_scene(cloud, settings.view, start, settings.trail(cloud), truth)
+    if cloud.size <= HANDFUL and settings.units == "given":  # other units are not the box's
+        offer_rows(drawn.panels[0], cloud.sample.values)
+    return drawn
 
 
 CASES = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class BoundExample:
     """The score as k(θ) times the rest, in LaTeX."""
     verdict: tuple[str, str] = ("The bound is attained", "x̄ is unbiased, and it is the MLE.")
     estimator: str = "x̄"
-    variance: Callable[[float, Any], Any] | None = None
+    variance: Callable[[float, Value], Value] | None = None
     """The estimator's exact variance given (θ, n), where that is known and is not the bound."""
     catch: str = ""
     """Why a straight score gives no unbiased estimator after all."""
@@ -63,27 +63,27 @@ class BoundExample:
             return [root.theta[0] for root in cauchy_roots(x) if root.highest]
         return [float(self.closed_form(x))]
 
-    def closed_form(self, rows: Array) -> Any:
+    def closed_form(self, rows: Array) -> Array:
         """The MLE from each row, for every model but the Cauchy."""
         if self.model is models.NORMAL_VARIANCE:
             return rows.var(axis=-1)
         return self.model.convert(rows.mean(axis=-1)) if self.regular else rows.max(axis=-1)
 
-    def information(self, theta: Value, size: Value) -> Any:
+    def information(self, theta: Value, size: Value) -> Value:
         """I, the whole sample's mean squared score.
 
         A score that averages zero adds up its squares. The uniform's is the same for every value.
         """
         return (size if self.regular else size**2) * self.model.information(theta)
 
-    def step(self, theta: Value, x: Array) -> Any:
+    def step(self, theta: Value, x: Array) -> Value:
         """The score divided by the information k(θ)."""
         return self.model.score(theta, x) / self.information(theta, len(x))
 
-    def bound(self, theta: float, size: Value) -> Any:
+    def bound(self, theta: float, size: Value) -> Value:
         return 1 / self.information(theta, size)
 
-    def exact_variance(self, theta: float, size: Value) -> Any:
+    def exact_variance(self, theta: float, size: Value) -> Value | None:
         if self.efficient:
             return self.bound(theta, size)
         return self.variance(theta, size) if self.variance else None

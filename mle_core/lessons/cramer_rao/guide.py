@@ -18,12 +18,12 @@ GUIDE = [
         hides=("A closer",),
     ),
     Move(
-        ask="Why does $\\bar x$ reach the floor? From your guess $\\beta$, the arrow steps by "
-        "score ÷ $I$. Drag the probe to the left of the green diamond, and watch where "
-        "it lands.",
+        ask="Why does $\\bar x$ reach the floor? Take one sample. From your guess $\\beta$, the "
+        "arrow steps by score ÷ $I$. Drag the probe left of the green diamond, and watch where it "
+        "lands.",
         done=at("theta") < 2.7,
         solution={"theta": 2.0},
-        see="Always at 3.2, which is $\\bar x$. An unbiased estimator reaches the floor "
+        see="Always at 3.2, this sample's $\\bar x$. An unbiased estimator reaches the floor "
         "exactly when this step lands on it from everywhere: a straight line.",
         hides=_SCORES,
     ),

@@ -47,7 +47,10 @@ def _estimate_card(example: BoundExample, x: Array, estimates: list[float]) -> C
         return Card("MLE", headline, "The largest value. The score has no root.")
     if not _is_root(example, first):
         return Card("MLE", headline, "On the edge of the range, so the score has no root.")
-    curvature, information = model.second_derivative(first, x), example.information(first, len(x))
+    curvature, information = (
+        model.second_derivative(first, x),
+        float(example.information(first, len(x))),
+    )
     curvature *= abs(curvature) > 1e-13 * information
     return Card("MLE", headline, f"There ℓ″ = {plain(curvature)} and I = {plain(information)}.")
 
@@ -95,7 +98,7 @@ def score_scene(example: BoundExample, typed: Array) -> Scene:
     lands = Text("{}", Choice(ANSWER_SHOWN, ["lands here", Text("lands at {}", landed)]))
     shape = Card("Score ÷ information", "Curved", f"Where the step lands depends on {symbol}.")
     if straight:
-        target = plain(float(_tidied(knots[0] + steps[0], axis)), digits)
+        target = plain(float(_tidied(knots[0] + np.ravel(steps)[0], axis)), digits)
         detail = f"From any {symbol}, the step lands at {target}{example.catch}."
         shape = Card(shape.title, "A straight line", detail, share=1.15)
     elif not example.regular:

@@ -1,5 +1,6 @@
 """An estimator's simulated variance beside the Cramér–Rao bound, as the sample grows."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -38,7 +39,7 @@ def _histogram(run: Run, truth: float, spread: float, lattice: bool) -> tuple[Ar
 def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index: Value) -> Panel:
     lattice, frames = FAMILIES[example.model.family].discrete, []
     for run in runs:
-        least = np.sqrt(example.bound(truth, run.size))
+        least = math.sqrt(example.bound(truth, run.size))
         spread = least if example.efficient else np.sqrt(run.moments.variance)
         edges, bars = _histogram(run, truth, spread, lattice)
         grid = truth + least * np.linspace(-4, 4, 81)
@@ -46,7 +47,7 @@ def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index
         top = max(bars.max(), curve.max())
         frames.append((edges[:-1], edges[1:], bars / top, grid, curve / top))
     left, right, heights, x, bell = (take(each, index) for each in zip(*frames, strict=True))
-    reach = 3.8 * np.sqrt(example.bound(truth, runs[0].size))
+    reach = 3.8 * math.sqrt(example.bound(truth, runs[0].size))
     return Panel(
         f"{len(runs[0].estimates):,} estimates",
         "A histogram of the estimates, under a normal curve whose variance is the bound.",
@@ -60,11 +61,6 @@ def _estimates_panel(example: BoundExample, truth: float, runs: list[Run], index
     )
 
 
-def _variance_axis(title: str, logs: Array) -> Axis:
-    axis = padded(title, logs, 0.12)
-    return log_axis(title, axis.low, axis.high, (1, 2, 5) if axis.span < 2.5 else (1,))
-
-
 def bound_scene(example: BoundExample, truth: float, runs: list[Run]) -> Scene:
     sizes = np.array([run.size for run in runs])
     means, mean_errors, variances, errors = np.array([run.moments for run in runs]).T
@@ -75,7 +71,7 @@ def bound_scene(example: BoundExample, truth: float, runs: list[Run]) -> Scene:
     between = sizes[0] * 2**fine
     name, bound = ("bound, 1/I", "bound") if example.regular else ("1/I, no bound here", "(1/I)")
 
-    def plotted(scale: Callable[[Array, Array], Array], named: bool) -> list[Mark]:
+    def plotted(scale: Callable[[Value, Array], Value], named: bool) -> list[Mark]:
         """Both variances and the bound, after `scale(variance, n)`."""
         low, high = (
             scale(np.maximum(variances + z * errors, variances / 9), sizes) for z in (-2, 2)
@@ -95,7 +91,8 @@ def bound_scene(example: BoundExample, truth: float, runs: list[Run]) -> Scene:
             marks.vertical(np.rint(at), "probe", opacity=0.6),
         ]
 
-    heights = _variance_axis("variance (log scale)", np.log10(np.r_[variances, bounds]))
+    seen = padded("", np.log10(np.r_[variances, bounds]), 0.12)
+    heights = log_axis("variance (log scale)", seen.low, seen.high)
     falling = Panel(
         "Variance",
         "The simulated variance and the bound against the sample size, on logarithmic axes.",

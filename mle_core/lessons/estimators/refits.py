@@ -11,6 +11,7 @@ from mle_core.errors import DataError
 from mle_core.figures import marks
 from mle_core.figures.live import Live, Value, probe, take
 from mle_core.figures.marks import Text
+from mle_core.figures.observations import HANDFUL, Observations
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
 from mle_core.fitting import FitResult, fit
@@ -109,18 +110,21 @@ def bootstrap_scene(refits: Refits) -> Scene:
 def _samples_panel(refits: Refits, index: Value) -> Panel:
     samples, data = refits.samples[_COUNTS - 1], np.array(refits.values)
     high = 1.08 * max(data.max(), np.quantile(samples.max(axis=1), 0.9))
-    return Panel(
+    panel = Panel(
         "Simulate from the fit",
         "The real values, above the latest sample simulated from the fitted model.",
         Axis("value", -0.04 * high, high),
         Axis("", -0.6, 1.8, {}),
         [
-            marks.dots(data, 1.0, "data", opacity=0.7),
             marks.label(high / 2, 1.15, "the data", "data"),
             marks.dots(take(samples, index), 0.0, "probe", opacity=0.7),
             marks.label(high / 2, 0.15, Text("sample {:.0f}", take(_COUNTS, index)), "probe"),
         ],
     )
+    if len(data) > HANDFUL:
+        panel.marks.append(marks.dots(data, 1.0, "data", opacity=0.7))
+        return panel
+    return Observations("data", data, 0.005 * high, high).offered_on(panel, -0.1, "", base=1.0)
 
 
 def _pile_panel(refits: Refits, values: Array, index: Value) -> Panel:

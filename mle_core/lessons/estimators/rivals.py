@@ -125,15 +125,11 @@ def _errors_panel(trials: Trials, n: Live, index: Value) -> Panel:
         else:
             words = f"↑ {rival.name}: infinite"
             drawn.append(marks.label(_PLACES.mean(), high, words, role, "below"))
-    up = log_axis("times the MLE's", low, high, (1, 2, 5))
-    if high - low < 1:  # too short a stretch for those ticks
-        values = np.arange(5, 31, 1 if high - low < 0.45 else 5) / 10
-        up = Axis(up.title, low, high, {float(np.log10(each)): plain(each) for each in values})
     return Panel(
         "Mean squared error: lower is better",
         "Each rule's mean squared error as a multiple of the MLE's, against the sample size.",
-        log_axis("n, the size of each sample", _PLACES[0] - 0.1, _PLACES[-1] + 0.1, (1, 2, 5)),
-        up,
+        log_axis("n, the size of each sample", _PLACES[0] - 0.1, _PLACES[-1] + 0.1),
+        log_axis("times the MLE's", low, high),
         [marks.vertical(take(_PLACES, index), "probe"), *with_answer(drawn)],
         [_size_handle(n, low + 0.4 * margin)],
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from mle_core.errors import DataError
 from mle_core.figures.explore import Explorer
+from mle_core.figures.following import changes, following_summit
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.fitting import FitResult, fit
 from mle_core.fitting.ratio_test import RatioTest, likelihood_ratio_test
@@ -161,7 +162,10 @@ def analyse(sample: Sample, request: Request) -> Analysis:
     equation = [f"The model: {regression.equation}."] if regression else []
     reason = " ".join([result.reason, *equation, *request.record[:1]])
     dragged = request.drags.observations(result) if request.drags else None
-    scene = pack(explorer.scene(explorer.data_panel(request.columns, dragged), reason))
+    drawn = explorer.scene(explorer.data_panel(request.columns, dragged), reason)
+    if dragged:
+        drawn.panels[1].marks += following_summit(result, explorer.section.names, changes(dragged))
+    scene = pack(drawn)
     report = report_on(
         result,
         request.level,

@@ -106,5 +106,5 @@ def account(reading: Reading, chosen: Selection | None) -> Html:
         lines += reading.unreadable[:_MOST_COLUMNS]
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
     ending = f"Left out:<ul>{items}</ul>" if lines else "Nothing was left out."
-    hint = "Click a row's number to leave it out or put it back."
+    hint = "Press a row's number to leave it out or put it back."
     return Html(f'<div class="lab-account">{summary} {notes} {hint} {ending}</div>')

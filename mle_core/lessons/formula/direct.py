@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from mle_core import jobs
 from mle_core.errors import DataError
+from mle_core.figures.cells_panel import draggable_counts
 from mle_core.figures.explore import DRAG_HINT, Explorer
+from mle_core.figures.observations import HANDFUL
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.fitting import FitResult, Status, fit
 from mle_core.inference.report import Report, report_on
@@ -123,7 +125,10 @@ def _study(problem: DirectProblem, names: tuple[str, ...], mode: Mode) -> Direct
     assert isinstance(likelihood, CellLikelihood | TypedLikelihood)
     if mode == "profile" and not likelihood.smooth:  # each point would take a search of its own
         mode, hint = "slice", "ℓ has corners, so only a slice can be drawn. Drag the orange probe."
-    scene = pack(Explorer(result, names, mode).scene(hint=hint))
+    explorer, counts = Explorer(result, names, mode), None
+    if isinstance(likelihood, CellLikelihood) and len(likelihood.counts) <= HANDFUL:
+        counts = draggable_counts(likelihood, result.theta)
+    scene = pack(explorer.scene(explorer.data_panel(dragged=counts), hint=hint))
     equations = working(likelihood, result.theta)
     return DirectStudy(scene, equations, result.status, result.theta, result.loglik)
 

@@ -21,6 +21,7 @@ from mle_core.formatting import plain
 from mle_core.inference.hypotheses import NullTests, follows_chi_squared, null_tests
 from mle_core.inference.surfaces import Section, section
 from mle_core.lessons.common.drawing import ANSWER_SHOWN, percent, with_answer
+from mle_core.lessons.common.example_data import with_data
 from mle_core.lessons.common.examples import ModelAndData
 from mle_core.lessons.intervals.null_value import (
     LOGLIK_RANGE,
@@ -147,7 +148,7 @@ def joint_region_scene(
     )
     x, y = surface.probes
     in_box = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
-    statistic, cut = 2 * np.maximum(surface.top - surface.stated_loglik, 0), cut_off(level, 2)
+    statistic, cut = 2 * surface.stated_drop, cut_off(level, 2)
 
     panel, (across, up) = surface.bare_panel(), surface.contour(cut / 2)
     panel.equal_scales = False
@@ -186,11 +187,9 @@ def joint_region_scene(
         ),
         Card("Do they agree?", Text("{}", Choice(1 * in_box + 2 * inside, lesson))),
     ]
-    data = [PanelStack([each], 0.8) for each in [explorer.data_panel()] if each]
     return Scene(
-        [*data, PanelStack([panel])],
+        with_data([PanelStack([panel])], problem, result, explorer.overlays, [name, other]),
         surface.readouts(),
         cards,
-        "Drag the probe into a corner of the box"
-        + (", and watch the model leave the data." if data else "."),
+        "Drag the probe into a corner of the box. Is the pair plausible?",
     )

@@ -81,7 +81,7 @@ def rescaled_scene(
             )
     ratio = Card(
         "Likelihood ratio, on either scale",
-        verdict(2 * np.maximum(curve.top - curve.stated_loglik, 0), level),
+        verdict(2 * curve.stated_drop, level),
         f"{parameter.symbol} from {interval_text(profiled)}",
     )
     if not follows_chi_squared(result, name):
@@ -123,7 +123,7 @@ def _rescaled_panel(result: FitResult, curve: Curve, scale: Scale, level: float)
     known = moved[np.isfinite(moved)][order], values[np.isfinite(moved)][order]
     handle = Handle(
         scale.forward(null),
-        curve.loglik - curve.top,
+        curve.gap,
         f"The null value of {title}",
         moves=lambda x, _: {name: np.interp(x, *known)},
     )

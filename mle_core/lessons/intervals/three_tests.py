@@ -69,7 +69,7 @@ def three_tests_scene(
         score_interval(result, name, level),
     ]
     curve = null_curve(result, name, intervals, typed)
-    null, drop = curve.probes[0], np.maximum(curve.top - curve.stated_loglik, 0)
+    null, drop = curve.probes[0], curve.stated_drop
     grid = _null_grid(result, name, curve)
     table = null_tests(result, name, grid)
     panel = curve_panel(curve, level)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
 
 import numpy as np
 from scipy import special, stats
@@ -15,7 +14,7 @@ from mle_core.models.spelling import PythonAndR
 MOST_TRIALS = 500
 
 #: The ends of a stretch of p on which g takes one value: equal for a point, NaN for none.
-Preimage = tuple[Any, Any]
+Preimage = tuple[Value, Value]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +24,7 @@ class Function:
     title: str
     latex: str
     code: PythonAndR
-    g: Callable[[Value], Any]
+    g: Callable[[Value], Value]
     preimages: Callable[[Value], list[Preimage]]
     low: float
     high: float
@@ -48,7 +47,7 @@ def _sawtooth_preimages(gamma: Value) -> list[Preimage]:
     return _points(*(np.where(gamma + k <= 3, (gamma + k) / 3, np.nan) for k in range(4)))
 
 
-def _nearest_quarter(p: Value) -> Any:
+def _nearest_quarter(p: Value) -> Value:
     return np.floor(4 * p + 0.5) / 4
 
 
@@ -101,17 +100,17 @@ class Induced:
         gamma = float(self.function.g(self.p_hat))
         return gamma if np.isfinite(gamma) else None
 
-    def _loglik(self, p: Value) -> Any:
+    def _loglik(self, p: Value) -> Value:
         return special.xlogy(self.successes, p) + special.xlog1py(self.trials - self.successes, -p)
 
-    def likelihood(self, p: Value) -> Any:
+    def likelihood(self, p: Value) -> Value:
         return np.exp(self._loglik(p) - self._loglik(self.p_hat))
 
-    def candidates(self, gamma: Value) -> list[Any]:
+    def candidates(self, gamma: Value) -> list[Value]:
         """The best p in each preimage of γ. L has one peak, so that is the p nearest to it."""
         return [np.clip(self.p_hat, *ends) for ends in self.function.preimages(gamma)]
 
-    def induced(self, gamma: Value) -> Any:
+    def induced(self, gamma: Value) -> Value:
         """M(γ), the supremum of L over every p with g(p) = γ."""
         likelihoods = (np.where(np.isnan(p), 0, self.likelihood(p)) for p in self.candidates(gamma))
         return reduce(np.maximum, likelihoods)

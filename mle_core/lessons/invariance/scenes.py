@@ -1,7 +1,5 @@
 """The induced likelihood in three moves: pick γ, find its preimages, keep the likeliest."""
 
-from typing import Any
-
 import numpy as np
 
 from mle_core.figures import landscape, marks
@@ -74,7 +72,9 @@ def _cards(example: Induced) -> list[Card]:
     if estimate is None:
         why = f"The MLE of p is {p_hat}, and g({p_hat}) is no real number. M never reaches its top."
         return [Card("Verdict", "γ has no MLE", why, "caution", 1.5), first]
-    ends = [each for each in example.function.preimages(estimate) if not np.isnan(each[0])]
+    ends = [
+        (float(a), float(b)) for a, b in example.function.preimages(estimate) if not np.isnan(a)
+    ]
     spelled = (
         plain(a) if a == b else f"{plain(a)} {'up to' if b == 1 else 'to just under'} {plain(b)}"
         for a, b in ends
@@ -114,7 +114,7 @@ def invariance_scene(example: Induced) -> Scene:
     grid, images = _graph(function)
     known = np.isfinite(images)
 
-    def image_of(p: Value, _: Value) -> dict[str, Any]:
+    def image_of(p: Value, _: Value) -> dict[str, Value]:
         return {"gamma": np.interp(p, grid[known], images[known])}
 
     heads = observation("k", example.successes, 0, example.trials, step=1)

@@ -8,9 +8,8 @@ LESSON = Lesson(
     title="Normal and lognormal",
     summary="A smooth peak, and why none is higher.",
     heading="Which bell curve fits best?",
-    question="A normal curve has a centre $\\mu$ and a variance $\\sigma^2$, and $\\ell$ peaks at "
-    "the data's own mean and variance, $s^2$ (for a lognormal, those of the logs). How do"
-    " we know that nowhere is higher?",
+    question="A *normal* curve is a bell with a centre $\\mu$ and a variance $\\sigma^2$, which "
+    "sets its width. Which pair makes these data most likely?",
     settings=settings.read,
     scene=settings.scene,
     guide=GUIDE,

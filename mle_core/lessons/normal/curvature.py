@@ -3,6 +3,7 @@
 import numpy as np
 
 from mle_core.figures import marks
+from mle_core.figures.data_panels import draggable
 from mle_core.figures.live import Value
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.scene import Axis, Card, Panel, PanelStack, Readout, Scene, Solid
@@ -26,7 +27,7 @@ def _indefinite_marks(normal: NormalPicture, panel: Panel) -> list[Mark]:
     shares = np.sin(np.linspace(0, np.pi / 2, 60))
     variances = lowest + shares * (min(fitted.edge_variance(spread), highest) - lowest)
     reach = np.minimum(fitted.edge_distance(variances, spread), 0.6 * across.span)
-    heights = spread.of_variance(variances)
+    heights = np.asarray(spread.of_variance(variances))
     x, y = fitted.mean + np.r_[-reach, reach[::-1]], np.r_[heights, heights[::-1]]
     left, right, top = across.at(-0.1), across.at(1.1), spread.of_variance(highest)
     around = np.r_[x, right, right, left, left], np.r_[y, y[0], top, top, y[0]]
@@ -119,7 +120,7 @@ def curvature_scene(fitted: NormalFit, spread: Spread, simulated: bool = False) 
     shaded = not normal.mean_known or fitted.edge_variance(spread) < np.inf
     return Scene(
         [
-            normal.data_column(0.8),
+            normal.data_column(0.8, draggable(fitted.result, "data")),
             PanelStack([panel], 1.2),
             PanelStack(_curvature_panels(normal), 0.5),
         ],

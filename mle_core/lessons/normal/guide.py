@@ -6,9 +6,9 @@ _AT_THE_TOP = {"at.mu": "19", "at.sigma2": "22.75"}
 
 GUIDE = [
     Move(
-        ask="Now two unknowns: a bell's centre $\\mu$, and its variance $\\sigma^2$, which "
-        "sets its width. Each point of the map is one bell. Drag the orange **probe** "
-        "to the darkest ground.",
+        ask="A **normal** bell has two unknowns: its centre $\\mu$, and its variance $\\sigma^2$, "
+        "which sets its width. Each point of the map is one bell. Drag the orange **probe** into "
+        "the innermost ring.",
         done=at("gap") > -0.4,
         solution={"mu": 19, "sigma2": 22.75},
         see="The rings are contours of $\\ell$, as on a walker's map. The top is at the "

@@ -1,7 +1,6 @@
 """The normal lesson's pictures of ℓ: its peak, and what the other views share."""
 
 import dataclasses
-from typing import Any
 
 import numpy as np
 
@@ -47,16 +46,16 @@ class NormalPicture:
             axes = self._wide_axes()
             across, up = wide_start
             point = self.point(fitted.mean + across * fitted.variance**0.5, up * fitted.variance)
-            start = list(map(landscape.round_within, point, axes))
+            start = list(map(landscape.round_within, map(float, point), axes))
         self.picture = picture_of(section, axes, start)
         self.mu, self.variance = self._theta(*self.picture.probes)
         self.hessian = fitted.hessian(self.mu, self.variance, spread)
 
-    def point(self, mu: Value, variance: Value) -> tuple[Any, ...]:
+    def point(self, mu: Value, variance: Value) -> tuple[Value, ...]:
         """Where (μ, σ²) lies in the picture."""
         return (mu, self.spread.of_variance(variance))[self.mean_known :]
 
-    def _theta(self, *point: Value) -> tuple[Any, Any]:
+    def _theta(self, *point: Value) -> tuple[Value, Value]:
         return self.fitted.mean if self.mean_known else point[0], self.spread.variance(point[-1])
 
     def _section(self) -> Section:
@@ -64,7 +63,7 @@ class NormalPicture:
         return Section(
             (fitted.result.model.parameters[0], self.spread.parameter)[self.mean_known :],
             lambda *point: fitted.loglik(*self._theta(*point)),
-            centre=self.point(fitted.mean, fitted.variance),
+            centre=tuple(map(float, self.point(fitted.mean, fitted.variance))),
             top=float(fitted.loglik(fitted.mean, fitted.variance)),
             hessian=fitted.peak_hessian(self.spread),
             regular=True,
@@ -75,14 +74,17 @@ class NormalPicture:
         reach = _WIDE_REACH * fitted.variance**0.5 * np.array([-1, 1])
         windows = self.point(fitted.mean + reach, WIDE_VARIANCES * fitted.variance)
         symbols = ("μ", self.spread.parameter.symbol)[self.mean_known :]
-        return [Axis(symbol, *window) for symbol, window in zip(symbols, windows, strict=True)]
+        return [
+            Axis(symbol, *np.asarray(window))
+            for symbol, window in zip(symbols, windows, strict=True)
+        ]
 
     @property
     def true_point(self) -> tuple[float, ...] | None:
-        return self.truth and self.point(*self.truth)
+        return self.truth and tuple(map(float, self.point(*self.truth)))
 
     @property
-    def eigenvalues(self) -> tuple[Any, ...]:
+    def eigenvalues(self) -> tuple[Value, ...]:
         """At the probe, ascending."""
         return (self.hessian.up,) if self.mean_known else self.hessian.eigenvalues
 
@@ -100,9 +102,9 @@ class NormalPicture:
             panel.y = Axis(panel.y.title, -depth, 0.2 * depth)
         return panel
 
-    def estimate_for(self, dragged: Observations) -> tuple[Any, Any]:
+    def estimate_for(self, dragged: Observations) -> tuple[Value, Value]:
         """The best μ and σ², wherever the data have been dragged."""
-        y: Any = np.log(dragged.live) if self.fitted.variant.logged else dragged.live
+        y: Value = np.log(dragged.live) if self.fitted.variant.logged else dragged.live
         mean = self.fitted.mean if self.mean_known else np.sum(y) / len(dragged.each)
         return mean, np.sum((y - mean) ** 2) / len(dragged.each)
 

@@ -1,7 +1,5 @@
 """The proof that the normal's maximum is global: every step away from it has a cost."""
 
-from typing import Any
-
 import numpy as np
 
 from mle_core.figures import marks
@@ -34,7 +32,7 @@ def _gap_panel(normal: NormalPicture) -> Panel:
     ratio, most = fitted.variance / normal.variance, 1 / WIDE_VARIANCES[0]
     t = np.geomspace(0.1, most + 0.2, 70)
 
-    def moves(x: Value, _: Value) -> dict[str, Any]:
+    def moves(x: Value, _: Value) -> dict[str, Value]:
         return {spread.parameter.name: spread.of_variance(fitted.variance / np.maximum(x, 0.01))}
 
     return Panel(
@@ -82,9 +80,7 @@ def proof_scene(fitted: NormalFit, spread: Spread) -> Scene:
     panel.marks += with_answer(_route(normal, costs))
     readouts = [
         normal.picture.readouts()[0],
-        Readout(
-            Text("ℓmax − ℓ = {:.3f}", normal.picture.top - normal.picture.loglik), "likelihood"
-        ),
+        Readout(Text("ℓmax − ℓ = {:.3f}", -normal.picture.gap), "likelihood"),
         Readout(Text("spread costs (n/2) ψ(t) = {:.3f}", costs[0]), "second"),
     ]
     if not normal.mean_known:

@@ -12,6 +12,10 @@ from mle_core.reading import Typed
 
 VIEWS = {"peak": "Peak", "curvature": "Curvature", "proof": "ψ proof"}
 _PROBE = ["at.mu", *(f"at.{name}" for name in SPREADS)]
+_WHY_THE_TOP = (
+    r"$\ell$ peaks at the data's own mean and variance, $s^2$ (for a lognormal, those of the "
+    "logs). How do we know that nowhere is higher?"
+)
 _KNOWN_MEAN = (
     r"The logs of these data are normal with a known centre, $\mu = 0$, so $\ell$ peaks where "
     r"$\sigma^2$ is their mean *square*, $s^2$. How do we know that nowhere is higher?"
@@ -34,14 +38,16 @@ def read(form: Form) -> Settings:
     seed, size = form.simulation(size=12)
     titles = {name: each.title for name, each in VARIANTS.items()}
     model = form.choice("model", "Model", titles, style="list", clears=["data", *_PROBE])
-    if VARIANTS[model].fixed:
-        form.question = _KNOWN_MEAN
     drawn = None if seed is None else VARIANTS[model].simulated(seed, size)
     data = form.data(
         "data", "Data, x", VARIANTS[model].example, shown=drawn, clears=["seed", "size", *_PROBE]
     )
     form.simulate_button(replaces=["data", *_PROBE], label="Simulate")
     view = form.choice("view", "View", VIEWS, clears=_PROBE, advanced=["curvature", "proof"])
+    if VARIANTS[model].fixed:
+        form.question = _KNOWN_MEAN
+    elif view != "peak" or VARIANTS[model].logged:
+        form.question = _WHY_THE_TOP
     symbols = {name: each.parameter.symbol for name, each in SPREADS.items()}
     spread = form.choice("spread", "Spread as", symbols, clears=_PROBE)
     for name in () if view == "peak" else ("mu", spread):

@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -81,9 +80,9 @@ class Spread:
     """A way to write the normal's spread: a coordinate t, with σ² = v(t)."""
 
     parameter: Parameter
-    of_variance: Callable[[Value], Any]
-    variance: Callable[[Value], Any]
-    rate: Callable[[Value], Any]
+    of_variance: Callable[[Value], Value]
+    variance: Callable[[Value], Value]
+    rate: Callable[[Value], Value]
     """v′/v, as a function of v."""
     relative_curvature: float
     """v v″/v′², which is a constant for each of these."""
@@ -117,7 +116,7 @@ class Hessian:
         return np.array([[self.across, self.mixed], [self.mixed, self.up]])
 
     @property
-    def eigenvalues(self) -> tuple[Any, Any]:
+    def eigenvalues(self) -> tuple[Value, Value]:
         """Ascending. The smaller in size comes from the determinant, so it keeps its digits."""
         trace, gap = self.across + self.up, np.hypot(self.across - self.up, 2 * self.mixed)
         large = (trace + np.where(trace > 0, gap, -gap)) / 2
@@ -125,7 +124,7 @@ class Hessian:
         return np.minimum(large, small), np.maximum(large, small)
 
     @property
-    def eigenvectors(self) -> tuple[tuple[Any, Any], tuple[Any, Any]]:
+    def eigenvectors(self) -> tuple[tuple[Value, Value], tuple[Value, Value]]:
         """In the eigenvalues' order; not of unit length."""
         half = (self.across - self.up) / 2
         long = np.hypot(half, self.mixed) + np.abs(half)
@@ -178,11 +177,11 @@ class NormalFit:
         """What going from y's density to x's adds to ℓ."""
         return -float(self.y.sum()) if self.variant.logged else 0.0
 
-    def loglik(self, mu: Value, variance: Value) -> Any:
+    def loglik(self, mu: Value, variance: Value) -> Array:
         each = _NORMAL.log_density(self.mean, (mu, variance)) - self.variance / (2 * variance)
         return self.n * each + self.jacobian
 
-    def costs(self, mu: Value, variance: Value) -> tuple[Any, Any]:
+    def costs(self, mu: Value, variance: Value) -> tuple[Value, Value]:
         """ℓmax − ℓ in two parts, neither negative: for the wrong spread and the wrong centre."""
         centre = self.n * (self.mean - mu) ** 2 / (2 * variance)
         return self.n / 2 * psi(self.variance / variance), centre

@@ -6,8 +6,9 @@ _PLAIN = (*EXTRAS, "ℓ − ℓmax")
 
 GUIDE = [
     Move(
-        ask="Each thin stroke is one car's miss from the line. Drag the line's two dots to make "
-        "the **sum of squares** of the misses small.",
+        ask="Each dot is one car's speed and stopping distance, and its stroke is its miss from "
+        "the line. Drag the line's two orange dots to make the **sum of squares** of the misses "
+        "small.",
         done=at("gap") > -1,
         solution={"intercept": -17.6, "x": 3.93},
         see="The probe climbed $\\ell$ as you went. If the misses are normal, $\\ell$ falls as "
@@ -36,8 +37,8 @@ GUIDE = [
         hides=_PLAIN,
     ),
     Move(
-        ask="The intercept $\\beta_0$ describes 0 °F, far from every flight, so $\\ell$ is a thin "
-        "ridge. Slide the origin to the flights' mean, about 70 °F.",
+        ask="The curve's intercept, $\\beta_0$, sets its height at 0 °F. That is far from every "
+        "flight, so $\\ell$ is a thin ridge. Slide the origin to the flights' mean, about 70 °F.",
         done=abs(at("origin") - 69) < 5,
         solution={"origin": 69.5},
         see="The ridge became a hill, and the best curve never moved. The eigenvalues, which say "
@@ -46,8 +47,8 @@ GUIDE = [
         hides=("β₀ =",),
     ),
     Move(
-        ask="Two groups are a regression too. The drug multiplies the mean time by $e^{\\beta_1}$. "
-        "Drag the probe to $\\beta_1 = 0$, where it does nothing.",
+        ask="Patients had a drug or a placebo. The drug multiplies their mean time in remission by "
+        "$e^{\\beta_1}$. Drag the probe to $\\beta_1 = 0$, where it does nothing.",
         done=abs(at("arm[drug]")) < 0.15,
         solution={"arm[drug]": 0},
         see="At 0, $\\ell$ is 8.2 below its top. Plausible values lie within 1.92 of it, so “no "

@@ -1,7 +1,5 @@
 """The roots of a likelihood equation in two parameters, as the crossings of two curves."""
 
-from typing import Any
-
 import contourpy
 import numpy as np
 
@@ -9,6 +7,7 @@ from mle_core.figures import marks
 from mle_core.figures.data_panels import stacked_dots
 from mle_core.figures.live import join, probe, sweep
 from mle_core.figures.marks import Mark
+from mle_core.figures.observations import HANDFUL, Observations
 from mle_core.figures.overlays import padded, probe_line
 from mle_core.figures.scene import Axis, Panel, PanelStack, Scene
 from mle_core.figures.surface import Surface
@@ -48,21 +47,21 @@ def _level_curves(survey: Survey, axes: list[Axis]) -> list[Mark]:
     drawn = []
     for name, slope, role in zip("ab", slopes, roles, strict=True):
         tracer = contourpy.contour_generator(a, b, slope, line_type="ChunkCombinedNan")
-        points: Any = tracer.lines(0)[0][0]
-        across, up = points.T
+        across, up = np.asarray(tracer.lines(0)[0][0]).T
         drawn.append(marks.line(across, up, role, dash="dash", width=1.6, name=f"∂ℓ/∂{name} = 0"))
     return drawn
 
 
 def _mixture_panel(survey: Survey, surface: Surface) -> Panel:
     x, axis = survey.values, padded("x", [surface.axes[0].low, surface.axes[0].high], 0.1)
-    points = np.linspace(axis.low, axis.high, 201)
-    drawn = [
-        stacked_dots(Sample(x), 0.03),
-        probe_line(points, np.exp(TWO_MEANS.log_density(points, surface.probes))),
-    ]
+    points = np.linspace(axis.low, axis.high, 101)
+    drawn = [probe_line(points, np.exp(TWO_MEANS.log_density(points, surface.probes)))]
     description = "The data as dots, under two bell curves centred at a and b."
-    return Panel("Data", description, axis, Axis("density", -0.02, 0.42), drawn)
+    panel = Panel("Data", description, axis, Axis("density", -0.02, 0.42), drawn, leads="data")
+    if len(x) <= HANDFUL:
+        return Observations("data", x, axis.low, axis.high).offered_on(panel, 0.03)
+    panel.marks.append(stacked_dots(Sample(x), 0.03))
+    return panel
 
 
 def _walk_panel(survey: Survey, surface: Surface) -> Panel:

@@ -1,7 +1,6 @@
 """ℓ, its score and its curvature, stacked so that each root lines up through all three."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +46,7 @@ def _window(survey: Survey, zoomed: bool) -> Axis:
 
 def _knots(axis: Axis, x: Array, roots: Array) -> Array:
     """Evenly spaced points, with more round each value if a peak could slip between them."""
-    near: Any = x[:, None] + np.sinh(np.linspace(-4, 4, 17)) if axis.span > 60 else []
+    near = x[:, None] + np.sinh(np.linspace(-4, 4, 17 if axis.span > 60 else 0))
     knots = np.r_[np.linspace(axis.low, axis.high, 321), np.ravel(near), roots, x.max()]
     return np.unique(np.clip(knots, axis.low, axis.high))
 
@@ -126,10 +125,10 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     curves = [function(knots, x) for function in functions]
     loglik, score, second_derivative = (function(at, x) for function in functions)
 
-    def nearest(to: Value) -> Any:
+    def nearest(to: Value) -> Value:
         return np.interp(to, places, np.arange(len(places)))
 
-    def snapped(to: Value, _: Value) -> dict[str, Any]:
+    def snapped(to: Value, _: Value) -> dict[str, Value]:
         root = take(places, nearest(to))
         return {"theta": np.where(abs(to - root) < _SNAP * axis.span, root, to)}
 
@@ -199,7 +198,7 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
     return Scene(columns, readouts, checklist_cards(survey), hint)
 
 
-def _settled(second_derivative: Value, on_root: Value, survey: Survey, index: Value) -> Any:
+def _settled(second_derivative: Value, on_root: Value, survey: Survey, index: Value) -> Value:
     """ℓ″ at the probe, free of rounding noise where the probe is on a root."""
     exact = [root.eigenvalues[0] for root in survey.roots]
     return np.where(on_root, take(exact, index), second_derivative) if exact else second_derivative

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_expit
@@ -35,7 +35,7 @@ EXAMPLES = {
 HIGH_GROUND = (-3.0, 2.0)
 
 
-def logit_loglik(a: Value, b: Value) -> Any:
+def logit_loglik(a: Value, b: Value) -> Value:
     """ℓ for one Bernoulli success with logit p = −a² − b²(1 + a)³."""
     return log_expit(-(a**2) - b**2 * (1 + a) ** 3)
 

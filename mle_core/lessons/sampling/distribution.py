@@ -66,18 +66,15 @@ def distribution_scene(study: SamplingStudy) -> Scene:
         tallest = max(tallest, bell.max())
     top = 1.15 * tallest or 1.0
     drawn += target_marks(study, upright=True)
-    if under := np.sum(values < edges[0]):
-        drawn.append(
-            marks.label(
-                axis.low, 0.12 * top, f"← {under:,} more", "guide", "right", when=ANSWER_SHOWN
-            )
-        )
-    if over := np.sum(values > edges[-1]):
-        drawn.append(
-            marks.label(
-                axis.high, 0.12 * top, f"{over:,} more →", "guide", "left", when=ANSWER_SHOWN
-            )
-        )
+    beyond: list[tuple[int, float, str, marks.Side]] = [
+        (np.sum(values < edges[0]), axis.low, "← {:,} more", "right"),
+        (np.sum(values > edges[-1]), axis.high, "{:,} more →", "left"),
+    ]
+    drawn += with_answer(
+        marks.label(end, 0.12 * top, words.format(count), "guide", side)
+        for count, end, words, side in beyond
+        if count
+    )
 
     centre = limit.value + error if math.isfinite(error) else axis.at(0.5)
     at = probe("below", landscape.round_within(centre, axis), axis.low, axis.high)
@@ -122,13 +119,8 @@ def _verdicts_panel(fits: Fits) -> Panel:
             marks.label(0, -row, f"{_VERDICTS[status]}: {counts[status]:,}", role, "right"),
         ]
     across, up = Axis("samples", 0, 1.05 * len(fits)), Axis("", 0.3 - len(shown), 0.35, {})
-    return Panel(
-        "Every sample's verdict",
-        "How many samples had each verdict.",
-        across,
-        up,
-        with_answer(drawn),
-    )
+    description = "How many samples had each verdict."
+    return Panel("Every sample's verdict", description, across, up, with_answer(drawn))
 
 
 def _cards(study: SamplingStudy, fits: Fits, values: Array) -> list[Card]:

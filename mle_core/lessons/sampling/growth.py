@@ -70,14 +70,7 @@ def growth_scene(study: SamplingStudy) -> Scene:
     every = np.concatenate([logs, *(guide[0] for guide in guides)])
     span = padded("", every[np.isfinite(every)] if np.isfinite(every).any() else [0.0], 0.08)
     lines = [marks.line(x, y, "curvature", dash=dash, name=name) for y, name, dash in guides]
-    columns.append(
-        panel(
-            "Variance",
-            log_axis("", span.low, span.high, (1, 3) if span.span < 3.5 else (1,)),
-            logs,
-            lines,
-        )
-    )
+    columns.append(panel("Variance", log_axis("", span.low, span.high), logs, lines))
     if missing.any():
         lost = panel("Samples with no MLE", Axis("%", -3, 1.1 * missing.max() + 3), missing, [])
         lost.when = ANSWER_SHOWN

@@ -4,14 +4,14 @@ from mle_core.lessons.guide import Move, Predict, at
 
 GUIDE = [
     Move(
-        ask="Here we know the truth: the variance $\\sigma^2$ is 1. Each sample of 10 values "
-        "gives its own MLE. Slide **Sample** past 80.",
+        ask="Here we know the truth: a normal bell with variance $\\sigma^2 = 1$. Each sample of "
+        "10 values gives its own $\\ell$, and so its own MLE. Slide **Sample** past 80.",
         done=at("sample") >= 80,
         solution={"sample": 95},
         see="The estimates scatter, and more fall below the truth than above. Their average "
         "miss is the **bias**. An MLE can be biased.",
         link={"at.sample": "1"},
-        hides=("This sample", "Piled up", "probe"),
+        hides=("This sample", "Its estimate", "probe"),
     ),
     Predict(
         ask="With 10 values, this MLE is 0.1 too low on average. What happens to that bias "

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from mle_core.figures import marks
 from mle_core.figures.cards import verdict_card
-from mle_core.figures.live import Value, probe
+from mle_core.figures.live import Value, probe, switch
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.observations import Observations
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene, Solid
@@ -22,6 +21,7 @@ _GRADES = (0.5, 0.9, 0.9995)
 _REMARKS = ("Some way off", "Getting warm", "Very close", "That is the top")
 #: Below this height the curve hugs the axis, and leaves no room for a label beside it.
 _TAIL = 0.04
+_SHOWN = switch("answer", "Show the answer")
 
 
 def _weight_axis(weighing: Weighing, title: str) -> Axis:
@@ -45,25 +45,26 @@ class _Guessing:
         self.mu, *ends = (probe(name, first, axis.low, axis.high) for name in PROBES)
         self.low, self.high = np.minimum(ends[0], self.mu), np.maximum(ends[1], self.mu)
 
-    def loglik(self, mu: Value) -> Any:
+    def loglik(self, mu: Value) -> Value:
         return np.sum(log_density(self.readings.live, mu))
 
-    def gap(self, mu: Value) -> Any:
+    def gap(self, mu: Value) -> Value:
         """ℓ − ℓmax, for one centre or many."""
         return len(self.readings.each) * (log_density(self.peak, mu) - log_density(0.0, 0.0))
 
     def handle(self, height: Value, label: str, main: bool = False) -> Handle:
-        def moves(x: Value, _: Value) -> dict[str, Any]:
+        def moves(x: Value, _: Value) -> dict[str, Value]:
             reached = x, np.minimum(self.low, x), np.maximum(self.high, x)
             return dict(zip(PROBES, reached, strict=True))
 
         return Handle(self.mu, height, label, moves, (self._estimate, 0), main)
 
-    def curve(self, x: Value, of: Callable[[Value], Value], top: float) -> list[Mark]:
+    def curve(self, of: Callable[[Value], Value], top: float, points: int) -> list[Mark]:
         """All of a curve once the answer is shown, and until then the part visited."""
-        seen = np.clip(x, self.low, self.high)
+        x = np.linspace(self.axis.low, self.axis.high, 161)
+        seen = self.low + (self.high - self.low) * np.linspace(0, 1, points)
         return [
-            marks.line(seen, of(seen), "first", width=3),
+            marks.line(seen, of(seen), "first", width=3, when=~_SHOWN),
             marks.line(x, of(x), "likelihood", width=3),
             *marks.staked_summit(self.peak, top),
         ]
@@ -90,12 +91,12 @@ def _height_labels(weighing: Weighing, readings: Observations, mu: Value) -> lis
 
 def _bell_panel(weighing: Weighing, search: _Guessing) -> Panel:
     axis, readings, mu = _weight_axis(weighing, "reading (g)"), search.readings.live, search.mu
-    x, summit = np.linspace(axis.low, axis.high, 141), np.exp(log_density(0.0, 0.0))
-    bell, at_readings = np.exp(log_density(x, mu)), np.exp(log_density(readings, mu))
-    best, grip = np.exp(log_density(x, search.peak)), 1.23 * summit
+    # The bell keeps its shape, so a drag only shifts these points.
+    offsets, summit = np.r_[-100, np.linspace(-4, 4, 49), 100], math.exp(log_density(0.0, 0.0))
+    x, bell = mu + offsets, np.exp(log_density(offsets, 0.0))
+    at_readings, grip = np.exp(log_density(readings, mu)), 1.23 * summit
     drawn = [
-        marks.line(x, best, "maximum", dash="dash", name="best fit"),
-        marks.under(x, bell, "probe", opacity=0.09),
+        marks.line(search.peak + offsets, bell, "maximum", dash="dash", name="best fit"),
         marks.line(x, bell, "probe", width=3, name="your curve"),
         marks.segments(mu, 0, mu, grip, "probe", width=1.2, dash="dot"),
         marks.segments(readings, 0, readings, at_readings, "data", width=2.5),
@@ -127,17 +128,17 @@ def _likelihood_panels(
     product = Panel(
         "Multiply the heights: the likelihood, L",
         "The product of the heights against the curve's centre: one narrow hill.",
-        Axis("", axis.low, axis.high, {}),
+        Axis("", axis.low, axis.high),
         Axis("", -0.12, 1.25, {}),
         [
             marks.horizontal(0, "guide"),
             marks.under(x, shares, "likelihood", opacity=0.12),
-            *search.curve(x, lambda at: np.exp(search.gap(at)), 1.0),
+            *search.curve(lambda at: np.exp(search.gap(at)), 1.0, 81),
             marks.label(axis.low, 1.1, Text("L = {:.3g}", np.exp(own)), "probe", "right"),
         ],
         [search.handle(share, "μ on the likelihood")],
         leads="idea",
-        height=0.42,
+        height=0.5,
     )
     if truth is not None:
         product.marks.append(marks.truth(truth))
@@ -148,7 +149,7 @@ def _likelihood_panels(
         axis,
         Axis("", -depth, 0.2 * depth, {}),
         [
-            *search.curve(x, search.gap, 0.0),
+            *search.curve(search.gap, 0.0, 25),
             marks.label(axis.low, 0, Text("ℓ = {:.2f}", own), "probe", "right"),
         ],
         [search.handle(search.gap(mu), "μ on the log-likelihood")],

@@ -38,7 +38,7 @@ GUIDE = [
         done=abs(at("mu") - 12.4) < 0.15,
         solution={"mu": 12.4},
         see="The slope of $\\ell$ is the **score**. At a smooth peak it is zero, and that is "
-        "how most MLEs are found. How fast it falls is the **curvature**.",
+        "how most MLEs are found. How fast the score falls is the **curvature**.",
         link={"view": "slope"},
         hides=(),
         reveals=("maximum", "curvature"),

@@ -116,7 +116,7 @@ def slope_scene(weighing: Weighing) -> Scene:
     axis = Axis(CENTRE, peak - 2, peak + 2)
     mu, x = probe("mu", peak - 1, axis.low, axis.high), np.linspace(axis.low, axis.high, 61)
     loglik, score, reach = weighing.loglik(mu), weighing.score(mu), np.array([-0.6, 0.6])
-    curve, scores = weighing.loglik(x), weighing.score(x)
+    curve, scores = weighing.loglik(x), np.asarray(weighing.score(x))
     hill = Panel(
         "Log-likelihood, ℓ",
         "The log-likelihood as an arch, with a straight line touching it at the probe.",

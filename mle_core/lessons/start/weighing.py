@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import integrate, special
@@ -28,7 +27,7 @@ TOSSES = 10
 _NORMAL = FAMILIES["normal"]
 
 
-def log_density(x: Value, mu: Value) -> Any:
+def log_density(x: Value, mu: Value) -> Value:
     """The logarithm of the bell curve's height at `x` when it is centred on `mu`."""
     return _NORMAL.log_density(x, (mu, ERROR_VARIANCE))
 
@@ -67,10 +66,10 @@ class Weighing:
     def estimate(self) -> float:
         return self.result.anchor[0]
 
-    def loglik(self, mu: Value) -> Any:
+    def loglik(self, mu: Value) -> Array:
         return self.result.model.loglik((mu, ERROR_VARIANCE), self.result.sample)
 
-    def score(self, mu: Value) -> Any:
+    def score(self, mu: Value) -> Value:
         return self.second_derivative * (mu - self.estimate)
 
     @property
@@ -83,16 +82,16 @@ def running_estimates(readings: Array) -> Array:
     return np.cumsum(readings) / np.arange(1, len(readings) + 1)
 
 
-def relative_likelihood(mu: Value, estimate: Value, count: Value) -> Any:
+def relative_likelihood(mu: Value, estimate: Value, count: Value) -> Value:
     """L / Lmax at `mu`, for `count` readings whose mean is `estimate`."""
     return np.exp(count * (log_density(estimate, mu) - log_density(0.0, 0.0)))
 
 
-def standard_error(count: Value) -> Any:
+def standard_error(count: Value) -> Value:
     return np.sqrt(ERROR_VARIANCE / count)
 
 
-def chance_of_heads(heads: Value, theta: Value) -> Any:
+def chance_of_heads(heads: Value, theta: Value) -> Value:
     """The probability of so many `heads` in all, when each toss shows one with chance `theta`."""
     tails = TOSSES - heads
     orders = -math.log(TOSSES + 1) - special.betaln(heads + 1, tails + 1)

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from typing import Any
 
 import numpy as np
 
 from mle_core.figures import landscape, marks
-from mle_core.figures.live import Value, highest, join, probe, switch
+from mle_core.figures.live import Condition, Value, highest, join, probe, switch
 from mle_core.figures.marks import Choice, Mark, Text
 from mle_core.figures.overlays import padded
 from mle_core.figures.scene import Axis, Card, Handle, Panel, PanelStack, Readout, Scene
@@ -31,7 +30,7 @@ def _samples_panel(
     typed: Array,
     dragged: Sequence[Value],
     behind: list[Mark],
-    moves: Callable[[int, Any, Any], dict[str, Any]],
+    moves: Callable[[int, Value, Value], dict[str, Value]],
     backwards: Value = False,
 ) -> Panel:
     """A row for each observation: its value in A, and the handle that is its value in B."""
@@ -72,7 +71,7 @@ def _parameter_axis(example: SameSum) -> Axis:
     return Axis(symbol, mean - reach, mean + reach)
 
 
-def _summit(example: SameSum, values: Sequence[Value], loglik: Callable[[Value], Any]) -> Any:
+def _summit(example: SameSum, values: Sequence[Value], loglik: Callable[[Value], Value]) -> Value:
     """Where ℓ is highest."""
     if example.sufficient:
         return sum(values) / len(values)
@@ -87,9 +86,9 @@ def sum_scene(example: SameSum) -> Scene:
     model, typed, (low, high) = example.model, example.values, example.limits
     count, axis, held = len(typed), _parameter_axis(example), switch("hold", "Hold the sum", True)
     grips = [probe(f"x{i + 1}", start, low, high) for i, start in enumerate(example.twin)]
-    dragged: list[Any] = [np.rint(each) if example.whole else each for each in grips]
+    dragged: list[Value] = [np.rint(each) if example.whole else each for each in grips]
 
-    def moves(index: int, to: Value, _: Value) -> dict[str, Any]:
+    def moves(index: int, to: Value, _: Value) -> dict[str, Value]:
         partner = (index + 1) % count
         others = [each for i, each in enumerate(dragged) if i not in (index, partner)]
         moved, restoring = example.traded(others, to)
@@ -98,7 +97,7 @@ def sum_scene(example: SameSum) -> Scene:
             f"x{partner + 1}": np.where(held, restoring, grips[partner]),
         }
 
-    def loglik_of(values: Sequence[Value] | Array) -> Callable[[Value], Any]:
+    def loglik_of(values: Sequence[Value] | Array) -> Callable[[Value], Value]:
         return lambda theta: sum(model.log_density(x, theta) for x in values)
 
     of_a, of_b = loglik_of(typed), loglik_of(dragged)
@@ -106,14 +105,14 @@ def sum_scene(example: SameSum) -> Scene:
     top_a, top_b, total = of_a(peak_a), of_b(peak_b), sum(dragged)
     knots = np.linspace(axis.at(1e-3), axis.high, 121 if example.sufficient else 201)
     at = probe("theta", landscape.round_within(axis.at(0.68), axis), knots[0], axis.high)
-    axis = landscape.off_centre(axis, peak_a, at)
+    axis = landscape.off_centre(axis, float(peak_a), at)
     (curve_a, below_a), (curve_b, below_b) = (
         [example.relative_loglik(values, theta, peak) for theta in (knots, at)]
         for values, peak in ((list(typed), peak_a), (dragged, peak_b))
     )
     loglik_a, loglik_b = top_a + below_a, top_b + below_b
     same_sum = example.same_sum(total)
-    same_shape: Any = same_sum
+    same_shape: Condition = same_sum
     if not example.sufficient:
         same_shape = np.sum(np.abs(curve_b - curve_a) / (1 - curve_a)) < 1e-5 * len(knots)
 
@@ -140,8 +139,8 @@ def sum_scene(example: SameSum) -> Scene:
             ),
         ]
 
-    ceiling = max(top_a, loglik_of([typed.mean()] * count)(typed.mean()))
-    floor = min(top_a, np.max(loglik_of(example.twin)(knots))) - 1.4 * _DEPTH
+    ceiling = max(float(top_a), float(loglik_of([typed.mean()] * count)(typed.mean())))
+    floor = min(float(top_a), np.max(loglik_of(example.twin)(knots))) - 1.4 * _DEPTH
     gap, caption = top_b - top_a + (below_b - below_a), floor + 0.13 * (ceiling - floor)
     raw = Panel(
         "Log-likelihoods",
@@ -205,7 +204,7 @@ def sum_scene(example: SameSum) -> Scene:
     return Scene([PanelStack([each]) for each in (samples, raw, shapes)], readouts, cards, hint)
 
 
-def _plateau(low: Value, high: Value, axis: Axis) -> tuple[Any, Any]:
+def _plateau(low: Value, high: Value, axis: Axis) -> tuple[Value, Value]:
     """The outline of L, which is 1 from `low` to `high` and otherwise 0."""
     height = np.where(low <= high + 1e-12, 1.0, 0.0)
     return join(axis.low, low, low, high, high, axis.high), join(0, 0, height, height, 0, 0)
@@ -219,7 +218,7 @@ def window_scene(example: SameRange) -> Scene:
     dragged = [probe(f"x{i + 1}", x, axis.low, axis.high) for i, x in enumerate(typed)]
     pinned = {int(typed.argmax()): most, int(typed.argmin()): least}
 
-    def moves(index: int, to: Value, _: Value) -> dict[str, Any]:
+    def moves(index: int, to: Value, _: Value) -> dict[str, Value]:
         wanted = [to if i == index else each for i, each in enumerate(dragged)]
         return {
             f"x{i + 1}": np.where(held, pinned.get(i, np.clip(each, least, most)), each)
@@ -257,10 +256,10 @@ def window_scene(example: SameRange) -> Scene:
         [Handle(at, likelihood_a, "The probe's θ", main=True)],
     )
 
-    def pair(of_a: float, of_b: Value) -> Text:
+    def pair(of_a: Value, of_b: Value) -> Text:
         return Text("A: {:.3f}, B: {:.3f}", of_a, np.where(possible, of_b, np.nan))
 
-    first, last = (plain(round(end, 12), 10) for end in ends_a)
+    first, last = (plain(round(float(end), 12), 10) for end in ends_a)
     verdict = Card("Verdict for A", "A single MLE", f"Only θ = {first} covers the data.", "good")
     if first != last:
         verdict = Card("Verdict for A", "Many maxima", f"Every θ in [{first}, {last}].", "caution")

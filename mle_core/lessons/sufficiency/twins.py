@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
 
 import numpy as np
 
@@ -103,7 +102,7 @@ class SameSum:
             return len(values) * (formula(peak, theta) - formula(peak, peak))
         return sum(formula(x, theta) - formula(x, peak) for x in values)
 
-    def traded(self, others: Sequence[Value], to: Value) -> tuple[Any, Any]:
+    def traded(self, others: Sequence[Value], to: Value) -> tuple[Value, Value]:
         """One value moved towards `to`, and the partner that restores the sum beside `others`."""
         pool, (low, high) = self.values.sum() - sum(others), self.limits
         moved = np.clip(to, np.maximum(low, pool - high), np.minimum(high, pool - low))
@@ -127,12 +126,12 @@ class SameRange:
         return cls(values)
 
 
-def window_maximisers(values: Sequence[Value] | Array) -> tuple[Any, Any]:
+def window_maximisers(values: Sequence[Value] | Array) -> tuple[Value, Value]:
     """The ends of the interval of θ on which L = 1."""
     return reduce(np.maximum, values) - 0.5, reduce(np.minimum, values) + 0.5
 
 
-def wayward_estimate(values: Sequence[Value] | Array, first: Value) -> Any:
+def wayward_estimate(values: Sequence[Value] | Array, first: Value) -> Value:
     """An MLE that is no function of (min, max): the first value picks its place in the interval."""
     low, high = window_maximisers(values)
     return low + (high - low) * np.cos(first) ** 2

@@ -2,15 +2,14 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from mle_core.figures import marks
 from mle_core.figures.cards import fit_cards, verdict_card
 from mle_core.figures.curve import Curve, interval_mark
-from mle_core.figures.live import Value, probe
+from mle_core.figures.live import Live, Value, probe
 from mle_core.figures.marks import Spoiler, Text
 from mle_core.figures.observations import observation
 from mle_core.figures.scene import (
@@ -35,7 +34,7 @@ from mle_core.numerics.arrays import Array
 _THETA = Parameter("theta", "θ", r"\theta", 0, 1)
 
 
-def _count(signs: Signs) -> Value:
+def _count(signs: Signs) -> Live:
     return observation("m", signs.negatives, 0, signs.size, step=1)
 
 
@@ -47,7 +46,7 @@ def _hidden_column(
     axis = Axis("the hidden value X", centre - 4, centre + 4)
     x, tail = np.linspace(axis.low, axis.high, 121), np.linspace(axis.low, 0, 81)
 
-    def density(at: Value, mean: Value = mu, spread: Value = sigma) -> Any:
+    def density(at: Value, mean: Value = mu, spread: Value = sigma) -> Value:
         return np.exp(model.log_density(at, (mean, spread * spread)))
 
     share = Text("θ = {:.3g}", chance_negative(mu, sigma))
@@ -102,7 +101,7 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
     span = Axis(
         "θ = Φ(−μ)", min(chances[0], *bernoulli.centre), max(chances[-1], *bernoulli.centre)
     )
-    in_theta = Curve(bernoulli, span, chance_negative(mu))
+    in_theta = Curve(bernoulli, span, ndtr(-mu))
 
     left = in_mu.panel(None if hidden is None else [TRUE_MEAN])
     left.title = "ℓ in μ"
@@ -168,7 +167,7 @@ def cost_scene(signs: Signs) -> Scene:
     mu, means = probe("truth", 1.0, axis.low, axis.high), np.linspace(axis.low, axis.high, 141)
     kept, fails = threshold.information_kept, lambda at: threshold.chance_of_no_mle(at, signs.size)
 
-    def column(title: str, name: str, share: Callable[[Value], Any], main: bool) -> PanelStack:
+    def column(title: str, name: str, share: Callable[[Value], Value], main: bool) -> PanelStack:
         curve = marks.line(means, 100 * share(means), "first", width=3)
         handle = Handle(mu, 100 * share(mu), "The true mean", magnet=(0, 0), main=main)
         description = f"{title}, as a curve against the true mean."

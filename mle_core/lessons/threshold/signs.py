@@ -3,7 +3,6 @@
 import dataclasses
 import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.special import log_ndtr, ndtr
@@ -24,20 +23,20 @@ def hidden_values(seed: int, size: int) -> Array:
     return get_model("normal").draw((TRUE_MEAN, 1.0), size, Draws(seed))
 
 
-def information_kept(mu: Value) -> Any:
+def information_kept(mu: Value) -> Value:
     """The Fisher information in a sign, as a share of that in the value itself."""
     return np.exp(-mu * mu - math.log(2 * math.pi) - log_ndtr(mu) - log_ndtr(-mu))
 
 
-def chance_of_no_negatives(mu: Value, size: int) -> Any:
+def chance_of_no_negatives(mu: Value, size: int) -> Value:
     return np.exp(size * log_ndtr(mu))
 
 
-def chance_of_no_mle(mu: Value, size: int) -> Any:
+def chance_of_no_mle(mu: Value, size: int) -> Value:
     return chance_of_no_negatives(mu, size) + chance_of_no_negatives(-mu, size)
 
 
-def chance_negative(mu: Value, sigma: Value = 1.0) -> Any:
+def chance_negative(mu: Value, sigma: Value = 1.0) -> Array:
     return ndtr(-mu / sigma)
 
 
