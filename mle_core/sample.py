@@ -1,9 +1,8 @@
 """Observations with their weights and censoring, validated once, on entry."""
 
 from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import cached_property
 from typing import NamedTuple, Self, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from mle_core.errors import DataError
 from mle_core.numerics.arrays import Array, Indices, Mask
 
-T = TypeVar("T")
 Number = TypeVar("Number", np.float64, np.complex128)
 
 LARGEST_VALUE = 1e100  # squares and their sums must stay finite
@@ -182,19 +180,6 @@ class Sample:
 def count_sample(limit: float, below: float, size: float) -> Sample:
     """`size` values, of which all that is known is how many are at or below `limit`."""
     return Sample.from_intervals([-np.inf, limit], [limit, np.inf], [below, size - below])
-
-
-def once_a_sample(summarise: Callable[[Sample], T]) -> Callable[[Sample], T]:
-    """Keep each summary for as long as its sample lives."""
-    known: WeakKeyDictionary[Sample, T] = WeakKeyDictionary()
-
-    @wraps(summarise)
-    def remembering(sample: Sample) -> T:
-        if sample not in known:
-            known[sample] = summarise(sample)
-        return known[sample]
-
-    return remembering
 
 
 def _joined(lower: Array, upper: Array) -> tuple[Array, Array]:

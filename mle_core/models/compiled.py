@@ -20,6 +20,7 @@ from mle_core.search.parameter import Theta
 X = sp.Symbol("x", real=True)
 #: Numbers in one working array. Any larger, and the allocator maps fresh pages for each.
 BLOCK = 2**13
+_FLOATS = frozenset({float, np.float64})
 GeneratedCode = Callable[
     ..., list[Array]
 ]  # called with grids, numbers or the explorer's live values
@@ -61,7 +62,7 @@ class _NumPyPrinter(SciPyPrinter):
         base = code = f"({self._print(expr.base)})"
         for bit in f"{abs(int(expr.exp)):b}"[1:]:
             code = f"({code}**2{f'*{base}' if bit == '1' else ''})"
-        return code if expr.exp > 0 else f"(1/{code})"
+        return code if expr.exp > 0 else f"(1.0/{code})"
 
 
 def largest_integer(expression: sp.Basic) -> int:
@@ -162,7 +163,7 @@ class Summed:
 
 
 def _weighted_sums(code: GeneratedCode, theta: Theta, x: Array, weights: Array) -> list[Array]:
-    if len(weights) <= BLOCK and all(isinstance(t, float) for t in theta):
+    if len(weights) <= BLOCK and _FLOATS.issuperset(map(type, theta)):
         return [term.dot(weights) for term in code(x, *theta)]
     columns = as_columns(theta)
     totals: list[Array] = []

@@ -3,14 +3,15 @@
 import numpy as np
 
 from mle_core.numerics.arrays import Array
-from mle_core.sample import Sample, once_a_sample
+from mle_core.numerics.remembering import once_each
+from mle_core.sample import Sample
 
 _RUN = 32  # neighbouring limits that are replaced by two
 _KEPT = 1024  # at each end, where neighbours are too far apart
 _WORTHWHILE = 4 * _KEPT
 
 
-@once_a_sample
+@once_each
 def condensed(sample: Sample) -> Sample | None:
     """A stand-in for the censored rows, if there are many. The caller checks how good it is."""
     left, right, between = sample.censored_groups

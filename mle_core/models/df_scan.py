@@ -14,7 +14,7 @@ _CLEAR = 0.002  # in ℓ
 def lone_peak(x: Array, weights: Array, loc: float, scale: float) -> tuple[Array, float] | None:
     """(df, loc, scale) near the peak, and a height that it passes, if the profile plainly has one.
 
-    A df of ∞ means that it rises all the way to the normal model. At each df, ℓ has one peak in
+    A df of ∞ or 1 means that it rises all the way to that end. At each df, ℓ has one peak in
     loc and scale, which Kent, Tyler and Vardi's (1994) EM reaches.
     """
     size, gaps = weights.sum(), x - loc
@@ -38,6 +38,9 @@ def lone_peak(x: Array, weights: Array, loc: float, scale: float) -> tuple[Array
         light_tails = size * (squares * squares) @ weights < 2.99 * (squares @ weights) ** 2
         limit = np.array([np.inf, loc, scale]), float(profile[best])
         return limit if light_tails and (profile + doubt).argmax() == best else None
+    if lone and not best:
+        edge = np.array([1, loc + centres[0], np.sqrt(widths[0])]), float(profile[0])
+        return edge if profile[0] > (profile + doubt)[2:].max() else None
     if not (lone and profile[best] > (profile + doubt)[[0, -1]].max() + _CLEAR):
         return None
     between = (rises[best - 1] + rises[best]) / (rises[best - 1] - rises[best]) / 2

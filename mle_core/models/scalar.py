@@ -303,7 +303,7 @@ class ScalarModel(Model):
         inner = theta
         for index, parameter in enumerate(self.parameters):
             for end in parameter.closed_ends:
-                if np.count_nonzero(on_end := theta[index] == end):
+                if (on_end := theta[index] == end) is not np.False_ and np.count_nonzero(on_end):
                     nudge = max(1e-60, math.ulp(end)) * (1 if end == parameter.lower else -1)
                     inner = [*inner[:index], inner[index] + nudge * on_end, *inner[index + 1 :]]
         return inner

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mle_core.numerics.arrays import Array
+from mle_core.numerics.remembering import once_each
 from mle_core.numerics.summaries import mean_of, positive_or
-from mle_core.sample import Sample, once_a_sample
+from mle_core.sample import Sample
 
 
 class Scatter(NamedTuple):
@@ -18,7 +19,7 @@ class Scatter(NamedTuple):
     noise: Array  # the size of each column's rounding errors
 
 
-@once_a_sample
+@once_each
 def scatter_of(sample: Sample) -> Scatter:
     rows = sample.values.reshape(len(sample.values), -1)
     shifted = rows - rows[0]

@@ -50,9 +50,9 @@ class xlog1py(sp.Function):
 
 def log_beta(a: Array, b: Array) -> Array:
     """SciPy's subtracts ln Γ's even when they are huge; with Stirling's terms out, none is."""
-    value, total = special.betaln(a, b), a + b
+    value, total = special.betaln(a, b), np.add(a, b) if type(a) is float else a + b
     huge = total > _PLAIN_BETA_BELOW
-    if not isinstance(huge, np.ndarray | np.bool_ | bool) or not np.count_nonzero(huge):
+    if huge is not np.True_ and not (isinstance(huge, np.ndarray) and huge.any()):
         return value  # a live value, too, whose graph must stay small
     value = np.array(value)
     a, b = (np.broadcast_to(each, value.shape)[huge] for each in (a, b))
@@ -121,7 +121,8 @@ class digamma_gap(sp.Function):
 
 def hurwitz(order: float, z: Numbers) -> Array:
     """SciPy's ζ(order, z) takes −z steps that nothing can stop, so far below zero this is NaN."""
-    return special.zeta(order, np.where(z > -1e3, z, np.nan))
+    safe = z if isinstance(z, float) and z > 0 else np.where(z > -1e3, z, np.nan)
+    return special.zeta(order, safe)
 
 
 class trigamma_gap(sp.Function):

@@ -17,6 +17,7 @@ class Coordinates:
         self.lower = np.array([p.lower for p in parameters], dtype=float)
         self.upper = np.array([p.upper for p in parameters], dtype=float)
         self.bounded = np.isfinite(self.lower) | np.isfinite(self.upper)
+        self.closed = np.array([(p.includes_lower, p.includes_upper) for p in parameters]).T
         self._plain = 1.0 * ~self.bounded
 
     def move(self, theta: Array, step: Array) -> Array:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mle_core.numerics.arrays import Array
+from mle_core.numerics.remembering import once_each
 from mle_core.numerics.tolerances import SEARCH_ERROR, STILL_RISING
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.likelihood import Likelihood
@@ -35,6 +36,7 @@ class _Walk(NamedTuple):
     sure: list[bool]  # whether the other parameters reached a peak
 
 
+@once_each
 def with_escapes(likelihood: Likelihood) -> Verdict:
     """The search's verdict, unless a walk finds a higher peak or shows ℓ rising for ever."""
     found = search(likelihood)
@@ -51,9 +53,9 @@ def with_escapes(likelihood: Likelihood) -> Verdict:
     if found.loglik == math.inf and likelihood.smooth:
         found = FAILED  # a climb that is still crawling up a bent ridge has shown no such thing
     for walk in walks:
-        if walk.logliks[-1] < walk.logliks.max() and not (
-            _is_peak(found) and found.loglik > walk.logliks.max() - SEARCH_ERROR
-        ):
+        is_top = _is_peak(found) or found.status == Status.BOUNDARY
+        beaten = is_top and found.loglik > walk.logliks.max() - SEARCH_ERROR
+        if walk.logliks[-1] < walk.logliks.max() and not beaten:
             found = _peak_near(likelihood, walk.points[walk.logliks.argmax()], found)
     if escape is None or (_is_peak(found) and found.loglik > escape.loglik):
         return found
@@ -61,6 +63,7 @@ def with_escapes(likelihood: Likelihood) -> Verdict:
     return found if attained else escape
 
 
+@once_each
 def far_limits(likelihood: Likelihood) -> list[Verdict]:
     """The edges towards which ℓ levels off, from below or from above."""
     walks = _walks(likelihood, likelihood.free)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -20,6 +21,7 @@ from mle_core.search.verdict import Status, Verdict, has_one_peak
 
 _FURTHEST = 150.0  # in a logarithm: an end further out than this is reported as the range's end
 _FURTHEST_INSIDE = 400.0
+_ON_THE_CUT = 1e-11
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class ConfidenceRegion:
     def interval(self, name: str, covariance: Array | None) -> tuple[float, float]:
         """The least and greatest values of one parameter in the region."""
         index, free = self.likelihood.names.index(name), self.likelihood.free
-        excess = self._excess(index)
+        profile = _Profile(self, index)
+        excess = profile.excess
         inside = [theta[index] for loglik, theta in self.top.peaks if loglik > self.cut]
         low = high = math.nan
         step = None
@@ -63,7 +66,7 @@ class ConfidenceRegion:
         spread = self.likelihood.step_scales[index] / math.sqrt(self.likelihood.size)
         # A followed peak is lost in rounding sooner than one that is searched for afresh.
         level = 3e-3 if self.top.status == Status.LOCAL_ONLY else 1e-9
-        walk = _Bracketing(parameter, excess, step, spread, level)
+        walk = _Bracketing(parameter, excess, profile.followed, self.z, step, spread, level)
         if self.top.theta is None:
             limit = (self.top.limit or {}).get(name, math.nan)
             inside = walk.find_inside(self.anchor[index], limit)
@@ -127,35 +130,57 @@ class ConfidenceRegion:
         sound = arrived & (slope * sides < 0) & ((ends - self.anchor[index]) * sides > 0)
         return np.where(sound, ends, np.nan).tolist()
 
-    def _excess(self, index: int) -> Callable[[float], float]:
-        """The profile's height above the cut-off; NaN where it could not be found."""
-        name, visited = self.likelihood.names[index], [self.anchor]
-        others = [other for other in self.likelihood.free if other != index]
 
-        def globally(value: float) -> float:
-            found = maximise(self.likelihood.holding({name: value}))
-            return math.nan if found.status == Status.NOT_CONVERGED else found.loglik - self.cut
+class _Profile:
+    """The profile's height above the cut-off, along the parameter numbered `index`."""
 
-        def locally(value: float) -> float:
-            """Follow the one peak, from the nearest point on it: elsewhere ℓ is unbounded."""
-            near = np.array(sorted(set(visited), key=lambda point: abs(point[index] - value))[:2])
-            guesses = near[:1]
-            if len(near) == 2:  # on a narrow ridge, only a step along it stays near the top
-                share = (value - near[0, index]) / (near[0, index] - near[1, index])
-                guesses = np.array([near[0], near[0] + share * (near[0] - near[1])])
-            guesses[:, index] = value
-            start = guesses[[np.argmax(self.likelihood.loglik(guesses.T))]]
-            if others and self.likelihood.loglik(start[0]) == -math.inf:
-                # The move has carried an end of the support past the data.
-                start[0] = self.likelihood.holding({name: value}).best_start()
-            end = climb(self.likelihood, start, others, steps=60)
-            if end.converged[0]:
-                visited.append(tuple(end.theta[0]))
-            elif end.loglik[0] > self.top.loglik:
-                return math.inf  # it has slid into a spike
-            return float(end.loglik[0]) - self.cut
+    def __init__(self, region: ConfidenceRegion, index: int) -> None:
+        self.likelihood, self.top, self.cut = region.likelihood, region.top, region.cut
+        self.index, self.name = index, region.likelihood.names[index]
+        self.others = [other for other in region.likelihood.free if other != index]
+        self.visited = {region.anchor}
+        local = region.top.status == Status.LOCAL_ONLY
+        self.excess = cache(self._locally if local else self._globally)
 
-        return cache(locally if self.top.status == Status.LOCAL_ONLY else globally)
+    def _globally(self, value: float) -> float:
+        """NaN where it could not be found."""
+        found = maximise(self.likelihood.holding({self.name: value}))
+        if found.theta:
+            self.visited.add(found.theta)
+        return math.nan if found.status == Status.NOT_CONVERGED else found.loglik - self.cut
+
+    def _start(self, value: float) -> Array:
+        index = self.index
+        near = np.array(sorted(self.visited, key=lambda point: abs(point[index] - value))[:2])
+        guesses = near[:1]
+        if len(near) == 2:  # on a narrow ridge, only a step along it stays near the top
+            share = (value - near[0, index]) / (near[0, index] - near[1, index])
+            guesses = np.array([near[0], near[0] + share * (near[0] - near[1])])
+        guesses[:, index] = value
+        return guesses[[np.argmax(self.likelihood.loglik(guesses.T))]]
+
+    def _locally(self, value: float) -> float:
+        """Follow the one peak, from the nearest point on it: elsewhere ℓ is unbounded."""
+        start = self._start(value)
+        if self.others and self.likelihood.loglik(start[0]) == -math.inf:
+            # The move has carried an end of the support past the data.
+            start[0] = self.likelihood.holding({self.name: value}).best_start()
+        end = climb(self.likelihood, start, self.others, steps=60)
+        if end.converged[0]:
+            self.visited.add(tuple(end.theta[0]))
+        elif end.loglik[0] > self.top.loglik:
+            return math.inf  # it has slid into a spike
+        return float(end.loglik[0]) - self.cut
+
+    def followed(self, value: float) -> float:
+        """A lower bound that takes one short climb and no search; NaN if that does not settle."""
+        likelihood = self.likelihood
+        if not self.others or not likelihood.smooth or self.top.status == Status.LOCAL_ONLY:
+            return math.nan
+        start = self._start(value)
+        moving = [i for i in self.others if start[0, i] not in likelihood.parameters[i].closed_ends]
+        end = climb(likelihood, start, moving, steps=10)
+        return float(end.loglik[0]) - self.cut if end.converged[0] else math.nan
 
 
 @dataclass(frozen=True)
@@ -164,6 +189,8 @@ class _Bracketing:
 
     parameter: Parameter
     excess: Callable[[float], float]
+    followed: Callable[[float], float]
+    z: float
     step: float | None  # the Wald interval's half-width, if there is one
     spread: float  # a length on the data's scale, if there is not
     level: float  # a change in the profile this small, over a leap, shows that it has levelled off
@@ -212,8 +239,14 @@ class _Bracketing:
         return self._crossing(inside, beyond) if self.excess(beyond) < 0 else end
 
     def _crossing(self, inside: float, outside: float) -> float:
-        def finite_excess(value: float) -> float:
-            return float(np.clip(np.nan_to_num(self.excess(value)), -1e3, 1e3))
+        def to_go(value: float, height: Callable[[float], float]) -> float:
+            """In the root of twice the drop, which is nearly straight."""
+            excess = float(np.clip(height(value), -1e3, 1e3))
+            gap = 2 * excess / (self.z + math.sqrt(max(self.z**2 - 2 * excess, 0.0)))
+            return 0.0 if abs(gap) < _ON_THE_CUT * self.z else gap
+
+        def root(height: Callable[[float], float]) -> float:
+            return brentq(to_go, inside, outside, (height,), tolerance, maxiter=300, disp=False)
 
         if self.excess(inside) < 0:
             # At a limit the profile can jump: the region may begin just beside it, or not at all.
@@ -223,7 +256,10 @@ class _Bracketing:
             inside = found
         sizes = abs(outside - inside), abs(outside) or 1.0, abs(inside) or 1.0, self.spread
         tolerance = 1e-13 * min(sizes)
-        end = brentq(finite_excess, inside, outside, xtol=tolerance, maxiter=300, disp=False)
+        with suppress(ValueError):  # SciPy's word for a NaN, or for no change of sign
+            if abs(self.excess(end := root(self.followed))) < 100 * _ON_THE_CUT:
+                return end
+        end = root(lambda value: float(np.nan_to_num(self.excess(value))))
         doubt = math.copysign(2 * tolerance + 16 * math.ulp(end), outside - inside)
         if (
             self.excess(end) > SEARCH_ERROR and self.excess(end + doubt) == -math.inf

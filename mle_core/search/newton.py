@@ -13,11 +13,12 @@ from mle_core.search.coordinates import Coordinates
 from mle_core.search.likelihood import Derivatives, Likelihood, restrict
 from mle_core.search.parameter import Parameter
 
-Objective = Callable[[Array, Indices], Derivatives]  # of points, and their row numbers
+RowDerivatives = Callable[[Array, Indices], Derivatives]  # of points, and their row numbers
 
 # Newton's decrement is the squared distance to the peak in standard errors.
 _ARRIVED = 1e-18
 _LONGEST_STEP = 2.0  # in a logarithm or logit
+_LEAP, _AT_END = 16.0, 1e-10  # towards an end that belongs to the range, and the gain left there
 _SADDLE = -1e-6  # a scaled curvature below this is clearly upwards
 
 
@@ -57,7 +58,7 @@ class _Iterate(NamedTuple):
 
 @np.errstate(all="ignore")
 def ascend(
-    derivatives: Objective,
+    derivatives: RowDerivatives,
     starts: Array,
     parameters: Sequence[Parameter],
     free: list[int],
@@ -90,7 +91,7 @@ def ascend(
     return ends
 
 
-def _advance(objective: Objective, at: _Iterate, space: Coordinates) -> tuple[_Iterate, Mask]:
+def _advance(objective: RowDerivatives, at: _Iterate, space: Coordinates) -> tuple[_Iterate, Mask]:
     """Take each step that leads up and shorten each that does not. Also: which rows are done."""
     new = _assess(objective, space.move(at.theta, at.step), at.rows, space)
     near = at.curved & (at.decrement < NEAR_PEAK)
@@ -105,7 +106,7 @@ def _advance(objective: Objective, at: _Iterate, space: Coordinates) -> tuple[_I
     return _Iterate(*(np.where(better, a.T, b.T).T for a, b in zip(new, kept, strict=True))), done
 
 
-def _assess(objective: Objective, theta: Array, rows: Indices, space: Coordinates) -> _Iterate:
+def _assess(objective: RowDerivatives, theta: Array, rows: Indices, space: Coordinates) -> _Iterate:
     loglik, score, hessian = objective(theta, rows)
     gradient, curvature = space.gradient_and_curvature(theta, score, hessian)
     usable = np.isfinite(loglik + curvature.sum(axis=(1, 2)))
@@ -115,6 +116,15 @@ def _assess(objective: Objective, theta: Array, rows: Indices, space: Coordinate
     decrement = np.vecdot(gradient, step) + (least < _SADDLE)
     reach = np.where(space.bounded, _LONGEST_STEP, 4 * np.abs(theta) + 4)
     step /= (np.abs(step) / reach).max(axis=1, keepdims=True, initial=1.0)
+    if space.closed.any():
+        # Where ℓ is straight up to an end, each step would go only 1 further in the logarithm.
+        closed = np.where(step < 0, *space.closed)
+        ends = np.where(step < 0, space.lower, space.upper)
+        straight = closed & (np.abs(np.abs(step) - 1) < 0.1)
+        step[straight & (np.abs(gradient) > 0.9 * decrement[:, None])] *= _LEAP
+        decrement[straight.any(axis=1) & (decrement < _AT_END)] = 0
+        room = np.where(closed, np.log(np.abs(theta / ends - 1) / 1e-14).clip(0), np.inf)
+        step = step.clip(-room, room)  # any nearer, and it would round to the end itself
     return _Iterate(rows, theta, loglik, step, decrement, least > ROUNDING)
 
 

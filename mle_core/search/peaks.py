@@ -51,6 +51,8 @@ def search_smooth(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
     top = next((p for p in peaks[:1] if p.loglik >= ends.loglik[best] - rounding(p.loglik)), None)
     if top and falls_away(likelihood, np.array(top.theta)):
         found = Verdict(Status.INTERIOR, reason, top.theta, loglik=top.loglik)
+    elif _is_by_closed_end(likelihood, counted[best]):
+        return FAILED  # that end has a search of its own
     else:
         found = examine(likelihood, starts[best], counted[best])
     if found.status == Status.NOT_UNIQUE and one_peak:  # level only to rounding
@@ -61,6 +63,17 @@ def search_smooth(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
         return found
     found = replace(found, proved=bool(proof))
     return _among_peaks(likelihood, found, peaks) if top and len(peaks) > 1 else found
+
+
+def _is_by_closed_end(likelihood: Likelihood, theta: Array) -> bool:
+    """Whether a climb has all but reached an end of a range, on which ℓ is as high."""
+    return any(
+        likelihood.loglik(likelihood.with_fixed(theta, {likelihood.names[index]: end}))
+        > likelihood.loglik(theta)
+        for index in likelihood.free
+        for end in likelihood.parameters[index].closed_ends
+        if abs(theta[index] - end) < 1e-6
+    )
 
 
 def local_only(peak: Peak, unbounded: Verdict) -> Verdict:

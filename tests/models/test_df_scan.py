@@ -19,7 +19,8 @@ def samples():
 def test_the_scan_changes_no_result(monkeypatch):
     quick = [fit("student_t", x, weights=weights) for x, weights in samples()]
     scanned = [each for each in quick if each.likelihood.settled()]
-    assert len(scanned) > 50 and {each.status for each in scanned} == {"interior", "no_maximum"}
+    assert len(scanned) > 50
+    assert {each.status for each in scanned} == {"interior", "boundary", "no_maximum"}
     ends = [each.interval("df") for each in scanned[:4]]
     monkeypatch.setattr(StudentT, "settle", lambda *_: None)
     for result in scanned:

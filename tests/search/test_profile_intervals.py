@@ -7,9 +7,12 @@ import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
 from scipy import stats
+from scipy.optimize import minimize
 
 from mle_core import DataError, Sample, fit
 from mle_core.models import FAMILIES
+from mle_core.search import intervals
+from mle_core.search.maximise import maximise
 from mle_core.search.profile import profile
 from tests.support.references import simulated, top
 
@@ -140,3 +143,21 @@ def test_a_uniform_can_close_in_on_the_point_that_two_bins_share():
     result = fit("uniform", Sample.from_intervals([4, 5], [5, 6], [3, 5]))
     assert result.interval("lower")[1] == approx(5, rel=1e-14)
     assert result.interval("upper")[0] == approx(5, rel=1e-14)
+
+
+def test_a_costly_profile_is_searched_only_a_few_times_an_end(monkeypatch):
+    x = stats.t.rvs(3, 3, 1, size=60, random_state=1)
+    x = x[(x >= 1) & (x <= 6)]
+    result, searches = fit("student_t", x, truncated=(1, 6)), []
+    assert result.status == "boundary"
+    monkeypatch.setattr(intervals, "maximise", lambda held: searches.append(held) or maximise(held))
+    ends = result.interval("loc")
+    assert len(searches) <= 8
+
+    def cost(point, loc):
+        shape = stats.t(point[0], loc, point[1])
+        return len(x) * np.log(shape.cdf(6) - shape.cdf(1)) - shape.logpdf(x).sum()
+
+    for end in ends:
+        best = minimize(cost, [1.5, 0.6], (end,), bounds=[(1, 50), (0.1, 5)], tol=1e-12)
+        assert 2 * (result.loglik + best.fun) == approx(stats.chi2.ppf(0.95, 1), abs=1e-6)

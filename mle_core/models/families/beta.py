@@ -12,9 +12,10 @@ from mle_core.models.special import betaln, hurwitz, log1p, trigamma_gap
 from mle_core.models.spelling import spell
 from mle_core.models.tails import log_beta_below
 from mle_core.numerics.arrays import Array, Numbers
+from mle_core.numerics.remembering import once_each
 from mle_core.numerics.stirling import log1p_shortfall, log_beta_kernel, stirling_slopes
 from mle_core.numerics.summaries import mean_of, moments, positive_or
-from mle_core.sample import Sample, once_a_sample
+from mle_core.sample import Sample
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict
 
@@ -113,7 +114,7 @@ def _is_tight(sample: Sample) -> bool:
     return most - least < 0.1 * min(least, 1 - most)
 
 
-@once_a_sample
+@once_each
 def _means_and_gaps(sample: Sample) -> tuple[Array, Array]:
     """For x and for 1 − x: the mean, and how far its logarithm is above the mean logarithm."""
     x, weights = sample.values, sample.weights

@@ -11,7 +11,7 @@ from scipy import special
 
 from mle_core.formatting import plain
 from mle_core.models.base import SpecialCase
-from mle_core.models.compiled import symmetric
+from mle_core.models.compiled import BLOCK, symmetric
 from mle_core.models.df_scan import lone_peak
 from mle_core.models.families.symmetric import LOC, SCALE, Symmetric, Z, scale
 from mle_core.models.family import FAMILIES, Demonstration
@@ -28,7 +28,7 @@ from mle_core.search.maximise import maximise
 from mle_core.search.newton import climb
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.runaway import HIGHEST_FOUND
-from mle_core.search.verdict import ONE_PEAK, Proof, ProofKind, Status, Verdict, no_maximum
+from mle_core.search.verdict import ONE_PEAK, Proof, ProofKind, Status, Verdict, at_end, no_maximum
 
 df = sp.Symbol("df", real=True)
 _QUARTERS = np.array([0.25, 0.5, 0.75])
@@ -49,6 +49,18 @@ def _middle_and_spread(sample: Sample) -> tuple[float, float]:
     return middle, (high - low) / 2 if high > low else sample.spread / 4
 
 
+def _scored(sample: Sample, df: float, loc: float, scale: float) -> tuple[float, float]:
+    """Two steps of Fisher's scoring, each a fifth of the cost of a Newton step."""
+    (x, weights), size = sample.tally, sample.size
+    for _ in range(2 * (size >= 10 and len(x) <= BLOCK)):
+        gaps = x - loc
+        pulls = weights / (gaps * gaps + df * scale**2)
+        loc += (df + 3) * scale**2 * float(pulls.dot(gaps)) / size
+        inner = (df + 1) * scale**2 * float(np.add.reduce(pulls)) / size
+        scale *= math.exp(max(-1.0, min((df + 3) * (1 - inner) / 2, 1.0)))
+    return loc, scale
+
+
 class HeavyTailed(Symmetric):
     """Far from the centre the density falls like distance to the power −(df + 1)."""
 
@@ -66,7 +78,8 @@ class HeavyTailed(Symmetric):
             shrunk = (1, 0.1, 0.01, 0.001) if sample.is_censored else (1,)
             return [(middle, by * np.hypot(spread, fixed["loc"] - middle)) for by in shrunk]
         if "scale" not in fixed and not sample.is_censored:
-            return [(middle, spread)]
+            known = isinstance(df, float) and df == self.heaviest_df(fixed)
+            return [_scored(sample, df, middle, spread) if known else (middle, spread)]
         count = 41 if "scale" in fixed else 5
         places = np.unique(quantiles(*sample.thinned(2000).points, np.linspace(0, 1, count)))
         width = fixed.get("scale")
@@ -245,6 +258,13 @@ class StudentT(HeavyTailed):
     def starts(self, sample: Sample, fixed: Fixed) -> list[Theta]:
         if "df" in fixed:
             return [(1.0, *guess) for guess in self.place(sample, fixed, fixed["df"])]
+        if not fixed and not sample.is_censored and len(sample.values) > _MOST_SCANNED:
+            middle, spread = _middle_and_spread(sample)
+            stride = len(sample.tally[0]) // 200 + 1
+            few = (each[stride // 2 :: stride] for each in sample.tally)
+            rough = lone_peak(next(few), next(few), middle, 1.2 * spread)
+            if rough and 1 < rough[0][0] < math.inf:
+                return [rough[0]]
         # In a small sample ℓ can peak at more than one df.
         tried = (4.0,) if len(sample.values) > 200 and "scale" not in fixed else (1.5, 6.0)
         return [(nu, *guess) for nu in tried for guess in self.place(sample, fixed, nu)]
@@ -258,8 +278,14 @@ class StudentT(HeavyTailed):
             return None
         if found[0][0] == math.inf:
             return self.edge_verdicts(sample, fixed)[0]
-        (theta,), (loglik,), (converged,) = climb(self.likelihood(sample, fixed), found[0][None])
+        whole, free = self.likelihood(sample, fixed), [1, 2] if found[0][0] == 1 else None
+        (theta,), (loglik,), (converged,) = climb(whole, found[0][None], free)
         if not (converged and loglik > found[1] - SEARCH_ERROR):
+            return None
+        if free and whole.derivatives(theta)[1][0] < 0:
+            reason = at_end(self.parameters[0], 1)
+            return Verdict(Status.BOUNDARY, reason, tuple(theta.tolist()), loglik=float(loglik))
+        if free:  # the peak is just inside
             return None
         return Verdict(Status.INTERIOR, HIGHEST_FOUND, tuple(theta.tolist()), loglik=float(loglik))
 

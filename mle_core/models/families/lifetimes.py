@@ -14,9 +14,10 @@ from mle_core.models.special import hurwitz
 from mle_core.models.spelling import spell
 from mle_core.models.tails import log1mexp, log_gamma_above, log_gamma_below
 from mle_core.numerics.arrays import Array, Numbers
+from mle_core.numerics.remembering import once_each
 from mle_core.numerics.stirling import log_shortfall, stirling_gap, stirling_slopes
 from mle_core.numerics.summaries import mean_of, positive_or
-from mle_core.sample import Sample, once_a_sample
+from mle_core.sample import Sample
 from mle_core.search.likelihood import EMStep
 from mle_core.search.parameter import Fixed, Parameter, Theta
 from mle_core.search.verdict import ONE_PEAK, Proof, Status, Verdict, no_maximum
@@ -183,7 +184,7 @@ class Gamma(Flexible):
         return ONE_PEAK if "shape" in fixed or not sample.is_censored else None
 
 
-@once_a_sample
+@once_each
 def _mean_and_gap(sample: Sample) -> tuple[float, float]:
     """The exact values' mean, and how far its logarithm is above their mean logarithm."""
     x, weights = sample.values, sample.weights
