@@ -117,7 +117,7 @@ class SampleLikelihood(Likelihood):
         rows, record, assumption, *_ = recording_of(self.sample)
 
         def draw(theta: Theta, draws: Draws) -> Likelihood:
-            sample = record(self.model.draw(theta, len(rows), draws))
+            sample = record(self.model.draw(theta, len(rows), draws), draws)
             self.model.check(sample)
             return self.model.likelihood(sample, self.fixed)
 

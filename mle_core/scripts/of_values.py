@@ -71,6 +71,22 @@ upper <- ifelse(x > limits[2], inf, pmax(x, limits[1]))""",
         "lower, upper = np.where(x <= limits, -inf, limits), np.where(x <= limits, limits, inf)",
         "lower <- ifelse(x <= limits, -inf, limits); upper <- ifelse(x <= limits, limits, inf)",
     ),
+    "drawn": Scripts(
+        """\
+ranked = np.lexsort((was_censored, limits))  # for the Kaplan-Meier curve of the limits
+gone = 1 - np.cumprod(1 - was_censored[ranked] / np.arange(n, 0, -1))
+passed = gone[ranked.argsort()]
+place = np.searchsorted(gone, passed + (1 - passed) * rng.random(n), "right")
+ends = np.where(was_censored == 1, limits, np.append(limits[ranked], inf)[place])
+lower, upper = np.minimum(x, ends), np.where(x > ends, inf, x)""",
+        """\
+ranked <- order(limits, was_censored)  # for the Kaplan-Meier curve of the limits
+gone <- 1 - cumprod(1 - was_censored[ranked] / (n:1))
+passed <- gone[order(ranked)]
+place <- findInterval(passed + (1 - passed) * runif(n), gone) + 1
+ends <- ifelse(was_censored == 1, limits, c(limits[ranked], inf)[place])
+lower <- pmin(x, ends); upper <- ifelse(x > ends, inf, x)""",
+    ),
     "classes": Scripts(
         "place = np.searchsorted(limits, x)\nlower, upper = limits[place - 1], limits[place]",
         "place <- findInterval(x, limits, left.open = TRUE)\n"
@@ -125,6 +141,8 @@ class OfValues(Listing):
         if self.recording is None:
             return data_columns(self.sample)
         limits = self.recording.limits
+        if self.recording.design == "drawn":
+            return {"limits": limits, "was_censored": self.recording.censored}
         return {"limits": limits if np.ptp(limits) else limits[:1]} if len(limits) else {}
 
     def log_density(self) -> Piece:

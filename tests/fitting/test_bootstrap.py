@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 
 from mle_core import DataError, Sample, fit
-from mle_core.datasets import load
+from mle_core.draws import Draws
 from mle_core.models.recording import recording_of
 
 inf = math.inf
@@ -62,14 +62,33 @@ def test_it_warns_where_it_fails():
 )
 def test_new_values_are_recorded_as_the_data_were(lower, upper, seen):
     recording = recording_of(Sample.from_intervals(lower, upper))
-    np.testing.assert_array_equal(recording.record(np.array([0.5, 2.5, 7])).rows[:2], seen)
+    recorded = recording.record(np.array([0.5, 2.5, 7]), Draws(0))
+    np.testing.assert_array_equal(recorded.rows[:2], seen)
+
+
+def test_unseen_limits_follow_the_kaplan_meier_curve_beyond_each_value():
+    recording = recording_of(Sample([1, 2, 2, 3, 4, 5], censored=[0, 1, 0, 0, 1, 0]))
+    draws = Draws(0)
+    seen = np.array([recording.record(np.full(6, 9.0), draws).rows.lower for _ in range(4000)])
+    # One of the four still at risk is censored at 2, and one of two at 4.
+    early, late = [1 / 4, 3 / 8, 3 / 8], [0, 1 / 2, 1 / 2]
+    shares = (seen[..., None] == [2, 4, 9]).mean(axis=0)
+    expected = [early, [1, 0, 0], early, late, [0, 1, 0], [0, 0, 1]]
+    np.testing.assert_allclose(shares, expected, atol=0.025)
+
+
+def test_random_censoring_gives_the_estimates_true_spread():
+    """With mean 1 and limits of mean 1, half of the values are seen, so the error is √(2/n)."""
+    x, limits = np.random.default_rng(0).exponential(size=(2, 2000))
+    again = fit("exponential", np.minimum(x, limits), censored=x > limits).bootstrap(600)
+    assert again.standard_errors["mean"] == pytest.approx((2 / 2000) ** 0.5, rel=0.1)
+    assert "Kaplan–Meier" in again.assumption
 
 
 @pytest.mark.parametrize(
     ("result", "options", "cause"),
     [
-        (lambda: fit("weibull", load("remission").sample), {}, "different limits"),
-        (lambda: fit("weibull", [1, 2, 3], censored=[0, 1, 0]), {}, "cannot be simulated"),
+        (lambda: fit("normal", Sample.from_intervals([0, 1, 4], [2, 3, 4])), {}, "differ between"),
         (lambda: fit("normal", [1, 2], weights=[0.5, 2]), {}, "whole number"),
         (lambda: fit("normal", [1, 2], weights=[1e6, 2]), {"count": 2}, "At most 1,000,000"),
         (lambda: fit("normal", [1, 2], weights=[1e5, 2]), {"count": 10**5}, "too many"),

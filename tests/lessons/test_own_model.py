@@ -104,7 +104,11 @@ def test_the_model_stays_on_offer_beside_the_examples():
 @pytest.mark.parametrize(
     ("values", "left", "why"),
     [
-        ({"set": "remission"}, ["intervals", "optimisers"], "censored at different limits"),
+        (
+            {"source": "paste", "data": "<2 1 3 <4 5 6", "model": "normal"},
+            ["intervals", "optimisers"],
+            "differ between rows",
+        ),
         ({"source": "paste", "data": "4 4 4", "model": "normal"}, [], "no highest value"),
         ({"source": "paste", "data": "1 2 " * 2501, "model": "normal"}, [], "room for 5,000 rows"),
     ],

@@ -49,7 +49,7 @@ def test_a_greek_letter_may_be_spelled_out():
         ({"null": "rate = 1"}, "no parameter 'rate'"),
         ({"null": "shape = -1"}, "cannot be fixed at"),
         ({"null": "shape = 2", "fixed": "shape = 1"}, "Free it first"),
-        ({"set": "remission", "refits": "200"}, "censored at different limits"),
+        ({"source": "paste", "data": "<2 1 3 <4 5 6", "refits": "200"}, "differ between rows"),
     ],
 )
 def test_a_refusal_stands_by_its_box_and_leaves_the_rest(link, cause):

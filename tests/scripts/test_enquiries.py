@@ -21,6 +21,11 @@ CASES = {
         "exp(-(2/scale)^shape)",
         "shape = 1, scale = 2",
     ),
+    "censored at different times": (
+        lambda: fit("weibull", load("remission").sample),
+        "exp(-(2/scale)^shape)",
+        "shape = 1",
+    ),
     "classes": (
         lambda: fit("normal", Sample.from_intervals([0, 1, 2, 3], [1, 2, 3, 4], [4, 9, 8, 3])),
         "mu / sqrt(σ²)",

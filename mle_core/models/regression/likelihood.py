@@ -239,7 +239,7 @@ class Regression(Likelihood):
 
         def draw(theta: Theta, draws: Draws) -> Likelihood:
             each = model.family_theta(self.predictors(theta)[rows], theta[self.count :])
-            sample = record(model.quantile(draws.uniform(len(rows)), each))
+            sample = record(model.quantile(draws.uniform(len(rows)), each), draws)
             return type(self)(model, sample, covariates).holding(self.fixed)
 
         return Simulator(draw, f"The covariates stay as they are. {assumption}".strip())

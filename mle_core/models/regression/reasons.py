@@ -14,8 +14,8 @@ from mle_core.numerics.arrays import Indices, Mask
 
 ONE_PEAK = "This regression's log-likelihood can have only one peak, and this is it."
 NO_MORE_THAN_POISSON = (
-    "The counts vary about their fitted means no more than the Poisson model allows, so the "
-    "likelihood keeps rising as the size grows and has no maximum."
+    "The search found no size that fits better than the Poisson model, which is the limit as the "
+    "size grows. So it found no maximum, though that is not a proof."
 )
 
 

@@ -132,7 +132,7 @@ def test_separation_agrees_with_exact_enumeration(family, link):
             "negative_binomial",
             [2, 3, 2, 3, 5, 5],
             {"covariates": {"g": list("aaaabb")}},
-            "no more than the Poisson",
+            "The search found no size that fits better than the Poisson",
             {"intercept": math.log(2.5), "g[b]": math.log(2), "size": INF},
         ),
     ],
