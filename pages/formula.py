@@ -2,18 +2,11 @@
 
 from contextlib import suppress
 
-from mle_core import DataError, Status, jobs
+from mle_core import DataError, jobs
 from mle_core.formatting import as_equations, tex
-from mle_core.lessons.common.enquiries import with_answers
 from mle_core.lessons.formula import LESSON
 from mle_core.lessons.formula.direct import DirectSettings
-from mle_core.lessons.formula.typed_problem import (
-    closed_form_of,
-    fitted,
-    formula_scripts,
-    report_of,
-)
-from mle_core.models.formula.closed_form import with_hat
+from mle_core.lessons.formula.typed_problem import closed_form_of, fitted
 from mle_core.reading.formula_words import FUNCTIONS
 from pages.parts import direct_text, lesson
 from pages.parts.lesson import Step
@@ -25,8 +18,8 @@ HOW_TO_TYPE = f"""## How to type it
 - **In pieces:** `e^(θ - x) I(x > θ)` or `2x/t if x <= t; 2(1 - x)/(1 - t) otherwise`.
 - **Support of a density:** `0 < x < 1`, `x ∈ (0, ∞)`, `t > theta` or `all x`.
 - **Support of a mass function:** `x = 0, 1`, `k = 1, 2, ...` or `x = 1, ..., N`.
-- **One to three parameters:** `theta > 0`, `p ∈ [0, 1]`, `μ; σ² > 0`, `a < b`, `k = 1, 2, ...` or
-  `θ ∈ {{0, 1}}`. Add known constants like `n = 10`.
+- **One to three parameters:** `theta > 0`, `p ∈ [0, 1]`, `μ; σ² > 0`, `a < b`, `k = 1, 2, ...`,
+  `θ ∈ {{0, 1}}` or `(μ, σ) ∈ ℝ × (0, ∞)`. Add known constants like `n = 10`.
 - **Data:** a list, or a pasted table of values and frequencies. `6+` is censored: more than 6.
   Leave it empty for the derivation alone.
 
@@ -128,25 +121,16 @@ solved = (
     + f". {as_equations(formulas)}"
 )
 if found.theta is not None and found.loglik is not None:
-    estimates = zip(parameters, found.theta, strict=True)
-    numbers = [rf"{with_hat(p.latex)} = {tex(value, 6)}" for p, value in estimates]
-    numbers_shown = as_equations([r", \quad ".join([*numbers, rf"\ell = {tex(found.loglik, 6)}"])])
-    which = {Status.NOT_UNIQUE: "one of the maximisers", Status.LOCAL_ONLY: "the best peak"}
-    steps.append(
-        Step(
-            f"Find {which.get(found.status or Status.INTERIOR, 'the maximum')}.",
-            f"{solved}On these data that gives the same as the fit above.{numbers_shown}"
-            if formulas
-            else f"No short formula was found. The search gives:{numbers_shown}",
-        )
-    )
+    how = "No short formula was found. The search gives:"
+    how = f"{solved}On these data that gives the same as the fit above." if formulas else how
+    numbers = direct_text.estimates(parameters, found.theta, found.loglik)
+    steps.append(Step(direct_text.last_title(found.status), how + numbers))
 elif not problem.has_data:
     unsolved = "No short formula was found. Type some data, and a search will look for it."
     steps.append(Step("Find the maximum.", solved if formulas else unsolved))
 lesson.derivation(steps, "The derivation, for this formula")
 
-if problem.has_data:
-    answers = direct_text.show_typed_fit(problem, parameters, fitted, report_of)
+show_code = direct_text.show_findings(parameters, fitted, problem) if problem.has_data else None
 
 lesson.slips(
     (
@@ -158,7 +142,5 @@ lesson.slips(
     )
 )
 lesson.prose(HOW_TO_TYPE)
-if problem.has_data:
-    shown = problem, lesson.level()
-    scripts = jobs.shared.run("Writing the code…", formula_scripts, *shown, timeout=8)
-    lesson.scripts(*with_answers(scripts, answers))
+if show_code:
+    show_code()

@@ -25,6 +25,7 @@ from mle_core.models.em import Split, em_step, summands
 from mle_core.models.latex import latex
 from mle_core.models.scalar_likelihood import ScalarLikelihood
 from mle_core.models.scan import scan_for_starts
+from mle_core.models.special import in_textbook_form
 from mle_core.numerics.arrays import Array, Numbers, Truths, stack
 from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, EMStep
@@ -62,7 +63,7 @@ class ScalarModel(Model):
     @cached_property
     def expression(self) -> sp.Expr:
         """The log-density in ordinary SymPy functions."""
-        return self.formula.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+        return in_textbook_form(self.formula)
 
     @cached_property
     def latex(self) -> str:

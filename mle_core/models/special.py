@@ -4,6 +4,8 @@ Each has NumPy code (`_imp_`, which `lambdify` picks up) and its derivative. Tho
 log-density also give their `textbook` form, which is what a page shows.
 """
 
+from collections.abc import Container
+
 import numpy as np
 import sympy as sp
 from scipy import special
@@ -12,6 +14,17 @@ from mle_core.numerics.arrays import Array, Numbers
 from mle_core.numerics.stirling import SERIES_FROM, log1p_shortfall, stirling_gap, stirling_slopes
 
 _PLAIN_BETA_BELOW = 1000
+
+
+def in_textbook_form(formula: sp.Expr, kept: Container[str] = ()) -> sp.Expr:
+    """In ordinary SymPy functions, save those whose names are `kept`."""
+
+    def is_ours(part: sp.Basic) -> bool:
+        return hasattr(part, "textbook") and type(part).__name__ not in kept
+
+    while any(map(is_ours, formula.atoms(sp.Function))):
+        formula = formula.replace(is_ours, lambda part: part.textbook())
+    return formula
 
 
 class log1p(sp.Function):

@@ -27,7 +27,7 @@ _CALLS = {
     "choose": r"\binom{%s}{%s}",
     "factorial": r"\left(%s\right)!",
 }
-_FUNCTIONS = {"Beta": "B", "erf": r"\operatorname{erf}"}
+_FUNCTIONS = {"Beta": "B", "erf": r"\operatorname{erf}", "sech": r"\operatorname{sech}"}
 _JOINERS = {"both": r" \text{ and } ", "either": r" \text{ or } "}
 
 Node = Tree | Token

@@ -56,7 +56,7 @@ _REWRITES = [
     (r"\.(?: ?\.)+|[…⋯]|···", "..."),
     (r"(?i)(?<![^\W\d])(?:infinity|inf|oo)\b", "∞"),
     (r"\bin\b(?=\s*(?:[(\[{ℝℕℤ]|[RNZ]\b))", "∈"),
-    (r"∈\s*(?:[ΩΘ]|\\Omega|\\Theta)\s*=", "∈"),  # the name of the parameter space
+    (r"∈\s*(?:[A-ZΑ-Ω]|\\[A-Z][a-z]+)\s*=", "∈"),  # the name of the parameter space
     (rf"{_REALS}(?:[_^]?(?:[+⁺₊]|\{{(?:\+|>\s*0)\}}))", r"\1 (0, ∞)"),
     (_REALS, r"\1 (-∞, ∞)"),
     (r"∈\s*[Nℕ](?:_?\{?[0₀]\}?)", "∈ {0, 1, ...}"),

@@ -52,6 +52,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., sympy.Expr], int]] = {
     "sinh": (sympy.sinh, 1),
     "cosh": (sympy.cosh, 1),
     "tanh": (sympy.tanh, 1),
+    "sech": (lambda z: 1 / sympy.cosh(z), 1),
     "erf": (sympy.erf, 1),
     "Phi": (_normal_cdf, 1),
     "Gamma": (sympy.gamma, 1),

@@ -21,8 +21,10 @@ from mle_core.scripts.writing import (
     Scripts,
     array,
     assign,
+    call,
     comment,
     define,
+    each_of,
     entry,
     joined,
     quoted,
@@ -41,10 +43,6 @@ _WALD = Scripts(
 _EIGENVALUES = Scripts(
     'print("eigenvalues of the Hessian", *-1 / np.linalg.eigvalsh(covariance(mle)))',
     'cat("eigenvalues of the Hessian", -1 / rev(eigen(covariance(mle))$values), "\\n")',
-)
-_PROFILE = Scripts(
-    "*interval(lambda value: twice_drop(<i>, value), <cut>, <inside>, <stride>[<i>])",
-    "interval(function(value) twice_drop(<i>, value), <cut>, <inside>, <stride>[<i>])",
 )
 
 
@@ -188,18 +186,13 @@ def _intervals(result: FitResult, level: float) -> list[Piece]:
         if regular:
             lines.append(show('"Wald"', quoted(name), _WALD.filled(i=i, level=level)))
         if is_profiled(result):
-            ends = _PROFILE.filled(
-                i=i,
-                cut=tools.chi_squared_cut(level, *result.exact_law(name) or ()),
-                inside=tools.accepted(result, name, partial(result.interval, name, level)),
-                stride="errors" if regular else "step",
-            )
-            lines.append(show('"profile"', quoted(name), ends))
+            cut = tools.chi_squared_cut(level, *result.exact_law(name) or ())
+            inside = tools.accepted(result, name, partial(result.interval, name, level))
+            ends = tools.profile_ends(i, cut, inside, "errors" if regular else "step")
+            lines.append(show('"profile"', quoted(name), each_of(ends)))
     if not is_profiled(result):
         return [joined(*lines, comment("The profile intervals are beyond so simple a climb."))]
-    drop = "2 * (loglik(mle) - loglik(refit(i, value, mle)))"
-    helpers = tools.refit(result), define("twice_drop", "i, value", gives=drop), tools.INTERVAL
-    return [*helpers, joined(*lines)]
+    return [tools.refit(result), tools.INTERVAL, joined(*lines)]
 
 
 def _findings(result: FitResult, level: float | None = None) -> list[Piece]:
@@ -209,10 +202,7 @@ def _findings(result: FitResult, level: float | None = None) -> list[Piece]:
     if result.estimate is not None:
         return [*_estimates(result), *(_intervals(result, level) if level else ())]
     names = "There is no estimate to find. These values of " + ", ".join(result.free)
-    lines = (
-        show('"loglik"', Scripts(*["loglik(<at>)"] * 2).filled(at=vector(point)))
-        for point in _way_up(result)
-    )
+    lines = (show('"loglik"', call("loglik", vector(point))) for point in _way_up(result))
     parts: list[Piece] = [joined(comment(f"{names} lie on the way up."), *lines)]
     if level and len(result.free) == 1 and result.supremum not in (None, math.inf):
         parts += [tools.step_line(result), tools.climb(result), tools.summit(result)]

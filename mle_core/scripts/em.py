@@ -24,8 +24,8 @@ completed <- function(p) {
 )
 _MAXIMISE = Scripts(
     'optimize.minimize(lambda p: -completed(p), par, method="Nelder-Mead", tol=1e-8).x',
-    'optim(par, completed, function(p) slopes(completed, p), method = "BFGS",\n'
-    "      control = list(fnscale = -1, parscale = step, reltol = 1e-14))$par",
+    "optim(par, completed, function(p) ifelse(is.finite(s <- slopes(completed, p)), s, 0),\n"
+    '      method = "BFGS", control = list(fnscale = -1, parscale = step, reltol = 1e-14))$par',
 )
 _TABLE = Scripts("np.array(np.broadcast_arrays(<parts>))", "cbind(<parts>)")
 

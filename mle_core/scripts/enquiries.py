@@ -16,6 +16,7 @@ from mle_core.scripts.writing import (
     Scripts,
     assign,
     both,
+    call,
     comment,
     define,
     each_of,
@@ -37,14 +38,12 @@ _ROUND_AXES = Scripts(
 _PLAIN_AXES = Scripts("axes = np.diag(step)", "axes <- diag(step, length(step))")
 _ALONG_ONE = Scripts(
     """\
-ends = interval(lambda value: 2 * (loglik(mle) - loglik(refit(<i>, value, mle))), <cut>,
-                <inside>, step[<i>])
+ends = <ends>
 places = np.arange(len(mle))
 values = [g(np.where(places == <i>, each, mle)) for each in [*ends, *np.linspace(*ends, 2001)]]
 ends = np.nanmin(values), np.nanmax(values)""",
     """\
-ends <- interval(function(value) 2 * (loglik(mle) - loglik(refit(<i>, value, mle))), <cut>,
-                 <inside>, step[<i>])
+ends <- <ends>
 tried <- c(ends, ends[1] + diff(ends) * seq(0, 1, length.out = 2001))
 ends <- range(sapply(tried, function(each) g(replace(mle, <i>, each))), na.rm = TRUE)""",
 )
@@ -113,14 +112,11 @@ def _interval(function: Derived, level: float, ends: Interval) -> list[Piece]:
         search = _EXTREMES.filled(cut=tools.chi_squared_cut(level), width=width, method=method)
         helpers, search = [], joined(_ROUND_AXES if regular else _PLAIN_AXES, search)
     else:
-        helpers, search = (
-            [tools.refit(result)],
-            _ALONG_ONE.filled(
-                i=tools.place_of(result.free.index(name)),
-                cut=tools.chi_squared_cut(level, *result.exact_law(name) or ()),
-                inside=tools.accepted(result, name, lambda: result.interval(name, level)),
-            ),
-        )
+        place = tools.place_of(result.free.index(name))
+        cut = tools.chi_squared_cut(level, *result.exact_law(name) or ())
+        inside = tools.accepted(result, name, lambda: result.interval(name, level))
+        helpers = [tools.refit(result)]
+        search = _ALONG_ONE.filled(i=place, ends=tools.profile_ends(place, cut, inside))
     note = comment("Its least and greatest values, among the parameters that the data allow.")
     return [*helpers, tools.INTERVAL, joined(note, search, show('"its interval"', each_of("ends")))]
 
@@ -140,7 +136,7 @@ def ratio_test_lines(result: FitResult, smaller: FitResult) -> Scripts:
             joined(entry("null", place), ("=", "<-"), value, by=" ")
             for place, value in zip(places, test.null.values(), strict=True)
         ),
-        assign("null", both("climb(null, <held>)").filled(held=row(*map(tools.place_of, places)))),
+        assign("null", call("climb", "null", row(*map(tools.place_of, places)))),
         assign("statistic", "2 * (loglik(mle) - loglik(null))"),
         show('"statistic"', "statistic", *p_value),
     )

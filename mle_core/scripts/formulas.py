@@ -9,6 +9,7 @@ from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
 from mle_core.errors import DataError
+from mle_core.models.special import in_textbook_form
 from mle_core.scripts.writing import Scripts, literal
 
 _FUNCTIONS = {
@@ -117,17 +118,7 @@ class _Printer(StrPrinter):
     _print_LatticeOp = _print_Function
 
 
-def _ordinary(formula: sp.Expr) -> sp.Expr:
-    """In textbook functions, save those that keep 0 × ln 0 at 0."""
-
-    def is_ours(part: sp.Basic) -> bool:
-        return hasattr(part, "textbook") and type(part).__name__ not in _FUNCTIONS
-
-    while any(map(is_ours, formula.atoms(sp.Function))):
-        formula = formula.replace(is_ours, lambda part: part.textbook())
-    return formula
-
-
 def written(formula: sp.Expr | float) -> Scripts:
-    ordinary = _ordinary(formula if isinstance(formula, sp.Basic) else sp.Number(formula))
+    exact = formula if isinstance(formula, sp.Basic) else sp.Number(formula)
+    ordinary = in_textbook_form(exact, kept=_FUNCTIONS)  # xlogy keeps 0 × ln 0 at 0
     return Scripts(*(_Printer(side).doprint(ordinary) for side in (0, 1)))

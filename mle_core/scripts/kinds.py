@@ -18,16 +18,7 @@ from mle_core.sample import Sample
 from mle_core.scripts.formulas import written
 from mle_core.scripts.listing import Listing, data_columns
 from mle_core.scripts.of_values import OfRegression, OfTruncated, OfValues
-from mle_core.scripts.writing import (
-    Piece,
-    Scripts,
-    array,
-    assign,
-    define,
-    joined,
-    literal,
-    row,
-)
+from mle_core.scripts.writing import Piece, Scripts, array, assign, define, joined, literal, row
 from mle_core.search.likelihood import Likelihood
 
 

@@ -13,16 +13,7 @@ from mle_core.models.recording import Recording
 from mle_core.numerics.arrays import Array
 from mle_core.sample import Sample
 from mle_core.scripts.formulas import identifier, written
-from mle_core.scripts.writing import (
-    Piece,
-    Scripts,
-    assign,
-    comment,
-    define,
-    entry,
-    joined,
-    vector,
-)
+from mle_core.scripts.writing import Piece, Scripts, assign, comment, define, entry, joined, vector
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.parameter import Theta
 

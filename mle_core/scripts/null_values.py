@@ -14,7 +14,7 @@ from mle_core.scripts.writing import (
     Piece,
     Scripts,
     assign,
-    both,
+    call,
     comment,
     define,
     each_of,
@@ -45,9 +45,8 @@ class NullScript:
         self.listing = listing_of(result.likelihood)
         self.parts: list[Piece] = []
 
-    def _ends(self, statistic: Piece, cut: Piece, inside: Piece, place: str = "i") -> Scripts:
-        call = both(f"interval(<statistic>, <cut>, <inside>, step[{place}])")
-        return each_of(call.filled(statistic=statistic, cut=cut, inside=inside))
+    def _ends(self, statistic: str, cut: Piece, inside: Piece) -> Scripts:
+        return each_of(call("interval", statistic, cut, inside, "step[i]"))
 
     def _report(self, title: str, test: str, ends: Callable[[], Interval]) -> Scripts:
         found: list[Piece] = [quoted(title), '"statistic"', "statistic"]
@@ -75,7 +74,7 @@ class NullScript:
         return self.parts.extend([define(test, "value", *lines, gives=squared), report])
 
     def ratio(self, title: str = "Likelihood ratio") -> None:
-        drop = "2 * (loglik(mle) - loglik(refit(i, value, near)))"
+        drop = tools.twice_drop("i", near="near")
         ends = partial(self.result.profile_interval, self.name, self.level)
         self.parts += [define("ratio", "value, near=mle", gives=drop),
                        self._report(title, "ratio", ends)]  # fmt: skip
@@ -119,7 +118,7 @@ class NullScript:
         result = self.result
         self._second(other)
         held = {other: result.anchor[result.likelihood.names.index(other)]}
-        drop = both("2 * (loglik(mle) - loglik(refit(i, value, mle, <j>)))").filled(j=row("j"))
+        drop = tools.twice_drop("i", near=joined("mle", row("j"), by=", "))
         self.parts += [
             define("sliced", "value", gives=drop),
             self._report(
@@ -152,13 +151,7 @@ class NullScript:
             inside = tools.accepted(
                 result, name, partial(result.profile_interval, name, self.level)
             )
-            drop = Scripts("lambda value: <drop>", "function(value) <drop>").filled(
-                drop=f"2 * (loglik(mle) - loglik(refit({place}, value, mle)))"
-            )
-            lines += [
-                assign("ratio", drop),
-                show('"interval"', self._ends("ratio", "cut", inside, place)),
-            ]
+            lines.append(show('"interval"', each_of(tools.profile_ends(place, "cut", inside))))
         self.parts.append(joined(*lines))
 
     @np.errstate(all="ignore")

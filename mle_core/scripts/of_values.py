@@ -17,14 +17,7 @@ from mle_core.numerics.arrays import Array
 from mle_core.sample import Sample
 from mle_core.scripts.formulas import written
 from mle_core.scripts.listing import Listing, data_columns, has_upper_ends
-from mle_core.scripts.writing import (
-    Piece,
-    Scripts,
-    assign,
-    comment,
-    define,
-    joined,
-)
+from mle_core.scripts.writing import Piece, Scripts, assign, comment, define, joined
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.parameter import Theta
 

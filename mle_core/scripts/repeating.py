@@ -17,6 +17,7 @@ from mle_core.scripts.writing import (
     Scripts,
     assign,
     both,
+    call,
     comment,
     define,
     each_of,
@@ -177,12 +178,7 @@ class RepeatScript:
                 for place, name in enumerate(free)
                 if name in ends
             ),
-            assign(
-                "mle",
-                both("climb(climb(start, <at>))").filled(at=row(*edges))
-                if edges
-                else "climb(start)",
-            ),
+            assign("mle", call("climb", call("climb", "start", row(*edges)) if edges else "start")),
             *(_MIDDLE.filled(at=tools.place_of(place)) for place in flat),
             _ESTIMATE,
         ], bool(flat)
@@ -284,7 +280,7 @@ class RepeatScript:
         """An interval covers the target exactly when its test does not reject it."""
         likelihood = self.typical.likelihood
         smooth = [name for name in self.typical.free if name not in likelihood.nonsmooth]
-        drop = "2 * (loglik(mle) - loglik(refit(i, target, start)))"
+        drop = tools.twice_drop("i", "target", "start")
         tests = {"ratio": assign("ratio[run]", drop)}
         if self.name in smooth:
             places = row(*(tools.place_of(self.typical.free.index(name)) for name in smooth))

@@ -13,9 +13,11 @@ from mle_core.scripts.writing import (
     Scripts,
     assign,
     both,
+    call,
     comment,
     define,
     entry,
+    function,
     joined,
     row,
     vector,
@@ -33,12 +35,8 @@ slopes <- function(f, par, share = 1e-4) {
   rbind(apply(nudges, 1, function(h) (f(par + h) - f(par - h)) / (2 * sum(h))))
 }""",
 )
-HESSIAN = Scripts(
-    """\
-def hessian(par):
-    return slopes(lambda p: slopes(loglik, p, 0.005), par, 0.005)""",
-    """\
-hessian <- function(par) slopes(function(p) slopes(loglik, p, 0.005), par, 0.005)""",
+HESSIAN = define(
+    "hessian", "par", gives=call("slopes", function("p", "slopes(loglik, p, 0.005)"), "par, 0.005")
 )
 VARIANCES = Scripts(
     """\
@@ -237,6 +235,16 @@ def eigenvalues(matrix: Piece) -> Scripts:
     return Scripts("*np.linalg.eigvalsh(<of>)", "rev(eigen(<of>, TRUE)$values)").filled(of=matrix)
 
 
+def twice_drop(place: Piece, value: str = "value", near: Piece = "mle") -> Scripts:
+    """The likelihood-ratio statistic for one parameter's value."""
+    return both("2 * (loglik(mle) - loglik(<at>))").filled(at=call("refit", place, value, near))
+
+
+def profile_ends(place: Piece, cut: Piece, inside: Piece, stride: str = "step") -> Scripts:
+    own = both(f"{stride}[<i>]").filled(i=place)
+    return call("interval", function("value", twice_drop(place)), cut, inside, own)
+
+
 def _is_a_ridge(result: FitResult) -> bool:
     if result.hessian is None or result.covariance is None:
         return False
@@ -326,7 +334,7 @@ def summit(result: FitResult) -> Scripts:
     note = "Climb from near the highest peak: other starts may find lower ones."
     if result.estimate is None:
         note = "There is no maximum: this climb ends where the log-likelihood has levelled off."
-    found = both("climb(<start>)").filled(start=rough(result, result.anchor))
+    found = call("climb", rough(result, result.anchor))
     if result.status is Status.NOT_UNIQUE:
         anchor = vector(np.array(result.anchor)[result.likelihood.free])
         return joined(assign("mle", anchor, "one of many maxima"), _UNLESS_BEATEN)

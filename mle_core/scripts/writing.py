@@ -103,6 +103,15 @@ def define(name: str, arguments: str, *lines: Piece, gives: Piece, note: str = "
     )
 
 
+def function(arguments: str, value: Piece) -> Scripts:
+    """One with no name."""
+    return joined((f"lambda {arguments}:", f"function({arguments})"), value, by=" ")
+
+
+def call(name: str, *arguments: Piece) -> Scripts:
+    return joined(f"{name}(", joined(*arguments, by=", "), ")", by="")
+
+
 def loop(name: str, over: Piece, *lines: Piece) -> Scripts:
     form = Scripts("for <name> in <over>:\n<body>", "for (<name> in <over>) {\n<body>\n}")
     return form.filled(name=name, over=over, body=indented(*lines))

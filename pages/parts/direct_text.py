@@ -1,22 +1,14 @@
 """The formula page's text for counts in cells, and for a likelihood typed directly."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
-from mle_core import DataError, FitResult, Status, jobs
+from mle_core import DataError, Status, jobs
 from mle_core.formatting import as_equations, tex
-from mle_core.inference.report import Report
-from mle_core.lessons.common.enquiries import Answer, Enquiries, with_answers
-from mle_core.lessons.formula.direct import (
-    DirectSettings,
-    DirectStudy,
-    fitted,
-    report_of,
-    scripts_of,
-)
+from mle_core.lessons.common.enquiries import Enquiries, report_of, scripts_of, with_answers
+from mle_core.lessons.formula.direct import DirectSettings, DirectStudy, fitted
 from mle_core.models.formula.closed_form import with_hat
 from mle_core.search.parameter import Parameter
 from mle_core.workers import TookTooLong
@@ -25,8 +17,6 @@ from pages.parts.enquiries import show_enquiries
 from pages.parts.lesson import Step
 from pages.parts.onwards import offer_other_lessons
 from pages.parts.report import show_report
-
-TypedT = TypeVar("TypedT", bound=Hashable)
 
 _PARAMETERS = """- **One to four parameters:** `0 ≤ t ≤ 1`, `μ; σ > 0` or `N = 20, 21, ...`.
 - **Constraints** stand beside the ranges, and must be linear: `p > 0; q > 0; p + q < 1`."""
@@ -78,43 +68,43 @@ def _steps(settings: DirectSettings, found: DirectStudy) -> list[Step]:
         ]
     if found.theta is None or found.loglik is None:
         return steps
-    exact = f"{equations.root} = " * bool(equations.root)
-    estimates = zip(settings.parameters, found.theta, strict=True)
-    numbers = [f"{with_hat(each.latex)} = {exact}{tex(value, 6)}" for each, value in estimates]
-    which = {Status.NOT_UNIQUE: "one of the maximisers", Status.LOCAL_ONLY: "the best peak"}
     how = "Setting the score to zero" if equations.root else "The search"
-    shown = r", \quad ".join([*numbers, rf"\ell = {tex(found.loglik, 6)}"])
-    return [
-        *steps,
-        Step(f"Find {which.get(found.status, 'the maximum')}.", f"{how} gives$${shown}$$"),
-    ]
+    shown = estimates(settings.parameters, found.theta, found.loglik, equations.root)
+    return [*steps, Step(last_title(found.status), f"{how} gives{shown}")]
 
 
-def show_typed_fit(
-    problem: TypedT,
-    parameters: Sequence[Parameter],
-    fit: Callable[[TypedT], FitResult],
-    report: Callable[[TypedT, float], Report],
-) -> Iterable[Answer | DataError]:
-    """What follows the derivation of any typed model. Returns the answers, for its scripts."""
-    level = lesson.level()
+def last_title(status: Status | None) -> str:
+    which = {Status.NOT_UNIQUE: "one of the maximisers", Status.LOCAL_ONLY: "the best peak"}
+    return f"Find {which.get(status or Status.INTERIOR, 'the maximum')}."
+
+
+def estimates(
+    parameters: Sequence[Parameter], theta: Sequence[float], top: float, root: str = ""
+) -> str:
+    exact, pairs = f"{root} = " * bool(root), zip(parameters, theta, strict=True)
+    numbers = [f"{with_hat(each.latex)} = {exact}{tex(value, 6)}" for each, value in pairs]
+    return as_equations([r", \quad ".join([*numbers, rf"\ell = {tex(top, 6)}"])])
+
+
+def show_findings(parameters: Sequence[Parameter], *fitting: Hashable) -> Callable[[], None]:
+    """The report and the tools, given a function and its arguments. The result shows the code."""
+    level, run = lesson.level(), partial(jobs.shared.run, timeout=8)
     try:
-        show_report(jobs.shared.run("Working out intervals…", report, problem, level, timeout=8))
+        show_report(run("Working out intervals…", report_of, level, *fitting))
     except TookTooLong:
-        st.info("The intervals for this problem took too long, and were stopped.")
+        st.info("The intervals for this formula took too long, and were stopped.")
     except DataError as refusal:
         st.info(lesson.literal(str(refusal)))
-    enquiries = Enquiries(Enquiries.read(lesson.link().form()), level, (fit, problem))
-    answers = enquiries.answers(partial(jobs.shared.run, timeout=30))
+    enquiries = Enquiries(Enquiries.read(lesson.link().form()), level, fitting)
+    answers = enquiries.answers(partial(run, timeout=30))
     show_enquiries(parameters, answers)
     offer_other_lessons()
-    return answers.values()
+    write = partial(run, "Writing the code…", scripts_of, level, *fitting)
+    return lambda: lesson.scripts(*with_answers(write(), answers.values()))
 
 
 def show_direct(settings: DirectSettings) -> None:
-    problem, level = settings.problem, lesson.level()
     lesson.derivation(_steps(settings, settings.study()), "The derivation, for this problem")
-    answers = show_typed_fit(problem, settings.parameters, fitted, report_of)
-    lesson.prose(HOW_TO_TYPE["likelihood" if problem.counts is None else "cells"])
-    scripts = jobs.shared.run("Writing the code…", scripts_of, problem, level, timeout=8)
-    lesson.scripts(*with_answers(scripts, answers))
+    show_code = show_findings(settings.parameters, fitted, settings.problem)
+    lesson.prose(HOW_TO_TYPE["likelihood" if settings.problem.counts is None else "cells"])
+    show_code()

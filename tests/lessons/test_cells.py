@@ -98,3 +98,5 @@ def test_the_script_takes_the_steps_of_em(language):
     scripts = cells_scripts(LESSON.read(LESSON.form({"view": "em", "at.t": "0.5"})))
     path = [numbers[0] for words, numbers in lines_of(scripts, language) if words == "EM"]
     assert path[:4] == pytest.approx(FROM_A_HALF, abs=1e-6)
+    on_edge = LESSON.form({"view": "em", "table": "linkage", "counts": "10, 0, 0, 0"})
+    assert dict(lines_of(cells_scripts(LESSON.read(on_edge)), language))["EM"][0] > 0.999

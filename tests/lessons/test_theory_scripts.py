@@ -17,9 +17,9 @@ def cases():
     for key, function in invariance.FUNCTIONS.items():
         example = invariance.Induced(function, 6, 20)
         yield key, (invariance_scripts(example), [0.3, example.estimate], 1e-6)
-    for key in root_survey.TITLES:
+    for key in (*root_survey.LINES, "logit"):
         survey = root_survey.Survey.read(key, root_survey.EXAMPLES.get(key, ""))
-        roots = survey.roots[: 2 if key == "mixture" else None]
+        roots = survey.roots
         numbers = [value for root in roots for value in (*root.theta, root.loglik)]
         numbers += {"uniform": [3.4, -5 * np.log(3.4)], "logit": [-3, 2, -1.026188e-10]}.get(
             key, []

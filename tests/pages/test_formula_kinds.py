@@ -6,6 +6,7 @@ import pytest
 
 from mle_core import fit
 from mle_core.course import lesson_at
+from mle_core.lessons.common.enquiries import scripts_of
 from mle_core.lessons.formula import direct
 from tests.support.lessons import cards, open_lesson, scenes, words
 from tests.support.scripts import LANGUAGES, lines_of
@@ -112,7 +113,7 @@ def test_the_scripts_print_the_pages_numbers(link, language):
     problem = lesson.read(lesson.form(link)).problem
     result, printed = (
         direct.fitted(problem),
-        dict(lines_of(direct.scripts_of(problem, 0.95), language)),
+        dict(lines_of(scripts_of(0.95, direct.fitted, problem), language)),
     )
     assert printed["loglik"] == pytest.approx([result.loglik], abs=1e-5)
     for name, value in result.estimate.items():

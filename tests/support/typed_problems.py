@@ -5,13 +5,9 @@ Few random formulas are densities, so most of these put random parts into a form
 
 import random
 
+from mle_core.lessons.common.enquiries import report_of, scripts_of
 from mle_core.lessons.formula.scenes import study
-from mle_core.lessons.formula.typed_problem import (
-    TypedProblem,
-    closed_form_of,
-    formula_scripts,
-    report_of,
-)
+from mle_core.lessons.formula.typed_problem import TypedProblem, closed_form_of, fitted
 from mle_core.models.formula import estimated
 from mle_core.reading.formula_words import FUNCTIONS
 
@@ -123,6 +119,6 @@ def work_through(problem):
         study(problem, names[-1:], "profile")
     closed_form_of(problem)
     if problem.has_data:
-        report_of(problem, 0.95)
-        formula_scripts(problem)
+        report_of(0.95, fitted, problem)
+        scripts_of(0.95, fitted, problem)
     return found

@@ -7,7 +7,7 @@ from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.writing import (
     Scripts,
     assign,
-    both,
+    call,
     comment,
     extended,
     joined,
@@ -36,7 +36,7 @@ def weibull_scripts(data: Count, level: Level) -> Scripts:
     scale = Scripts(
         "<at> / (-np.log(1 - <share>)) ** (1 / shape)", "<at> / (-log(1 - <share>))^(1 / shape)"
     ).filled(at=data.at, share=f"{data.count} / {data.size}")
-    loglik = both("loglik(<par>)").filled(par=row("shape", "scale"))
+    loglik = call("loglik", row("shape", "scale"))
     tie = loop(
         "shape", row(0.5, 1, 2), assign("scale", scale), show('"ridge"', "shape", "scale", loglik)
     )

@@ -3,7 +3,7 @@
 from mle_core.scripts.writing import (
     Scripts,
     assign,
-    both,
+    call,
     comment,
     define,
     each_of,
@@ -21,5 +21,5 @@ def prior_lines(a: float, b: float) -> Scripts:
         comment("Multiply by the prior, and climb the product."),
         assign("of_tosses", "loglik"),
         define("loglik", "par", gives=joined("of_tosses(par)", _PRIOR.filled(a=a, b=b), by=" + ")),
-        show('"the product peaks at"', each_of(both("climb(<at>)").filled(at=vector([0.5])))),
+        show('"the product peaks at"', each_of(call("climb", vector([0.5])))),
     )

@@ -9,11 +9,13 @@ from mle_core.errors import DataError
 from mle_core.fitting import FitResult, fit, likelihood_ratio_test
 from mle_core.fitting.summary import Summary
 from mle_core.inference.experiment import Replication
+from mle_core.inference.report import Report, report_on
 from mle_core.lessons.settings import Form
 from mle_core.models.regression import Regression
 from mle_core.reading.formula import require_short
 from mle_core.reading.formula_words import spell
 from mle_core.reading.typed import read_settings
+from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.downloads import bootstrap_rows, function_rows, ratio_test_rows, rows_csv
 from mle_core.scripts.enquiries import function_script, ratio_test_lines
 from mle_core.scripts.repeating import RepeatScript
@@ -139,6 +141,14 @@ class Enquiries:
             except DataError as refusal:
                 found[key] = refusal
         return found
+
+
+def report_of(level: float, fitted: Callable[..., FitResult], *arguments: Hashable) -> Report:
+    return report_on(fitted(*arguments), level)
+
+
+def scripts_of(level: float, fitted: Callable[..., FitResult], *arguments: Hashable) -> Scripts:
+    return write_scripts(fitted(*arguments), level=level)
 
 
 def with_answers(scripts: Scripts, answers: Iterable[Answer | DataError]) -> Scripts:

@@ -13,6 +13,7 @@ from mle_core.formatting import plain
 from mle_core.lessons.common.roots import MOST_VALUES, check_values
 from mle_core.models import FAMILIES
 from mle_core.models.compiled import Compiled, X
+from mle_core.models.special import in_textbook_form
 from mle_core.numerics.arrays import Array
 from mle_core.reading import Typed, read_numbers
 from mle_core.sample import Sample
@@ -64,7 +65,7 @@ class OneParameter:
 
     def as_function(self, name: str, order: int = 0) -> Scripts:
         """For a script: ℓ or a derivative of it, in the data `x` and the parameter `t`."""
-        term = self._in_t.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+        term = in_textbook_form(self._in_t)
         term = term.diff(_T, order)
         total = Scripts("np.sum(<term>)", "sum(<term>)")
         if not term.has(X):

@@ -12,7 +12,6 @@ from mle_core.figures.explore import DRAG_HINT, Explorer
 from mle_core.figures.observations import HANDFUL
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.fitting import FitResult, Status, fit
-from mle_core.inference.report import Report, report_on
 from mle_core.inference.surfaces import Mode
 from mle_core.lessons.common import choosing
 from mle_core.lessons.controls import DRAGGED
@@ -27,8 +26,6 @@ from mle_core.reading import Typed
 from mle_core.reading.formula import MAX_CHARACTERS, in_box, require_short
 from mle_core.reading.formula_ranges import split_outside_brackets
 from mle_core.reading.short_list import read_short_list
-from mle_core.scripts.any_fit import write_scripts
-from mle_core.scripts.writing import Scripts
 
 KEYS = ("cells", "cell-parameters", "counts", "L", "L-parameters")
 QUESTIONS = {
@@ -131,14 +128,6 @@ def _study(problem: DirectProblem, names: tuple[str, ...], mode: Mode) -> Direct
     scene = pack(explorer.scene(explorer.data_panel(dragged=counts), hint=hint))
     equations = working(likelihood, result.theta)
     return DirectStudy(scene, equations, result.status, result.theta, result.loglik)
-
-
-def report_of(problem: DirectProblem, level: float) -> Report:
-    return report_on(fitted(problem), level)
-
-
-def scripts_of(problem: DirectProblem, level: float) -> Scripts:
-    return write_scripts(fitted(problem), level=level)
 
 
 _BLOOD_GROUPS = {

@@ -6,15 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mle_core.fitting import FitResult, fit
-from mle_core.inference.report import Report, report_on
 from mle_core.models.formula import from_formula
 from mle_core.models.formula.closed_form import closed_form
 from mle_core.models.formula.model import FormulaModel
 from mle_core.reading import Typed, read_observations
 from mle_core.reading.formula import in_box, require_short
 from mle_core.reading.short_list import check_room, check_text_length
-from mle_core.scripts.any_fit import write_scripts
-from mle_core.scripts.writing import Scripts
 
 MAX_VALUES = 5000
 
@@ -71,14 +68,6 @@ def closed_form_of(problem: TypedProblem) -> list[str]:
         return []
     floor = 1e-12 * result.sample.spread
     return form.equations() if np.allclose(theta, result.theta, rtol=1e-6, atol=floor) else []
-
-
-def formula_scripts(problem: TypedProblem, level: float = 0.95) -> Scripts:
-    return write_scripts(fitted(problem), level=level)
-
-
-def report_of(problem: TypedProblem, level: float) -> Report:
-    return report_on(solve(problem)[1], level)
 
 
 _SHARES = "0.62, 0.91, 0.48, 0.77, 0.95, 0.33, 0.84, 0.71"

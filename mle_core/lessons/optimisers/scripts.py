@@ -11,8 +11,10 @@ from mle_core.scripts.writing import (
     Piece,
     Scripts,
     assign,
+    call,
     comment,
     define,
+    function,
     joined,
     quoted,
     script,
@@ -69,10 +71,13 @@ by_hand <- function(par, direction, careful = TRUE) {
   par
 }""",
 )
-_STEPPING = Scripts(
-    "by_hand(start, lambda par, score, rate: <move>)",
-    "by_hand(start, function(par, score, rate) <move>)",
-)
+
+
+def _stepping(move: str, careful: bool = True) -> Scripts:
+    reckless = "" if careful else ("careful=False", "careful = FALSE")
+    return call("by_hand", "start", function("par, score, rate", move), reckless)
+
+
 _LIBRARY = Scripts(
     "optimize.minimize(\n"
     '    lambda par: -loglik(par), start, method="<method>",\n'
@@ -83,15 +88,10 @@ _LIBRARY = Scripts(
     '  method = "<method>", control = list(parscale = step, reltol = 1e-12)\n)$par',
 )
 _RUNS = {
-    Optimiser.GRADIENT: _STEPPING.filled(move="rate * score"),
-    Optimiser.NEWTON: _STEPPING.filled(
-        move=("solved(-hessian(par), score), careful=False",
-              "solved(-hessian(par), score), careful = FALSE")
-    ),
-    Optimiser.SCORING: _STEPPING.filled(move="solved(information(par), score)"),
-    Optimiser.EM: _STEPPING.filled(
-        move=("em_step(par) - par, careful=False", "em_step(par) - par, careful = FALSE")
-    ),
+    Optimiser.GRADIENT: _stepping("rate * score"),
+    Optimiser.NEWTON: _stepping("solved(-hessian(par), score)", careful=False),
+    Optimiser.SCORING: _stepping("solved(information(par), score)"),
+    Optimiser.EM: _stepping("em_step(par) - par", careful=False),
     Optimiser.BFGS: _LIBRARY.filled(
         method="BFGS", steps=STEPS, slopes=" jac=lambda par: -slopes(loglik, par),"
     ),

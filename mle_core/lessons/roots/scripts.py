@@ -1,22 +1,24 @@
 """The lesson's Python and R. Only numbers go into them, never typed text."""
 
+from mle_core.fitting import fit
+from mle_core.lessons.common.two_means import TWO_MEANS
 from mle_core.lessons.roots.survey import LINES, Survey
-from mle_core.scripts.writing import Scripts, assign, define, joined, listed, script, show, vector
+from mle_core.scripts.any_fit import write_scripts
+from mle_core.scripts.writing import (
+    Scripts,
+    array,
+    assign,
+    define,
+    each_of,
+    joined,
+    script,
+    show,
+    vector,
+)
 
 _ONE_SUCCESS = Scripts(
     "special.log_expit(-(a**2) - b**2 * (1 + a) ** 3)",
     "plogis(-a^2 - b^2 * (1 + a)^3, log.p = TRUE)",
-)
-_TWO_MEANS = Scripts(
-    """\
-cost = lambda t: -np.log(stats.norm.pdf(x[:, None], t).mean(axis=1)).sum()
-middle = [x.mean(), x.mean()]  # always a root
-for t in middle, optimize.minimize(cost, [<start>]).x:
-    print(*t, -cost(t))""",
-    """\
-cost <- function(t) -sum(log((dnorm(x, t[1]) + dnorm(x, t[2])) / 2))
-middle <- c(mean(x), mean(x))  # always a root
-for (t in list(middle, nlminb(c(<start>), cost)$par)) cat(t, -cost(t), "\\n")""",
 )
 _SCAN = Scripts(
     """\
@@ -42,8 +44,12 @@ def roots_scripts(survey: Survey) -> Scripts:
         loglik = define("loglik", "a, b", gives=_ONE_SUCCESS)
         return script("The only root, then a higher point.", loglik, lines)
     if survey.key == "mixture":
-        start = listed(round(value, 1) for value in survey.best[0].theta)
-        return script("A root, then the highest peak.", data, _TWO_MEANS.filled(start=start))
+        middle = assign("middle", array(*[("x.mean()", "mean(x)")] * 2), "always a root")
+        return write_scripts(
+            fit(TWO_MEANS, survey.values),
+            middle,
+            show('"root"', each_of("middle"), "loglik(middle)"),
+        )
     model = LINES[survey.key]
     if not survey.roots:
         heading = "The score has no root. The maximum is at the largest value."

@@ -9,7 +9,7 @@ from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.writing import (
     Scripts,
     assign,
-    both,
+    call,
     comment,
     each_of,
     joined,
@@ -36,7 +36,7 @@ def sufficiency_scripts(example: SameSum | SameRange, positions: Mapping[str, fl
         )
     result = fit(example.model.family, example.values, fixed=dict(example.model.fixed))
     places = (vector([round(example.values.mean() + step, 2)]) for step in (0.5, 1, 2))
-    logliks = (both("loglik(<at>)").filled(at=each) for each in places)
+    logliks = (call("loglik", each) for each in places)
     found = show('"sum"', "sum(x)", '"MLE"', each_of("highest(mle)"), '"loglik"', *logliks)
     return write_scripts(
         result,

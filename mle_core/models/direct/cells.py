@@ -14,8 +14,9 @@ from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import Compiled, unpack
-from mle_core.models.direct.space import OnTypedSpace, StatedRanges, TypedSpace
+from mle_core.models.direct.space import MODERATE, OnTypedSpace, TypedSpace
 from mle_core.models.em import Split, em_step
+from mle_core.models.formula.declaration import ParameterRanges
 from mle_core.models.formula.proofs import CONCAVE
 from mle_core.numerics.arrays import Array, Numbers, Truths, stack
 from mle_core.numerics.tolerances import rounding
@@ -29,12 +30,11 @@ from mle_core.search.verdict import Proof, ProofKind, Status, Verdict
 
 MOST_CELLS = 40
 _TOLERANCE = 1e-8
-_MODERATE = 30  # beyond this a formula may overflow and still be sound
 _PERFECT = "The fitted probabilities equal the observed shares, and no others could do better."
 
 
 def from_cells(
-    probabilities: Mapping[str, str] | Sequence[str], parameters: StatedRanges = "theta"
+    probabilities: Mapping[str, str] | Sequence[str], parameters: ParameterRanges = "theta"
 ) -> "CellModel":
     """A model for counts in cells, each with its probability. Unnamed cells are numbered from 1.
 
@@ -56,7 +56,7 @@ class CellModel(Model, Theory[Sample]):
 
     name, title, discrete = "cells", "typed", True
 
-    def __init__(self, texts: dict[str, str], ranges: StatedRanges) -> None:
+    def __init__(self, texts: dict[str, str], ranges: ParameterRanges) -> None:
         if not 2 <= len(texts) <= MOST_CELLS:
             raise DataError(f"Give 2 to {MOST_CELLS} cells, not {len(texts)}.")
         self.texts, self.ranges, self.cells = texts, ranges, tuple(texts)
@@ -81,7 +81,7 @@ class CellModel(Model, Theory[Sample]):
 
     def _require_probabilities(self, points: Array) -> None:
         chances, where = self.chances(points.T), self.space.where
-        undefined = ~np.isfinite(chances) & (np.abs(points).max(axis=1, keepdims=True) < _MODERATE)
+        undefined = ~np.isfinite(chances) & (np.abs(points).max(axis=1, keepdims=True) < MODERATE)
         with np.errstate(invalid="ignore"):
             totals = chances.sum(axis=1)
             astray = np.abs(totals - 1) > _TOLERANCE * np.abs(chances).sum(axis=1)

@@ -8,9 +8,11 @@ import sympy as sp
 
 from mle_core.errors import DataError
 from mle_core.models.compiled import Compiled, unpack
-from mle_core.models.direct.space import OnTypedSpace, StatedRanges, TypedSpace
+from mle_core.models.direct.space import MODERATE, OnTypedSpace, TypedSpace
+from mle_core.models.formula.declaration import ParameterRanges
 from mle_core.models.formula.logarithm import signs
 from mle_core.models.formula.proofs import CONCAVE
+from mle_core.models.special import in_textbook_form
 from mle_core.numerics.arrays import Array, stack
 from mle_core.reading.formula import in_box
 from mle_core.search.likelihood import Derivatives, Likelihood
@@ -20,10 +22,9 @@ from mle_core.search.verdict import Proof, ProofKind
 _AS_LOGARITHM = re.compile(
     r"[\s$]*(ℓ|\\ell|l|\\?(ln|log)\s*(L|lik|\\mathcal\{L\}))\s*(\([^()]*\))?\s*="
 )
-_MODERATE = 30  # beyond this a formula may overflow and still be sound
 
 
-def from_likelihood(formula: str, parameters: StatedRanges = "theta") -> "TypedLikelihood":
+def from_likelihood(formula: str, parameters: ParameterRanges = "theta") -> "TypedLikelihood":
     """The likelihood `formula`, or the log-likelihood if it begins “ℓ(θ) =” or “ln L =”.
 
     >>> from_likelihood("p^7 (1 - p)^3", "0 <= p <= 1").expression
@@ -37,7 +38,7 @@ class TypedLikelihood(OnTypedSpace):
 
     rows, cost = 0, 1
 
-    def __init__(self, text: str, ranges: StatedRanges) -> None:
+    def __init__(self, text: str, ranges: ParameterRanges) -> None:
         self.text, self.ranges, self.space = text, ranges, (space := TypedSpace(ranges))
         self.parameters, self.region = space.parameters, space.region
         logged = _AS_LOGARITHM.match(text)
@@ -71,7 +72,7 @@ class TypedLikelihood(OnTypedSpace):
     def _require_defined(self) -> None:
         space = self.space
         values = space.values(self._logarithm)
-        undefined = np.isnan(values) & (np.abs(space.points) < _MODERATE).all(axis=1)
+        undefined = np.isnan(values) & (np.abs(space.points) < MODERATE).all(axis=1)
         if undefined.any():
             raise DataError(
                 f"The likelihood is undefined when {space.where(space.points[undefined][0])}: "
@@ -80,7 +81,7 @@ class TypedLikelihood(OnTypedSpace):
 
     @cached_property
     def expression(self) -> sp.Expr:
-        return self._logarithm.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+        return in_textbook_form(self._logarithm)
 
     @cached_property
     def _code(self) -> Compiled:

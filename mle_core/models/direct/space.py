@@ -1,7 +1,7 @@
 """A typed parameter space: each parameter's range, and constraints such as p + q < 1."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -12,7 +12,7 @@ import sympy as sp
 from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.compiled import Compiled, as_numbers
-from mle_core.models.formula.declaration import Ends, estimated
+from mle_core.models.formula.declaration import ParameterRanges, estimated
 from mle_core.models.formula.discrete import best_discrete
 from mle_core.models.formula.logarithm import logarithm, with_real_bars
 from mle_core.models.formula.proofs import factored, is_small, symbol
@@ -25,17 +25,16 @@ from mle_core.search.region import Inequality, LinearForm, Region
 from mle_core.search.verdict import Verdict
 
 MOST_PARAMETERS, MOST_CONSTRAINTS = 4, 6
+MODERATE = 30  # beyond this a formula may overflow and still be sound
 _MOST_TERMS = 8
 _COMPARISON = re.compile("(<=|>=|[<>≤≥⩽⩾])")
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
-
-StatedRanges = Mapping[str, Ends] | str
 
 
 class TypedSpace:
     """The parameters that formulas may use, and what can be said of a formula all over them."""
 
-    def __init__(self, given: StatedRanges) -> None:
+    def __init__(self, given: ParameterRanges) -> None:
         declared = estimated(given, MOST_PARAMETERS)
         with in_box("parameters"):
             stated = read_parameters(given) if isinstance(given, str) else Declared()

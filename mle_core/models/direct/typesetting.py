@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from mle_core.models.compiled import upper_triangle
 from mle_core.models.direct.cells import CellLikelihood
 from mle_core.models.direct.likelihood import TypedLikelihood
 from mle_core.models.direct.space import TypedSpace
 from mle_core.models.formula.proofs import is_small
-from mle_core.models.formula.typesetting import range_latex
+from mle_core.models.formula.typesetting import derivatives, range_latex, shortened
 from mle_core.models.latex import latex
+from mle_core.models.special import in_textbook_form
 from mle_core.search.parameter import Theta
 from mle_core.search.region import Inequality
-
-_LONGEST_LATEX = 2000
 
 
 class Working(NamedTuple):
@@ -37,14 +35,14 @@ def working(likelihood: CellLikelihood | TypedLikelihood, theta: Theta | None) -
 
     def equation(left: str, right: sp.Expr) -> str:
         text = latex(right.replace(sp.DiracDelta, lambda *_: sp.S.Zero), names)
-        return f"{left} = " + (text if len(text) < _LONGEST_LATEX else r"\text{too long to show}")
+        return f"{left} = {shortened(text)}"
 
     if isinstance(likelihood, CellLikelihood):
         cells = list(enumerate(likelihood.model.formulas, 1))
         statement = [equation(rf"P(\text{{cell {place}}})", chance) for place, chance in cells]
         logs = (space.logarithm(chance) for _, chance in cells)
         loglik = sp.Add(*map(mul, map(int, likelihood.counts), logs))
-        loglik = loglik.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+        loglik = in_textbook_form(loglik)
     else:
         loglik = likelihood.expression
         statement = [equation(f"L({arguments})", likelihood.typed)]
@@ -53,23 +51,13 @@ def working(likelihood: CellLikelihood | TypedLikelihood, theta: Theta | None) -
         *(_constraint(rule, space, names) for rule in space.region.joint),
     ]
     smooth = [s for s, p in zip(space.symbols, space.parameters, strict=True) if not p.discrete]
-    below = [rf"\partial {f'({names[s]})' if '^' in names[s] else names[s]}" for s in smooth]
-    seconds = (
-        (
-            f"{below[i]}^2" if i == j else rf"{below[i]}\,{below[j]}",
-            loglik.diff(smooth[i], smooth[j]),
-        )
-        for i, j in upper_triangle(len(smooth))
-    )
     root = _root(loglik, smooth[0], theta[0]) if theta and len(smooth) == len(theta) == 1 else None
     return Working(
         [*statement, r",\quad ".join(conditions)],
         equation(rf"\ell({arguments})", loglik),
-        [
-            equation(rf"\frac{{\partial\ell}}{{{under}}}", loglik.diff(each))
-            for under, each in zip(below, smooth, strict=True)
-        ],
-        [equation(rf"\frac{{\partial^2\ell}}{{{under}}}", second) for under, second in seconds],
+        *derivatives(
+            lambda left, *by: equation(left, loglik.diff(*by)), {s: names[s] for s in smooth}
+        ),
         "" if root is None else latex(sp.together(root)),
     )
 

@@ -15,9 +15,7 @@ from mle_core.models.formula.model import Statement
 from mle_core.models.formula.pieces import indicator, support_stated_by, without_indicators
 from mle_core.models.formula.proofs import anywhere_in, symbol
 from mle_core.reading.formula import in_box
-from mle_core.reading.formula_ranges import (
-    Support,
-)
+from mle_core.reading.formula_ranges import Support
 from mle_core.search.parameter import Parameter
 
 _INEQUALITIES = (sp.Lt, sp.Le, sp.Gt, sp.Ge)

@@ -17,11 +17,7 @@ from mle_core.models.distribution import point_by_point
 from mle_core.models.formula import tails
 from mle_core.models.formula.density import Density
 from mle_core.models.formula.discrete import best_discrete
-from mle_core.models.formula.edges import (
-    covering_range,
-    end_parameters,
-    settle_on_edges,
-)
+from mle_core.models.formula.edges import covering_range, end_parameters, settle_on_edges
 from mle_core.models.formula.escapes import slow_rise, spike, vanishing_tail
 from mle_core.models.formula.pieces import switches
 from mle_core.models.formula.proofs import Proofs

@@ -1,16 +1,18 @@
 """A typed model in LaTeX: its density, and ℓ with its derivatives as sums over the data."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import sympy as sp
 
-from mle_core.models.compiled import X, upper_triangle
+from mle_core.models.compiled import X
 from mle_core.models.formula.logarithm import logarithm
 from mle_core.models.formula.model import FormulaModel
 from mle_core.models.formula.proofs import exact, symbol
 from mle_core.models.latex import latex
+from mle_core.models.special import in_textbook_form
 from mle_core.reading.formula_words import in_factorials
 from mle_core.search.parameter import Parameter
 
@@ -44,17 +46,10 @@ def typeset(model: FormulaModel) -> Typeset:
     size = next((letter for letter in "nNmMr" if letter not in taken), r"\nu")
     own = {symbol(p.name): p.latex for p in model.parameters} | {X: model.variable_latex}
     theta = [symbol(p.name) for p in model.parameters if not p.discrete]
-    names = [f"({own[t]})" if "^" in own[t] else own[t] for t in theta]
 
     def equation(left: str, *by: sp.Symbol) -> str:
         terms = sp.Add.make_args(model.expression if by else _joined(_log_as_written(model)))
         return _sum_over_data(left, [term.diff(*by) if by else term for term in terms], size, own)
-
-    def second(i: int, j: int) -> str:
-        below = (
-            rf"\partial {names[i]}^2" if i == j else rf"\partial {names[i]}\,\partial {names[j]}"
-        )
-        return equation(rf"\frac{{\partial^2\ell}}{{{below}}}", theta[i], theta[j])
 
     return Typeset(
         _density(model, own),
@@ -62,9 +57,24 @@ def typeset(model: FormulaModel) -> Typeset:
         size,
         model.variable_latex,
         equation(rf"\ell({', '.join(p.latex for p in model.parameters)})"),
-        [equation(rf"\frac{{\partial\ell}}{{\partial {own[t]}}}", t) for t in theta],
-        [second(i, j) for i, j in upper_triangle(len(theta))],
+        *derivatives(equation, {t: own[t] for t in theta}),
     )
+
+
+def derivatives(
+    equation: Callable[..., str], names: dict[sp.Symbol, str]
+) -> tuple[list[str], list[str]]:
+    """The score and the Hessian. `equation` takes a left side, then what to differentiate by."""
+    below = {t: rf"\partial {f'({name})' if '^' in name else name}" for t, name in names.items()}
+    return [equation(rf"\frac{{\partial\ell}}{{\partial {names[t]}}}", t) for t in names], [
+        equation(rf"\frac{{\partial^2\ell}}{{{under}}}", s, t)
+        for s, t in combinations_with_replacement(names, 2)
+        for under in [f"{below[s]}^2" if s == t else rf"{below[s]}\,{below[t]}"]
+    ]
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_LATEX else r"\text{too long to show}"
 
 
 def _joined(terms: sp.Expr) -> sp.Expr:
@@ -84,7 +94,7 @@ def _log_as_written(model: FormulaModel) -> sp.Expr:
     if written == density.typed:
         return model.expression
     terms = logarithm(written, lambda f: density.sign_of(in_factorials(f)), model.discrete)
-    terms = terms.replace(lambda e: hasattr(e, "textbook"), lambda e: e.textbook())
+    terms = in_textbook_form(terms)
     return terms if density.constant == 1 else terms - math.log(density.constant)
 
 
@@ -146,9 +156,7 @@ def _sum_over_data(left: str, terms: Sequence[sp.Expr], size: str, names: Symbol
         if lines[-1] and len(lines[-1] + text) > _LINE:
             lines.append(r"\quad{}")
         lines[-1] += f" {'-' if negative else '+' if lines[-1] else ''} {text}"
-    right = r" \\ &".join(lines) or "0"
-    if len(right) > _LONGEST_LATEX:
-        right = r"\text{too long to show}"
+    right = shortened(r" \\ &".join(lines) or "0")
     return rf"\begin{{aligned}} {left} &= {right} \end{{aligned}}"
 
 

@@ -9,6 +9,13 @@ from mle_core.models.formula.typesetting import typeset
 
 BOOKS = [
     (
+        r"\operatorname{sech}(x/λ)/(πλ)",
+        "all x",
+        r"λ \in \Lambda = (0, ∞)",
+        (2,),
+        stats.hypsecant(0, 2),
+    ),
+    (
         r"f(x|\mu,\sigma^2) = \frac{1}{\sqrt{2\pi}\sigma} e^{-(x-\mu)^2/(2\sigma^2)}",
         r"-\infty < x < \infty",
         r"-\infty < \mu < \infty, \sigma > 0",
