@@ -119,4 +119,4 @@ def _at_drawn_limits(sample: Sample, rows: Indices) -> Recording | None:
         "A censored row keeps its limit. Each other row's is drawn from the Kaplan–Meier curve of "
         "the limits, beyond its own value, as if censoring were unrelated to all else."
     )
-    return Recording(rows, record, assumption, "drawn", times, censored * 1.0)
+    return Recording(rows, record, assumption, "drawn", times, censored.astype(float))

@@ -88,12 +88,12 @@ _MEAN = Scripts("np.nanmean(<of>)", "mean(<of>, na.rm = TRUE)")
 MOMENTS = Scripts(
     """\
 found = estimates[~np.isnan(estimates)]
-centre, variance, squares = found.mean(), found.var(ddof=1), (found - found.mean()) ** 2
+average, variance, squares = found.mean(), found.var(ddof=1), (found - found.mean()) ** 2
 errors = np.sqrt([variance, squares.var(ddof=1)]) / np.sqrt(len(found))""",
     """\
 found <- estimates[!is.na(estimates)]
-centre <- mean(found); variance <- var(found)
-errors <- sqrt(c(variance, var((found - centre)^2)) / length(found))""",
+average <- mean(found); variance <- var(found)
+errors <- sqrt(c(variance, var((found - average)^2)) / length(found))""",
 )
 ERRORS = show('"Monte Carlo errors"', each_of("errors"))
 _SPREAD = Scripts("np.nanstd(<of>, ddof=1) if run else np.nan", "sd(<of>, na.rm = TRUE)")
@@ -254,9 +254,9 @@ class RepeatScript:
 
     def moments(self, count: int, sizes: Sequence[int]) -> Scripts:
         first = (
-            ['"bias"', "centre - target"]
+            ['"bias"', "average - target"]
             if math.isfinite(self.limit.value)
-            else ['"mean"', "centre"]
+            else ['"mean"', "average"]
         )
         lost = "count - len(found)", "count - length(found)"
         report = [

@@ -116,6 +116,7 @@ def _assess(objective: RowDerivatives, theta: Array, rows: Indices, space: Coord
     decrement = np.vecdot(gradient, step) + (least < _SADDLE)
     reach = np.where(space.bounded, _LONGEST_STEP, 4 * np.abs(theta) + 4)
     step /= (np.abs(step) / reach).max(axis=1, keepdims=True, initial=1.0)
+    curved = least > ROUNDING
     if space.closed.any():
         # Where ℓ is straight up to an end, each step would go only 1 further in the logarithm.
         closed = np.where(step < 0, *space.closed)
@@ -124,8 +125,9 @@ def _assess(objective: RowDerivatives, theta: Array, rows: Indices, space: Coord
         step[straight & (np.abs(gradient) > 0.9 * decrement[:, None])] *= _LEAP
         decrement[straight.any(axis=1) & (decrement < _AT_END)] = 0
         room = np.where(closed, np.log(np.abs(theta / ends - 1) / 1e-14).clip(0), np.inf)
+        curved &= ~(straight | (np.abs(step) > room)).any(axis=1)
         step = step.clip(-room, room)  # any nearer, and it would round to the end itself
-    return _Iterate(rows, theta, loglik, step, decrement, least > ROUNDING)
+    return _Iterate(rows, theta, loglik, step, decrement, curved)
 
 
 @np.errstate(all="ignore")

@@ -47,7 +47,7 @@ def test_a_simulated_samples_curve_is_its_own_loglik():
 @pytest.mark.parametrize("model", ["uniform", "normal", "gamma", "laplace", "cauchy", "pairs"])
 def test_each_contests_loglik_peaks_at_its_mle(model):
     trials = Trials(model, seed=1)
-    best = trials.contest.rivals[0].rule(trials.rows[:1, :15])[0]
+    best = trials.contest.estimates(trials.contest.rivals[0], trials.rows[:1, :15])[0]
     assert trials.loglik(15, best + np.array([-1e-3, 0, 1e-3])).argmax() == 1
 
 

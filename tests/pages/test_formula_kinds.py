@@ -67,7 +67,9 @@ def test_a_refusal_names_its_cause(link, message):
 def test_a_cells_name_stays_text():
     view = open_lesson("formula", CELLS | {"cells": "<b>$a|b: t, {0}: 1 - t", "counts": "0 9"})
     assert view.errors == [] and "<b>" not in words(view).partition("## The derivation")[2]
-    assert "<b>" not in str(scenes(view)[0]["scene"]["columns"])
+    # Plotly reads markup. A handle's label is only ever set as an attribute.
+    plotted = str(scenes(view)[0]["scene"]["columns"]).replace("'label': 'The count of <b>", "")
+    assert "<b>" not in plotted and "&lt;b&gt;" in plotted
 
 
 def test_truncation_on_both_pages():

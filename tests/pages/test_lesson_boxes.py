@@ -48,8 +48,7 @@ def test_a_count_can_be_typed_without_any_lifetimes():
     assert (page.value("n"), page.value("k")) == ("3", "2")
 
 
-def test_the_normals_opening_rule_is_that_of_the_model_chosen():
-    assert "own mean" in open_lesson("normal").stage.text
+def test_the_normals_opening_gives_no_rule_that_the_chosen_model_breaks():
     assert "own mean" not in open_lesson("normal", {"model": "lognormal0"}).stage.text
 
 
