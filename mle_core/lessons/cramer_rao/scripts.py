@@ -98,7 +98,7 @@ def bound_scripts(settings: Settings) -> Scripts:
     t, n = sp.symbols("t n")
     theory = {"1/I": 1 / example.information(t, n)}
     theory |= {"exact variance": example.variance(t, n)} if example.variance else {}
-    found = show('"n"', "n", '"mean"', "centre", '"variance"', "variance")
+    found = show('"n"', "n", '"mean"', "average", '"variance"', "variance")
     known = (show(quoted(title), written(formula)) for title, formula in theory.items())
     return script(
         "The estimator over many samples.",
