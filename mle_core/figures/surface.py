@@ -255,10 +255,11 @@ class Surface(Picture):
         """Where ℓ is highest along one parameter, with the other at the probe."""
         section, other = self.section, self.axes[1 - index]
         assert section.hessian is not None
-        bend, (own, centre) = section.hessian[index], section.centre[:: 1 - 2 * index]
+        second, (own, centre) = section.hessian[index], section.centre[:: 1 - 2 * index]
         held = np.linspace(other.low, other.high, 41)
-        crest, step = own - bend[1 - index] / bend[index] * (held - centre), (-bend[index]) ** -0.5
-        for _ in range(3):  # Newton's steps, since a ridge may curve
+        crest = own - second[1 - index] / second[index] * (held - centre)
+        step = (-second[index]) ** -0.5
+        for _ in range(3):  # Newton's steps by differences: a section gives only values of ℓ
             point = crest + step * np.array([[-1], [0], [1]]), held
             before, here, after = section.on_grid(*point[:: 1 - 2 * index])
             with np.errstate(all="ignore"):

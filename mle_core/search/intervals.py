@@ -239,14 +239,14 @@ class _Bracketing:
         return self._crossing(inside, beyond) if self.excess(beyond) < 0 else end
 
     def _crossing(self, inside: float, outside: float) -> float:
-        def to_go(value: float, height: Callable[[float], float]) -> float:
+        def to_go(value: float, excess_at: Callable[[float], float]) -> float:
             """In the root of twice the drop, which is nearly straight."""
-            excess = float(np.clip(height(value), -1e3, 1e3))
+            excess = float(np.clip(excess_at(value), -1e3, 1e3))
             gap = 2 * excess / (self.z + math.sqrt(max(self.z**2 - 2 * excess, 0.0)))
             return 0.0 if abs(gap) < _ON_THE_CUT * self.z else gap
 
-        def root(height: Callable[[float], float]) -> float:
-            return brentq(to_go, inside, outside, (height,), tolerance, maxiter=300, disp=False)
+        def root(excess_at: Callable[[float], float]) -> float:
+            return brentq(to_go, inside, outside, (excess_at,), tolerance, maxiter=300, disp=False)
 
         if self.excess(inside) < 0:
             # At a limit the profile can jump: the region may begin just beside it, or not at all.

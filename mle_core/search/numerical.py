@@ -32,11 +32,11 @@ def search_numerically(likelihood: Likelihood) -> Stop:
 
 @np.errstate(all="ignore")
 def rough_start(likelihood: Likelihood) -> Array:
-    """The likelihood's own guess, pushed aside so that the search has real work to do."""
+    """The likelihood's own guess, moved aside so that the search has real work to do."""
     guess = likelihood.best_start()
-    pushed = _Chart(likelihood, guess, likelihood.free).theta(np.array(0.5))
-    possible = likelihood.loglik(pushed) > 10 * -abs(likelihood.loglik(guess)) - 100
-    return pushed if possible else guess
+    moved = _Chart(likelihood, guess, likelihood.free).theta(np.array(0.5))
+    possible = likelihood.loglik(moved) > 10 * -abs(likelihood.loglik(guess)) - 100
+    return moved if possible else guess
 
 
 def _units(likelihood: Likelihood, theta: Array, space: Coordinates) -> Array:

@@ -11,21 +11,8 @@ from mle_core.inference.exact import exact
 from mle_core.inference.experiment import Experiment
 from mle_core.lessons.common.examples import EXAMPLES, varied
 from mle_core.models import FAMILIES
+from tests.support.references import SCIPY
 
-SCIPY = {
-    "normal": lambda mu, sigma2: stats.norm(mu, sigma2**0.5),
-    "lognormal": lambda mu, sigma2: stats.lognorm(sigma2**0.5, scale=math.exp(mu)),
-    "uniform": lambda lower, upper: stats.uniform(lower, upper - lower),
-    "exponential": lambda mean: stats.expon(scale=mean),
-    "gamma": lambda shape, scale: stats.gamma(shape, scale=scale),
-    "weibull": lambda shape, scale: stats.weibull_min(shape, scale=scale),
-    "pareto": lambda shape, minimum: stats.pareto(shape, scale=minimum),
-    "beta": stats.beta,
-    "logistic": stats.logistic,
-    "laplace": stats.laplace,
-    "cauchy": stats.cauchy,
-    "student_t": stats.t,
-}
 PAIRS = [
     (key, family.name)
     for key, example in EXAMPLES.items()

@@ -175,7 +175,7 @@ def _zeros(
 def _crossing(
     data: Sequence[Decimal], low: Decimal, high: Decimal, order: int, rising: bool
 ) -> Decimal:
-    """Newton's method, bisecting whenever a step would leave the bracket."""
+    """Newton's method, kept in its bracket by bisection. SciPy's finders take no decimals."""
     at = (low + high) / 2
     while high - low > _CONVERGED:
         value, following = _taylor(data, at, order)
@@ -243,7 +243,7 @@ def _mixture_starts(x: Array) -> Array:
 
 @np.errstate(all="ignore")
 def _off_diagonal(centred: Sample) -> list[Array]:
-    """The distinct roots with a > b."""
+    """The distinct roots with a > b, by bare Newton steps: a climb would leave the saddles."""
     points, found = _mixture_starts(centred.values), list[Array]()
     low, high = centred.extremes
     longest = (high - low) / 8

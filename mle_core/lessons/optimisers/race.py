@@ -134,7 +134,8 @@ def _loglik_panel(course: Course, start: list[float], mapped: bool) -> tuple[Pan
                 twin = np.array(theta)[course.likelihood.free]
                 panel.marks.append(marks.summit(twin[0], twin[1]))
         if len(course.likelihood.free) > 2:
-            panel.title = panel.title.partition(":")[0] + ", with the paths' shadows"
+            name = panel.title if mapped else landscape.title(course.section)
+            panel.title = f"{name}, with the paths' shadows"
     panel.marks = [
         replace(m, name="") if mapped and m.role == "maximum" else m for m in panel.marks
     ]

@@ -168,7 +168,7 @@ def optimiser_scripts(
         "meets a cliff or a corner, may end elsewhere."
     )
     in_r = comment("R's BFGS and Nelder-Mead take other paths than SciPy's, which the page uses.")
-    by_hand = any(_RUNS[each].python.startswith("by_hand") for each in optimisers)
+    by_hand = set(optimisers) - {Optimiser.BFGS, Optimiser.NELDER_MEAD}
     return script(
         f"Climb in {', '.join(result.free)} from the start, and judge each ending. {notes}",
         ("", in_r),

@@ -27,13 +27,13 @@ def eigenvalues(first: Value, both: Value, second: Value) -> tuple[Value, Value]
 def centring_scene() -> Scene:
     result, plain_fit = centred_flights(), classic("challenger")
     assert result.theta and result.covariance is not None
-    (height, tilt), ((own, shared), (_, second)) = result.theta, result.covariance
-    explorer = Explorer(result, start=[height + 0.3, tilt + 0.08])
+    (intercept, tilt), ((own, shared), (_, second)) = result.theta, result.covariance
+    explorer = Explorer(result, start=[intercept + 0.3, tilt + 0.08])
     surface, (middle, slope) = explorer.picture, explorer.probes
     assert isinstance(surface, Surface)
     origin = slider("origin", "Measure from (°F)", 0, 0, 90, 0.5)
     shift = origin - MEAN_TEMPERATURE
-    estimate, both = height + shift * tilt, shared + shift * second
+    estimate, both = intercept + shift * tilt, shared + shift * second
     first = own + shift * (shared + both)
     errors = np.sqrt(first), np.sqrt(second)
 

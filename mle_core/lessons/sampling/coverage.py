@@ -60,15 +60,15 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
     axis = estimate_axis(study, np.concatenate([wald, profiled]).ravel())
     axis = Axis(study.parameter.symbol, axis.low, axis.high)
     theory = exact(experiment, name, study.size, level)
-    kinds: list[tuple[str, Role, Array, Array, float]] = [
-        ("Wald", WALD, wald, run.wald, theory.wald_coverage),
-        ("Profile", RATIO, profiled, run.likelihood_ratio, theory.profile_coverage),
+    kinds: list[tuple[str, Role, Array, Array]] = [
+        ("Wald", WALD, wald, run.wald),
+        ("Profile", RATIO, profiled, run.likelihood_ratio),
     ]
     columns = [
         PanelStack(
             [_intervals_panel(study, title, role, ends, tests[:_SHOWN] <= cut_off(level), axis)]
         )
-        for title, role, ends, tests, _ in kinds
+        for title, role, ends, tests in kinds
     ]
 
     counts = np.unique(np.geomspace(10, study.count, 120).round().astype(int))
@@ -83,7 +83,7 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
     lowest, so_far = 100 * level - 12, []
     best = max(kinds, key=lambda kind: np.sum(kind[3] <= cut_off(level)))[0]
     # Wald's line is the wider, so that it still shows where the two agree.
-    for (title, role, _, tests, _), width in zip(kinds, (4.5, 2), strict=True):
+    for (title, role, _, tests), width in zip(kinds, (4.5, 2), strict=True):
         if not np.isnan(tests).all():
             running = 100 * np.cumsum(tests <= cut_off(level))[counts - 1] / counts
             late = x[-len(x) // 4], running[-len(x) // 4]
@@ -115,7 +115,10 @@ def coverage_scene(study: SamplingStudy, level: float) -> Scene:
     return Scene(
         [*columns, PanelStack([tally], 1.3)],
         [Readout(words, "probe", ANSWER_SHOWN), setting(study)],
-        [_card(title, tests, level, known) for title, _, _, tests, known in kinds],
+        [
+            _card("Wald", run.wald, level, theory.wald_coverage),
+            _card("profile", run.likelihood_ratio, level, theory.profile_coverage),
+        ],
         "Each line is one sample's interval. Drag the orange point to use fewer samples.",
     )
 
@@ -146,8 +149,8 @@ def _intervals_panel(
     )
 
 
-def _card(title: str, tests: Array, level: float, known: float) -> Card:
-    title = f"Coverage of {percent(level)} {title.replace('Profile', 'profile')} intervals"
+def _card(kind: str, tests: Array, level: float, known: float) -> Card:
+    title = f"Coverage of {percent(level)} {kind} intervals"
     if (none := np.isnan(tests)).all():
         return Card(title, "There are none", "No sample gave such an interval.", "caution")
     found = coverage(tests, level)

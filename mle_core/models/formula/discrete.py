@@ -62,7 +62,7 @@ def best_discrete(likelihood: Likelihood, parameter: Parameter, marks: Array) ->
     best = float(tied[np.argmin(np.abs(tied))])
     found = maximise(likelihood.holding({name: best}))
     if found.theta is None:
-        reason = f"At {name} = {plain(best, 15)}: {found.reason[0].lower()}{found.reason[1:]}"
+        reason = f"Take {name} = {plain(best, 15)}. {found.reason}"
         return replace(found, reason=reason, limit={**(found.limit or {}), name: best})
     status, reason = _kind(tried, tied, every)
     if found.status is not Status.INTERIOR:
