@@ -1,6 +1,7 @@
 """Tables that are not simply columns: one with a summary beside it, and one laid across."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 import numpy as np
@@ -84,7 +85,7 @@ def cut_off_summary(grid: Grid) -> None:
                 return
 
 
-def _are_classes(cells: Row) -> bool:
+def rise_as_classes(cells: Sequence[str]) -> bool:
     """Whether these rise in equal steps, as the values in a table of counts do."""
     if sum(bounds_of(cell) is not None for cell in cells) > len(cells) / 2:
         return True
@@ -106,8 +107,10 @@ def _runs_across(rows: list[Row], has_heading: bool) -> bool | None:
         return None
     if len(rows) != 2 or has_heading or len(rows[0]) != len(rows[1]):
         return False
-    counts = all(map(str.isdecimal, rows[1])) and not _are_classes(rows[0] + rows[1])
-    return None if counts and (length > 2 or rows[0][0] == "0") and _are_classes(rows[0]) else False
+    counts = all(map(str.isdecimal, rows[1])) and not rise_as_classes(rows[0] + rows[1])
+    return (
+        None if counts and (length > 2 or rows[0][0] == "0") and rise_as_classes(rows[0]) else False
+    )
 
 
 def _unfolded(rows: list[Row]) -> list[Row]:
@@ -118,7 +121,7 @@ def _unfolded(rows: list[Row]) -> list[Row]:
     if list(map(len, tops)) != list(map(len, bottoms)) or not is_label(rows[0][0]):
         return rows
     top, bottom = (sum((row[1:] for row in each[1:]), each[0]) for each in (tops, bottoms))
-    return [top, bottom] if _are_classes(top[1:]) else rows
+    return [top, bottom] if rise_as_classes(top[1:]) else rows
 
 
 def upright(grid: Grid, options: Options) -> Grid:

@@ -24,6 +24,10 @@ class Options(TypedDict, total=False):
     """Whether labelled numbers at the top, such as `Gain: 10`, are settings."""
     across: bool
     """Whether each row is a variable, and each column an observation."""
+    folded: bool
+    """Whether blocks side by side continue one another."""
+    codes: bool
+    """Whether a far value such as −999 stands for a missing one."""
     hidden: bool
     """Whether a workbook's hidden rows are data."""
     sheet: str

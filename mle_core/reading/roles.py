@@ -20,7 +20,6 @@ from mle_core.reading.options import AmbiguousError, CensoredSide, ClassEnds, Op
 from mle_core.reading.table import Reading
 
 _MOST_FLAG_COLUMNS = 3
-_ROLES = ("values", "pooled", "frequency", "upper", "censoring")
 
 
 @dataclass(frozen=True)
@@ -192,30 +191,13 @@ def _ask_if_one_list(reading: Reading, numeric: list[Column]) -> None:
         and not (len(reading.places) > 2 and patterns.labels_the_rows(numeric[0]))
         and patterns.are_alike(numeric)
     ):
-        raise _one_list_or_not(numeric, default_values(reading, numeric))
-
-
-def _one_list_or_not(columns: list[Column], one: Column) -> AmbiguousError:
-    return AmbiguousError(
-        f"Are these {len(columns)} columns one list of values? {first_rows(*columns[:8])}",
-        {
-            "Yes: fit all the numbers": {"pooled": True},
-            "No: fit one column": {"values": (one.name,)},
-        },
-    )
-
-
-def _folded(reading: Reading) -> list[Column]:
-    """The values of a table set in blocks side by side, whose row numbers run on through them."""
-    columns = list(reading.columns.values())
-    if len(columns) < 4 or len(columns) % 2 or len(reading.places) < 2:
-        return []
-    numbers = np.concatenate([each.values for each in columns[::2]])
-    numbers = numbers[: np.count_nonzero(~np.isnan(numbers))]
-    runs_on = (
-        len(numbers) > len(reading.places) and numbers[0] == 1 and (np.diff(numbers) == 1).all()
-    )
-    return columns[1::2] if runs_on and all(each.is_numeric for each in columns) else []
+        raise AmbiguousError(
+            f"Are these {len(numeric)} columns one list of values? {first_rows(*numeric[:8])}",
+            {
+                "Yes: fit all the numbers": {"pooled": True},
+                "No: fit one column": {"values": (default_values(reading, numeric).name,)},
+            },
+        )
 
 
 def _ask_if_serial_numbers(reading: Reading, values: Column, numeric: list[Column]) -> None:
@@ -319,15 +301,10 @@ def choose_roles(reading: Reading, options: Options, lifetimes: bool = False) ->
     named = (options.get("frequency"), options.get("censoring"), options.get("upper"))
     reading.require(*options.get("values", ()), *filter(None, named))
     if options.get("pooled"):
-        names = tuple(each.name for each in _folded(reading)) or tuple(reading.numeric_names)
-        return Roles(options.get("values") or names, pooled=True)
+        return Roles(options.get("values") or tuple(reading.numeric_names), pooled=True)
     if "values" in options and len(options["values"]) != 1:
         return Roles(options["values"], options.get("frequency"))
     if len(reading.columns) == 1:
         return Roles(tuple(reading.columns))
-    if options.keys().isdisjoint(_ROLES) and (blocks := _folded(reading)):
-        if not patterns.could_be_counts(blocks[0]):
-            return Roles(tuple(each.name for each in blocks), pooled=True)
-        raise _one_list_or_not(blocks, blocks[0])
     roles = _with_censoring(reading, _values_and_counts(reading, options), options, lifetimes)
     return replace(roles, classes=options.get("classes"), cumulative=options.get("cumulative"))

@@ -13,9 +13,11 @@ from mle_core.reading import columns as parse
 from mle_core.reading.arrangement import cut_off_summary, upright
 from mle_core.reading.columns import Column
 from mle_core.reading.delimited import split_text
+from mle_core.reading.folded import unfolded
 from mle_core.reading.grid import OPENING_ROWS, Grid, cell_at, plural
 from mle_core.reading.layout import Layout, Reason, check_widths, find_layout
 from mle_core.reading.limits import check_size, check_value_count
+from mle_core.reading.missing_codes import blank_codes
 from mle_core.reading.notation import DECIMAL_MARKS, DecimalMark, quoted
 from mle_core.reading.options import AmbiguousError, Options
 from mle_core.reading.summaries import rows_that_are_not_data
@@ -198,10 +200,14 @@ def _interpret(grid: Grid, options: Options, source: str) -> Reading:
 
     if grid.hidden:
         layout.leave_out(_hidden_rows(grid, layout, options))
+    grid, layout = unfolded(grid, layout, options) or (grid, layout)
     columns, notes = read()
-    layout.leave_out(others := rows_that_are_not_data(grid, layout, columns, options))
+    if others := rows_that_are_not_data(grid, layout, columns, options):
+        layout.leave_out(others)
+        columns, notes = read()
+    blanked = blank_codes(grid, layout, columns, options)
     # The options have the last word, so that they never change which questions come before.
-    if _overrule(grid, layout, options) or others:
+    if _overrule(grid, layout, options) or blanked:
         columns, notes = read()
     check_widths(grid, layout)
     if not any(column.is_numeric for column in columns):

@@ -246,7 +246,14 @@ def test_censored_values_may_have_a_list_of_their_own():
 def test_blocks_side_by_side_are_one_list():
     app = pasted("Nr,m,Nr,m\n1,1.5,3,4.5\n2,2.5,4,7.5")
     assert first_estimate(app) == pytest.approx(4)
-    assert first_estimate(app.set("x", "2").set("x", "all")) == pytest.approx(4)
+    assert first_estimate(open_lesson("fit", app.link | {"drop": "4"})) == pytest.approx(8.5 / 3)
+
+
+def test_a_code_for_a_missing_value_is_asked_about():
+    app = pasted("m\n1.5\n-999\n2.5\n5")
+    assert is_asking(app)
+    assert first_estimate(app.set("doubt1", "0")) == pytest.approx(3)
+    assert "Read as missing: −999." in file(app, "results.csv")
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def answered(text, words, lifetimes=False):
         "Nr|R/1|12.3 Ω/2|14.1 Ω/3|11.8 Ω/4|13.5 Ω",
         "No|Oran/1|%12,3/2|%14,1/3|%11,8/4|%13,5",
         "Nr|1|2/m|12.3|14.1/Nr|3|4/m|11.8|13.5",
-        "Nr|m|Nr|m/1|12.3|3|14.1/2|11.8|4|13.5",
+        "Nr|m|Nr|m/1|12.3|3|11.8/2|14.1|4|13.5",
     ],
 )
 def test_values_are_found_with_no_question(text):
@@ -163,3 +163,49 @@ def test_a_box_of_exact_values_does_not_ignore_marks():
 )
 def test_points(text):
     assert read_rows(written(text), 2).tolist() == [[1, 2], [3, 5], [4, 4]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x|Freq|x|Freq/1|4|4|2/2|5|5|1/3|3|6|7",
+        "Dice/x|Freq||x|Freq/1|4||4|2/2|5||5|1/3|3||6|7/Total|12||Total|10",
+        "x Freq x Freq/1 4 5 1/2 5 6 7/3 3/4 2",
+        "x;Freq;x;Freq;x;Freq/1;4;3;3;5;1/2;5;4;2;6;7/Source: our dice",
+    ],
+)
+def test_a_frequency_table_in_blocks_keeps_every_block(text):
+    assert Counter(observations(chosen(text).sample)) == {1: 4, 2: 5, 3: 3, 4: 2, 5: 1, 6: 7}
+
+
+def test_classes_run_on_from_block_to_block():
+    sample = chosen("t|n|t|n/0-10|1|20-30|2/10-20|1|over 30|1").sample
+    assert observations(sample) == [(0, 10), (10, 20), (20, 30), (20, 30), (30, INF)]
+
+
+def test_a_heading_that_comes_again_may_be_another_groups():
+    text = "t|censored|t|censored/3.2|0|1.1|1/5.5|1|7.1|0/2.2|0"
+    assert answered(text, "join") == [3.2, (5.5, INF), 2.2, (1.1, INF), 7.1]
+    assert len(read_data(written(text), folded=False).columns) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("12.3 14.1 -999 11.8 13.5", -999),
+        ("m/12,3/14,1/-999,9/11,8/13,5", -999.9),
+        ("Name|m/A|12.3/B|14.1/C|9999/D|11.8/E|13.5", 9999),
+    ],
+)
+def test_far_nines_may_stand_for_a_missing_value(text, code):
+    assert answered(text, "Missing") == MASSES
+    assert answered(text, "keep") == [*MASSES[:2], code, *MASSES[2:]]
+
+
+def test_a_code_below_zero_need_not_be_far():
+    assert answered("Pay/20000/-99/51000/700", "Missing") == [20000, 51000, 700]
+
+
+@pytest.mark.parametrize("values", [[950, 999, 870, 1020], [-150, -99, 30, 12], [1, 2, 3, 99]])
+def test_nines_among_their_like_are_values(values):
+    assert read_numbers(str(values)).tolist() == values

@@ -21,7 +21,7 @@ from mle_core.reading.workbook import is_workbook, sheets_with_numbers
 T = TypeVar("T")
 
 _KINDS = {"classic": "Classic data", "paste": "Paste", "upload": "Upload"}
-_DOUBTS = tuple(f"doubt{place}" for place in range(1, 10))
+_DOUBTS = tuple(f"doubt{place}" for place in range(1, 11))
 _ROW_KEYS = ("keep", "drop")
 _REGRESSION_KEYS = ("covariates", "trials", "exposure", "test")
 _ROLE_KEYS = (
