@@ -194,7 +194,8 @@ def test_a_workbook_is_fitted(name, mean):
 def test_filtered_rows_are_asked_about():
     app = uploaded("saved_filter.xlsx")
     assert is_asking(app)
-    assert first_estimate(app.set("doubt1", "0")) == pytest.approx(49.9 / 4)
+    app = app.set("doubt1", "0")
+    assert first_estimate(app) == pytest.approx(49.9 / 4)
     assert first_estimate(app.set("doubt1", "1")) == pytest.approx(77.5 / 6)
 
 
@@ -252,7 +253,8 @@ def test_blocks_side_by_side_are_one_list():
 def test_a_code_for_a_missing_value_is_asked_about():
     app = pasted("m\n1.5\n-999\n2.5\n5")
     assert is_asking(app)
-    assert first_estimate(app.set("doubt1", "0")) == pytest.approx(3)
+    app = app.set("doubt1", "0")
+    assert first_estimate(app) == pytest.approx(3)
     assert "Read as missing: −999." in file(app, "results.csv")
 
 
