@@ -1,7 +1,9 @@
 """The scan over a t's degrees of freedom gives the verdict that the full search gives."""
 
 import numpy as np
+import pytest
 from pytest import approx
+from scipy import stats
 
 from mle_core import fit
 from mle_core.models.families.heavy_tailed import StudentT
@@ -29,3 +31,13 @@ def test_the_scan_changes_no_result(monkeypatch):
         assert (result.theta or result.limit) == approx(searched.theta or searched.limit, rel=1e-6)
     for result, interval in zip(scanned, ends, strict=False):
         assert fit(result.likelihood).interval("df") == approx(interval, rel=1e-6)
+
+
+@pytest.mark.parametrize("size", [600, 3000])
+def test_a_second_cluster_is_best_taken_for_a_tail(size):
+    """A wide t over both clusters is a peak too, and a far lower one."""
+    x = np.random.default_rng(0).standard_t(2, size)
+    x[: size // 3] += 20
+    result, cauchy = fit("student_t", x), stats.cauchy.fit(x)
+    assert result.status == "boundary"
+    assert result.theta == approx([1, *cauchy], rel=1e-3)

@@ -265,9 +265,8 @@ class StudentT(HeavyTailed):
             rough = lone_peak(next(few), next(few), middle, 1.2 * spread)
             if rough and 1 < rough[0][0] < math.inf:
                 return [rough[0]]
-        # In a small sample ℓ can peak at more than one df.
-        tried = (4.0,) if len(sample.values) > 200 and "scale" not in fixed else (1.5, 6.0)
-        return [(nu, *guess) for nu in tried for guess in self.place(sample, fixed, nu)]
+        # ℓ can peak at more than one df: it may take a second cluster for a tail, or cover both.
+        return [(nu, *guess) for nu in (1.1, 6.0) for guess in self.place(sample, fixed, nu)]
 
     def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         """One scan over df does the work of several climbs, if it shows a single clear peak."""
