@@ -226,16 +226,17 @@ class _Bracketing:
             if self.excess(value) < 0:
                 return self._crossing(inside, value)
             if self.excess(value) == math.inf:
-                return self._before_spike(inside, value, end)
+                return self._before_lost(inside, value)
             leap = positive and not inside / 50 < value < inside * 50
             if leap and abs(self.excess(value) - self.excess(inside)) < self.level:
                 break  # the profile has levelled off above the cut-off
             inside = value
         return end
 
-    def _before_spike(self, inside: float, spike: float, end: float) -> float:
-        """If the peak merges into a spike while still above the cut-off, nothing bounds it."""
-        inside, beyond = bisect(lambda at: 0 <= self.excess(at) < math.inf, inside, spike, steps=8)
+    def _before_lost(self, inside: float, lost: float) -> float:
+        """Nothing bounds a peak that is lost above the cut-off, in a spike or beyond all floats."""
+        end = float(self.parameter.upper if lost > inside else self.parameter.lower)
+        inside, beyond = bisect(lambda at: 0 <= self.excess(at) < math.inf, inside, lost, steps=8)
         return self._crossing(inside, beyond) if self.excess(beyond) < 0 else end
 
     def _crossing(self, inside: float, outside: float) -> float:
@@ -260,6 +261,8 @@ class _Bracketing:
             if abs(self.excess(end := root(self.followed))) < 100 * _ON_THE_CUT:
                 return end
         end = root(lambda value: float(np.nan_to_num(self.excess(value))))
+        if math.isnan(self.excess(end)):
+            return self._before_lost(inside, end)
         doubt = math.copysign(2 * tolerance + 16 * math.ulp(end), outside - inside)
         if (
             self.excess(end) > SEARCH_ERROR and self.excess(end + doubt) == -math.inf

@@ -161,3 +161,12 @@ def test_a_costly_profile_is_searched_only_a_few_times_an_end(monkeypatch):
     for end in ends:
         best = minimize(cost, [1.5, 0.6], (end,), bounds=[(1, 50), (0.1, 5)], tol=1e-12)
         assert 2 * (result.loglik + best.fun) == approx(stats.chi2.ppf(0.95, 1), abs=1e-6)
+
+
+def test_a_profile_that_floats_cannot_follow_gets_no_false_end():
+    """As its shape falls to 0 this Weibull tends to a Pareto, and its scale underflows."""
+    x = np.array([0.6, 0.7, 0.9, 1.1, 1.4, 1.8, 2.3, 4.4])
+    result = fit("weibull", x, truncated=(0.5, math.inf))
+    pareto = stats.pareto.logpdf(x, 1 / np.log(x / 0.5).mean(), scale=0.5).sum()
+    assert 0 < result.loglik - pareto < 1.9
+    assert result.interval("shape")[0] == 0
