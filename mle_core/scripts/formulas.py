@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import sympy as sp
@@ -10,6 +11,7 @@ from sympy.printing.str import StrPrinter
 
 from mle_core.errors import DataError
 from mle_core.models.special import in_textbook_form
+from mle_core.reading.formula_words import GREEK, SQUARED
 from mle_core.scripts.writing import Scripts, literal
 
 _FUNCTIONS = {
@@ -36,12 +38,16 @@ _TAKEN = {
     *keyword.kwlist,
     *("function", "repeat", "next", "TRUE", "FALSE", "NULL", "NA", "NaN", "Inf"),
     *("np", "stats", "special", "abs", "pi", "inf", "par", "x", "u", "eta", "design", "chances"),
+    *("integrate", "z", "edges", "total", "area", "above", "below", "end", "terms"),
 }
 
 
 def identifier(name: str) -> str:
     """A parameter's name as a variable in both languages."""
-    plain = re.sub(r"[^A-Za-z0-9_]", lambda found: f"u{ord(found[0]):x}", name)
+    plain = unicodedata.normalize("NFKD", SQUARED.sub(r"\1_squared", name))
+    plain = re.sub(
+        r"\W", lambda found: GREEK.get(found[0], f"u{ord(found[0]):x}"), plain, flags=re.A
+    )
     plain = plain if plain[:1].isalpha() else f"p{plain}"
     return plain + "_" * (plain in _TAKEN)
 
