@@ -23,6 +23,10 @@ _WHOLE = re.compile(r"\s+(?:is\s+)?(?:an?\s+)?(positive\s+)?(?:integer|whole(?:\
 _INTERVAL = re.compile(r"(.*?)\s*∈\s*([(\[])(.*)([)\]])")
 _LIST = re.compile(r"([^<>≤≥=∈]*?)\s*(?:[=∈]\s*\{(.*)\}|=([^<>≤≥=]*))")
 _SET_BUILDER = re.compile(r"[^{]*[=∈]\s*\{[^:|]*[:|](.*)\}")
+_RANGE_OF_SEVERAL = re.compile(
+    rf"(?<![^,;])([^,;<>≤≥=∈]+[<≤])\s*({_NAME.pattern}(?:\s*,\s*{_NAME.pattern})+)\s*([<≤][^,;]+)"
+)
+_FIXED_SUM = re.compile(rf"((?:{_NAME.pattern}\s*\+\s*)+)({_NAME.pattern})\s*=([^<>≤≥=]*)")
 _VECTOR = re.compile(r"(?:[^=(]*=\s*)?\(([^()]*)\)\s*∈\s*(.*)")
 
 
@@ -106,7 +110,7 @@ def _statements(text: str) -> Iterator[list[str]]:
                 items[-1] += f", {item}"
             else:
                 items.append(item)
-        yield [_as_inequality(each) for item in items for each in _one_each(_FILLER.sub("", item))]
+        yield [each for item in items for each in _one_each(_FILLER.sub("", item))]
 
 
 def _one_each(text: str) -> list[str]:
@@ -142,15 +146,17 @@ def _items(listed: re.Match[str], symbols: Symbols) -> list[sympy.Expr | str]:
 def read_parameters(text: str) -> Declared:
     """Such as “mu; sigma > 0; n = 10”. A bare name may be any number."""
     require_short(text, "list of parameters")
-    declared, statements = Declared(), []
+    declared, statements = Declared(), list[str]()
+    text = _RANGE_OF_SEVERAL.sub(_range_for_each, plain_notation(text))
     for items in (groups := list(_statements(text))):
         for place, (first, second) in enumerate(pairwise(items)):
             if first[-1:].isdigit() and second.isdigit():
                 raise DataError(f"Write “{first},{second}” with a decimal point.")
+            ranged = _COMPARISON.search(_as_inequality(second))
             said_real = re.search(rf"{re.escape(first)}\s+real", text)
-            if _NAME.fullmatch(first) and _COMPARISON.search(second) and not said_real:
+            if _NAME.fullmatch(first) and ranged and not said_real:
                 raise _shared_range(groups, items, place)
-        statements += items
+        statements += (_solved_for_last(_as_inequality(each)) for each in items)
     for statement in list(statements):
         if (listed := _LIST.fullmatch(statement)) and not re.search(r",|\.\.\.", statement):
             if (name := _bare(listed[1])) in declared.constants | declared.shorthands:
@@ -166,13 +172,28 @@ def read_parameters(text: str) -> Declared:
     return declared
 
 
+def _range_for_each(found: re.Match[str]) -> str:
+    """In 0 < p, q < 1 both ends are for both names. In 0 < p, q < 1 − p they cannot be."""
+    before, names, after = found[1], split_outside_brackets(found[2], ","), found[3]
+    if {*map(spell, names)} & {*map(spell, _NAME.findall(before + after))}:
+        return found[0]
+    return ", ".join(f"{before} {name} {after}" for name in names)
+
+
+def _solved_for_last(text: str) -> str:
+    """p + q + r = 1 makes r a shorthand."""
+    if not (fixed := _FIXED_SUM.fullmatch(text)):
+        return text
+    return f"{fixed[2]} = {fixed[3]} - {fixed[1].replace('+', '-').rstrip('- ')}"
+
+
 def _shared_range(groups: list[list[str]], items: list[str], place: int) -> DataError:
     first, second = items[place : place + 2]
     message = (
         f"In “{first}, {second}” the range may or may not apply to “{first}” too. "
         "Put a semicolon between them, and give each its own range."
     )
-    name, *bound = _COMPARISON.split(second)
+    name, *bound = re.split(r"\s*([<>≤≥∈])\s*", second)
     if not _NAME.fullmatch(name):
         return DataError(message)
     for_last = "; ".join(item for group in groups for item in group)
@@ -194,13 +215,17 @@ def _declare(text: str, declared: Declared) -> None:
     known = {*map(spell, declared.constants), *CONSTANTS}
     named = [i for i in range(0, len(parts), 2) if _NAME.fullmatch(parts[i])]
     places = [i for i in named if spell(parts[i]) not in known] or named[len(named) // 3 :][:1]
-    seen = {spell(each.name) for each in declared.ranges}
-    if len(parts) > 1 and (len(places) > 1 or (not places and len(seen) > 1)):
+    derived = {*map(spell, declared.shorthands)}
+    seen = {spell(each.name) for each in declared.ranges} | derived
+    mentioned = [{*map(spell, _NAME.findall(part))} for part in parts]
+    varying = [i for i, names in enumerate(mentioned) if i in places or names & seen]
+    related = len(varying) > 1 or derived & set().union(*mentioned)
+    if len(parts) > 1 and (related or (not places and len(seen) > 1)):
         declared.constraints.append(text)
         for place in (i for i in places if spell(parts[i]) not in seen):
             # In 0 < a < b < 1, each lies between the numbers at the ends.
-            before = parts[:2] if places[0] else []
-            after = parts[-2:] if places[-1] < len(parts) - 1 else []
+            before = parts[:2] if varying[0] else []
+            after = parts[-2:] if varying[-1] < len(parts) - 1 else []
             declared.ranges.append(_range([*before, parts[place], *after], len(before), declared))
         return
     place = places[0] if places else 2 * (len(parts) == 5)
@@ -245,7 +270,7 @@ def _bounds(parts: list[str], place: int) -> list[tuple[str, bool]]:
 
 def variables_in(support: str, known: Collection[str]) -> list[str]:
     """The letters that `support` could be giving a range to, the likeliest first."""
-    statement = next((items[0] for items in _statements(support) if items), "")
+    statement = next((_as_inequality(items[0]) for items in _statements(support) if items), "")
     sides = [side.strip() for side in re.split("[<>≤≥=∈]", statement)]
     sides = sides[1:] + sides[:1] if len(sides) == 3 else sides
     letters = [side for side in sides if re.fullmatch(r"\\[a-z]+|[^\W\d_]", side)]
@@ -255,7 +280,7 @@ def variables_in(support: str, known: Collection[str]) -> list[str]:
 def read_support(text: str, symbols: Mapping[str, sympy.Expr], variable: str) -> list[Support]:
     """Each thing said of `variable`'s values, as inequalities or as a list of whole numbers."""
     require_short(text, "support")
-    said = [each for items in _statements(text) for each in items]
+    said = [_as_inequality(each) for items in _statements(text) for each in items]
     return [_support(each, symbols, variable, each if said[1:] else text) for each in said]
 
 

@@ -55,6 +55,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., sympy.Expr], int]] = {
     "sech": (lambda z: 1 / sympy.cosh(z), 1),
     "erf": (sympy.erf, 1),
     "Phi": (_normal_cdf, 1),
+    "phi": (lambda z: sympy.exp(-(z**2) / 2) / sympy.sqrt(2 * sympy.pi), 1),
     "Gamma": (sympy.gamma, 1),
     "factorial": (sympy.factorial, 1),
     "Beta": (_beta, 2),

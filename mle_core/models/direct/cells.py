@@ -14,7 +14,7 @@ from mle_core.errors import DataError
 from mle_core.formatting import plain
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import Compiled, unpack
-from mle_core.models.direct.space import MODERATE, OnTypedSpace, TypedSpace
+from mle_core.models.direct.space import MODERATE, OnTypedSpace, TypedSpace, on_ranges
 from mle_core.models.em import Split, em_step
 from mle_core.models.formula.declaration import ParameterRanges
 from mle_core.models.formula.proofs import CONCAVE
@@ -48,7 +48,8 @@ def from_cells(
     named = (
         probabilities.items() if isinstance(probabilities, Mapping) else enumerate(probabilities, 1)
     )
-    return CellModel({str(name): str(text) for name, text in named}, parameters)
+    texts = {str(name): str(text) for name, text in named}
+    return on_ranges(lambda ranges: CellModel(texts, ranges), parameters)
 
 
 class CellModel(Model, Theory[Sample]):

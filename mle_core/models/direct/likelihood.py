@@ -8,7 +8,7 @@ import sympy as sp
 
 from mle_core.errors import DataError
 from mle_core.models.compiled import Compiled, unpack
-from mle_core.models.direct.space import MODERATE, OnTypedSpace, TypedSpace
+from mle_core.models.direct.space import MODERATE, OnTypedSpace, TypedSpace, on_ranges
 from mle_core.models.formula.declaration import ParameterRanges
 from mle_core.models.formula.logarithm import signs
 from mle_core.models.formula.proofs import CONCAVE
@@ -30,7 +30,7 @@ def from_likelihood(formula: str, parameters: ParameterRanges = "theta") -> "Typ
     >>> from_likelihood("p^7 (1 - p)^3", "0 <= p <= 1").expression
     7*log(p) + 3*log(1 - p)
     """
-    return TypedLikelihood(formula, parameters)
+    return on_ranges(lambda ranges: TypedLikelihood(formula, ranges), parameters)
 
 
 class TypedLikelihood(OnTypedSpace):

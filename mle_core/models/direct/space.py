@@ -1,10 +1,11 @@
 """A typed parameter space: each parameter's range, and constraints such as p + q < 1."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 import sympy as sp
@@ -18,7 +19,7 @@ from mle_core.models.formula.logarithm import logarithm, with_real_bars
 from mle_core.models.formula.proofs import factored, is_small, symbol
 from mle_core.numerics.arrays import Array, Numbers, stack
 from mle_core.reading.formula import in_box, read_formula
-from mle_core.reading.formula_ranges import Declared, read_parameters
+from mle_core.reading.formula_ranges import Declared, SharedRangeError, read_parameters
 from mle_core.search.faces import RegionLikelihood
 from mle_core.search.parameter import Parameter, Theta
 from mle_core.search.region import Inequality, LinearForm, Region
@@ -29,6 +30,21 @@ MODERATE = 30  # beyond this a formula may overflow and still be sound
 _MOST_TERMS = 8
 _COMPARISON = re.compile("(<=|>=|[<>≤≥⩽⩾])")
 _KINKS = (sp.Abs, sp.sign, sp.Max, sp.Min, sp.Piecewise, sp.Heaviside, sp.floor, sp.ceiling)
+Built = TypeVar("Built")
+
+
+def on_ranges(build: Callable[[ParameterRanges], Built], ranges: ParameterRanges) -> Built:
+    """In “p, q > 0” the range is for both if nothing can be built otherwise."""
+    try:
+        return build(ranges)
+    except SharedRangeError as doubt:
+        try:
+            on_ranges(build, doubt.for_last)
+        except SharedRangeError:
+            raise doubt from None
+        except DataError:
+            return on_ranges(build, doubt.for_each)
+        raise
 
 
 class TypedSpace:

@@ -25,6 +25,7 @@ from mle_core.reading.formula import (
     sides,
 )
 from mle_core.reading.formula_echo import echo
+from mle_core.reading.formula_latex import plain_notation
 from mle_core.reading.formula_ranges import (
     Declared,
     Range,
@@ -40,6 +41,9 @@ from mle_core.search.parameter import Parameter
 
 MAX_PARAMETERS = 3
 _INDEX = re.compile(r"(?<=[a-zA-Z])(?:_i(?![a-z])|_\{i\}|ᵢ)")  # yᵢ is one observation, as y is
+_CUMULATIVE = re.compile(
+    r"F(?:_\S+?)?\s*\([^()]*\)\s*=|\\?Pr?(?:_\S+?)?\s*\([^()=]*[<≤][^()=]*\)\s*="
+)
 _NAME = re.compile(r"([A-Za-z]{1,12})([0-9]{0,2})")
 _LETTERS = {name: letter for letter, name in GREEK.items()}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -67,7 +71,15 @@ def from_formula(
     >>> model.expression
     -2*log(theta) + log(x) + log(2)
     """
-    return _settled(partial(_statement, formula, support, discrete), parameters)
+    require_short(formula, "formula")
+    read = partial(_statement, formula, support, discrete)
+    with suppress(DataError):  # some write F for a density
+        if _CUMULATIVE.match(plain_notation(formula)):
+            said = "The formula is a distribution function, so the density is its derivative."
+            model = _settled(partial(read, cumulative=True), parameters, None, said)
+            if model.density.constant == 1 and not model.discrete:
+                return model
+    return _settled(read, parameters)
 
 
 def _settled(
@@ -110,9 +122,13 @@ def _allows_any(model: FormulaModel, name: str) -> bool:
 
 
 def _statement(
-    formula: str, support: Ends | str, discrete: bool, parameters: ParameterRanges, divisor: Divisor
+    formula: str,
+    support: Ends | str,
+    discrete: bool,
+    parameters: ParameterRanges,
+    divisor: Divisor,
+    cumulative: bool = False,
 ) -> Statement:
-    require_short(formula, "formula")
     formula = _INDEX.sub("", formula)
     support = _INDEX.sub("", support) if isinstance(support, str) else support
     with in_box("parameters"):
@@ -137,6 +153,9 @@ def _statement(
     constants = tuple((_labels(name)[1], value) for name, value in given.constants.items())
     letters = {_root_name(name): _labels(name)[1].removesuffix("^{2}") for name in known}
     shown = echo(formula, letters | {spell(variable): letter_latex(variable)}, divisor)
+    if cumulative:
+        typed = written = sp.powsimp(typed.diff(X))
+        shown = rf"\frac{{d}}{{d {letter_latex(variable)}}} \left[{shown}\right]"
     anywhere = Support(-sp.oo, sp.oo, discrete)
     statement = Statement(typed, written, anywhere, declared, variable, constants, shown)
     return completed(statement, stated, sp.Mul(*constraints))
@@ -178,7 +197,7 @@ def _parameters(declared: Declared, most: int = MAX_PARAMETERS) -> tuple[Paramet
 def _labels(name: str) -> tuple[str, str]:
     """A name as plain text and as LaTeX."""
     parts = _NAME.fullmatch(_root_name(name))
-    if parts is None or parts[0] in ("x", "e", *FUNCTIONS):
+    if parts is None or parts[0] in {"x", "e", *FUNCTIONS} - {*_LETTERS}:
         raise DataError(
             f"“{name}” cannot name a parameter. Use a letter or short word other than x, e "
             "or a function, such as theta, p or a1, with its range like theta > 0."
@@ -215,7 +234,7 @@ def _variable(formula: str, support: Ends | str, known: Mapping[str, sp.Expr]) -
     names = [_root_name(name) for name in known]
     with in_box("formula"):
         arguments, right = sides(formula)
-    first = re.split(r"[;|,]", arguments[1:-1])[0].rpartition("=")[2]
+    first = re.split("[=<≤]", re.split(r"[;|,]", arguments[1:-1])[0])[-1]
     on_left = variables_in(first, names)
     if isinstance(support, str):
         with in_box("support"):
