@@ -57,7 +57,7 @@ function slider(variable, view) {
   const format = `.${Math.max(0, Math.ceil(-Math.log10(step)))}f`;
   const buttons = variable.play ? playButtons(variable, view) : [];
   const update = () => {
-    input.value = view.graph.state[name];
+    if (input.valueAsNumber !== view.graph.state[name]) input.value = view.graph.state[name];
     write(shown, formatNumber(view.graph.state[name], format));
   };
   return {

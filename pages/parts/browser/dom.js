@@ -19,8 +19,15 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const written = new WeakMap();
+
+/** For a node that holds only these words. A new text node would need its box built again. */
 export function write(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  const before = written.get(node);
+  if (before === text) return;
+  written.set(node, text);
+  if (before && text) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 export function show(node, visible) {

@@ -2,6 +2,7 @@
 
 import { buildControls } from "./controls.js";
 import { html, show, write } from "./dom.js";
+import { Fence } from "./fence.js";
 import { clamp, Graph } from "./live.js";
 import { Panel } from "./panel.js";
 import { saveMenu } from "./saving.js";
@@ -41,14 +42,17 @@ class Explorer {
     this.board = html("div", { class: "lab-board" });
     this.readout = html("div", { class: "lab-readout", "data-testid": "probe-readout" });
     this.cards = html("div", { class: "lab-cards", "data-testid": "findings" });
+    this.fences = [
+      new Fence("lab-for-readout", this.readout),
+      new Fence("lab-for-cards", this.cards),
+    ];
     this.announcer = html("div", { class: "lab-unseen", role: "status" });
     this.element = html(
       "div",
       { class: "lab-explorer" },
       this.toolbar,
       this.board,
-      this.readout,
-      this.cards,
+      ...this.fences.map(({ element }) => element),
       this.announcer,
     );
     host.append(this.element);
@@ -160,6 +164,7 @@ class Explorer {
         })
       ),
     );
+    show(this.fences[0].element, scene.readouts.length);
     const card = ({ tone, share, headline }) =>
       html(
         "div",
@@ -173,7 +178,7 @@ class Explorer {
       message.focus?.cards.some((words) => title.startsWith(words)) ?? true
     );
     asked.forEach((visible, i) => show(this.cards.children[i], visible));
-    show(this.cards, asked.includes(true));
+    show(this.fences[1].element, asked.includes(true));
   }
 
   isObservation(name) {
@@ -320,6 +325,7 @@ class Explorer {
       "lab-veiled",
       !this.revealed || Boolean(this.message.focus?.veiled),
     );
+    this.fences.forEach((fence) => fence.open());
     this.updateWords();
     this.fitFirstScreen(leading);
     this.panels.forEach((panel) => panel.measure());
@@ -360,6 +366,7 @@ class Explorer {
   /** One drag step. Nothing leaves the browser until `commit`, and plots out of view wait. */
   change(values) {
     clearTimeout(this.timer);
+    this.fences.forEach((fence) => fence.shut());
     this.assignValues(values);
     this.updateWords();
     this.panels.forEach((panel) => panel.outOfView || panel.update());
@@ -402,6 +409,7 @@ class Explorer {
   close() {
     clearTimeout(this.timer);
     this.observer.disconnect();
+    this.fences.forEach((fence) => fence.observer.disconnect());
     for (const event of RESHAPING) removeEventListener(event, this.onResize);
     this.onResize = () => {};
     this.panels.forEach((panel) => panel.remove());

@@ -27,7 +27,7 @@ export class Handles {
   }
 
   reset(specs, frame, view) {
-    Object.assign(this, { specs, frame, view });
+    Object.assign(this, { specs, frame, view, places: [] });
     // Nodes are kept, so that a redraw in the middle of a drag takes neither focus nor grip.
     this.nodes.splice(specs.length).forEach((node) => node.remove());
     specs.forEach((spec, index) => {
@@ -60,7 +60,8 @@ export class Handles {
   update() {
     return this.nodes.map((node, index) => {
       const [x, y] = this.position(index);
-      node.style.transform = `translate(${this.frame.left + x}px, ${this.frame.top + y}px)`;
+      const place = `translate(${this.frame.left + x}px, ${this.frame.top + y}px)`;
+      if (this.places[index] !== place) node.style.transform = this.places[index] = place;
       return [x, y];
     });
   }

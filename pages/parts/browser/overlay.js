@@ -100,6 +100,8 @@ export class Overlay {
       if (!box) continue;
       taken.push(box);
       write(node, text);
+      if (label.x === box.x && label.y === box.y) continue;
+      Object.assign(label, { x: box.x, y: box.y });
       assign(node, { x: box.x.toFixed(1), y: box.y.toFixed(1) });
     }
   }
