@@ -185,3 +185,17 @@ def test_quick_changes_in_a_row_are_all_kept(visitor):
     expect(visit.findings).to_contain_text("The best time to count")
     visit.settle()
     assert set(visit.link) == {"M", "seed", "view"}
+
+
+def test_words_that_change_in_a_drag_keep_their_room_and_never_spill(visitor):
+    visit = visitor(390, 750).open("")
+    heights = """readout => new Promise(done => setTimeout(done, 150)).then(() =>
+        [readout, readout.parentElement].map(each => each.getBoundingClientRect().height))"""
+    visit.drag(5, 0)
+    box, seen = visit.probe.bounding_box(), []
+    for x in (20, 195, 370, 195, 20):
+        visit.page.mouse.move(x, box["y"] + box["height"] / 2)
+        seen.append(visit.readout.evaluate(heights))
+    words, room = np.array(seen).T
+    assert np.ptp(words) > 10, "this page no longer breaks a line as the probe moves"
+    assert (room >= words).all() and (np.diff(room) >= 0).all()

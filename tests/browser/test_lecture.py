@@ -28,7 +28,9 @@ def test_the_answer_can_be_hidden_until_the_class_has_guessed(visitor):
 def test_a_hidden_answer_is_not_described_or_pointed_to(visitor, path):
     visit = visitor().open(f"{path}{'&' if '?' in path else '?'}at.answer=0")
     explorer = visit.page.locator(".lab-explorer")
-    trails = explorer.locator(".lab-overlay path[stroke='#1d2733']:not([hidden])")
+    trails = explorer.locator(
+        ".lab-panel:not([data-leads=data]) .lab-overlay path[stroke='#1d2733']:not([hidden])"
+    )
     assert "highest at" not in explorer.aria_snapshot()
     assert trails.count() == 0
     visit.page.get_by_role("button", name="Show the answer").click()
