@@ -22,8 +22,8 @@ GUIDE = [
         cards=("Does it fit?",),
     ),
     Predict(
-        ask="New counts. The first cell, with 125, has chance $\\tfrac12 + t/4$. If $t = 0.5$, how "
-        "many of the 125 would you expect to come from the $t/4$ part?",
+        ask="Now four kinds of offspring are counted. The first, seen 125 times, has chance "
+        "$\\tfrac12 + t/4$. If $t = 0.5$, how many of the 125 should come from the $t/4$ part?",
         answers=["about 16", "25", "about 62"],
         right=1,
         see="The parts are ½ and ⅛, so a fifth of them. Guessing this missing count, $y$, is the "

@@ -7,9 +7,9 @@ _PLAIN = (*EXTRAS, "approximate")
 
 GUIDE = [
     Move(
-        ask="Ten bulbs are lit. We look once, at time $M = 3$, and 4 are still going. The "
-        "orange curve is the share expected to last, for a mean life $\\beta$. Drag the "
-        "probe until it meets the ◇.",
+        ask="Ten bulbs are lit. We look once, at time $M = 3$, and 4 are still going. The orange "
+        "curve is the share expected to last, for a mean life $\\beta$. Drag the probe until "
+        "that curve meets the ◇.",
         done=at("gap") > -0.06,
         solution={"mean": 3.274},
         see="As with the coin, the best fit matches the share seen, 4/10. That gives $\\beta "
@@ -19,8 +19,8 @@ GUIDE = [
         reveals=("maximum",),
     ),
     Move(
-        ask="Each line is one bulb's life. Drag the ringed one slowly to the right, until "
-        "it outlasts $M$. When does the green curve move?",
+        ask="Each level line is one bulb's life, which we never saw. Drag the ringed one slowly to "
+        "the right, until it outlasts $M$. When does the green curve move?",
         done=at("x6") > 3,
         solution={"x6": 4.0},
         see="Only as the dot crosses $M$. A count knows on which side of $M$ each life "
@@ -32,7 +32,7 @@ GUIDE = [
         ask="Suppose that we had sat and noted when each bulb failed. Press **If we had watched**.",
         done=at("levels") == 1,
         solution={"levels": 1},
-        see="The dotted curve uses every time. It peaks in nearly the same place, but it is "
+        see="The dotted curve uses all ten lives. It peaks in nearly the same place, but it is "
         "narrower: a surer estimate.",
         link=_UNWATCHED,
         hides=(*_PLAIN, "times up to M"),

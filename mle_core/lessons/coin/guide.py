@@ -16,7 +16,8 @@ GUIDE = [
         reveals=("likelihood",),
     ),
     Move(
-        ask="Drag the orange dot to the top of the hill. Watch the bars as you go.",
+        ask="The hill is $L$, as a share of its highest value. Drag the orange dot to the top, and "
+        "watch the bars as you go.",
         done=at("gap") > -0.04,
         solution={"p": 0.8},
         see="Raising $p$ helps 8 bars and hurts 2. They balance at the share of heads, 8/10. "
@@ -25,12 +26,13 @@ GUIDE = [
         reveals=("maximum",),
     ),
     Move(
-        ask="This is $\\ell = \\ln L$. Values within 1.92 of its top fit the data well enough to "
-        "keep. Drag left, down to the dashed line.",
+        ask="This is $\\ell = \\ln L$, with its top moved to 0. A common rule calls $p$ "
+        "**plausible** if $\\ell$ is within 1.92 of the top. Drag left, down to the dashed "
+        "line.",
         done=abs(at("p") - 0.5) < 0.035,
         solution={"p": 0.5},
-        see="The line falls almost exactly on a fair coin. So 8 heads in 10 is only borderline "
-        "evidence of a bend: any $p$ from 0.50 to 0.96 is plausible.",
+        see="You stopped near 0.5, a fair coin. So 8 heads in 10 is only borderline evidence of a "
+        "bend: any $p$ from 0.50 to 0.96 is plausible.",
         link={"at.p": "0.8"},
         hides=("Likelihood",),
     ),
@@ -39,7 +41,7 @@ GUIDE = [
         done=at("heads") == 10,
         solution={"heads": 10},
         see="With no tails to hold it back, $\\ell$ climbs all the way to $p = 1$. A maximum can "
-        "sit on an **edge**, where the slope is not zero.",
+        "sit on an **edge**, where the slope need not be zero.",
         hides=("Likelihood", *_CUT_OFF),
     ),
     Move(

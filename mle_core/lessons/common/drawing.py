@@ -34,7 +34,8 @@ def percent(level: float) -> str:
 def log_axis(title: str, low: float, high: float) -> Axis:
     """For values given as their logarithms to base ten, with as many ticks as a phone can show."""
     powers = 10.0 ** np.arange(math.floor(low), math.ceil(high) + 1)
-    ladders = (np.arange(1, 10, 0.5), (1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,))
+    finest = (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9)
+    ladders = (finest, (1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,))
     for values in (np.outer(powers, steps).ravel() for steps in ladders):
         values = values[(values >= 10**low) & (values <= 10**high)]
         if (np.diff(np.log10(values)) > _TICK_GAP * (high - low)).all():

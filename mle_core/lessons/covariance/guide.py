@@ -48,8 +48,8 @@ GUIDE = [
         hides=(*_PLAIN, "probe", "ℓ ="),
     ),
     Move(
-        ask="Here are the same $\\Sigma$ in other coordinates, called **log-Cholesky**. Go "
-        "looking for the grey: drag the probe to the top left corner.",
+        ask="**Log-Cholesky** coordinates describe the same $\\Sigma$ by three other numbers, the "
+        "$L_{ij}$. Go looking for the grey: drag the probe to the top left corner.",
         done=(at("a") < -0.15) & (at("b") > 1.4),
         solution={"a": -0.35, "b": 1.7},
         see="There is none. Every point is a valid $\\Sigma$, so a search has no outside to "

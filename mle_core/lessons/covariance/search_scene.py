@@ -62,7 +62,8 @@ def _axes(cloud: Cloud, view: View, trail: Trail | None, start: Sequence[float])
         visited = visited[(np.abs(visited - centre) < _FARTHEST * units).all(axis=1)]
         low = np.minimum(low, visited.min(axis=0, initial=np.inf) - 0.2 * units)
         low -= 0.12 * (high - low) * bool(trail and len(trail.outside))
-        high = np.maximum(high, visited.max(axis=0, initial=-np.inf) + 0.2 * units)
+        farthest = visited.max(axis=0, initial=-np.inf)
+        high = np.maximum(high, farthest + np.maximum(0.2 * units, 0.06 * (farthest - low)))
     return [Axis(whole.symbols[i], float(low[i]), float(high[i])) for i in view.indices]
 
 

@@ -18,7 +18,7 @@ GUIDE = [
         reveals=("maximum", "first"),
     ),
     Predict(
-        ask="Score a rule by its **mean squared error**: its miss, squared, then averaged. The MLE "
+        ask="Judge a rule by its **mean squared error**: its miss, squared, then averaged. The MLE "
         "is always low, so stretch it by $(n+1)/n$. Does its error fall?",
         answers=["It falls", "It rises", "No change"],
         right=0,
@@ -52,18 +52,18 @@ GUIDE = [
         "simulates samples from it and fits each. Drag to 300 refits or more.",
         done=at("refits") >= 250,
         solution={"refits": 700},
-        see="The pile shows how the MLE would vary, and its spread is a standard error. It leans "
-        "right: with 12 values, this MLE tends to be too high.",
+        see="The pile shows how the MLE, here of a curve's shape $k$, would vary. Its spread is a "
+        "standard error. It leans right: with 12 values, this MLE tends to be too high.",
         link={"view": "bootstrap", "at.refits": "10"},
         hides=(*_INTERVALS, "Simulate from"),
     ),
     Predict(
-        ask="Bootstrap a uniform's end. The MLE is the largest value, 8.8, and new samples fall "
-        "between 0 and 8.8. Where will the refits be?",
+        ask="Back to values between 0 and $\\theta$. The MLE is the largest, 8.8, so the "
+        "bootstrap's samples fall between 0 and 8.8. Where will the refits be?",
         answers=["Around 8.8", "All below", "All above"],
         right=1,
-        see="All below, while the true end must be above 8.8. So the middle 95% of the refits "
-        "never holds the truth. On an edge, the bootstrap can fail.",
+        see="Yet the true $\\theta$ must be above 8.8. So the middle 95% of the refits never holds "
+        "the truth. On an edge, the bootstrap can fail.",
         link={"view": "bootstrap", "model": "uniform"},
         hides=("Simulate from", "Their spread"),
         reveals=("first", "likelihood"),

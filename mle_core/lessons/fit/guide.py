@@ -25,8 +25,8 @@ GUIDE = [
         reveals=("Data",),
     ),
     Move(
-        ask="The steps show the share of patients still in remission. Each ○ is one last "
-        "seen well: a censored time. Drag the probe until the curve follows the steps.",
+        ask="The steps show the share of patients still free of disease. Each ○ is one last seen "
+        "well: a censored time. Drag the probe until the curve follows the steps.",
         done=at("gap") > -0.3,
         solution={"shape": 1.35, "scale": 34},
         see="A ○ says “at least this long”, and the likelihood uses just that. Now press "

@@ -6,8 +6,8 @@ _BOX = {"f": "1/θ", "support": "0 < x <= θ", "data": "2.1, 0.7, 3.4, 1.8, 2.9"
 
 GUIDE = [
     Move(
-        ask="This page fits any density that you type. Here it is $\\theta x^{\\theta - 1}$, "
-        "for $x$ between 0 and 1. Drag the probe to the top.",
+        ask="This page fits any **density** that you type: a formula for the curve's height. Here "
+        "it is $\\theta x^{\\theta - 1}$, for $x$ between 0 and 1. Drag the probe to the top.",
         done=at("gap") > -0.06,
         solution={"θ": 2.466},
         see="The recipe is always the same: take the height at each dot, add the "

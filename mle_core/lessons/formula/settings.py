@@ -52,7 +52,9 @@ def _read_density(form: Form) -> Settings:
     problem = TypedProblem(
         form.text("f", "Formula f(x)", POWER.f, holds_data=True),
         form.text("support", "Support: the values of x", POWER.support, holds_data=True, width=22),
-        form.text("parameters", "Parameters", POWER.parameters, holds_data=True, width=24),
+        form.text(
+            "parameters", "Parameters: the unknowns", POWER.parameters, holds_data=True, width=24
+        ),
         form.data(
             "data",
             "Data",

@@ -19,7 +19,7 @@ GUIDE = [
         "so it needs only the distance from the peak. Drag the claim to 7.",
         done=abs(at("mean") - 7.1) < 0.9,
         solution={"mean": 7},
-        see="The parabola is below the line, so Wald rejects this claim. The real curve is "
+        see="The parabola is below the dotted line, so Wald rejects this claim. The real curve is "
         "above it, and keeps it. When $\\ell$ is lopsided, trust the curve.",
         link={"at.mean": "4.5"},
         hides=("The statistics", "third", "Estimate"),
@@ -29,8 +29,8 @@ GUIDE = [
         "claim to the peak.",
         done=abs(at("mean") - 3.27) < 0.5,
         solution={"mean": 3.274},
-        see="At the MLE, distance, drop and slope are all zero. They are three ways to ask "
-        "one question. The bars show each test's interval.",
+        see="At the MLE, distance, drop and slope are all zero. They are three ways to ask one "
+        "question. Each bar holds the claims that its test keeps.",
         hides=("Data", "Estimate"),
     ),
     Predict(

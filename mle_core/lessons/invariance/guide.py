@@ -4,8 +4,8 @@ from mle_core.lessons.guide import Move, Predict, at
 
 GUIDE = [
     Predict(
-        ask="A coin gave 6 heads in 20, so the MLE of $p$ is 0.3. One toss has variance "
-        "$\\gamma = p(1-p)$, the arch. What is the MLE of $\\gamma$?",
+        ask="A coin gave 6 heads in 20, so the MLE of $p$ is 0.3. A toss, as 1 or 0, has variance "
+        "$\\gamma = p(1-p)$: the arch. What is the MLE of $\\gamma$?",
         answers=["0.21", "0.25", "0.3"],
         right=0,
         see="Just plug in: 0.3 × 0.7. That rule is called **invariance**. The next two "

@@ -1,6 +1,6 @@
 """Two unknowns: a map of ℓ, what moves its top, and its curvatures."""
 
-from mle_core.lessons.guide import Move, Predict, at
+from mle_core.lessons.guide import EXTRAS, Move, Predict, at
 
 _AT_THE_TOP = {"at.mu": "19", "at.sigma2": "22.75"}
 
@@ -31,15 +31,15 @@ GUIDE = [
         right=2,
         see="The mean rises, and so does the average squared distance from it. Try it in "
         "the next step.",
-        link=_AT_THE_TOP,
+        hides=(*EXTRAS, "probe", "ℓ =", "ℓ − ℓmax"),
     ),
     Move(
-        ask="Drag the ringed dot as far to the right as it will go. Watch the green bell "
-        "and the green diamond.",
+        ask="Orange marks the best fit so far. Drag the ringed dot as far to the right as it will "
+        "go, and watch the new best, in green, pull away.",
         done=at("x5") > 32,
         solution={"x5": 33.8},
-        see="Both followed. $\\mu$ moved a little and $\\sigma^2$ a lot, because distances "
-        "are squared.",
+        see="The bell slid and widened. $\\mu$ moved a little and $\\sigma^2$ a lot, because "
+        "distances are squared.",
         link=_AT_THE_TOP,
     ),
     Move(

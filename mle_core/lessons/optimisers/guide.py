@@ -14,8 +14,8 @@ GUIDE = [
         hides=("Data", "Still to climb"),
     ),
     Predict(
-        ask="**Newton's method** also feels the curvature, and jumps to the top of the dome "
-        "that fits there. How many steps will it need?",
+        ask="That took 19 steps. **Newton's method** also feels the curvature, and jumps to the "
+        "top of the dome that fits there. How many steps will it need?",
         answers=["About 4", "About 20", "About 100"],
         right=0,
         see="Near the top, each jump roughly doubles the number of correct digits. The "

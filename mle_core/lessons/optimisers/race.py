@@ -83,12 +83,11 @@ def race(
     if basins and len(probes) == 2:
         panel.marks = [*with_answer(map_marks(basins, course.axes)), *panel.marks]
     # On a map the colours are the destinations'.
-    roles = (
-        dict.fromkeys(ROLES, ROLES[Optimiser.GRADIENT]) if basins and len(probes) == 2 else ROLES
-    )
+    on_map = basins and len(probes) == 2
+    roles = dict.fromkeys(ROLES, ROLES[Optimiser.GRADIENT]) if on_map else ROLES
     for path in paths:
         up = path.points[:, 1] if len(probes) == 2 else np.maximum(path.loglik - top, -1e3)
-        name = _legend_name(path) if basins and len(probes) == 1 else ""
+        name = "" if on_map else _legend_name(path)
         panel.marks += _trail(path.points[:, 0], up, roles[path.optimiser], step, current, name)
     left, right = [panel], _shortfalls(paths, roles, course, top, step, last, current)
     if len(probes) == 1 and basins:

@@ -3,6 +3,7 @@
 from mle_core.lessons.guide import EXTRAS, Move, Predict, at
 
 _PLAIN = (*EXTRAS, "ℓ − ℓmax")
+_NO_PROBE = (*_PLAIN, "probe", "ℓ =")
 
 GUIDE = [
     Move(
@@ -23,18 +24,19 @@ GUIDE = [
         right=2,
         see="It says 0.9996. But no flight was colder than 53 °F, so that number rests on the "
         "curve's shape as much as on the data.",
-        link={"view": "challenger", "at.intercept": "-0.8", "at.temperature": "0"},
-        hides=(*_PLAIN, "chance at"),
+        link={"view": "challenger"},
+        hides=_NO_PROBE,
         reveals=("maximum",),
     ),
     Move(
-        ask="One failure, at $x = 7$, lies among the successes. Drag it left, past every success.",
+        ask="New data: successes at 1, failures at 0. One failure, at $x = 7$, lies among the "
+        "successes. Drag it left, past them all, and watch the green diamond.",
         done=at("f4") < at("s1"),
         solution={"f4": 4},
         see="Now a steeper curve always fits better, so the peak has run off to infinity. The "
         "data are **separated**, and there is no MLE.",
         link={"view": "separation"},
-        hides=_PLAIN,
+        hides=_NO_PROBE,
     ),
     Move(
         ask="The curve's intercept, $\\beta_0$, sets its height at 0 °F. That is far from every "
@@ -47,8 +49,8 @@ GUIDE = [
         hides=("β₀ =",),
     ),
     Move(
-        ask="Patients had a drug or a placebo. The drug multiplies their mean time in remission by "
-        "$e^{\\beta_1}$. Drag the probe to $\\beta_1 = 0$, where it does nothing.",
+        ask="Patients had a drug or a placebo. The drug multiplies their mean time free of disease "
+        "by $e^{\\beta_1}$. Drag the probe to $\\beta_1 = 0$, where it does nothing.",
         done=abs(at("arm[drug]")) < 0.15,
         solution={"arm[drug]": 0},
         see="At 0, $\\ell$ is 8.2 below its top. Plausible values lie within 1.92 of it, so “no "
@@ -64,7 +66,7 @@ GUIDE = [
         see="It falls to 1.50. Age explains some of the gap, but at any one age the model still "
         "puts the smokers' rate 50% higher.",
         link={"view": "rates"},
-        hides=_PLAIN,
+        hides=_NO_PROBE,
         reveals=("maximum", "likelihood"),
     ),
 ]

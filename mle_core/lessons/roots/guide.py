@@ -18,8 +18,8 @@ GUIDE = [
         reveals=("maximum",),
     ),
     Predict(
-        ask="A **Cauchy** curve is a bell with heavy tails: far values hardly surprise it. "
-        "Pull one dot far to the right. What does its MLE do?",
+        ask="A **Cauchy** curve is a bell with heavy tails: far values hardly surprise it. If one "
+        "dot moves far to the right, what does the MLE of its centre do?",
         answers=["It follows", "It hardly moves"],
         right=1,
         see="A normal model's MLE is the mean, which must follow. The Cauchy can write a "

@@ -8,8 +8,8 @@ GUIDE = [
         "10 values gives its own $\\ell$, and so its own MLE. Slide **Sample** past 80.",
         done=at("sample") >= 80,
         solution={"sample": 95},
-        see="The estimates scatter, and more fall below the truth than above. Their average "
-        "miss is the **bias**. An MLE can be biased.",
+        see="The estimates scatter, and more fall below the dashed truth than above it. Their "
+        "average miss is the **bias**. An MLE can be biased.",
         link={"at.sample": "1"},
         hides=("This sample", "Its estimate", "probe"),
     ),
@@ -25,12 +25,12 @@ GUIDE = [
         reveals=("maximum", "curvature"),
     ),
     Move(
-        ask="The purple line is the Cramér–Rao floor. Drag the probe to $n = 500$, and "
-        "compare the variance with it.",
+        ask="The purple line is the Cramér–Rao floor. Drag the probe to $n = 500$, and compare the "
+        "MLE's variance, in green, with it.",
         done=at("size") > 5.5,
         solution={"size": 6},
-        see="They meet. In large samples from a smooth model like this one, the MLE is as "
-        "precise as an unbiased estimator can be.",
+        see="They meet: in large samples from a smooth model, the MLE is as precise as an unbiased "
+        "rule can be. At small $n$ it dips under the floor, which only a biased rule can do.",
         link={"view": "growth"},
         hides=(),
     ),

@@ -159,7 +159,7 @@ def sample_panel(
     if at is not None:
         pairs = zip(study.experiment.model.names, theta, strict=True)
         probed = [at if name == study.name else each for name, each in pairs]
-        panel.marks += with_answer([curve(probed, "probe", size=5, when=exists)])
+        panel.marks += with_answer([curve(probed, "probe", size=5, when=exists, name="probe")])
     shown = f", its first {_MOST_DOTS} shown" * (study.size > _MOST_DOTS)
     panel.title, panel.leads = f"This sample of {study.size}{shown}", "data"
     return panel

@@ -13,8 +13,8 @@ GUIDE = [
         hides=("Multiply", "Or add", "L =", "ℓ ="),
     ),
     Move(
-        ask="Multiply the five heights, and you have the **likelihood**, $L$. Drag the bell "
-        "from side to side to trace $L$ below. Let go at its peak.",
+        ask="Multiply the five heights, and you have the **likelihood**, $L$. Drag the bell from "
+        "side to side to trace $L$ on the second plot. Let go at its peak.",
         done=abs(at("mu") - 12.4) < 0.25,
         solution={"mu": 12.4},
         see="The peak is the **maximum-likelihood estimate**, or **MLE**: 12.4 g. Here it "
@@ -44,7 +44,8 @@ GUIDE = [
         reveals=("maximum", "curvature"),
     ),
     Predict(
-        ask="This peak comes from 4 readings of a new key. With 16 readings, how wide will it be?",
+        ask="This peak comes from 4 readings of a new key, whose true weight is dashed. With 16 "
+        "readings, how wide will it be?",
         answers=["Just as wide", "Half as wide", "A quarter"],
         right=1,
         see="Slide $n$ to 16 and see. The width gives the **standard error**: how far the "

@@ -10,9 +10,9 @@ GUIDE = [
         "below 0. Drag the probe until the shaded tail, $\\theta$, is 6/20 = 0.3.",
         done=abs(at("mu") - 0.524) < 0.1,
         solution={"mu": 0.524},
-        see="That is also the top of $\\ell$. Each sign is a coin toss with chance $\\theta$. "
-        "So the best $\\theta$ is 0.3, and the best $\\mu$ is the one that gives it: "
-        "0.52.",
+        see="That is also the top of $\\ell$. Each value is a coin toss: below 0 with chance "
+        "$\\theta$. So the best $\\theta$ is 0.3, and the best $\\mu$ is the one that gives "
+        "it: 0.52.",
         hides=(*_BELL_AND_CURVE, "approximate"),
         reveals=("maximum",),
     ),
@@ -31,8 +31,7 @@ GUIDE = [
         done=at("m") == 0,
         solution={"m": 0},
         see="It ran off to the right. A tail of zero needs a bell that is infinitely far away.",
-        link={"at.mu": "0.524"},
-        hides=(*EXTRAS, "The same ℓ", "Model", "approximate"),
+        hides=(*EXTRAS, "The same ℓ", "Model", "approximate", "probe", "ℓ =", "ℓ − ℓ"),
     ),
     Move(
         ask="So none of the 20 is below 0. Drag the probe far to the right, and look for the top.",
@@ -49,8 +48,8 @@ GUIDE = [
         "probe onto the green line, high up on the map.",
         done=(at("gap") > -0.15) & (at("sigma") > 1.5),
         solution={"mu": 1.0, "sigma": 1.9},
-        see="Every point on this **ridge** gives the same tail, 0.3, so they all tie. Signs "
-        "fix only the ratio $\\mu/\\sigma$.",
+        see="Every point on this **ridge** gives the same tail, 0.3, so they all tie. The count "
+        "fixes only the ratio $\\mu/\\sigma$.",
         link={"view": "ridge"},
         hides=(*EXTRAS, "Data"),
     ),
