@@ -100,3 +100,11 @@ def test_a_predict_question_is_put_to_the_room_beside_its_page(visitor, joining)
     board.get_by_role("button", name="Show the answer").click()
     expect(phone.page.get_by_text("earliest and the latest")).to_be_visible()
     assert downloaded_rows(lecturer, board) == [["option", "right"], ["c", "1"]]
+
+
+def test_a_clicker_still_works_after_a_click_on_the_board_beside_the_guide(visitor):
+    page = visitor().open("coin?projector=1&guide=1").page
+    page.get_by_role("button", name="Ask the room").first.click()
+    page.frame_locator(".lab-dock iframe").get_by_role("button", name="Show the answer").click()
+    page.keyboard.press("PageDown")
+    expect(page.locator("#lab-stage")).to_have_attribute("data-guide", "right")

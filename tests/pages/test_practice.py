@@ -119,5 +119,5 @@ def test_a_first_visit_and_new_numbers_give_every_kind_and_an_old_code_its_own_n
     old = open_lesson("practice", {"code": "WEEK3"})
     assert len(old.options("problem")) == 31
     assert old.options("problem")[2] == "3. How much the bus varies"
-    for app in (open_lesson("practice"), old.press("new-code")):
+    for app in (open_lesson("practice"), old.press("new-code"), old.press("latest-edition")):
         assert len(app.options("problem")) == len(KINDS)

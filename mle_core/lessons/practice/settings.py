@@ -122,6 +122,9 @@ def read(form: Form, course: dict[str, Kind], kinds_for: KindsFor) -> Settings:
     # A student number in place of the code must still reach every problem of the set.
     code = replace(code, edition=max([code.edition, *(kind.edition for kind in ticked)]))
     every = kinds_for(code)
+    if not ticked and (newer := len(course) - len(every)):
+        sets = {"code": str(Code(code.word, LATEST_EDITION)), "problem": None}
+        form.button("latest-edition", f"Add {newer} newer problems", sets)
     kinds = {n: kind for n, kind in enumerate(every, 1) if kind in (ticked or every)}
     titles = {str(n): f"{n}. {kind.title}" for n, kind in kinds.items()}
     first = None

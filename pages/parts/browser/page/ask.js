@@ -25,10 +25,13 @@ async function open(question, tries = 3) {
 function dock(board) {
   document.querySelector(".lab-dock")?.remove();
   const hide = { type: "button", class: "lab-button", onclick: () => panel.remove() };
+  // A click on the board takes the keyboard there, and a clicker must still reach the guide.
+  const passOn = (event) => document.body.dispatchEvent(new KeyboardEvent(event.type, event));
+  const onload = ({ target }) => target.contentDocument?.addEventListener("keydown", passOn);
   const panel = html(
     "aside",
     { class: "lab-dock", "aria-label": "The room" },
-    html("iframe", { src: board, title: "The room's answers" }),
+    html("iframe", { src: board, title: "The room's answers", onload }),
     html("p", {}, html("a", { href: board }, "Full screen"), html("button", hide, "Put away")),
   );
   document.body.append(panel);
