@@ -8,7 +8,7 @@ from pages.parts import lesson
 from pages.parts.lesson import Step
 
 settings = lesson.opened(LESSON)
-key, successes, trials = settings.function, settings.successes, settings.trials
+successes, trials = settings.successes, settings.trials
 example = settings.induced()
 
 lesson.predict(

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from mle_core.numerics.arrays import Array, Traced, Truths
+from mle_core.numerics.arrays import Array, Traced, Truths, end_to_end
 
 _NUMPY = """add subtract multiply divide power negative positive absolute sign sqrt square hypot
 reciprocal exp expm1 log log1p log10 logaddexp sin cos tan arctan arctan2 sinh cosh tanh arcsinh
@@ -129,9 +129,7 @@ def join(*parts: ArrayLike) -> Any:
     """Scalars and arrays, live or not, end to end along the last axis."""
     if any(isinstance(part, Live) for part in parts):
         return Live("join", *parts)
-    rows = [np.atleast_1d(part) for part in parts]
-    grid = np.broadcast_shapes(*(row.shape[:-1] for row in rows))
-    return np.concatenate([np.broadcast_to(row, (*grid, row.shape[-1])) for row in rows], axis=-1)
+    return end_to_end([np.atleast_1d(part) for part in parts])
 
 
 def take(frames: ArrayLike, index: Value) -> Live:

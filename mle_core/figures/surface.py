@@ -23,6 +23,7 @@ from mle_core.formatting import plain
 from mle_core.inference.grids import Spacing, possible_region
 from mle_core.inference.surfaces import Section
 from mle_core.numerics.arrays import Array
+from mle_core.numerics.tolerances import HAIR
 
 _KNOTS = 61
 _SMOOTH_ENOUGH = 41
@@ -44,8 +45,7 @@ def slice_panel(
     """The live `relative` ℓ along the probe `at`, the other parameters staying where they are."""
     symbol, centre = section.symbols[index], section.centre[index]
     scale = 4 * section.errors()[index] if section.regular else 9 * axis.span
-    # Points just either side of the centre keep a cliff there upright.
-    beside = centre + axis.span * np.array([-1e-6, 0, 1e-6])
+    beside = centre + axis.span * np.array([-HAIR, 0, HAIR])
     points = np.union1d(Spacing(centre, scale).knots(axis.low, axis.high, 41), beside)
     handle = Handle(at, relative, f"The probe's {symbol}", main=main)
     return _slice(symbol, axis, points, sweep(relative, at, points), floor, handle)

@@ -12,6 +12,7 @@ from mle_core.models import Model, get_model
 from mle_core.models.direct.cells import CellModel
 from mle_core.models.regression import Columns, checked_trials, regression
 from mle_core.models.truncation import truncate
+from mle_core.numerics.tolerances import LARGEST_UNIT, SMALLEST_UNIT
 from mle_core.sample import LARGEST_VALUE, Sample
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import IMPOSSIBLE, verdict_on
@@ -113,10 +114,9 @@ def _binomial(model: str | Model | Likelihood, trials: ArrayLike) -> tuple[Model
 
 
 def _require_workable_units(sample: Sample) -> None:
-    """A Hessian holds sixth powers of the data's size, and they must not overflow."""
     least, most = sample.extremes
     size = max(-least, most, sample.spread if sample.is_censored else 0.0)
-    if size and not 1e-45 <= size <= 1e45:
+    if size and not SMALLEST_UNIT <= size <= LARGEST_UNIT:
         raise DataError(
             f"The data reach {size:g} in size: change their units so that the largest is between "
             "1e-45 and 1e45."

@@ -131,8 +131,12 @@ def censored_jet_by_differences(
     return jet_on(sample)
 
 
-def jet_by_differences(function: Callable[[Theta], Array], theta: Theta, scales: Theta) -> Array:
+def jet_by_differences(
+    function: Callable[[Theta], Array], theta: Theta, scales: Theta | None = None
+) -> Array:
     """The jet of a function that varies smoothly over `scales`, to about ten digits."""
+    if scales is None:
+        scales = [np.abs(each) / 30 + (each == 0) * 1e-3 for each in theta]
     count = len(theta)
     point, steps = np.broadcast_arrays(stack(theta), stack(scales))
     steps = np.exp2(np.floor(np.log2(steps / 64)))  # a power of two adds on without rounding

@@ -7,6 +7,7 @@ import numpy as np
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.remembering import once_each
 from mle_core.numerics.summaries import mean_of, positive_or
+from mle_core.numerics.tolerances import INVOLVED
 from mle_core.sample import Sample
 
 
@@ -50,7 +51,7 @@ def dependent_columns(root: Array, noise: Array) -> set[int]:
     lengths = _lengths(root)
     _, spreads, directions = np.linalg.svd(root / lengths)
     flat = spreads <= np.maximum(np.abs(directions) @ (noise / lengths), 3e-8)
-    return set(np.flatnonzero((np.abs(directions[flat]) > 1e-6).any(axis=0)).tolist())
+    return set(np.flatnonzero((np.abs(directions[flat]) > INVOLVED).any(axis=0)).tolist())
 
 
 def _lengths(columns: Array) -> Array:

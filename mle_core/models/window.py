@@ -11,7 +11,7 @@ from mle_core.errors import DataError
 from mle_core.models.censoring import jet_by_differences
 from mle_core.models.compiled import as_columns, as_numbers, unpack
 from mle_core.models.scalar import ScalarModel
-from mle_core.numerics.arrays import Array, Numbers, stack
+from mle_core.numerics.arrays import Array, Numbers, end_to_end, stack
 from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Theta
@@ -114,7 +114,7 @@ class ByQuadrature:
                 places.append(np.where(np.isfinite(low), low + reach, high - reach))
                 weights.append(reach * _SLOPES / 2)
         coarse = np.concatenate([weights[0], *[_EVERY_OTHER] * (len(places) - 1)])
-        return _joined(places), _joined(weights), coarse
+        return end_to_end(places), end_to_end(weights), coarse
 
     def _shares(self, theta: Theta) -> tuple[Array, Array, Array]:
         """The nodes, the share of the chance at each, and its logarithm."""
@@ -134,8 +134,7 @@ class ByQuadrature:
     def derivatives(self, theta: Theta) -> Derivatives:
         theta = [np.asarray(each, dtype=float) for each in theta]
         if self._model.nonsmooth:  # the nodes move with the parameters
-            scales = [np.abs(each) / 30 + (each == 0) * 1e-3 for each in theta]
-            return unpack(jet_by_differences(self.log_chance, theta, scales), len(theta))
+            return unpack(jet_by_differences(self.log_chance, theta), len(theta))
         x, shares, total = self._shares(theta)
         _, scores, hessians = (
             np.nan_to_num(each, posinf=0, neginf=0)
@@ -148,8 +147,3 @@ class ByQuadrature:
             score,
             np.einsum("...n,...nij->...ij", shares, hessians) + centred.mT @ centred,
         )
-
-
-def _joined(pieces: list[Array]) -> Array:
-    grid = np.broadcast_shapes(*(piece.shape[:-1] for piece in pieces))
-    return np.concatenate([np.broadcast_to(p, (*grid, p.shape[-1])) for p in pieces], axis=-1)

@@ -35,3 +35,9 @@ def stack(entries: Sequence[Any] | Array) -> Array:
     for index, entry in enumerate(entries):
         stacked[..., index] = entry
     return stacked
+
+
+def end_to_end(pieces: Sequence[Array]) -> Array:
+    """Along their last axis, with the other axes broadcast together."""
+    grid = np.broadcast_shapes(*(piece.shape[:-1] for piece in pieces))
+    return np.concatenate([np.broadcast_to(p, (*grid, p.shape[-1])) for p in pieces], axis=-1)

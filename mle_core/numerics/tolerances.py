@@ -12,6 +12,12 @@ NEAR_PEAK = 1e-5
 """A squared distance to a peak, in standard errors, within which rounding may hide the rise."""
 STILL_RISING = 1e-3
 """In ℓ: a gain of more than this, far towards an edge, shows that ℓ is not levelling off."""
+INVOLVED = 1e-6
+"""In a direction of unit length: a smaller entry is rounding, and its column plays no part."""
+HAIR = 1e-6
+"""Of an axis: points this far to either side of a cliff keep it upright."""
+SMALLEST_UNIT, LARGEST_UNIT = 1e-45, 1e45
+"""A Hessian holds sixth powers of the data's size and its inverse, which must not overflow."""
 
 
 def rounding(loglik: float) -> float:

@@ -9,6 +9,7 @@ from mle_core.figures.landscape import FLOOR, RELATIVE
 from mle_core.figures.live import Value, take
 from mle_core.figures.scene import Axis, Handle, Panel
 from mle_core.numerics.arrays import Array
+from mle_core.numerics.tolerances import HAIR
 
 
 @np.errstate(all="ignore")
@@ -23,7 +24,7 @@ def frames_panel(
     """`estimates` are the peaks, or NaN where there is none, and `at` is the probe."""
     steps = np.linspace(-1, 1, 61)
     # Crowded round the peak, with a point just either side to keep a cliff there upright.
-    offsets = axis.span * np.union1d(steps * np.abs(steps) ** 0.6, [-1e-6, 1e-6])
+    offsets = axis.span * np.union1d(steps * np.abs(steps) ** 0.6, [-HAIR, HAIR])
     centres = np.clip(np.nan_to_num(estimates, nan=axis.at(0.5)), axis.low, axis.high)
     curves = []
     for loglik, centre, estimate in zip(logliks, centres, estimates, strict=True):

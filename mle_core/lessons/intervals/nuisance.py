@@ -32,6 +32,7 @@ from mle_core.lessons.intervals.null_value import (
     stated,
     verdict,
 )
+from mle_core.numerics.tolerances import HAIR
 
 
 def _fitted(problem: ModelAndData) -> tuple[FitResult, dict[str, float]]:
@@ -65,8 +66,7 @@ def slice_or_profile_scene(
     axis, null = surface.axes[0], surface.probes[0]
     symbol, second = surface.section.symbols
     held = fit(result.likelihood, fixed={other: estimate[other]})
-    # Points just either side of the estimate keep a cliff there upright.
-    beside = estimate[name] + axis.span * np.array([-1e-6, 0, 1e-6])
+    beside = estimate[name] + axis.span * np.array([-HAIR, 0, HAIR])
     grid = np.union1d(np.linspace(axis.low, axis.high, 121), beside)
     if axis != (usual := landscape.axes_for(profiled_pair)[0]):
         grid = np.union1d(grid, np.linspace(usual.low, usual.high, 121))

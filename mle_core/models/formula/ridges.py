@@ -8,6 +8,7 @@ import numpy as np
 from mle_core.models.compiled import Compiled
 from mle_core.models.scalar import ScalarModel
 from mle_core.numerics.arrays import Array
+from mle_core.numerics.tolerances import INVOLVED
 from mle_core.sample import Sample
 from mle_core.search.maximise import maximise
 from mle_core.search.parameter import Fixed, Parameter
@@ -30,7 +31,7 @@ def sensitivities(model: ScalarModel, theta: Sequence[float]) -> Array:
 def entangled(columns: Array) -> list[int]:
     """The columns of `sensitivities` whose effects can be made to cancel."""
     _, sizes, directions = np.linalg.svd(columns / (np.linalg.norm(columns, axis=0) + 1e-300))
-    return np.flatnonzero((np.abs(directions[sizes < 1e-10]) > 1e-6).any(axis=0)).tolist()
+    return np.flatnonzero((np.abs(directions[sizes < 1e-10]) > INVOLVED).any(axis=0)).tolist()
 
 
 def ridge(

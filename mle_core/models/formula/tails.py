@@ -42,8 +42,7 @@ class Quadrature:
         ):
             return self._in_batches(x, theta, True)
         x, *theta = np.broadcast_arrays(x, *theta)  # the ends of the integral move too
-        scales = [np.abs(each) / 30 + (each == 0) * 1e-3 for each in theta]
-        return jet_by_differences(lambda at: self.value(x[..., None, None], at), theta, scales)
+        return jet_by_differences(lambda at: self.value(x[..., None, None], at), theta)
 
     @np.errstate(all="ignore")
     def _in_batches(self, x: Numbers, theta: Theta, with_slopes: bool) -> Array:

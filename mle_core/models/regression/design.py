@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from mle_core.errors import DataError
 from mle_core.models.regression.basis import mean_products
 from mle_core.numerics.arrays import Array, Indices, Mask
+from mle_core.numerics.tolerances import LARGEST_UNIT, SMALLEST_UNIT
 
 INTERCEPT = "intercept"
 MOST_COEFFICIENTS = 500
-_LARGEST = 1e45
 _FLOAT = np.dtype(float)
 _NO_LEVELS: tuple[str, ...] = ()
 
@@ -85,7 +85,10 @@ class Covariates:
 
     def _check_sizes(self) -> None:
         squares = self.products.diagonal().tolist()
-        if sum(squares) * self.matrix.shape[1] < _LARGEST**2 and min(squares) > _LARGEST**-2:
+        if (
+            sum(squares) * self.matrix.shape[1] < LARGEST_UNIT**2
+            and min(squares) > SMALLEST_UNIT**2
+        ):
             return
         for name, values in zip(self.names, self.matrix, strict=True):
             if len(bad := np.flatnonzero(~np.isfinite(values))):
@@ -93,7 +96,7 @@ class Covariates:
                     f"The covariate “{name}” is {values[bad[0]]:g} in row {bad[0] + 1}: give it a "
                     "finite number, or leave the row out."
                 )
-            if (size := np.abs(values).max()) and not 1 / _LARGEST <= size <= _LARGEST:
+            if (size := np.abs(values).max()) and not SMALLEST_UNIT <= size <= LARGEST_UNIT:
                 raise DataError(
                     f"The covariate “{name}” reaches {size:g} in size: change its units so that "
                     "the largest is between 1e-45 and 1e45."
