@@ -209,3 +209,25 @@ def test_a_code_below_zero_need_not_be_far():
 @pytest.mark.parametrize("values", [[950, 999, 870, 1020], [-150, -99, 30, 12], [1, 2, 3, 99]])
 def test_nines_among_their_like_are_values(values):
     assert read_numbers(str(values)).tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "expected"),
+    [
+        ("mass 12.3 14.1 11.8 13.5", "heading", MASSES),
+        ("m/12.3/14.1/11.8/13.5//Mean/12.9", "Not data", MASSES),
+        ("lower,upper/1,5/2,3", "Yes", [(1, 5), (2, 3)]),
+    ],
+)
+def test_a_word_that_may_say_what_the_numbers_are_is_asked_about(text, words, expected):
+    assert answered(text, words) == expected
+
+
+def test_open_classes_meet_their_rounded_neighbours():
+    sample = chosen("age|n/under 10|1/10-19|1/20-29|1/over 29|1", classes="rounded").sample
+    assert observations(sample) == [(-INF, 9.5), (9.5, 19.5), (19.5, 29.5), (29.5, INF)]
+
+
+def test_a_missing_class_is_no_sign_of_rounding():
+    sample = chosen("t|n/0-10|1/10-20|1/30-40|1").sample
+    assert observations(sample) == [(0, 10), (10, 20), (30, 40)]
