@@ -29,15 +29,19 @@ import("light/main.js");"""
 def import_map(names: Iterable[str]) -> str:
     """JSON from which a page imports these modules by name, with no request for each."""
 
+    def bare(path: str) -> str:
+        return posixpath.normpath(path).removeprefix("../")
+
     def address_of(name: str) -> str:
         def whole_name(found: re.Match[str]) -> str:
-            return f'"{posixpath.normpath(posixpath.join(posixpath.dirname(name), found[1]))}"'
+            return f'"{bare(posixpath.join(posixpath.dirname(name), found[1]))}"'
 
-        code = re.sub(r'"(\.\.?/[\w/]+\.js)"', whole_name, (BROWSER / name).read_text("utf-8"))
+        code = re.sub(r'"(\.\.?/[\w/.]+\.js)"', whole_name, (BROWSER / name).read_text("utf-8"))
         escaped = re.sub(r"[%#?<\n]", lambda found: quote(found[0]), f"{code}//# sourceURL={name}")
         return f"data:text/javascript;charset=utf-8,{escaped}"
 
-    return json.dumps({"imports": {name: address_of(name) for name in names}}, ensure_ascii=False)
+    imports = {bare(name): address_of(name) for name in names}
+    return json.dumps({"imports": imports}, ensure_ascii=False)
 
 
 def _names(ending: str) -> list[str]:

@@ -20,9 +20,10 @@ FOLDER = BROWSER
 STREAMLIT_FOLDER = Path(st.__file__).parent / "static"
 #: The explorer, which also runs with no page round it, and the page's own scripts.
 MODULES = sorted(path.name for path in FOLDER.glob("*.js"))
-PAGE_MODULES = sorted(
-    f"page/{path.name}" for path in FOLDER.glob("page/*.js") if path.stem != "before"
-)
+PAGE_MODULES = [
+    "../host/streamlit.js",
+    *sorted(f"page/{path.name}" for path in FOLDER.glob("page/*.js") if path.stem != "before"),
+]
 
 _KINDS = mimetypes.MimeTypes()  # free of the Windows registry, which may call a script plain text
 

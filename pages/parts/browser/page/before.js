@@ -1,8 +1,6 @@
 // Runs before every other script, and in browsers too old to read them.
 
 (function () {
-  // Left to guess, Streamlit tries the lesson's own path as its server.
-  window.__streamlit = { BACKEND_BASE_URL: new URL(".", location.href).href };
   document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches
     ? "dark"
     : "light";

@@ -1,5 +1,6 @@
 // The lesson's text, which Streamlit draws below the stage. It is sent the link, and sends none back.
 
+import { isConnected, watchStreamlit } from "../../host/streamlit.js";
 import { html } from "../dom.js";
 import { hideExplorer, showExplorer } from "./explorers.js";
 import { link, message } from "./link.js";
@@ -27,8 +28,7 @@ export function withdrawText(state) {
 }
 
 function deliver() {
-  const connected = root.querySelector("[data-test-connection-state=CONNECTED]");
-  if (wanted?.due && send && connected && root.dataset.text !== "current") {
+  if (wanted?.due && send && isConnected() && root.dataset.text !== "current") {
     send({ ...wanted.link, serial: ++serial });
   }
 }
@@ -52,23 +52,6 @@ new IntersectionObserver((entries) => (inView = entries.at(-1).isIntersecting) &
   .observe(root);
 for (const event of ["scroll", "beforeprint"]) addEventListener(event, needText);
 
-function followTheme() {
-  const app = root.querySelector(".stApp");
-  const theme = app &&
-    (Number(getComputedStyle(app).color.match(/[\d.]+/)[0]) > 128 ? "dark" : "light");
-  if (!theme || theme === document.documentElement.dataset.theme) return;
-  document.documentElement.dataset.theme = theme;
-  dispatchEvent(new Event("themechange"));
-}
-
-function watchStreamlit() {
-  window.lab.started = true;
-  const app = root.querySelector(".stApp");
-  new MutationObserver(deliver).observe(app, { attributeFilter: ["data-test-connection-state"] });
-  new MutationObserver(followTheme).observe(app, { attributeFilter: ["class"] });
-  followTheme();
-}
-
 /** Streamlit calls this for each place that the text keeps for us. */
 export function mount({ data, parentElement, setStateValue }) {
   const content = JSON.parse(new TextDecoder().decode(data));
@@ -76,7 +59,8 @@ export function mount({ data, parentElement, setStateValue }) {
     const first = !send;
     send = (sent) => setStateValue("sent", sent);
     if (first) {
-      watchStreamlit();
+      window.lab.started = true;
+      watchStreamlit(deliver);
       deliver();
     }
   } else if (content.kind === "shown") {
