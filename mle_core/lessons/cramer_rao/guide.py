@@ -7,8 +7,7 @@ _SCORES = ("Data", "Log-likelihood")
 GUIDE = [
     Move(
         ask="We draw 4,000 samples of $n$ bulbs. Each sample's mean, $\\bar x$, estimates the mean "
-        "life. A black dot is the variance of those estimates. Drag the probe to the largest "
-        "$n$.",
+        "life. Each dot is the variance of those estimates. Drag the probe to the largest $n$.",
         done=at("doublings") > 2.5,
         solution={"doublings": 3},
         see="The dots sit on the **Cramér–Rao floor**, $1/I$. The **information** $I$ is how "

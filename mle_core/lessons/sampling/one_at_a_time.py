@@ -184,7 +184,7 @@ def _pile(study: SamplingStudy, estimates: Array, axis: Axis, drawn_yet: Value) 
         "Piled up",
         "A histogram of the estimates so far, with a brick for each.",
         Axis("samples", 0, 1.05 * rank[inside].max(initial=5)),
-        Axis("", axis.low, axis.high, {}),
+        axis,
         [*target_marks(study, upright=False, named=False), bricks],
     )
 
