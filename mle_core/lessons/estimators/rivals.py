@@ -81,6 +81,7 @@ def _loglik_panel(trials: Trials, axis: Axis, index: Value, at: Live) -> Panel:
         marks.vertical(take(each, index), role, width=2)
         for each, role in zip(estimates[1:], _ROLES[1:], strict=False)
     )
+    panel.marks.append(marks.vertical(at, "probe", dash="dot"))
     panel.x, panel.height = replace(axis, title=""), 0.6
     return panel
 
