@@ -14,6 +14,8 @@ Number = TypeVar("Number", np.float64, np.complex128)
 
 LARGEST_VALUE = 1e100  # squares and their sums must stay finite
 _NOTHING = np.empty(0)
+_ONES = np.ones(2**13)  # the weights of every small sample
+_ONES.setflags(write=False)
 
 
 class Rows(NamedTuple):
@@ -236,8 +238,7 @@ def column_of(given: ArrayLike, what: str, rows: int) -> Array:
 
 
 def _ones(count: int) -> Array:
-    (ones := np.empty(count)).fill(1.0)  # a third of np.ones' cost in a small fit
-    return ones
+    return _ONES[:count] if count <= len(_ONES) else np.ones(count)
 
 
 def _frequencies(given: ArrayLike, rows: int) -> Array:

@@ -29,6 +29,8 @@ class Linear(Likelihood):
         self.responses, self.vectors, self.count = responses, vectors, len(vectors)
         self.parameters = _coordinates(self.count) + responses.family.unregressed
         self.rows = vectors.shape[1]
+        # Rows at a time: with few columns, the working arrays would outweigh the design.
+        self.block = min(BLOCK, max(BLOCK // 8, vectors.size // 4))
 
     def _at(self, point: Array, block: Block) -> tuple[Array, list[Array]]:
         """The vectors on some rows, and what `Terms` needs of the parameters there."""
@@ -41,7 +43,11 @@ class Linear(Likelihood):
         return vectors, [eta, point[-1] if point.ndim == 1 else point[..., -1:]]
 
     def _length(self, point: Array) -> int:
-        return BLOCK if point.ndim == 1 else max(32, BLOCK * point.shape[-1] // max(1, point.size))
+        return (
+            self.block
+            if point.ndim == 1
+            else max(32, BLOCK * point.shape[-1] // max(1, point.size))
+        )
 
     def _where_possible(self, point: Array, total: Array) -> Array:
         total = total + self.responses.constant

@@ -6,7 +6,6 @@ A stationary point is the maximum however it was reached, so ℓ itself is not n
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from mle_core.models.compiled import BLOCK
 from mle_core.models.regression.linear import Linear
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.tolerances import ROUNDING
@@ -37,10 +36,12 @@ def certain_peak(linear: Linear) -> tuple[Array, Array] | None:
 
 def _stationary(linear: Linear, start: Array | None, last: float) -> tuple[Array, Array] | None:
     """The point after the first step shorter than `last`, and the L with LLᵀ = −H before it."""
+    line = linear.least_squares(linear.responses.guesses()) if start is None else start
     responses, held = linear.responses, [*linear.fixed.values()]
-    line = linear.least_squares(responses.guesses()) if start is None else start
     slopes, offset = responses.terms.density.slopes, responses.offset
-    blocks = [(b, linear.vectors[:, b], *responses.seen(b)) for _, b in responses.blocks(BLOCK)]
+    blocks = [
+        (b, linear.vectors[:, b], *responses.seen(b)) for _, b in responses.blocks(linear.block)
+    ]
     for _ in range(_MOST_STEPS):
         curvature = score = None
         for block, vectors, x, _, trials in blocks:
@@ -48,8 +49,11 @@ def _stationary(linear: Linear, start: Array | None, last: float) -> tuple[Array
             first, second = slopes(x, trials, eta if offset is None else eta + offset[block], *held)
             if responses.is_weighted:
                 first, second = first * responses.weights[block], second * responses.weights[block]
-            curvature = blas.dsyrk(1.0, (vectors * np.sqrt(second)).T, 1.0, curvature, 1, 1)
             score = vectors.dot(first) if score is None else score + vectors.dot(first)
+            del eta, first  # with few columns, each is a large share of the memory
+            second = np.sqrt(second)
+            curvature = blas.dsyrk(1.0, (vectors * second).T, 1.0, curvature, 1, 1)
+            del second
         lower, step, failed = lapack.dposv(curvature, score, 1, 1, 1)
         if failed:
             break

@@ -74,7 +74,8 @@ class _Formula:
         # One exponential serves both chances. It overflows to NaN where η is above 709.
         rest = 1 / (1 + sp.exp(ETA))
         chances = {expit(ETA): sp.exp(ETA) * rest, expit(-ETA): rest}
-        return self._code([_quick(each.xreplace(chances)) for each in (first, second)])
+        slopes = (_quick(each.xreplace(chances)) for each in (first, second))
+        return self._code([min(each, sp.factor_terms(each), key=sp.count_ops) for each in slopes])
 
     @cached_property
     def jet(self) -> GeneratedCode:
