@@ -7,7 +7,9 @@ import numpy as np
 
 from mle_core.numerics.tolerances import SEARCH_ERROR, rounding
 from mle_core.search.likelihood import Likelihood
+from mle_core.search.newton import climb
 from mle_core.search.peaks import search_smooth
+from mle_core.search.runaway import HIGHEST_FOUND
 from mle_core.search.sharp import search_sharp
 from mle_core.search.verdict import Status, Verdict, at_end, impossible
 
@@ -68,7 +70,18 @@ def _best_of_peaks_and_edges(likelihood: Likelihood) -> Verdict:
         margin = rounding(edge.loglik) + SEARCH_ERROR * (best.status not in _PEAKS)
         if edge.loglik > -math.inf and not best.loglik > edge.loglik + margin:
             best = edge
-    return best
+    return _just_inside(likelihood, best) or best
+
+
+def _just_inside(likelihood: Likelihood, edge: Verdict) -> Verdict | None:
+    """A peak so near a closed end that a climb in logarithms took it for the end."""
+    if edge.status != Status.BOUNDARY or edge.theta is None or not likelihood.smooth:
+        return None
+    (theta,), (loglik,), (converged,) = climb(likelihood, np.array([edge.theta]), steps=0)
+    is_higher = loglik > edge.loglik + rounding(edge.loglik)
+    if not (converged and is_higher and likelihood.contains(theta)):
+        return None
+    return Verdict(Status.INTERIOR, HIGHEST_FOUND, tuple(theta.tolist()), loglik=float(loglik))
 
 
 def _on_closed_ends(likelihood: Likelihood) -> list[Verdict]:

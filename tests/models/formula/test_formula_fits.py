@@ -268,3 +268,10 @@ def test_a_search_that_overshoots_far_along_a_level_slope_still_finds_no_maximum
     x = 1e9 * get_model("student_t").draw(truth, 3, Draws(516))
     normal = stats.norm.logpdf(x, x.mean(), x.std()).sum()
     assert fit(typed(*text), x).supremum == pytest.approx(normal)
+
+
+def test_a_peak_just_inside_a_closed_end_is_not_taken_for_the_end():
+    model = from_formula("e^(-(x - m)²/2) / √(2π)", "all x", "m ≥ 0")
+    result = fit(model, [-1.9997, 0.5, 1.5])
+    assert result.status == "interior"
+    assert result.theta == pytest.approx([1e-4])
