@@ -100,7 +100,8 @@ def tab(request, address):
 def test_a_lesson_draws_its_plots_and_its_text(tab, lesson):
     tab.open(lesson.path)
     assert tab.words("h1") == lesson.heading
-    assert bool(tab.words(".js-plotly-plot")) == bool(lesson.scene)
+    labels = tab.words(".lab-panel:not([data-leads=data]) .js-plotly-plot")  # a tally has none
+    assert bool(labels) == bool(lesson.scene)
     tab.until(lambda: len(tab.words(".stMain")) > 300)
     assert not tab.words(".katex-error, .lab-error:not([hidden])")
 
