@@ -54,8 +54,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., sympy.Expr], int]] = {
     "tanh": (sympy.tanh, 1),
     "sech": (lambda z: 1 / sympy.cosh(z), 1),
     "erf": (sympy.erf, 1),
-    "Phi": (_normal_cdf, 1),
     "phi": (lambda z: sympy.exp(-(z**2) / 2) / sympy.sqrt(2 * sympy.pi), 1),
+    "Phi": (_normal_cdf, 1),  # after phi, so that it wins where capitals are ignored
     "Gamma": (sympy.gamma, 1),
     "factorial": (sympy.factorial, 1),
     "Beta": (_beta, 2),
