@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mle_core.errors import DataError
-from mle_core.reading.columns import Column
+from mle_core.reading.columns import YES_AND_NO, Column
 from mle_core.reading.notation import quoted
 from mle_core.reading.patterns import could_be_counts
 
@@ -23,7 +23,6 @@ _STILL_GOING = re.compile(r"alive|suspended|running|survived")
 _ENDED = re.compile(r"(?:event|failed|failure|died|dead|death|uncensored|not censored)\??")
 _HINT = re.compile(r"\b(?:status|event|fail|died|dead|death\b|delta\b|observed)|cens(?!us)")
 _LEGEND = re.compile(r"(\w+) ?[=:] ?([^\W\d]+(?: censored)?)")
-_YES_AND_NO = (("1", "0"), ("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"))
 _CODES = ({"0", "1"}, {"1", "2"}, {"-1", "1"})
 
 
@@ -48,7 +47,7 @@ def levels(column: Column) -> tuple[str, ...]:
     if len(kinds) == 1 and BLANK in found:
         return kinds[0], BLANK
     # Links give a meaning by its place, so this order stays as it is.
-    for pair in _YES_AND_NO:
+    for pair in YES_AND_NO:
         if set(kinds) <= set(pair):
             ends = re.fullmatch("status|event|failed|died|dead|observed|delta", column.name.lower())
             return pair[::-1] if ends else pair
@@ -100,7 +99,7 @@ def stated_marks(column: Column) -> Marks | None:
     said = [_says_censored(legend.get(kind, kind)) for kind in kinds]
     if said == [None, None] and not _STILL_GOING.fullmatch(heading):
         ticked = kinds[0] if kinds[1] == BLANK and len(kinds[0]) == 1 else None
-        answers = next((pair for pair in _YES_AND_NO if set(kinds) - {BLANK} <= set(pair)), None)
+        answers = next((pair for pair in YES_AND_NO if set(kinds) - {BLANK} <= set(pair)), None)
         yes = answers[0] if answers else ticked
         said = [_says_censored(heading) if kind == yes else None for kind in kinds]
     if said[0] == said[1]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from mle_core.reading.notation import (
 )
 from mle_core.reading.options import AmbiguousError, Options
 
+YES_AND_NO = (("1", "0"), ("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"))
 _CELLS_TO_JUDGE_BY = 200
 _CELLS_A_BATCH = 1024
 _ROWS_SHOWN = 3
@@ -110,6 +112,17 @@ class Column:
     @property
     def present(self) -> Array:
         return self.values[~np.isnan(self.values)]
+
+    @cached_property
+    def outcomes(self) -> dict[str, float]:
+        """1 or 0 for each spelling in a column of yes and no. Empty for any other column."""
+        if self.text is None or self.is_numeric:
+            return {}
+        for yes, no in YES_AND_NO:
+            if all(word.lower() in (yes, no) for word in filter(None, self.text)):
+                words = sorted(set(filter(None, self.text)))
+                return {word: float(word.lower() == yes) for word in words}
+        return {}
 
     @property
     def is_grouping(self) -> bool:

@@ -71,6 +71,8 @@ def _numbers(reading: Reading, column: Column) -> Array:
 
 
 def _ranges(reading: Reading, column: Column, counted: bool) -> Ranges:
+    if column.outcomes and column.text is not None:
+        return Ranges.exact(np.array([column.outcomes.get(cell, np.nan) for cell in column.text]))
     column.check()
     if column.ranges is None:
         return Ranges.exact(column.values)
@@ -125,6 +127,8 @@ def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
     size = _counted(sample.size, "row" if several else "value")
     unnamed = len(reading.columns) == 1 and not reading.has_header
     parts = [size if unnamed else f"{names}, {size}"]
+    if outcomes := reading.columns[roles.values[0]].outcomes:
+        parts[0] += f" ({', '.join(f'{word} is {value:.0f}' for word, value in outcomes.items())})"
     if roles.frequency:
         parts[0] += f" as counted by {roles.frequency}"
         if patterns.are_shares(reading.columns[roles.frequency]):

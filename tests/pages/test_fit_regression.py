@@ -135,3 +135,12 @@ def test_a_regression_may_have_more_numbers_than_one_sample_may():
     assert f"β₁ = {plain(slope)}" in readable(cards(view)["Estimate"])
     pooled = uploaded(table, model="multivariate_normal", columns=f"1.{places}")
     assert "1,000,000 values" in pooled.errors[0]
+
+
+@pytest.mark.parametrize(("yes", "no"), [("Yes", "no"), ("TRUE", "FALSE")])
+def test_an_outcome_may_be_yes_or_no(yes, no):
+    rows = [f"0,{yes}", *[f"0,{no}"] * 3, *[f"1,{yes}"] * 4, *[f"1,{no}"] * 2, "1,"]
+    shown = cards(pasted("\n".join(["dose,better", *rows]), x="2", covariates="1"))
+    assert f"{yes} is 1" in shown["Verdict"] and "1 incomplete row left out" in shown["Verdict"]
+    odds = plain(np.log(1 / 3)), plain(np.log(6))
+    assert "β₀ = {}, β₁ = {}".format(*odds) in shown["Estimate"].replace("\xa0", " ")

@@ -94,6 +94,8 @@ def first_model(reading: Reading, options: FrozenOptions) -> str:
         return "weibull" if any("censoring" in answer for answer in answers) else "normal"
     column = reading.columns[roles.values[0]]
     values = column.values[~np.isnan(column.values)]
+    if column.outcomes:
+        return "bernoulli"
     if roles.censoring:
         return "weibull"
     if (values < 0).any():

@@ -35,7 +35,7 @@ class Chooser:
         self.measured = {
             self.places[each.name]: each.name
             for each in columns
-            if each.is_numeric or each.is_unreadable
+            if each.is_numeric or each.is_unreadable or each.outcomes
         }
         self.chosen = self._linked()
 
