@@ -10,6 +10,8 @@ let rulerFont;
 const overlap = (a, b) =>
   Math.abs(a.x - b.x) < (a.w + b.w) / 2 + 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
 const BEADS = 12;
+/** Far out of sight. While a layer's bounds stay the same, Chromium only repaints it. */
+const BOUNDS = { x: -3e4, y: -3e4, width: 6e4, height: 6e4, fill: "none", stroke: "gray" };
 
 /** An arrow as a row of small boxes. */
 const beads = ([x0, y0, x1, y1]) =>
@@ -45,7 +47,8 @@ export class Overlay {
     for (const { mark, node } of [...this.shapes, ...this.labels]) {
       node.classList.toggle("lab-fitted", view.awaitsFit(mark));
     }
-    this.element.replaceChildren(...[...this.shapes, ...this.labels].map(({ node }) => node));
+    const nodes = [...this.shapes, ...this.labels].map(({ node }) => node);
+    this.element.replaceChildren(...nodes, svg("rect", BOUNDS));
   }
 
   lettering(mark) {
@@ -94,7 +97,10 @@ export class Overlay {
       const crowd = still && mark.role === "likelihood" && mark.side === "centre"
         ? [...arrows, ...taken.map((box) => ({ ...box, w: box.w + fontSize, h: 1.5 * box.h }))]
         : taken;
-      if (label.text !== text) Object.assign(label, { text, width: this.widthOf(text) });
+      const pattern = text.replace(/\d/g, "0"); // every digit is as wide as any other
+      if (label.pattern !== pattern) {
+        Object.assign(label, { pattern, width: this.widthOf(pattern) });
+      }
       const box = text && this.place(label, still ? [...crowd, ...handles] : crowd);
       show(node, box);
       if (!box) continue;
