@@ -25,7 +25,7 @@ _WATCH = """() => {
   new MutationObserver(() => {
     const answers = Number(count.textContent.replace(/\\D/g, ""));
     requestAnimationFrame(() => setTimeout(() => painted.push([answers, Date.now() / 1000])));
-  }).observe(count, { childList: true });
+  }).observe(count, { childList: true, characterData: true, subtree: true });
 }"""
 
 
