@@ -5,6 +5,7 @@ import { download } from "../saving.js";
 import { bringBack, edit, go, isTooLong } from "./link.js";
 import { fetchFile, upload } from "./server.js";
 import { hideStatus, showStatus } from "./status.js";
+import { placeOpenMenu } from "./menu.js";
 
 const fieldOf = (input) => input.closest?.("[data-edit][data-key]");
 const editOf = (element) => JSON.parse(element.dataset.edit);
@@ -124,13 +125,9 @@ document.addEventListener("click", (event) => {
 document.addEventListener(
   "toggle",
   ({ target }) => {
-    const menu = target.matches(".lab-fold[open]") && target.lastChild;
-    if (!menu) return;
+    if (!target.matches(".lab-fold[open]")) return;
     closeMenus(target);
-    const right = target.getBoundingClientRect().left + menu.offsetWidth;
-    // On the root, since new HTML replaces the menu's own attributes. Only one menu is open.
-    const root = document.documentElement;
-    root.style.setProperty("--lab-menu-shift", `${Math.min(0, root.clientWidth - 8 - right)}px`);
+    placeOpenMenu();
   },
   true,
 );

@@ -1,5 +1,7 @@
 // Brings an element up to new HTML, keeping focus, open menus and text that is still being typed.
 
+import { placeOpenMenu } from "./menu.js";
+
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.className ?? ""}`;
 
 function update(node, fresh) {
@@ -40,4 +42,5 @@ export function morph(element, html) {
   const template = document.createElement("template");
   template.innerHTML = html;
   updateChildren(element, template.content);
+  placeOpenMenu();
 }
