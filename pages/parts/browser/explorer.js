@@ -42,10 +42,9 @@ class Explorer {
     this.board = html("div", { class: "lab-board" });
     this.readout = html("div", { class: "lab-readout", "data-testid": "probe-readout" });
     this.cards = html("div", { class: "lab-cards", "data-testid": "findings" });
-    this.fences = [
-      new Fence("lab-for-readout", this.readout),
-      new Fence("lab-for-cards", this.cards),
-    ];
+    this.readoutFence = new Fence("lab-for-readout", this.readout);
+    this.cardsFence = new Fence("lab-for-cards", this.cards);
+    this.fences = [this.readoutFence, this.cardsFence];
     this.announcer = html("div", { class: "lab-unseen", role: "status" });
     this.element = html(
       "div",
@@ -164,7 +163,7 @@ class Explorer {
         })
       ),
     );
-    show(this.fences[0].element, scene.readouts.length);
+    show(this.readoutFence.element, scene.readouts.length);
     const card = ({ tone, share, headline }) =>
       html(
         "div",
@@ -178,7 +177,7 @@ class Explorer {
       message.focus?.cards.some((words) => title.startsWith(words)) ?? true
     );
     asked.forEach((visible, i) => show(this.cards.children[i], visible));
-    show(this.fences[1].element, asked.includes(true));
+    show(this.cardsFence.element, asked.includes(true));
   }
 
   isObservation(name) {

@@ -3,9 +3,9 @@
 import { wordsFor } from "../requests.js";
 import { download } from "../saving.js";
 import { bringBack, edit, go, isTooLong } from "./link.js";
+import { placeOpenMenu } from "./menu.js";
 import { fetchFile, upload } from "./server.js";
 import { hideStatus, showStatus } from "./status.js";
-import { placeOpenMenu } from "./menu.js";
 
 const fieldOf = (input) => input.closest?.("[data-edit][data-key]");
 const editOf = (element) => JSON.parse(element.dataset.edit);
