@@ -190,8 +190,22 @@ class Body:
     def references(self, row: int, every: bool = True) -> list[Reference]:
         return [self.statistics(rows, every) for rows in self._groups_above(row) if len(rows) > 1]
 
+    @np.errstate(all="ignore")
     def statistics(self, rows: Indices, every: bool) -> Reference:
-        return [Statistics.of(column[rows], every) for column in self.figures.T]
+        columns = [column[rows] for column in self.figures.T]
+        whole = float(sum(map(np.nansum, columns)))
+        return [Statistics.of(column, every, whole) for column in columns]
+
+    def outside_the_series(self) -> Mask:
+        """The few rows, if any, whose labels are not of the series that names all the others."""
+        numbers = self.figures[:, 0]
+        if self.labels and not self.labels[0].trails:
+            in_series = np.array(self.labels[0].in_series())
+        else:
+            in_series = ~np.isin(np.arange(self.count), list(self.displaced))
+            in_series &= (np.diff(numbers[in_series & self.is_data]) == 1).all()
+        members, others = in_series & self.is_data, ~in_series & self.is_data
+        return np.asarray(others & (members.sum() >= max(3, 2 * others.sum())))
 
     def ratio(self, row: int, references: list[Reference]) -> float:
         figures = self.figures[row].tolist()

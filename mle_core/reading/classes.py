@@ -1,16 +1,63 @@
 """Ranges as written, to the intervals (lower, upper] of a `Sample`."""
 
+from itertools import compress, product
+
 import numpy as np
 
+from mle_core.formatting import in_words
 from mle_core.numerics.arrays import Array
-from mle_core.reading.columns import Ranges
-from mle_core.reading.options import AmbiguousError, ClassEnds
+from mle_core.reading.bounds import bounds_of, open_end
+from mle_core.reading.cells import split_unit
+from mle_core.reading.columns import Column, Ranges
+from mle_core.reading.notation import quoted
+from mle_core.reading.options import AmbiguousError, ClassEnds, Options
 
 
 def _written(lower: float, upper: float) -> str:
     if np.isinf(lower):
         return f"up to {upper:.10g}"
     return f"{lower:.10g} and over" if np.isinf(upper) else f"{lower:.10g} to {upper:.10g}"
+
+
+def _may_be_one_value(column: Column, ranges: Ranges, row: int, inner: int) -> bool:
+    """Words are not understood, so `at least 4` after 3 could as well be `about 4` or `4 goals`."""
+    cell, value = column.cell(row), column.values[row]
+    if not ranges.inexact[row] or bounds_of(cell) or not (numeral := open_end(cell)):
+        return False
+    if ranges.upper[row] == 0:  # most quantities have nothing below it
+        return True
+    if value in (ranges.lower[inner], ranges.upper[inner]):  # its neighbour reaches that value
+        return False
+    before, _, after = cell.partition(numeral)
+    one_word = after.strip(" .").isalpha() and (" " in after or bool(split_unit(cell)[1]))
+    return bool(before) or one_word
+
+
+def with_ends_settled(column: Column, ranges: Ranges, open_cells: tuple[str, ...] | None) -> Ranges:
+    """A first or last class in words is open, unless it may be one value: that is asked about."""
+    read = np.flatnonzero(~np.isnan(ranges.lower)).tolist()
+    ends = [read[:2], read[:-3:-1]] if len(read) > 1 else []
+    rows = [row for row, inner in ends if _may_be_one_value(column, ranges, row, inner)]
+    cells = [column.cell(row) for row in rows]
+    if rows and open_cells is None:
+        meanings = [
+            (f"exactly {column.values[row]:.10g}", _written(ranges.lower[row], ranges.upper[row]))
+            for row in rows
+        ]
+        readings: dict[str, Options] = {}
+        for are_open in product((True, False), repeat=len(rows)):
+            parts = zip(cells, meanings, are_open, strict=True)
+            words = ", and ".join(f"{quoted(cell)} is {each[at]}" for cell, each, at in parts)
+            readings[words] = {"open_classes": tuple(compress(cells, are_open))}
+        raise AmbiguousError(
+            f"In {quoted(column.name)}, {in_words([quoted(cell) for cell in cells])} could be one "
+            "value, or a class with an open end. Which is meant? If neither, write it as a range.",
+            readings,
+        )
+    exact = [row for row, cell in zip(rows, cells, strict=True) if cell not in (open_cells or ())]
+    settled = ranges.only(slice(None))
+    settled.lower[exact] = settled.upper[exact] = column.values[exact]
+    return settled
 
 
 def _settle_shared_ends(ranges: Ranges, rule: ClassEnds | None) -> None:

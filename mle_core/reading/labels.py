@@ -5,10 +5,12 @@ from collections import Counter
 from enum import IntEnum
 from functools import cached_property
 from itertools import groupby
+from statistics import mode
 
 from mle_core.reading.cells import MISSING, is_serial, pattern
 
 _DIGITS = re.compile(r"\d+")
+_COUNTER = re.compile(r"\d+|(?<![^\W\d_])[^\W\d_](?![^\W\d_])")
 _LABELS_TO_JUDGE_BY = 30
 _NAMES_THAT_SET_A_RULE = 4
 
@@ -81,6 +83,12 @@ class Labels:
                 return Sign.ODD
         recurs = self.counts[label] > 1 and all(self.counts[cell] == 1 for cell in cells[:2])
         return Sign.ODD if recurs else Sign.NAME
+
+    def in_series(self) -> list[bool]:
+        """Whether each label differs from the commonest kind only in its numbers and letters."""
+        stems = [_COUNTER.sub("9", cell) for cell in self.cells]
+        usual = mode(stems)
+        return ["9" not in usual or stem == usual or stem in MISSING for stem in stems]
 
     def is_unusual(self, row: int) -> bool:
         """Whether a name is longer than those above, or is last and breaks their form or order."""

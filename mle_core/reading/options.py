@@ -47,6 +47,7 @@ class Options(TypedDict, total=False):
     side: CensoredSide
     classes: ClassEnds
     cumulative: bool
+    open_classes: tuple[str, ...]
 
 
 class AmbiguousError(DataError):

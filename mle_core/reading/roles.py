@@ -39,6 +39,8 @@ class Roles:
     """Which of two classes holds the end that they share, or how values came to miss their gaps."""
     cumulative: bool | None = None
     """Whether frequencies that only rise are running totals."""
+    open_classes: tuple[str, ...] | None = None
+    """Which of the end cells in doubt, such as `about 0` and `at least 4`, are open classes."""
     pooled: bool = False
     """Several value columns are one long list, not the coordinates of one observation."""
     covariates: tuple[str, ...] = ()
@@ -54,6 +56,15 @@ class Roles:
     def names(self) -> list[str]:
         observed = *self.values, self.upper, self.frequency, self.censoring
         return [name for name in observed if name] + self.beside
+
+    def with_answers(self, options: Options) -> "Roles":
+        """With whatever `options` say of the classes and their counts."""
+        return replace(
+            self,
+            classes=options.get("classes", self.classes),
+            cumulative=options.get("cumulative", self.cumulative),
+            open_classes=options.get("open_classes", self.open_classes),
+        )
 
 
 def _after(column: Column, others: Iterable[Column]) -> list[Column]:
@@ -307,4 +318,4 @@ def choose_roles(reading: Reading, options: Options, lifetimes: bool = False) ->
     if len(reading.columns) == 1:
         return Roles(tuple(reading.columns))
     roles = _with_censoring(reading, _values_and_counts(reading, options), options, lifetimes)
-    return replace(roles, classes=options.get("classes"), cumulative=options.get("cumulative"))
+    return roles.with_answers(options)

@@ -12,7 +12,7 @@ from mle_core.errors import DataError
 from mle_core.formatting import in_words
 from mle_core.numerics.arrays import Array, Mask
 from mle_core.reading import censoring, patterns
-from mle_core.reading.classes import from_running_totals, intervals
+from mle_core.reading.classes import from_running_totals, intervals, with_ends_settled
 from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.layout import Reason
 from mle_core.reading.notation import quoted
@@ -268,6 +268,8 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
             if roles.upper
             else _ranges(reading, columns[0], counted)
         )
+        if ranges.in_words:
+            ranges = with_ends_settled(columns[0], ranges, roles.open_classes)
         gaps = {columns[0].name: np.isnan(ranges.lower)}
 
     weights = None

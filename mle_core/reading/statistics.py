@@ -35,6 +35,14 @@ def _common(x: Array, mean: float, sd: float) -> list[tuple[float, float]]:
     return [(0.25, mean * n), (0.3, mean), (0.12, sd), (0.05, sd / math.sqrt(n)), (0.05, n)]
 
 
+def _percentage(x: Array, whole: float) -> float:
+    """That of the ones among ones and zeros, or else of this column in the `whole`."""
+    total, least = float(x.sum()), x.min()
+    if least == 0 and x.max() == 1 and total == np.count_nonzero(x):
+        return 100 * total / len(x)
+    return 100 * total / whole if least >= 0 and total < 0.999 * whole else math.nan
+
+
 def _others(x: Array, mean: float, sd: float) -> list[tuple[float, float]]:
     n, ordered = len(x), np.sort(x)
     narrow, error = sd * math.sqrt(1 - 1 / n), sd / math.sqrt(n)
@@ -63,24 +71,28 @@ def _others(x: Array, mean: float, sd: float) -> list[tuple[float, float]]:
 
 
 class Statistics:
-    """Those of two or more values. Unless `every`, only the total, mean, SD, SEM and count."""
+    """Those of two or more values. Unless `every`, only the common ones.
 
-    def __init__(self, values: Array, every: bool = True) -> None:
+    `whole` is the total of all the columns, of which this one's may be given as a percentage.
+    """
+
+    def __init__(self, values: Array, every: bool = True, whole: float = math.nan) -> None:
         self.values = values
         with np.errstate(all="ignore"):
             self.mean = float(values.sum()) / len(values)
             deviations = values - self.mean
             self.sd = math.sqrt(float(deviations @ deviations) / (len(values) - 1))
             found = _common(values, self.mean, self.sd)
+            found.append((0.03, _percentage(values, whole)))
             found += _others(values, self.mean, self.sd) if every else []
         self.shares, self.statistics = np.array(found).T
         self.recent: list[float] = values[-_VALUES_TO_JUDGE_BY:].tolist()
         self.last_digit = min(map(_last_digit, self.recent))
 
     @classmethod
-    def of(cls, values: Array, every: bool = True) -> "Statistics | None":
+    def of(cls, values: Array, every: bool = True, whole: float = math.nan) -> "Statistics | None":
         values = values[np.abs(values) < 1e150]  # drops gaps, and what would overflow
-        return cls(values, every) if len(values) > 1 else None
+        return cls(values, every, whole) if len(values) > 1 else None
 
     @classmethod
     def of_cells(cls, cells: Iterable[str]) -> "Statistics | None":

@@ -274,8 +274,20 @@ class _Search:
         self._treat_labels_alike()
         self._look_below_the_last()
         self._try_first_rows()
+        if body.count <= _ROWS_ALL_EXAMINED:
+            self._doubt_strangers()
         if body.is_one_column:
             self._doubt_lone_words()
+
+    def _doubt_strangers(self) -> None:
+        """A blank or a standard is no statistic, but both its label and its value stand apart."""
+        body = self.body
+        strangers = body.outside_the_series()
+        if strangers.any():
+            usual = body.figures[body.is_data & ~strangers]
+            beyond = (body.figures < np.fmin.reduce(usual)) | (body.figures > np.fmax.reduce(usual))
+            rows = np.flatnonzero(strangers & beyond.any(axis=1)).tolist()
+            self.doubtful.update(set(rows) - body.notes - set(self.summaries))
 
     def _doubt_lone_words(self) -> None:
         """After a blank line, a word may head a group, stand for a value or label the next."""
@@ -300,8 +312,7 @@ def rows_that_are_not_data(
         one = len(doubtful) == 1
         it, they_are = ("it", "It is") if one else ("them", "They are")
         raise AmbiguousError(
-            f"{grid.shown(doubtful)} could be data, or could "
-            f"{'sum up or describe' if one else 'be summaries of'} the other rows. "
+            f"{grid.shown(doubtful)} could be data, or could sum up or describe the other rows. "
             f"Which {'is it' if one else 'are they'}?",
             {
                 f"Not data: leave {it} out": {"totals": True},

@@ -157,6 +157,14 @@ def test_gaps_between_classes_are_asked_about():
     assert first_estimate(app.set("gaps", "1")) == pytest.approx(25)
 
 
+def test_an_end_class_that_may_be_one_value_is_asked_about():
+    app = pasted("x,Frequency\n1,5\n2,3\nabout 3,2", model="exponential")
+    assert is_asking(app)
+    assert first_estimate(app.set("open", "0")) == pytest.approx(17 / 8)
+    assert first_estimate(app.set("open", "1")) == pytest.approx(17 / 10)
+    assert "open" not in app.set("data", "1 2 3").link
+
+
 def test_each_kind_of_family_is_compared_on_its_own_last_class():
     app = pasted("Goals,Frequency\n1,35\n2,28\n3,14\n4+,13", model="poisson")
     rows = csv.reader(io.StringIO(file(app, "comparison.csv")))

@@ -178,6 +178,37 @@ def test_a_frequency_table_in_blocks_keeps_every_block(text):
     assert Counter(observations(chosen(text).sample)) == {1: 4, 2: 5, 3: 3, 4: 2, 5: 1, 6: 7}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x|Freq|x|Freq|Note/1|4|4|2|wet/2|5|5|1/3|3|6|7",
+        "Line|x|Freq|x|Freq/1|1|4|4|2/2|2|5|5|1/3|3|3|6|7",
+        "x|%|Freq|x|Freq/1|18|4|4|2/2|23|5|5|1/3|14|3|6|7",
+        "Freq|x|Freq|x|Total|By/4|1|2|4|22|Ann/5|2|1|5/3|3|7|6",
+        "x|Freq|x|Freq|x|Freq|Note/1|4|3|3|5|1|wet/2|5|4|2|6|7",
+        "Die|x|Freq|x (cont.)|f/red|1|4|4|2/red|2|5|5|1/red|3|3|6|7",
+    ],
+)
+def test_blocks_are_found_among_other_columns(text):
+    assert Counter(answered(text, "join them, without")) == {1: 4, 2: 5, 3: 3, 4: 2, 5: 1, 6: 7}
+
+
+@pytest.mark.parametrize(
+    ("rows", "words", "expected"),
+    [
+        ("about 0|2/1|1/2|1", "exactly 0", [0, 0, 1, 2]),
+        ("about 0|2/0-10|1/10-20|1", "exactly 0", [0, 0, (0, 10), (10, 20)]),
+        ("0 or so|2/1|1/2|1", "exactly 0", [0, 0, 1, 2]),
+        ("1 goal|2/2|1/3|1", "exactly 1", [1, 1, 2, 3]),
+        ("at most 1|1/2|1/3|1", "up to 1", [(-INF, 1), 2, 3]),
+        ("1|1/2|1/etwa 3|1", "exactly 3", [1, 2, 3]),
+        ("ca. 0|1/1|1/2|1/at least 3|1", "exactly 0, and “at least 3” is 3", [0, 1, 2, (3, INF)]),
+    ],
+)
+def test_words_round_an_end_value_do_not_make_it_an_open_class(rows, words, expected):
+    assert answered(f"x|Freq/{rows}", words) == expected
+
+
 def test_classes_run_on_from_block_to_block():
     sample = chosen("t|n|t|n/0-10|1|20-30|2/10-20|1|over 30|1").sample
     assert observations(sample) == [(0, 10), (10, 20), (20, 30), (20, 30), (30, INF)]

@@ -101,6 +101,32 @@ def test_two_sound_readings_are_asked_about(text, others):
 
 
 @pytest.mark.parametrize(
+    "rows",
+    [
+        "Blank,0.02/S1,5.1/S2,5.3/S3,5.2/S4,5.6",
+        "A,5.1/B,5.3/Leerwert,0.02/C,5.2/D,5.6",
+        "Blank,0.02/1,5.1/2,5.3/3,5.2/4,5.6",
+        "Blank 1,0.02/Tube 1,5.1/Tube 2,5.3/Tube 3,5.2/Tube 4,5.6/Standard,10",
+    ],
+)
+def test_a_row_outside_both_the_series_and_the_range_is_asked_about(rows):
+    with pytest.raises(AmbiguousError, match=r"0\.02"):
+        last_column(f"Sample,Mass/{rows}")
+    assert last_column(f"Sample,Mass/{rows}", totals=True) == MASSES
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Wood,Alive,Dead/Elm,42,30/Oak,65,25/Ash,51,12/Fir,38,24/Share,68,32", [30, 25, 12, 24]),
+        ("Name,Pass/Tom,1/Anna,0/Zoe,1/Ben,1/Rate,75", [1, 0, 1, 1]),
+    ],
+)
+def test_a_row_of_percentages_is_a_summary(text, expected):
+    assert last_column(text) == expected
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Name,Mass/Anna,5.1/Ben,5.5/Cara,5.3/Dan,5.3",

@@ -1,7 +1,6 @@
 """Choosing the columns. The link holds their positions, never their names, which may be private."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import cast
 
 from mle_core.errors import DataError
@@ -20,7 +19,7 @@ from mle_core.reading.selection import Selection, select
 _NONE, _POOLED = "none", "all"
 _NEEDS_SEVERAL = "This model needs two or more columns of values. For one, choose the normal."
 _SIDES = {"right": "above the number", "left": "below the number"}
-_CLASS_KEYS = ("shared", "gaps", "running")
+_CLASS_KEYS = ("shared", "gaps", "running", "open")
 
 
 class Chooser:
@@ -210,13 +209,12 @@ class Chooser:
             return roles, self._selection(roles, discrete)
         except AmbiguousError as doubt:
             readings = list(doubt.readings.values())
-            key = "running" if "cumulative" in readings[0] else "shared" if discrete else "gaps"
+            keys = {"cumulative": "running", "open_classes": "open"}
+            key = keys.get(next(iter(readings[0])), "shared" if discrete else "gaps")
             answer = self.form.ask(key, str(doubt), list(doubt.readings))
             if answer is None:
                 raise Waiting from None
-        classes = readings[answer].get("classes", roles.classes)
-        cumulative = readings[answer].get("cumulative", roles.cumulative)
-        return self.rows(replace(roles, classes=classes, cumulative=cumulative), discrete)
+        return self.rows(roles.with_answers(readings[answer]), discrete)
 
     def _selection(self, roles: Roles, discrete: bool) -> Selection:
         arguments = self.table.reading, roles, discrete

@@ -35,6 +35,7 @@ _ROLE_KEYS = (
     "shared",
     "gaps",
     "running",
+    "open",
     *_REGRESSION_KEYS,
 )
 _READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS, *dragging.KEYS)
