@@ -74,6 +74,8 @@ class Mark:
     symbol: Symbol = "circle"
     text: str | Text = ""
     side: Side = "above"
+    listed: bool = True
+    """False keeps it out of the legend, while a guide can still hide it by its name."""
 
     @property
     def on_overlay(self) -> bool:

@@ -163,7 +163,7 @@ def _panel(panel: Panel | Solid, graph: _Graph) -> Spec:
     return common | {
         "figure": panel_spec(panel, (mark for mark in marks if not mark.on_overlay)),
         "marks": [_overlay_mark(mark, graph) for mark in marks if mark.on_overlay],
-        "legend": [_look(mark, graph) for mark in marks if mark.name],
+        "legend": [_look(mark, graph) for mark in marks if mark.name and mark.listed],
         "handles": [_handle(handle, graph) for handle in panel.handles],
         "finding": panel.finding,
         "leads": panel.leads,

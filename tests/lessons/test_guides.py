@@ -5,6 +5,8 @@ import json
 import pytest
 
 from mle_core.course import LESSONS, lesson_at
+from mle_core.figures.curve import Curve
+from mle_core.figures.scene import Scene
 from mle_core.lessons.guide import EXTRAS, Move
 from mle_core.lessons.stage import stage_of
 from tests.support.lessons import open_lesson
@@ -16,10 +18,12 @@ def nameable(scene):
     """What a step's `hides` and `reveals` can match."""
     panels = [panel for column in scene["columns"] for panel in column["panels"]]
     drawn = [each for panel in panels for key in ("marks", "legend") for each in panel.get(key, [])]
-    parts = [*panels, *drawn, *scene["readouts"]]
-    texts = ("".join(p for p in each.get("text", []) if isinstance(p, str)) for each in parts)
+    traces = [each for panel in panels for each in panel["figure"]["data"]]
+    parts = [*panels, *drawn, *traces, *scene["readouts"]]
+    roles = {each.get("role") or each.get("meta") for each in parts} & scene["colours"].keys()
+    texts = ("".join(p for p in each.get("text") or [] if isinstance(p, str)) for each in parts)
     named = (each.get("name") or each.get("title") for each in parts)
-    return [*scene["colours"], *(name or text for name, text in zip(named, texts, strict=True))]
+    return [*roles, *(name or text for name, text in zip(named, texts, strict=True))]
 
 
 @pytest.mark.parametrize(("path", "number"), STEPS)
@@ -37,6 +41,23 @@ def test_a_step_names_only_what_its_scene_has(path, number):
     if isinstance(step, Move):
         for name, value in step.solution.items():
             assert variables[name].low <= value <= variables[name].high, name
+
+
+@pytest.mark.parametrize(("path", "number"), STEPS)
+def test_a_tangent_keeps_the_name_that_a_step_hides_it_by(path, number, monkeypatch):
+    """Any step may hide the `EXTRAS`, so the test above cannot miss them."""
+    tangents, panel_of = [], Curve.panel
+
+    def recorded(*arguments, **options):
+        panel = panel_of(*arguments, **options)
+        tangents.extend(mark.coordinates for mark in panel.marks if mark.role == "probe")
+        return panel
+
+    monkeypatch.setattr(Curve, "panel", recorded)
+    scene = lesson_at(path).scene(settings_at(path, number))
+    for panel in scene.panels if isinstance(scene, Scene) else ():
+        for mark in panel.marks:
+            assert mark.name == "tangent" or all(mark.coordinates is not at for at in tangents)
 
 
 def test_a_link_to_a_step_gains_its_settings_and_leaving_gives_the_plain_link():

@@ -164,9 +164,9 @@ def levels_scene(data: Count, simulated: bool) -> Scene:
     panel, means = scene.panels[1], np.linspace(axis.low, axis.high, 161)
     # The count's own curve is the panel's only thick line; naming it is all that it needs.
     panel.marks = [
-        dataclasses.replace(mark, name="the count only" if mark.role == "likelihood" else "")
-        if mark.role in ("likelihood", "probe", "maximum")
-        else mark
+        dataclasses.replace(mark, name="the count only")
+        if mark.role == "likelihood"
+        else dataclasses.replace(mark, listed=mark.role not in ("probe", "maximum"))
         for mark in panel.marks
     ]
     shown = switch("levels", "If we had watched", on=True) & ANSWER_SHOWN

@@ -73,7 +73,7 @@ def _data_and_loglik(example: BoundExample, typed: Array, axis: Axis, at: Live) 
     unknown = replace(result.model.parameter(result.free[0]), symbol=model.symbol)
     top = float(model.loglik(best, x))
     hill = Curve(Section((unknown,), lambda t: model.loglik(t, x), (best,), top), axis, at).panel()
-    hill.marks = [replace(mark, name="") for mark in hill.marks] + [marks.summit(estimate, 0)]
+    hill.marks = [replace(mark, listed=False) for mark in hill.marks] + [marks.summit(estimate, 0)]
     hill.x, hill.y, hill.height = replace(axis, title=""), replace(hill.y, low=-4, high=0.7), 0.7
     hill.handles = [replace(hill.handles[0], main=False)]
     return PanelStack([data, hill], 0.9)

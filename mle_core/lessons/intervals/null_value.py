@@ -73,9 +73,14 @@ def holding(axis: Axis, value: float | None) -> Axis:
 
 
 def interval_marks(
-    interval: Interval | None, height: float, name: str, role: Role, axis: Axis
+    interval: Interval | None,
+    height: float,
+    name: str,
+    role: Role,
+    axis: Axis,
+    beside: bool = False,
 ) -> list[Mark]:
-    """A named bar. An end that is out of sight becomes an arrow."""
+    """A bar, with its name above or `beside` it. An end that is out of sight becomes an arrow."""
     if interval is None:
         return [marks.label(axis.at(0.5), height, f"{name}: no interval", role, "centre")]
     ends = np.clip(interval, axis.at(0.005), axis.at(0.995))
@@ -83,6 +88,8 @@ def interval_marks(
     for end, shown in zip(interval, ends, strict=True):
         if end != shown:
             drawn.append(marks.arrow(ends.mean(), height, shown, height, role, width=2))
+    if beside:
+        return [*drawn, marks.label(ends[1], height, name, role, "right")]
     return [*drawn, marks.label(ends.mean(), height, name, role, "above")]
 
 
@@ -122,7 +129,7 @@ def curve_panel(curve: Curve, level: float) -> Panel:
     panel.marks = [
         replace(mark, name="Wald's parabola", when=True)
         if mark.role == "curvature"
-        else replace(mark, name="")
+        else replace(mark, listed=False)
         for mark in panel.marks
         if mark.role != "probe"
     ]

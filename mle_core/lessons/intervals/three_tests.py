@@ -85,10 +85,13 @@ def three_tests_scene(
             marks.label((estimate + null) / 2, 0.55, "distance", WALD),
         ]
         panel.marks += with_answer(distance)
+    clear_of_probe = null + 0.025 * curve.axis.span
     panel.marks += [
         marks.horizontal(0, "guide", opacity=0.5),
         marks.arrow(null, 0, null, -np.minimum(drop, 50), RATIO, width=2.5),
-        marks.label(null, -np.minimum(drop, -LOGLIK_RANGE[0]) / 2, "drop", RATIO, "right"),
+        marks.label(
+            clear_of_probe, -np.minimum(drop, -LOGLIK_RANGE[0]) / 2, "drop", RATIO, "right"
+        ),
     ]
 
     score: Value = np.nan
@@ -172,13 +175,15 @@ def _statistics_panel(
         marks.horizontal(cut, "guide", dash="dot", name=f"cut-off {cut:.2f}"),
         marks.vertical(null, "probe"),
     ]
+    # A name between two bars could belong to either, so they go alongside if a phone has room.
+    beside = all(test.interval[1] < axis.at(0.6) for test in tests if test.interval)
     for place, test in enumerate(tests, 1):
         if np.isfinite(test.on_grid).any():
             drawn += [
                 marks.line(grid, np.minimum(test.on_grid, 10 * top), test.role),
                 marks.dots(null, test.statistic, test.role, size=9),
             ]
-        bar, *rest = interval_marks(test.interval, -row * place, test.name, test.role, axis)
+        bar, *rest = interval_marks(test.interval, -row * place, test.name, test.role, axis, beside)
         if test.has_gaps(grid, level):
             drawn.append(
                 marks.line(

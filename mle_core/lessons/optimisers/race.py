@@ -136,7 +136,7 @@ def _loglik_panel(course: Course, start: list[float], mapped: bool) -> tuple[Pan
             name = panel.title if mapped else landscape.title(course.section)
             panel.title = f"{name}, with the paths' shadows"
     panel.marks = [
-        replace(m, name="") if mapped and m.role == "maximum" else m for m in panel.marks
+        replace(m, listed=False) if mapped and m.role == "maximum" else m for m in panel.marks
     ]
     panel.handles = [replace(panel.handles[0], label="The start", magnet=None)]
     return panel, picture

@@ -110,7 +110,7 @@ def linked_scene(signs: Signs, hidden: Array | None) -> Scene:
     for panel in (left, right):
         # A legend that wrapped would push one curve's heights out of line with the other's.
         panel.marks = [
-            mark if mark.role in ("curvature", "truth") else dataclasses.replace(mark, name="")
+            dataclasses.replace(mark, listed=mark.role in ("curvature", "truth"))
             for mark in panel.marks
         ]
     left.marks.append(interval_mark(*signs.interval, peaked=bool(signs.in_mu.theta)))
