@@ -53,6 +53,8 @@ class Lesson(Generic[SettingsT]):
     settings: Callable[[Form], SettingsT]
     scene: Callable[[SettingsT], Scene | PackedScene] | None
     """Depends on the settings alone, so it is worked out once for everyone who has them."""
+    own_question: Callable[[SettingsT], str] | None = None
+    """Takes the place of `question` once there is a scene, to say what that is of."""
     guide: Sequence[GuideStep] = ()
     featured: Sequence[str] | None = None
     """The keys of the few controls that it is about. The rest of its row folds away."""

@@ -103,7 +103,9 @@ def stage_of(
     """`on_fault` puts a bug into words, so that the controls stay and a value can be changed."""
     form = _form(lesson, values)
     try:
-        scene = lesson.packed_scene(lesson.read(form))
+        scene = lesson.packed_scene(settings := lesson.read(form))
+        if lesson.own_question:
+            form.question = lesson.own_question(settings)
         if _step_number(lesson, form):
             form.typed.clear()  # the step's data, which nobody would ask to have back
         return Stage(lesson, form, scene, _at_rest(scene, form) if scene else {})

@@ -122,3 +122,17 @@ def test_no_slope_or_curvature_is_claimed_in_a_whole_number():
     assert r"\partial k" not in words(app)
     assert "k moves in steps" in cards(app)["Hessian eigenvalues of ℓ in (k, p)"]
     assert cards(app.set("data", "16, 18, 22, 25, 30"))["Verdict"].startswith("No maximum")
+
+
+@pytest.mark.parametrize(
+    ("link", "formulas"),
+    [
+        ({}, ["f(x)=θxθ−1", "0≤x≤1"]),
+        ({"f": "2 t x^(t - 1)", "parameters": "t > 0"}, ["f(x)∝2txt−1", "0≤x≤1"]),
+        ({"kind": "cells", "cells": "t, 1 - t", "counts": "3, 4"}, ["t", "1−t"]),
+        ({"kind": "likelihood", "L": "t^3"}, ["L(t)=t3"]),
+    ],
+)
+def test_the_question_states_the_model_whose_boxes_a_phone_folds_away(link, formulas):
+    question = open_lesson("formula", link).stage.select_one(".lab-opening")
+    assert ["".join(each.text.split()) for each in question.select("math")] == formulas

@@ -1,6 +1,7 @@
 from mle_core.lessons.formula import settings
 from mle_core.lessons.formula.guide import GUIDE
 from mle_core.lessons.formula.problems import KINDS
+from mle_core.lessons.formula.question import question
 from mle_core.lessons.lesson import Lesson
 
 LESSON = Lesson(
@@ -12,6 +13,7 @@ LESSON = Lesson(
     "Where is its likelihood highest, and is there such a point at all?",
     settings=settings.read,
     scene=settings.scene,
+    own_question=question,
     guide=GUIDE,
     featured=(*settings.TYPED_KEYS, "Truncated"),
     fitting=settings.fitting,

@@ -29,6 +29,8 @@ class Typeset(NamedTuple):
     """
 
     density: str
+    brief: list[str]
+    """The formula, its support and its known constants, each to stand in a sentence."""
     reading: str
     size: str
     variable: str
@@ -51,8 +53,19 @@ def typeset(model: FormulaModel) -> Typeset:
         terms = sp.Add.make_args(model.expression if by else _joined(_log_as_written(model)))
         return _sum_over_data(left, [term.diff(*by) if by else term for term in terms], size, own)
 
+    support, formula = _support(model, own), model.statement.echo
+    constants = [f"{name} = {latex(value, own)}" for name, value in model.statement.constants]
+    conditions = [
+        support,
+        *map(range_latex, model.parameters),
+        *(latex(c, own) for c in model.statement.constraints),
+        *constants,
+    ]
+    f, listed = f"f({own[X]})", r",\quad ".join(conditions)
+    relation = "=" if model.density.constant == 1 else r"\propto"
     return Typeset(
-        _density(model, own),
+        rf"\begin{{gathered}} {f} = {formula} \\ {listed} \end{{gathered}}",
+        [f"{f} {relation} {formula}", support, *constants],
         model.statement.reading,
         size,
         model.variable_latex,
@@ -98,28 +111,17 @@ def _log_as_written(model: FormulaModel) -> sp.Expr:
     return terms if density.constant == 1 else terms - math.log(density.constant)
 
 
-def _density(model: FormulaModel, names: SymbolNames) -> str:
+def _support(model: FormulaModel, names: SymbolNames) -> str:
     (low, high), x = (latex(end, names) for end in model.ends), names[X]
     if model.discrete:
         first = [low, latex(model.ends[0] + 1, names)] if model.ends[0].is_finite else []
         dots = [] if model.ends[1] - model.ends[0] == 1 else [r"\ldots"]
         last = [high] if dots and model.ends[1].is_finite else []
-        support = f"{x} = " + ", ".join(
+        return f"{x} = " + ", ".join(
             [*first, *dots, *last] if first or last else [r"0, \pm 1, \ldots"]
         )
-    else:
-        below, above = (r"\le" if end.is_finite else "<" for end in model.ends)
-        support = f"{low} {below} {x} {above} {high}"
-    formula = model.statement.echo
-    conditions = r",\quad ".join(
-        [
-            support,
-            *map(range_latex, model.parameters),
-            *(latex(c, names) for c in model.statement.constraints),
-            *(f"{name} = {latex(value, names)}" for name, value in model.statement.constants),
-        ]
-    )
-    return rf"\begin{{gathered}} f({x}) = {formula} \\ {conditions} \end{{gathered}}"
+    below, above = (r"\le" if end.is_finite else "<" for end in model.ends)
+    return f"{low} {below} {x} {above} {high}"
 
 
 def range_latex(p: Parameter) -> str:
