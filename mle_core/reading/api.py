@@ -44,7 +44,8 @@ def read_table(
     for column in numeric:
         column.check()
         if column.ranges and not column.ranges.inexact.all():
-            error = DataError(f"{first_range(reading, column)} is a range, not one number.")
+            fault = "is not a number" if column.ranges.in_words else "is a range, not one number"
+            error = DataError(f"{first_range(reading, column)} {fault}.")
             error.add_note("read_sample reads censored values and classes.")
             raise error
     if any(column.is_unreadable for column in columns):

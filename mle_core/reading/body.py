@@ -202,7 +202,8 @@ class Body:
         if self.labels and not self.labels[0].trails:
             in_series = np.array(self.labels[0].in_series())
         else:
-            in_series = ~np.isin(np.arange(self.count), list(self.displaced))
+            words = [row for row in self.displaced if self.cells(row)[0][0].isalpha()]
+            in_series = ~np.isin(np.arange(self.count), words)
             in_series &= (np.diff(numbers[in_series & self.is_data]) == 1).all()
         members, others = in_series & self.is_data, ~in_series & self.is_data
         return np.asarray(others & (members.sum() >= max(3, 2 * others.sum())))

@@ -115,6 +115,12 @@ def test_a_row_outside_both_the_series_and_the_range_is_asked_about(rows):
     assert last_column(f"Sample,Mass/{rows}", totals=True) == MASSES
 
 
+@pytest.mark.parametrize("cell", ["#DIV/0!", "about 0"])
+def test_a_bad_cell_above_a_series_is_named(cell):
+    with pytest.raises(DataError, match=f"“{cell}”, is not a number"):
+        read_table(f"x,f\n{cell},90\n1,7\n2,9\n3,4\n4,2")
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
