@@ -11,6 +11,8 @@ import numpy as np
 from mle_core.numerics.arrays import Array
 from mle_core.search.parameter import Parameter
 
+_STAGES = 16
+
 
 class Coordinates:
     def __init__(self, parameters: Sequence[Parameter]) -> None:
@@ -25,6 +27,12 @@ class Coordinates:
         growth = np.exp(step * self.bounded)
         below, above = 1 / (theta - self.lower), 1 / (self.upper - theta)
         return theta + np.where(self.bounded, np.expm1(step) / (below + above * growth), step)
+
+    def leap(self, theta: Array, step: Array) -> Array:
+        """A long `move`, made in stages: all at once, it would cancel to the range's very end."""
+        for _ in range(_STAGES):
+            theta = self.move(theta, step / _STAGES)
+        return theta
 
     def end(self, index: int, direction: float) -> float:
         """The end of one parameter's range that a step of this sign heads for."""

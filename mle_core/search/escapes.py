@@ -9,21 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mle_core.formatting import plain
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.remembering import once_each
-from mle_core.numerics.tolerances import SEARCH_ERROR, STILL_RISING
+from mle_core.numerics.tolerances import SEARCH_ERROR, STILL_RISING, rounding
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import maximise, search
 from mle_core.search.newton import climb
 from mle_core.search.runaway import FAILED, HIGHEST_FOUND, falls_away, running_off
-from mle_core.search.verdict import Status, Verdict
+from mle_core.search.verdict import Status, Verdict, out_of_reach
 
 _MOST_STRIDES = 40
 _STRIDE = 1.0  # in a logarithm or logit; a parameter with no bounds doubles its strides instead
 _HOPELESS = 15.0  # a drop in ℓ, which is still growing, beyond which a walk turns back
 _SPEEDS = (0, 1, 2, math.e, 3.3, 4)
 _STEADY = 0.2  # a gain a stride; a spike at one observation gives 0.5 or more
+_PARTS = (1e-2, 1e-3, 1e-4)  # of a standard error; a longer step would leave a bent ridge
 _GONE = 10.0  # in a logarithm or logit
 
 
@@ -48,7 +50,10 @@ def with_escapes(likelihood: Likelihood) -> Verdict:
     walks = _walks(likelihood, smooth)
     rising = [walk for walk in walks if _keeps_rising(walk, likelihood)]
     limits = filter(None, (_limit(likelihood, walk) for walk in rising))
-    beyond = (each for each in limits if not _is_reached(likelihood, each))
+    beyond = [each for each in limits if not _is_reached(likelihood, each)]
+    # A climb that went further than any walk has seen that the gains do not stay steady.
+    stopped = found.status == Status.NOT_CONVERGED and bool(found.limit)
+    beyond = [each for each in beyond if each.loglik < math.inf or not stopped]
     escape = max(beyond, key=lambda each: each.loglik, default=None)
     if found.loglik == math.inf and likelihood.smooth:
         found = FAILED  # a climb that is still crawling up a bent ridge has shown no such thing
@@ -57,10 +62,13 @@ def with_escapes(likelihood: Likelihood) -> Verdict:
         beaten = is_top and found.loglik > walk.logliks.max() - SEARCH_ERROR
         if walk.logliks[-1] < walk.logliks.max() and not beaten:
             found = _peak_near(likelihood, walk.points[walk.logliks.argmax()], found)
-    if escape is None or (_is_peak(found) and found.loglik > escape.loglik):
+    if escape and not (_is_peak(found) and found.loglik > escape.loglik):
+        passed = found.loglik > escape.loglik + 10 * _slight(likelihood)
+        found = found if passed and (found.theta or stopped) else escape
+    if found.status not in (Status.NO_MAXIMUM, Status.NOT_CONVERGED) or found.loglik == math.inf:
         return found
-    attained = found.theta is not None and found.loglik > escape.loglik + 10 * _slight(likelihood)
-    return found if attained else escape
+    hidden = filter(None, (_hidden_peak(likelihood, walk) for walk in walks))
+    return next((each for each in hidden if each.loglik > found.loglik - STILL_RISING), found)
 
 
 @once_each
@@ -102,7 +110,7 @@ def _peak_near(likelihood: Likelihood, start: Array, found: Verdict) -> Verdict:
         return found
     (theta,), (loglik,), (converged,) = climb(likelihood, start[None])
     beaten = found.theta is not None and found.loglik > loglik + _slight(likelihood)
-    if beaten or not converged or not falls_away(likelihood, theta, (1e-2, 1e-3)):
+    if beaten or not converged or not falls_away(likelihood, theta, _PARTS):
         return found
     proof = likelihood.proof()
     reason = proof.sentence if proof else HIGHEST_FOUND
@@ -146,7 +154,7 @@ def _walk(likelihood: Likelihood, start: Array, index: int, side: float) -> _Wal
             _STRIDE if space.bounded[index] else likelihood.step_scales[index] * 2.0 ** (stride - 2)
         )
         steps[:, index] = side * unit
-        guesses = np.where(steps == 0, theta, space.move(theta, steps))
+        guesses = np.where(steps == 0, theta, space.leap(theta, steps))
     return _Walk(index, np.array(points), np.array(logliks), reached)
 
 
@@ -176,7 +184,9 @@ def _limit(likelihood: Likelihood, walk: _Walk) -> Verdict | None:
     if abs(gains[last]) <= slight or (shrinking and believed):
         top += gains[last] * ratio / (1 - ratio) if shrinking else 0.0
     elif shrinking and gains[last] > 0:
-        top = _closer(likelihood, walk) or top
+        bounded = Coordinates(likelihood.parameters).bounded[walk.along]
+        if bounded and (rest := _rest_of(_finer(likelihood, walk, -2))) is not None:
+            top = rest(0)
     elif ratio >= 0.9 and len(gains) > 8 and (gains[-8:] > _STEADY).all():
         top = walk.logliks[-1] if likelihood.bounded else math.inf
     else:
@@ -184,18 +194,49 @@ def _limit(likelihood: Likelihood, walk: _Walk) -> Verdict | None:
     return _heading(likelihood, walk.points[: last + 2], walk.along, float(top))
 
 
-def _closer(likelihood: Likelihood, walk: _Walk) -> float | None:
-    """Where floats end a walk early: ℓ at the range's end, from a cubic in the distance left."""
-    space = Coordinates(likelihood.parameters)
-    if not space.bounded[walk.along]:
-        return None
-    side = space.distance(*walk.points[-2:])[walk.along] / 4
+def _finer(likelihood: Likelihood, walk: _Walk, first: int) -> _Walk:
+    """The walk again from its point numbered `first`, in strides a quarter as long."""
+    side = Coordinates(likelihood.parameters).distance(*walk.points[:2])[walk.along] / 4
+    return _walk(likelihood, walk.points[first], walk.along, side)
+
+
+def _rest_of(fine: _Walk) -> np.poly1d | None:
+    """Where floats end a walk early: ℓ as a cubic in the share of the distance that is left."""
     # The last point of all is where the others could only just be refitted.
-    fine = _walk(likelihood, walk.points[-2], walk.along, side)
     logliks = fine.logliks[-5:-1]
     if len(logliks) < 4 or not all(fine.sure[-5:-1]) or not (np.diff(fine.logliks) > 0).all():
         return None
-    return float(np.polyfit(np.exp(-abs(side) * np.arange(4)), logliks, 3)[-1])
+    return np.poly1d(np.polyfit(np.exp(-_STRIDE / 4 * np.arange(4)), logliks, 3))
+
+
+@np.errstate(all="ignore")
+def _hidden_peak(likelihood: Likelihood, walk: _Walk) -> Verdict | None:
+    """A peak that a walk strode over, or was about to reach when floats ended it."""
+    space, highest = Coordinates(likelihood.parameters), int(walk.logliks.argmax())
+    name, noise = likelihood.names[walk.along], _slight(likelihood)
+    levelled = np.abs(np.diff(walk.logliks)).min() <= noise
+    if levelled or not (space.bounded[walk.along] and 0 < highest < _MOST_STRIDES - 1):
+        return None
+    fine = _finer(likelihood, walk, highest - 1)
+    points, logliks = fine.points[fine.sure], fine.logliks[fine.sure]
+    if not len(logliks):
+        return None
+    # A walk also ends where another parameter meets its own end, which says nothing of the rest.
+    is_extreme = (np.abs(space.distance(walk.points[0], points[-1])) * space.bounded > _GONE).any()
+    if 0 < logliks.argmax() < len(logliks) - 1:
+        best = points[logliks.argmax()]
+        if _is_peak(peak := _peak_near(likelihood, best, FAILED)):
+            return peak
+        held = likelihood.holding({name: best[walk.along]})
+        if held.free and not falls_away(held, best, _PARTS):  # the others have run off
+            return None
+    elif is_extreme and (rest := _rest_of(fine)) is not None:
+        logliks, noise = rest(np.linspace(1, 0, 1001)), rounding(rest(0))
+    if not (top := logliks.max()) > max(logliks[0], logliks[-1]) + noise:
+        return None
+    end = space.end(walk.along, space.distance(*walk.points[:2])[walk.along])
+    clause = f"The likelihood seems to have a peak, as {name} nears {plain(end)}"
+    return out_of_reach(clause, {name: end}, float(top))
 
 
 def _heading(likelihood: Likelihood, points: Array, index: int, top: float) -> Verdict:

@@ -22,7 +22,7 @@ from mle_core.search.newton import climb
 from mle_core.search.parameter import Theta
 from mle_core.search.peaks import NOWHERE, Peak, local_only
 from mle_core.search.region import Region, slice_of
-from mle_core.search.runaway import FAILED
+from mle_core.search.runaway import FAILED, falls_away
 from mle_core.search.verdict import Proof, Status, Verdict, impossible, no_maximum, unbounded
 
 _MOST_STARTS = 8
@@ -215,8 +215,11 @@ def _climb_inside(inner: _OnFace, near: Theta | None) -> Verdict | None:
         point = face.grid.reshape(-1, logliks.ndim)[logliks.argmax()]
         return Verdict(Status.INTERIOR, "", face.point(point), loglik=math.inf)
     if face.joint and inner.smooth:
-        ends = face.theta(climb(inner, starts, steps=80).theta.T)
-        starts = starts[np.greater(face.clearance(ends, face.joint), _JAMMED)]
+        ends, _, converged = climb(inner, starts, steps=80)
+        clear = np.greater(face.clearance(face.theta(ends.T), face.joint), _JAMMED)
+        for row in np.flatnonzero(converged & ~clear):
+            clear[row] = falls_away(inner, ends[row])
+        starts = starts[clear]
     if not len(starts):
         return None
     inner.chosen_starts = list(starts)
@@ -246,11 +249,23 @@ def _trend(whole: RegionLikelihood, face: Region, parent: Region) -> int:
     return int(np.sign(second)) if abs(second) > max(0.05, abs(first) / 2) else 0
 
 
+def _has_seen_further(whole: RegionLikelihood, found: _Found, edge: Region) -> bool:
+    """Whether a climb went nearer to `edge` than `_trend` does, and did not see ℓ soar."""
+    face, verdict = found
+    if not (verdict.status == Status.NOT_CONVERGED or _is_root(whole, found)):
+        return False
+    end = verdict.theta or [(verdict.limit or {}).get(name, math.nan) for name in whole.names]
+    pairs = zip(face.rules, edge.rules, strict=True)
+    walls = (rule for rule, there in pairs if rule.involves and not any(there.form))
+    return bool(face.clearance(end, walls) < _APPROACH.min())
+
+
 def _highest(whole: RegionLikelihood, region: Region) -> Verdict:
     found: list[_Found] = []
     jammed: list[Region] = []
     waiting, seen = [region], set()
     for face in waiting:
+        best = None
         if face.has_inside:
             if (best := _search(whole, face)) is None:
                 jammed.append(face)
@@ -264,7 +279,8 @@ def _highest(whole: RegionLikelihood, region: Region) -> Verdict:
             seen.add(key)
             trend = _trend(whole, edge, face) if edge.has_inside and face.has_inside else 0
             if trend > 0 and not whole.bounded:
-                found.append(_soaring(whole, edge, edge.point(edge.centre)))
+                if not (best and _has_seen_further(whole, best, edge)):
+                    found.append(_soaring(whole, edge, edge.point(edge.centre)))
             elif trend >= 0:
                 waiting.append(edge)
     if found and (top := max(found, key=lambda each: each.standing).verdict.theta):
@@ -292,6 +308,8 @@ def _judge(whole: RegionLikelihood, region: Region, found: list[_Found]) -> Verd
         if first.verdict.status == Status.INTERIOR and first.verdict.theta and not first.face.met:
             return local_only(Peak(first.verdict.loglik, first.verdict.theta), soaring)
         return soaring
+    for peak in [each for each in tied if len(tied) > 1 and _is_root(whole, each)]:
+        tied = [each for each in tied if not _is_foot_of(whole, peak, each)]
     fewest = len(tied[0].face.free)
     attained = [
         each
@@ -304,6 +322,25 @@ def _judge(whole: RegionLikelihood, region: Region, found: list[_Found]) -> Verd
     if attained:
         return _attained(whole, attained)
     return _ridge(whole, region, tied) or _approached(whole, tied[0])
+
+
+def _is_root(whole: RegionLikelihood, found: _Found) -> bool:
+    """Whether the score shows a peak inside the face, however little ℓ drops towards its walls."""
+    face, verdict = found
+    if not (face.free and verdict.theta and verdict.status == Status.INTERIOR and verdict.regular):
+        return False
+    inner = _OnFace(whole, face)
+    return inner.smooth and falls_away(inner, np.take(verdict.theta, face.free))
+
+
+def _is_foot_of(whole: RegionLikelihood, peak: _Found, edge: _Found) -> bool:
+    """Whether the top of an edge is only the side of a `peak`, with no dip between them."""
+    if len(edge.face.free) >= len(peak.face.free) or not (
+        peak.verdict.theta and edge.verdict.theta
+    ):
+        return False
+    middle = whole.formula(np.add(peak.verdict.theta, edge.verdict.theta) / 2)
+    return bool(middle >= edge.verdict.loglik - rounding(edge.verdict.loglik))
 
 
 def _ridge(whole: RegionLikelihood, region: Region, tied: list[_Found]) -> Verdict | None:

@@ -11,10 +11,11 @@ import numpy as np
 
 from mle_core.draws import Draws
 from mle_core.errors import DataError
+from mle_core.formatting import plain
 from mle_core.numerics.arrays import Array, stack
 from mle_core.search.parameter import Fixed, ParameterSpace, Theta
 from mle_core.search.theory import Theory
-from mle_core.search.verdict import Proof, Status, Verdict, at_end
+from mle_core.search.verdict import Proof, Status, Verdict, at_end, out_of_reach
 
 Derivatives = tuple[Array, Array, Array]  # ℓ (...), score (..., k) and Hessian (..., k, k)
 EMStep = Callable[[Array], Array]  # from a row of every parameter for each point, to the next
@@ -118,8 +119,13 @@ class Likelihood(ParameterSpace, ABC):
         if (theta := theory.closed_form(data, fixed)) is None:
             return theory.settle(data, fixed)
         for parameter, value in zip(self.parameters, theta, strict=True):
-            if parameter.name not in fixed and value in parameter.closed_ends:
+            if parameter.name in fixed:
+                continue
+            if value in parameter.closed_ends:
                 return Verdict(Status.BOUNDARY, at_end(parameter, value), theta, proved=True)
+            if value in (parameter.lower, parameter.upper):  # the formula overflowed or underflowed
+                clause = f"A maximum exists, but its {parameter.name} rounds to {plain(value)}"
+                return out_of_reach(clause, {parameter.name: value})
         reason = "The likelihood equation has one solution, and no other point is as high."
         return Verdict(Status.INTERIOR, reason, theta, proved=True)
 

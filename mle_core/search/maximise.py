@@ -9,7 +9,7 @@ from mle_core.numerics.tolerances import SEARCH_ERROR, rounding
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.newton import climb
 from mle_core.search.peaks import search_smooth
-from mle_core.search.runaway import HIGHEST_FOUND
+from mle_core.search.runaway import HIGHEST_FOUND, falls_away
 from mle_core.search.sharp import search_sharp
 from mle_core.search.verdict import Status, Verdict, at_end, impossible
 
@@ -78,8 +78,12 @@ def _just_inside(likelihood: Likelihood, edge: Verdict) -> Verdict | None:
     if edge.status != Status.BOUNDARY or edge.theta is None or not likelihood.smooth:
         return None
     (theta,), (loglik,), (converged,) = climb(likelihood, np.array([edge.theta]), steps=0)
+    if not (converged and likelihood.contains(theta)):
+        return None
     is_higher = loglik > edge.loglik + rounding(edge.loglik)
-    if not (converged and is_higher and likelihood.contains(theta)):
+    # Where heights cannot tell, the score can; but only of an edge that is the end of a range.
+    on_end = any(edge.theta[i] in likelihood.parameters[i].closed_ends for i in likelihood.free)
+    if not (is_higher or (on_end and falls_away(likelihood, theta))):
         return None
     return Verdict(Status.INTERIOR, HIGHEST_FOUND, tuple(theta.tolist()), loglik=float(loglik))
 

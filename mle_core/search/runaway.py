@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from mle_core.formatting import plain
-from mle_core.numerics.arrays import Array
+from mle_core.numerics.arrays import Array, Mask
 from mle_core.numerics.matrices import scaled_eigensystem
-from mle_core.numerics.tolerances import NEAR_PEAK, STILL_RISING, rounding
+from mle_core.numerics.tolerances import NEAR_PEAK, ROUNDING, STILL_RISING, rounding
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.flat_top import flattest_point
 from mle_core.search.likelihood import Likelihood, restrict
 from mle_core.search.newton import climb, newton_step
-from mle_core.search.verdict import Status, Verdict, unbounded
+from mle_core.search.verdict import Status, Verdict, has_one_peak, out_of_reach, unbounded
 
 HIGHEST_FOUND = "The search found a peak, and no higher point, though that is not a proof."
 FAILED = Verdict(
@@ -23,6 +23,8 @@ FAILED = Verdict(
 )
 FLAT_TOP = "The peak is so flat on top that its curvature gives no standard errors."
 _FAR = 25.0  # in a logarithm: a parameter that has moved this far is not coming back
+_ON_EDGE = 1e-9  # standard errors: a root of the score this near an edge may be on it
+_SHORTER = (1e-3, 1e-4, 1e-5)  # parts of a standard error, for a peak with edges close around it
 
 
 def running_off(heading: Mapping[str, float], settled: Mapping[str, float], top: float) -> Verdict:
@@ -33,17 +35,35 @@ def running_off(heading: Mapping[str, float], settled: Mapping[str, float], top:
 
 
 def falls_away(likelihood: Likelihood, theta: Array, parts: Sequence[float] = (0.01,)) -> bool:
-    """Whether ℓ drops, a small part of a standard error away, as its curvature promises."""
+    """Whether ℓ drops, a small part of a standard error away, as its curvature promises.
+
+    Beside an edge one side is enough, provided that the peak is clear of the edge itself.
+    """
     free = likelihood.free
-    loglik, _, hessian = restrict(likelihood.derivatives(theta), free)
+    loglik, score, hessian = restrict(likelihood.derivatives(theta), free)
     values, directions = scaled_eigensystem(-hessian)
     if not values[0] >= 1e-9:
         return False
     moves = np.zeros((len(free), len(theta)))
     moves[:, free] = (directions / np.sqrt(values)).T
-    for part in parts:
-        drops = loglik - likelihood.loglik((theta + part * np.vstack([moves, -moves])).T)
-        if (np.abs(2 * drops / part**2 - 1) < 0.5).all():
+    moves = np.vstack([moves, -moves])
+
+    def as_promised(part: float) -> Mask:
+        drops = loglik - likelihood.loglik((theta + part * moves).T)
+        return np.abs(2 * drops / part**2 - 1) < 0.5
+
+    def outside(steps: Array) -> Mask:
+        return np.logical_not(likelihood.contains((theta + steps).T))
+
+    if any(as_promised(part).all() for part in parts):
+        return True
+    to_root = moves[:, free] @ score @ moves / 2  # a climb may have stopped against a wall
+    if outside(to_root + _ON_EDGE * moves + ROUNDING * np.abs(theta) * np.sign(moves)).any():
+        return False
+    for part in (*parts, *_SHORTER):
+        if not (beyond := outside(part * moves)).any():
+            return bool(as_promised(part).all())
+        if not beyond.reshape(2, -1).all(axis=0).any() and (as_promised(part) | beyond).all():
             return True
     return False
 
@@ -59,7 +79,7 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
     travelled = np.nan_to_num(space.distance(start, end))
     plain_stride = np.maximum(np.abs(travelled), 0.1 * likelihood.step_scales)
     stride = np.copysign(np.where(space.bounded, 0.5, plain_stride), travelled)
-    heading, level, rise, lost = {}, [], 0.0, False
+    heading, level, distant, rise, lost = {}, [], [], 0.0, False
     for index in free:
         name, others = likelihood.names[index], [other for other in free if other != index]
         probes = np.array([end, end, start])
@@ -70,6 +90,7 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
         if (far and first < low) or (on >= low and min(back, first) < low and back <= high):
             heading[name] = space.end(index, stride[index])
             rise = max(rise, loglik - back if far else on - loglik)
+            distant += [index] * bool(far)
         elif max(on, back) > high:
             lost = True
         elif max(on, back) >= low:
@@ -79,6 +100,12 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
             n: float(v) for n, v in zip(likelihood.names, end, strict=True) if n not in level
         }
         soars = rise > STILL_RISING and not likelihood.bounded
+        for index in distant:
+            if _may_yet_turn(likelihood, end, travelled, index, doubt, soars):
+                where = f"{likelihood.names[index]} = {plain(end[index], 1)}"
+                has = "has" if has_one_peak(likelihood.proof()) else "may have"
+                clause = f"The likelihood is still rising at {where}, and {has} a peak further on"
+                return out_of_reach(clause, heading, loglik)
         return running_off(heading, settled, math.inf if soars else loglik)
     if lost or noise > STILL_RISING:
         return replace(FAILED, loglik=loglik)
@@ -89,6 +116,29 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
         )
         return Verdict(Status.NOT_UNIQUE, reason, tuple(end.tolist()), loglik=loglik)
     return _lone_peak(likelihood, end)
+
+
+def _may_yet_turn(
+    likelihood: Likelihood, end: Array, travelled: Array, index: int, doubt: float, soars: bool
+) -> bool:
+    """Whether the second half of a long climb shows ℓ neither levelling off nor soaring steadily.
+
+    The profile's slope tells, since it keeps digits that differences in ℓ have lost.
+    """
+    space = Coordinates(likelihood.parameters)
+    points = space.leap(end, np.outer(np.linspace(-0.5, 0, 9), travelled))
+    others = [other for other in likelihood.free if other != index]
+    points, logliks, converged = climb(likelihood, points, others)
+    if not (converged.all() and logliks[-1] > logliks[-2] + doubt):
+        return False
+    scores = likelihood.derivatives(points.T)[1] * space.slopes(points)[0]
+    slopes = scores[:, index] * np.sign(travelled[index])
+    if not slopes[-1] < 100 * slopes[0]:  # ℓ is growing as a power of the parameter does
+        return False
+    changes = np.diff(slopes)
+    is_noise = np.count_nonzero(changes[1:] * changes[:-1] <= 0) > 1
+    drifting = not is_noise and np.abs(changes[-2:]).max() > abs(changes[0]) / 100
+    return bool(drifting or (not soars and slopes[-1] > slopes[0] / 2))
 
 
 def _noise(likelihood: Likelihood, theta: Array, space: Coordinates) -> float:

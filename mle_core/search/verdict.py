@@ -86,6 +86,12 @@ def infinite_density(limit: Mapping[str, float]) -> Verdict:
     return unbounded(cause, limit)
 
 
+def out_of_reach(clause: str, heading: Mapping[str, float], loglik: float = math.nan) -> Verdict:
+    """Any peak is too far towards `heading` for floats, which is not to say that there is none."""
+    reason = f"{clause}. The numbers there are too extreme to work with, so no estimate is given."
+    return Verdict(Status.NOT_CONVERGED, reason, loglik=loglik, limit=heading)
+
+
 def impossible(reason: str) -> Verdict:
     """The likelihood is zero wherever the free parameters go."""
     return Verdict(Status.NO_MAXIMUM, reason, loglik=-math.inf)

@@ -1,6 +1,7 @@
 import math
 import pickle
 
+import mpmath
 import numpy as np
 import pytest
 from scipy import optimize, stats
@@ -214,3 +215,58 @@ def test_an_end_beyond_the_limits_could_be_anywhere_beyond_them(limits, fixed, w
     assert (result.status, result.loglik) == ("not_unique", pytest.approx(-3 * math.log(2)))
     assert result.estimate == pytest.approx({"lower": 0, "upper": 2})
     assert result.reason.startswith(words)
+
+
+@pytest.mark.parametrize(("high", "weight"), [(INF, 1), (100, 1), (100, 1e6)])
+@pytest.mark.parametrize("shape", [0.02, 0.012, 0.005, 1e-3, 1e-5])
+def test_a_peak_beyond_floats_is_not_called_no_maximum(shape, high, weight):
+    """X^shape is a truncated exponential, with a rate of scale^−shape."""
+    with mpmath.workdps(40):
+        mean = mpmath.fsum(mpmath.mpf(x) ** shape - 1 for x in HEAVY) / len(HEAVY)
+        width = mpmath.mpf(high) ** shape - 1
+
+        def excess(rate):
+            return 1 / rate - (width / mpmath.expm1(rate * width) if high < INF else 0) - mean
+
+        scale = mpmath.findroot(excess, 1 / mean) ** (-1 / mpmath.mpf(shape))
+    result = fit(
+        "weibull", HEAVY, weights=[weight] * 6, truncated=(1, high), fixed={"shape": shape}
+    )
+    if scale > 1e-150:  # the curvature holds 1/scale²
+        assert result.estimate["scale"] == pytest.approx(float(scale), rel=1e-7, abs=0)
+    else:
+        assert (result.status, result.supremum) == ("not_converged", None)
+        assert "may have a peak further on" in result.reason
+
+
+@pytest.mark.parametrize(("unit", "weight"), [(1, 1), (0.2, 1), (0.2, 100)])
+@pytest.mark.parametrize("last", [3.4, 3.52, 3.6, 3.66, 3.68, 3.8])
+def test_a_weibull_that_is_nearly_a_pareto_may_still_have_a_peak(last, unit, weight):
+    """At a shape of 0, the profile's slope has the sign of the logarithms' mean less their SD."""
+    logs = unit * np.array([0.1, 0.5, 1, 1, last])
+    result = fit("weibull", np.exp(logs), weights=[weight] * 5, truncated=(1, INF))
+    expected = ("interior", "not_converged") if logs.std() < logs.mean() else ("no_maximum",)
+    assert result.status in expected
+
+
+def test_a_closed_form_beyond_floats_is_still_a_maximum():
+    """The scale is about 2^2000."""
+    result = fit("weibull", HEAVY, censored=[0, 1] * 3, fixed={"shape": 1 / 2000})
+    assert result.status == "not_converged"
+    assert result.reason.startswith("A maximum exists, but its scale rounds to ∞")
+
+
+def test_a_walk_that_another_parameter_ended_suggests_no_peak():
+    """At a shape of 0 the gamma is e^(−x/θ)/x over E₁(1/θ), and ℓ falls as the shape leaves it."""
+    x = np.array([1.02, 1.1, 1.3, 2.0, 3.5])
+
+    def top(shape):
+        def drop(scale):
+            seen = mpmath.gammainc(shape, 1 / scale) * scale**shape
+            return len(x) * float(mpmath.log(seen)) + (x / scale - (shape - 1) * np.log(x)).sum()
+
+        return -optimize.minimize_scalar(drop, bounds=(0.1, 20)).fun
+
+    result = fit("gamma", x, truncated=(1, INF))
+    assert top(0) > top(0.01)
+    assert (result.status, result.supremum) == ("no_maximum", pytest.approx(top(0), abs=1e-5))

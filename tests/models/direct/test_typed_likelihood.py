@@ -102,3 +102,44 @@ def test_refusals_name_their_cause(formula, ranges, message):
 def test_it_takes_no_data():
     with pytest.raises(DataError, match="its own data"):
         fit(from_likelihood("t (1 - t)", "0 < t < 1"), [1, 2])
+
+
+@pytest.mark.parametrize("gap", [1e-4, 1e-5, 1e-7, 0, -1e-7])
+@pytest.mark.parametrize(
+    ("formula", "ranges", "edge", "inwards"),
+    [
+        ("-(t - g)^2", "0 <= t <= 1", 0, 1),
+        ("-(t - g)^2", "0 < t < 1", 0, 1),
+        ("1000 + cos(t - 0.7 + g)", "0 <= t <= 0.7", 0.7, -1),
+        ("3 ln(t - g) + 7 ln(1 - t + g)", "0.3 <= t <= 0.9", 0.3, 1),
+        ("-(t - g)^2 - (s - 0.3)^2", "t >= 0; s >= 0", 0, 1),
+        ("-(t + s - 1 + g)^2 - (s - 0.3)^2", "t >= 0; s >= 0; t + s <= 1", 0.7, -1),
+    ],
+)
+def test_the_score_tells_a_peak_from_the_edge_beside_it(formula, ranges, edge, inwards, gap):
+    result = fit(from_likelihood(f"ln L = {formula}", f"{ranges}; g = {gap:.7f}"))
+    on_edge = "boundary" if "=" in ranges else "no_maximum"
+    assert result.status == ("interior" if gap > 0 else on_edge)
+    place = (result.estimate or result.limit)["t"]
+    assert place == pytest.approx(edge + inwards * max(gap, 0), abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("formula", "ranges", "peak"),
+    [
+        ("-(t - 0.5)^2/10^8", "0 <= t <= 1", [0.5]),
+        ("sqrt(t)/5000 - t", "t >= 0", [1e-8]),
+        ("-(t + s - 0.0002)^2 - 3(t - s)^2", "t >= 0; s >= 0", [1e-4, 1e-4]),
+        ("-(ln(t) + 40)^2", "t > 0", [math.exp(-40)]),
+    ],
+)
+def test_a_peak_that_edges_crowd_is_interior(formula, ranges, peak):
+    result = fit(from_likelihood(f"ln L = {formula}", ranges))
+    assert (result.status, result.theta) == ("interior", pytest.approx(peak, rel=1e-5, abs=0))
+
+
+@pytest.mark.parametrize("sign", "+-")
+def test_a_peak_beyond_floats_is_not_called_no_maximum(sign):
+    result = fit(from_likelihood(f"ln L = -(ln(t) {sign} 1000)^2", "t > 0"))
+    assert result.status == "not_converged"
+    assert "may have a peak further on" in result.reason

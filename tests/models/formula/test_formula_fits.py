@@ -275,3 +275,10 @@ def test_a_peak_just_inside_a_closed_end_is_not_taken_for_the_end():
     result = fit(model, [-1.9997, 0.5, 1.5])
     assert result.status == "interior"
     assert result.theta == pytest.approx([1e-4])
+
+
+@pytest.mark.parametrize("ranges", ["m > 0", "m >= 0"])
+def test_a_peak_just_inside_its_range_is_interior(ranges):
+    """Two Cauchy values less than two apart have their peak half-way between them."""
+    result = fit(from_formula("1/(pi (1 + (x - m)^2))", "all x", ranges), [-0.5, 0.500002])
+    assert (result.status, result.theta) == ("interior", pytest.approx([1e-6], rel=1e-6))
