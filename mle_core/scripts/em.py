@@ -6,7 +6,6 @@ from mle_core.models.base import SampleLikelihood
 from mle_core.models.direct.cells import CellLikelihood
 from mle_core.models.em import summands
 from mle_core.models.scalar import ScalarModel
-from mle_core.scripts.formulas import written
 from mle_core.scripts.listing import Listing
 from mle_core.scripts.writing import Piece, Scripts, define, joined, row
 
@@ -46,7 +45,12 @@ def em_step(listing: Listing) -> Scripts:
     if isinstance(likelihood, CellLikelihood):
         cells = [likelihood.model.parts[cell] for cell in likelihood.counts.nonzero()[0]]
         layers = (
-            row(*(written(each[place] if place < len(each) else sp.S.Zero) for each in cells))
+            row(
+                *(
+                    listing.written(each[place] if place < len(each) else sp.S.Zero)
+                    for each in cells
+                )
+            )
             for place in range(max(map(len, cells)))
         )
         logs = [Scripts("np.log(<row>)", "log(<row>)").filled(row=each) for each in layers]
@@ -57,4 +61,4 @@ def em_step(listing: Listing) -> Scripts:
         step = "par + par**2 * slopes(loglik, par) / n", "par + par^2 * c(slopes(loglik, par)) / n"
         return define("em_step", "par", gives=step, note=note)
     counts = "frequency" if "frequency" in listing.columns else 1
-    return _from_parts(listing, [*map(written, summands(likelihood.model.formula))], counts)
+    return _from_parts(listing, [*map(listing.written, summands(likelihood.model.formula))], counts)

@@ -88,7 +88,8 @@ def function_script(function: Derived, level: float, ends: Interval | None) -> S
         return both(comment(f"{heading}. {function.reason}"))
     listing = listing_of(result.likelihood)
     names = (sp.Symbol(listing.variable(name)) for name in result.likelihood.names)
-    formula = written(function.expression.xreplace(dict(zip(function.symbols, names, strict=True))))
+    renamed = function.expression.xreplace(dict(zip(function.symbols, names, strict=True)))
+    formula = written(renamed, variable=str)
     parts: list[Piece] = [define("g", "par", Listing.unpacked(listing), gives=formula)]
     if function.standard_error is None:
         parts.append(show('"function"', "g(mle)"))

@@ -3,7 +3,7 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import sympy as sp
 from sympy.printing.precedence import PRECEDENCE
@@ -34,11 +34,9 @@ _FUNCTIONS = {
     "Max": ("np.maximum({}, {})", "pmax({}, {})"),
     "Min": ("np.minimum({}, {})", "pmin({}, {})"),
 }  # fmt: skip
-_TAKEN = {
+_KEYWORDS = {  # Python's, then R's
     *keyword.kwlist,
     *("function", "repeat", "next", "TRUE", "FALSE", "NULL", "NA", "NaN", "Inf"),
-    *("np", "stats", "special", "abs", "pi", "inf", "par", "x", "u", "eta", "design", "chances"),
-    *("integrate", "z", "edges", "total", "area", "above", "below", "end", "terms"),
 }
 
 
@@ -49,19 +47,19 @@ def identifier(name: str) -> str:
         r"\W", lambda found: GREEK.get(found[0], f"u{ord(found[0]):x}"), plain, flags=re.A
     )
     plain = plain if plain[:1].isalpha() else f"p{plain}"
-    return plain + "_" * (plain in _TAKEN)
+    return plain + "_" * (plain in _KEYWORDS)
 
 
 class _Printer(StrPrinter):
-    def __init__(self, side: int) -> None:
+    def __init__(self, side: int, variable: Callable[[str], str]) -> None:
         super().__init__()
-        self.side = side
+        self.side, self.variable = side, variable
 
     def _call(self, forms: tuple[str, str], arguments: Sequence[sp.Basic]) -> str:
         return forms[self.side].format(*map(self._print, arguments))
 
     def _print_Symbol(self, symbol: sp.Symbol) -> str:
-        return "x" if symbol.name == "x" else identifier(symbol.name)
+        return "x" if symbol.name == "x" else self.variable(symbol.name)
 
     def _print_Float(self, number: sp.Float) -> str:
         return literal(float(number))
@@ -124,7 +122,7 @@ class _Printer(StrPrinter):
     _print_LatticeOp = _print_Function
 
 
-def written(formula: sp.Expr | float) -> Scripts:
+def written(formula: sp.Expr | float, variable: Callable[[str], str] = identifier) -> Scripts:
     exact = formula if isinstance(formula, sp.Basic) else sp.Number(formula)
     ordinary = in_textbook_form(exact, kept=_FUNCTIONS)  # xlogy keeps 0 × ln 0 at 0
-    return Scripts(*(_Printer(side).doprint(ordinary) for side in (0, 1)))
+    return Scripts(*(_Printer(side, variable).doprint(ordinary) for side in (0, 1)))

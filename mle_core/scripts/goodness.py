@@ -52,7 +52,10 @@ def _counts(result: FitResult, table: Goodness, listing: Listing) -> list[Piece]
         return [assign("observed", "counts"), assign("expected", total)]
     if isinstance(likelihood, Regression):
         fitted = define(
-            "fitted", "par", listing.unpacked(), gives=str(likelihood.model.family.regressed)
+            "fitted",
+            "par",
+            listing.unpacked(),
+            gives=listing.named(str(likelihood.model.family.regressed)),
         )
         if likelihood.model.trials is None:
             return [fitted, assign("observed", "x"), assign("expected", "fitted(mle)")]

@@ -15,7 +15,6 @@ from mle_core.models.regression.likelihood import Regression
 from mle_core.models.truncation import TruncatedModel
 from mle_core.numerics.arrays import Array
 from mle_core.sample import Sample
-from mle_core.scripts.formulas import written
 from mle_core.scripts.listing import Listing, data_columns
 from mle_core.scripts.of_values import OfRegression, OfTruncated, OfValues
 from mle_core.scripts.writing import Piece, Scripts, array, assign, define, joined, literal, row
@@ -24,6 +23,8 @@ from mle_core.search.likelihood import Likelihood
 
 class OfRows(Listing):
     """The multivariate normal."""
+
+    is_spelled = True
 
     def __init__(
         self, likelihood: Likelihood, model: MultivariateNormal, sample: Sample,
@@ -106,7 +107,7 @@ class OfTyped(Listing):
 
     def terms(self) -> Scripts:
         assert isinstance(self.typed, TypedLikelihood)
-        return joined(self.unpacked(), assign("terms", written(self.typed.expression)))
+        return joined(self.unpacked(), assign("terms", self.written(self.typed.expression)))
 
 
 class OfCells(OfTyped):
@@ -117,7 +118,7 @@ class OfCells(OfTyped):
         return {} if self.recording else {"counts": self.typed.counts}
 
     def functions(self) -> list[Piece]:
-        chances = array(*map(written, self.typed.model.formulas))
+        chances = array(*map(self.written, self.typed.model.formulas))
         return [define("chances", "par", self.unpacked(), gives=chances)]
 
     def terms(self) -> Scripts:

@@ -13,7 +13,17 @@ from mle_core.models.recording import Recording
 from mle_core.numerics.arrays import Array
 from mle_core.sample import Sample
 from mle_core.scripts.formulas import identifier, written
-from mle_core.scripts.writing import Piece, Scripts, assign, comment, define, entry, joined, vector
+from mle_core.scripts.writing import (
+    Piece,
+    Scripts,
+    assign,
+    comment,
+    define,
+    entry,
+    joined,
+    local,
+    vector,
+)
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.parameter import Theta
 
@@ -48,6 +58,9 @@ def is_too_long(columns: Mapping[str, Array]) -> bool:
 
 class Listing:
     """With a `recording`, the data are to be drawn by the script and recorded in that way."""
+
+    is_spelled = False
+    """Whether ready-made code calls the parameters by name, so that they cannot be renamed."""
 
     def __init__(self, likelihood: Likelihood, recording: Recording | None = None) -> None:
         self.likelihood, self.recording = likelihood, recording
@@ -96,12 +109,19 @@ class Listing:
         return ()
 
     def _allowed(self) -> Piece:
-        tests = [*map(written, self.constraints())]
+        tests = [*map(self.written, self.constraints())]
         every = joined(*tests, by=" and ").python, joined(*tests, by=" && ").r
         return define("allowed", "par", self.unpacked(), gives=every) if tests else ""
 
+    def named(self, name: str) -> str:
+        """What a formula's symbol is called in a function that has `unpacked` the parameters."""
+        return identifier(name) if self.is_spelled else local(identifier(name))
+
     def variable(self, name: str) -> str:
-        return identifier(name)
+        return self.named(name)
+
+    def written(self, formula: sp.Expr | float) -> Scripts:
+        return written(formula, self.named)
 
     def unpacked(self) -> Scripts:
         """Lines that give each parameter its name."""

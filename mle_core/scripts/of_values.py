@@ -15,7 +15,6 @@ from mle_core.models.regression.likelihood import Regression
 from mle_core.models.truncation import TruncatedModel
 from mle_core.numerics.arrays import Array
 from mle_core.sample import Sample
-from mle_core.scripts.formulas import written
 from mle_core.scripts.listing import Listing, data_columns, has_upper_ends
 from mle_core.scripts.writing import Piece, Scripts, assign, comment, define, joined
 from mle_core.search.likelihood import Likelihood
@@ -127,6 +126,8 @@ class OfValues(Listing):
     ) -> None:  # fmt: skip
         super().__init__(likelihood, recording)
         self.model, self.sample, self.spelling = model, sample, model.spelling
+        self.whole = model.whole if isinstance(model, TruncatedModel) else model
+        self.is_spelled = self.whole.spelling is not None
         self.in_intervals = has_upper_ends(sample) or bool(recording and sample.is_censored)
 
     @property
@@ -142,12 +143,12 @@ class OfValues(Listing):
         if self.spelling:
             return self.spelling.log_density
         tests = [
-            Scripts("(x <sign> <end>)", "x <sign> <end>").filled(sign=sign, end=written(end))
+            Scripts("(x <sign> <end>)", "x <sign> <end>").filled(sign=sign, end=self.written(end))
             for sign, end in zip((">=", "<="), self.model.ends, strict=True)
             if end not in (-math.inf, math.inf)
         ]
         form = Scripts("np.where(<inside>, <formula>, -inf)", "ifelse(<inside>, <formula>, -inf)")
-        formula = written(self.model.formula)
+        formula = self.written(self.model.formula)
         return form.filled(inside=joined(*tests, by=" & "), formula=formula) if tests else formula
 
     def functions(self) -> list[Piece]:
@@ -161,7 +162,7 @@ class OfValues(Listing):
     def _tail(self, density: str) -> tuple[list[Piece], Piece]:
         if self.spelling:
             return [], self.spelling.log_survival
-        low, high = map(written, self.model.ends)
+        low, high = map(self.written, self.model.ends)
         if self.model.discrete:
             below = Scripts(
                 "[np.exp(<f>(np.arange(<low>, end + 1), par)).sum() if end < inf else 1\n"
@@ -177,8 +178,7 @@ class OfValues(Listing):
         )
 
     def constraints(self) -> Sequence[sp.Basic]:
-        whole = self.model.whole if isinstance(self.model, TruncatedModel) else self.model
-        return whole.statement.constraints if isinstance(whole, FormulaModel) else ()
+        return self.whole.statement.constraints if isinstance(self.whole, FormulaModel) else ()
 
     def terms(self) -> Scripts:
         if self.in_intervals:
@@ -256,7 +256,9 @@ class OfValues(Listing):
             (False, True): "<high> - <spread> * np.exp(-z)",
             (False, False): "<centre> + <spread> * np.sinh(z)",
         }[self.model.ends[0] != -math.inf, self.model.ends[1] != math.inf]
-        low, high = (Scripts("(<end>)", "(<end>)").filled(end=written(e)) for e in self.model.ends)
+        low, high = (
+            Scripts("(<end>)", "(<end>)").filled(end=self.written(e)) for e in self.model.ends
+        )
         return Scripts(form, form.replace("np.", "")).filled(
             low=low, high=high, spread=spread, centre=round(centre / spread) * spread
         )
@@ -321,7 +323,7 @@ class OfRegression(OfValues):
 
     def variable(self, name: str) -> str:
         place = self.likelihood.names.index(name)
-        return f"b{place}" if place < self.regression.count else name
+        return f"b{place}" if place < self.regression.count else self.named(name)
 
     def unpacked(self) -> Scripts:
         model = self.regression.model
@@ -331,7 +333,7 @@ class OfRegression(OfValues):
             "" if model.exposure is None else ("np.log(exposure)", "log(exposure)"),
             by=" + ",
         )
-        regressed = assign(str(model.family.regressed), model.link.code)
+        regressed = assign(self.named(str(model.family.regressed)), model.link.code)
         return joined(super().unpacked(), assign("eta", eta), regressed)
 
     def weight(self) -> Piece:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _PER_LINE = 10
+_LOCAL = re.compile(r"\0(\w+)\0")  # nothing that a visitor types can hold this character
+_NAME = re.compile(r"#.*|(?<![.\w])([A-Za-z]\w*)")  # not in a comment, nor after a dot
 
 
 class Scripts(NamedTuple):
@@ -95,12 +97,28 @@ def assign(name: str, value: Piece, note: str = "") -> Scripts:
     return Scripts(f"{name} = {python}{note}", f"{name} <- {r}{note}")
 
 
+def local(name: str) -> str:
+    """A variable that the `define` around it will keep apart from every other name it uses."""
+    return f"\0{name}\0"
+
+
+def _with_locals_named(code: Scripts) -> Scripts:
+    text = "\n".join(code)
+    taken, names = set(_NAME.findall(_LOCAL.sub("", text))), {}
+    for wanted in dict.fromkeys(_LOCAL.findall(text)):
+        name = wanted
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        names[wanted] = name
+    return Scripts(*(_LOCAL.sub(lambda found: names[found[1]], side) for side in code))
+
+
 def define(name: str, arguments: str, *lines: Piece, gives: Piece, note: str = "") -> Scripts:
     last = Scripts("return <value>", "<value>").filled(value=gives)
     python, r = indented(note and comment(note), *lines, last)
-    return Scripts(
-        f"def {name}({arguments}):\n{python}", f"{name} <- function({arguments}) {{\n{r}\n}}"
-    )
+    code = f"def {name}({arguments}):\n{python}", f"{name} <- function({arguments}) {{\n{r}\n}}"
+    return _with_locals_named(Scripts(*code))
 
 
 def function(arguments: str, value: Piece) -> Scripts:

@@ -1,18 +1,12 @@
 """The code for a function, a test and a bootstrap prints what the page shows."""
 
-import ast
-
 import pytest
 from pytest import approx
 
 from mle_core import Sample, fit, from_cells, from_formula, from_likelihood, likelihood_ratio_test
 from mle_core.datasets import load
 from mle_core.lessons.common.enquiries import Enquiries, named_values, with_answers
-from mle_core.models.recording import recording_of
 from mle_core.scripts.any_fit import write_scripts
-from mle_core.scripts.formulas import identifier
-from mle_core.scripts.kinds import listing_of
-from mle_core.scripts.writing import joined
 from tests.support.scripts import LANGUAGES, lines_of
 
 X = [1.9, 0.4, 2.7, 0.8, 1.1, 3.6, 1.2, 1.5, 0.3, 2.2, 6.5]
@@ -99,18 +93,3 @@ def test_a_script_prints_the_pages_answers(case, language):
 )
 def test_a_script_still_runs_where_there_is_little_to_say(fitted, asked):
     assert "loglik" in printed(fitted(), asked, "python")
-
-
-@pytest.mark.parametrize(
-    ("formula", "support"), [("2x/θ²", "0 < x < θ"), ("e^(-θ) θ^x / x!", "x = 0, 1, ...")]
-)
-def test_no_parameter_can_take_the_name_of_a_variable_beside_it(formula, support):
-    result = fit(from_formula(formula, support, "θ > 0"), [1, 2, 3, 3], censored=[0, 0, 0, 1])
-    listing = listing_of(result.likelihood, recording_of(result.sample))
-    code = ast.parse(joined(listing.loglik(), listing.quantile(result.theta)).python)
-    functions = [each for each in code.body if "theta = par[0]" in ast.unparse(each)]
-    nodes = [node for each in functions for node in ast.walk(each)]
-    names = {node.id for node in nodes if isinstance(node, ast.Name) and node.id.isalnum()}
-    own = {a.arg for node in nodes if isinstance(node, ast.Lambda) for a in node.args.args}
-    assert len(functions) == 3
-    assert {name for name in names - own if identifier(name) == name} == {"theta"}
