@@ -200,7 +200,7 @@ class ScalarModel(Model):
         for value in sample.extremes if sample.exact_size else ():
             if not (low < value < high if is_open else low <= value <= high):
                 raise UnsuitableError(
-                    f"{who} needs values {_range_words(low, high, is_open)}, but the "
+                    f"{who} needs {_range_words(low, high, is_open, self.discrete)}, but the "
                     f"data include {value:.15g}",
                     "correct that value or choose another model",
                 )
@@ -330,9 +330,13 @@ def _where_possible(possible: Truths, value: Numbers) -> Any:
     return result[()] if isinstance(result, np.ndarray) else result
 
 
-def _range_words(low: float, high: float, is_open: bool) -> str:
+def _range_words(low: float, high: float, is_open: bool, whole: bool) -> str:
+    if whole and high - low == 1:
+        return f"each value to be {plain(low)} or {plain(high)}"
+    if whole and math.isfinite(high - low):
+        return f"whole numbers from {plain(low)} to {plain(high)}"
     if high == math.inf:
-        return f"above {plain(low)}" if is_open else f"of {plain(low)} or more"
+        return f"values above {plain(low)}" if is_open else f"values of {plain(low)} or more"
     if low == -math.inf:
-        return f"below {plain(high)}" if is_open else f"of {plain(high)} or less"
-    return f"{'strictly ' * is_open}between {plain(low)} and {plain(high)}"
+        return f"values below {plain(high)}" if is_open else f"values of {plain(high)} or less"
+    return f"values {'strictly ' * is_open}between {plain(low)} and {plain(high)}"

@@ -81,7 +81,7 @@ def test_one_number_of_trials():
     view = pasted("3 5 4 8", model="binomial").set("n", "10")
     assert "p = 0.5" in readable(cards(view)["Estimate"])
     assert "**binomial** (yours)" in words(view)
-    assert "between 0 and 6" in view.set("n", "6").errors[0]
+    assert "from 0 to 6" in view.set("n", "6").errors[0]
 
 
 def test_a_row_with_too_few_trials_is_named_as_it_was_typed():

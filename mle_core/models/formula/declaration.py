@@ -44,6 +44,7 @@ _INDEX = re.compile(r"(?<=[a-zA-Z])(?:_i(?![a-z])|_\{i\}|ᵢ)")  # yᵢ is one o
 _CUMULATIVE = re.compile(
     r"F(?:_\S+?)?\s*\([^()]*\)\s*=|\\?Pr?(?:_\S+?)?\s*\([^()=]*[<≤][^()=]*\)\s*="
 )
+_AS_CUMULATIVE = "This was read as a distribution function, whose rises give the probabilities."
 _NAME = re.compile(r"([A-Za-z]{1,12})([0-9]{0,2})")
 _LETTERS = {name: letter for letter, name in GREEK.items()}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -73,13 +74,24 @@ def from_formula(
     """
     require_short(formula, "formula")
     read = partial(_statement, formula, support, discrete)
-    with suppress(DataError):  # some write F for a density
-        if _CUMULATIVE.match(plain_notation(formula)):
-            said = "The formula is a distribution function, so the density is its derivative."
-            model = _settled(partial(read, cumulative=True), parameters, None, said)
-            if model.density.constant == 1 and not model.discrete:
-                return model
-    return _settled(read, parameters)
+    with in_box("formula"):
+        is_cumulative = _CUMULATIVE.match(plain_notation(formula))
+    if not is_cumulative:
+        return _settled(read, parameters)
+    try:
+        model = _settled(partial(read, cumulative=True), parameters)
+        if (total := model.density.constant) != 1:
+            raise DataError(f"Over the support it rises by {plain(total, 5)}, and not by one.")
+    except DataError as refusal:
+        with suppress(DataError):  # some write F for a density
+            return _settled(read, parameters)
+        if not refusal.box:
+            refusal.args = (f"{_AS_CUMULATIVE} {refusal}",)
+        raise
+    with suppress(DataError):
+        if model.density.negative:  # the steps of a mass function called F add up too
+            return _settled(read, parameters)
+    return model
 
 
 def _settled(
@@ -87,7 +99,8 @@ def _settled(
 ) -> FormulaModel:
     """Text with two readings gets the one that is a density, and the model says which that was."""
     try:
-        return FormulaModel(read(parameters, divisor)._replace(reading=said.strip()))
+        statement = read(parameters, divisor)
+        return FormulaModel(statement._replace(reading=f"{statement.reading}{said}".strip()))
     except SharedRangeError as doubt:
         name = _labels(doubt.first)[0]
         alone = f"{said} The range after {name} is not its own: the formula allows any {name}."
@@ -153,12 +166,31 @@ def _statement(
     constants = tuple((_labels(name)[1], value) for name, value in given.constants.items())
     letters = {_root_name(name): _labels(name)[1].removesuffix("^{2}") for name in known}
     shown = echo(formula, letters | {spell(variable): letter_latex(variable)}, divisor)
-    if cumulative:
-        typed = written = sp.powsimp(typed.diff(X))
-        shown = rf"\frac{{d}}{{d {letter_latex(variable)}}} \left[{shown}\right]"
     anywhere = Support(-sp.oo, sp.oo, discrete)
     statement = Statement(typed, written, anywhere, declared, variable, constants, shown)
-    return completed(statement, stated, sp.Mul(*constraints))
+    complete = partial(completed, stated=stated, constraints=sp.Mul(*constraints))
+    plainly = complete(statement)
+    if not cumulative:
+        return plainly
+    return _steps_of(plainly) if plainly.support.whole else complete(_derivative_of(statement))
+
+
+def _derivative_of(cumulative: Statement) -> Statement:
+    density = sp.powsimp(cumulative.typed.diff(X))
+    shown = rf"\frac{{d}}{{d {letter_latex(cumulative.variable)}}} \left[{cumulative.echo}\right]"
+    said = "The formula is a distribution function, so the density is its derivative."
+    return cumulative._replace(typed=density, written=density, echo=shown, reading=said)
+
+
+def _steps_of(cumulative: Statement) -> Statement:
+    total, first, x = cumulative.typed, cumulative.support.lower, letter_latex(cumulative.variable)
+    before = total.xreplace({X: X - 1})
+    mass = sp.powsimp(sp.factor_terms(sp.expand_power_exp(total - before)))
+    if first.is_finite and before.xreplace({X: first}) != 0:  # F is 0 there, whatever it says
+        mass = sp.Piecewise((total.xreplace({X: first}), first >= X), (mass, True))
+    shown = rf"F({x}) - F({x} - 1), \quad F({x}) = {cumulative.echo}"
+    said = "The formula is a distribution function, so each probability is one of its steps."
+    return cumulative._replace(typed=mass, written=mass, echo=shown, reading=said)
 
 
 def estimated(given: ParameterRanges, most: int = MAX_PARAMETERS) -> tuple[Parameter, ...]:

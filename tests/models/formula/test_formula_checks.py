@@ -126,3 +126,17 @@ def test_the_sums_are_written_as_a_textbook_writes_them():
     assert rf"n \ln{{\left(\theta \right)}} + \left(\theta - 1\right) {total}" in shown.loglik
     assert rf"\frac{{n}}{{\theta}} + {total}" in " ".join(shown.score[0].split())
     assert r"- \frac{n}{\theta^{2}}" in shown.hessian[0]
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ("bernoulli", "each value to be 0 or 1"),
+        (("p^x (1 - p)^(1 - x)", "x = 0, 1"), "each value to be 0 or 1"),
+        (("C(3, x) p^x (1 - p)^(3 - x)", "x = 0, 1, 2, 3"), "whole numbers from 0 to 3"),
+    ],
+)
+def test_a_count_out_of_range_is_told_which_counts_there_are(given, words):
+    model = given if isinstance(given, str) else from_formula(*given, "0 < p < 1")
+    with pytest.raises(DataError, match=f"needs {words}, but the data include 4"):
+        fit(model, [0, 4])

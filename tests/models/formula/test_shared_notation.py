@@ -61,9 +61,39 @@ def test_a_distribution_function_is_differentiated(formula, support, ranges, ans
     assert "distribution function" in result.reason
 
 
+@pytest.mark.parametrize(
+    ("formula", "support", "ranges", "counts", "answer"),
+    [
+        ("F(x) = 1 - (1 - p)^x", "x = 1, 2, ...", "0 < p < 1", [1, 2, 3, 900], 4 / 906),
+        ("F(x) = 1 - (1 - p)^(x + 1), x = 0, 1, ...", "", "0 < p < 1", [0, 2, 3], 3 / 8),
+        ("P(X ≤ k) = k/N", "k = 1, ..., N", "N = 1, 2, ...", [1, 2, 7], 7),
+        ("F(x) = 1 - (1 - p)^x", "x = 2, 3, ...", "0 < p < 1", [3, 5], 1 / 4),
+        ("F(x) = a^(1 - x)", "x = 0, 1", "0 < a < 1", [0, 1, 1], 1 / 3),
+    ],
+)
+def test_a_counts_distribution_function_is_differenced(formula, support, ranges, counts, answer):
+    result = fit(from_formula(formula, support, ranges), counts)
+    assert result.theta == approx([answer])
+    assert "one of its steps" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("formula", "support", "words"),
+    [
+        ("F(x) = 2 - p^x", "x = 1, 2, ...", "rises by 2, and not by one"),
+        ("F(x) = 1 - p^x", "x > 1", "does not integrate to one"),
+    ],
+)
+def test_a_faulty_distribution_function_is_refused_as_one(formula, support, words):
+    with pytest.raises(DataError, match=f"read as a distribution function.*{words}"):
+        from_formula(formula, support, "0 < p < 1")
+
+
 def test_a_density_may_still_be_called_by_a_capital():
     result = fit(from_formula("F(x) = a e^(-a x)", "x > 0", "a > 0"), T)
     assert result.theta == approx([1 / T.mean()])
+    counts = fit(from_formula("F(x) = e^(-a) a^x/x!", "x = 0, 1, ...", "a > 0"), [0, 1, 5])
+    assert counts.theta == approx([2])
 
 
 def test_phi_is_the_normal_density_unless_it_is_a_parameter():

@@ -276,7 +276,7 @@ def test_a_column_may_share_a_parameters_name():
         ("exponential", {"covariates": {}}, "above 0"),
         ("binomial", {}, "number of trials"),
         ("binomial", {"trials": 2.5}, "whole number"),
-        ("binomial", {"trials": 1}, "between 0 and 1"),
+        ("binomial", {"trials": 1}, "to be 0 or 1"),
         ("binomial", {"trials": [5, 5, 1]}, "Row 3 has 2 successes in 1"),
     ],
 )
