@@ -111,25 +111,12 @@ def _reported(names: Sequence[str], regular: bool = True) -> Scripts:
     )
 
 
-@np.errstate(all="ignore")
 def _irregular_curvature(result: FitResult) -> list[Piece]:
-    """The Hessian's eigenvalues on a ridge, or on an edge, where differences must look inwards."""
+    """The Hessian's eigenvalues on a ridge or an edge."""
     if result.eigenvalues is None:
         return []
-    loglik, at = result.likelihood.loglik_at, np.array(result.anchor)[result.likelihood.free]
-    nudges = 0.02 * np.diag(tools.steps(result))
-    inwards = sum(
-        h * (int(loglik(at + h) > -np.inf) - int(loglik(at - h) > -np.inf)) for h in nudges
-    )
-    lines, matrix = [], "hessian(mle)"
-    if np.any(inwards):
-        lines = [
-            assign("inwards", vector(np.ravel(inwards)), "extrapolate from just inside the edge")
-        ]
-        lines.append(define("inside", "times", gives="hessian(mle + times * inwards)"))
-        matrix = "3 * inside(1) - 3 * inside(2) + inside(3)"
-    shown = show('"eigenvalues of the Hessian"', tools.eigenvalues(matrix))
-    return [tools.SLOPES, tools.HESSIAN, joined(*lines, shown)]
+    shown = show('"eigenvalues of the Hessian"', tools.eigenvalues("hessian(mle)"))
+    return [tools.SLOPES, tools.hessian(result), shown]
 
 
 def _estimates(result: FitResult) -> list[Piece]:

@@ -35,9 +35,8 @@ slopes <- function(f, par, share = 1e-4) {
   rbind(apply(nudges, 1, function(h) (f(par + h) - f(par - h)) / (2 * sum(h))))
 }""",
 )
-HESSIAN = define(
-    "hessian", "par", gives=call("slopes", function("p", "slopes(loglik, p, 0.005)"), "par, 0.005")
-)
+_SCORE = function("p", "slopes(loglik, p, 0.005)")
+HESSIAN = define("hessian", "par", gives=call("slopes", _SCORE, "par, 0.005"))
 VARIANCES = Scripts(
     """\
 def variances(matrix):
@@ -257,13 +256,29 @@ def refit(result: FitResult | None = None) -> Scripts:
     return _REFIT_ON_A_RIDGE if result and _is_a_ridge(result) else _REFIT
 
 
+@np.errstate(all="ignore")
+def hessian(result: FitResult) -> Scripts:
+    """`hessian(par)`. On or beside an edge, differences must look inwards."""
+    loglik, at = result.likelihood.loglik_at, np.array(result.anchor)[result.likelihood.free]
+    nudges = 0.02 * np.diag(steps(result))
+    inwards = sum(
+        h * (int(loglik(at + h) > -np.inf) - int(loglik(at - h) > -np.inf)) for h in nudges
+    )
+    if not np.any(inwards):
+        return HESSIAN
+    shift = assign("inwards", vector(np.ravel(inwards)), "extrapolate from just inside the edge")
+    inside = call("slopes", _SCORE, "par + times * inwards, 0.005")
+    lines = shift, assign("inside", function("times", inside))
+    return define("hessian", "par", *lines, gives="3 * inside(1) - 3 * inside(2) + inside(3)")
+
+
 def covariance(result: FitResult) -> Scripts:
     """`covariance(par)`, the inverse of the observed information."""
     if _is_a_ridge(result):
         return _ALONG_A_RIDGE
     inverse = "np.linalg.inv(-hessian(par))", "chol2inv(chol(-hessian(par)))"
     note = "The inverse of the observed information, which is minus the Hessian."
-    return joined(HESSIAN, define("covariance", "par", gives=inverse, note=note), by="\n\n")
+    return joined(hessian(result), define("covariance", "par", gives=inverse, note=note), by="\n\n")
 
 
 def place_of(index: int) -> Piece:

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mle_core import fit, likelihood_ratio_test
+from mle_core import fit, from_formula, from_likelihood, likelihood_ratio_test
 from mle_core.datasets import DATASETS, load
 from mle_core.draws import Draws
 from mle_core.lessons.formula.typed_problem import POWER, TEXTBOOK, fitted
@@ -54,6 +54,10 @@ FITS = {
     "one fixed": lambda: ordinary("cauchy", fixed={"scale": 0.1}),
     "all fixed": lambda: ordinary("poisson", fixed={"mean": 2}),
     "no successes": lambda: fit("bernoulli", [0, 0, 0]),
+    "beside an edge": lambda: fit(from_likelihood("t^3 (1 - t)^7", "0.29999 <= t <= 1")),
+    "a count's steps": lambda: fit(
+        from_formula("F(x) = 1 - q^(x^b)", "x = 1, 2, ...", "0 < q < 1; b > 0"), COUNTS
+    ),
     "all equal": lambda: fit("normal", [4, 4, 4]),
     "a spike": lambda: fit("normal_mixture", [4, 4, 4]),
     "one point": lambda: fit("uniform", [4]),
