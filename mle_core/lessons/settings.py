@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 from mle_core.errors import DataError
 from mle_core.formatting import plain
+from mle_core.lessons.common.doubts import settle
 from mle_core.lessons.controls import (
     Button,
     Control,
@@ -232,11 +233,16 @@ class Form:
         return value
 
     def ask(
-        self, key: str, question: str, answers: Sequence[str], clears: Sequence[str] = ()
+        self,
+        key: str,
+        question: str,
+        answers: Sequence[str],
+        clears: Sequence[str] = (),
+        given: str | None = None,
     ) -> int | None:
-        """The index of the answer chosen, or None."""
+        """The index of the answer chosen, or None. `given` stands in while the link has none."""
         options = {str(index): answer for index, answer in enumerate(answers)}
-        value = self.linked_option(key, options)
+        value = self.linked_option(key, options) or given
         shared = key, question, value or "", None, Edit(clears=clears)
         self.add(Selector(*shared, options=options, style="question"))
         return None if value is None else int(value)
@@ -310,18 +316,15 @@ class Form:
             width=width,
             longest=longest,
         )
-        typed = Typed(text)
-        while key in self.values and len(text) <= longest and (doubt := _doubt(reader, typed)):
-            place = len(typed.answers) + 1
-            later = [each for each in self.values if each.startswith(doubts)]
-            with self.within(self.above):
-                clears = [each for each in later if each > f"{doubts}{place}"]
-                answer = self.ask(f"{doubts}{place}", str(doubt), list(doubt.readings), clears)
-            if answer is None:
-                self._obstacles.append(Waiting())
-                break
-            typed = Typed(text, (*typed.answers, answer))
-        return typed
+        if key not in self.values or len(text) > longest:
+            return Typed(text)
+        with self.within(self.above):
+            answers, settled = settle(
+                self, doubts, lambda given: _doubt(reader, Typed(text, given))
+            )
+        if not settled:
+            self._obstacles.append(Waiting())
+        return Typed(text, answers)
 
     def button(self, key: str, label: str, sets: Mapping[str, str | None]) -> None:
         self.add(Button(key, label, Edit(sets)))

@@ -58,8 +58,12 @@ def _is_sibling(line: str, title: str) -> bool:
 class Body:
     """Rows are named by their position in it. A search marks those that are not data."""
 
-    def __init__(self, grid: Grid, layout: Layout, columns: list[Column]) -> None:
+    def __init__(
+        self, grid: Grid, layout: Layout, columns: list[Column], percentages: bool = False
+    ) -> None:
         self.grid, self.layout, self.count = grid, layout, len(layout.body)
+        self.percentages = percentages
+        """Whether they count among a column's statistics."""
         self.numeric = [column for column in columns if column.is_numeric]
         self.labels = [
             Labels(
@@ -193,7 +197,7 @@ class Body:
     @np.errstate(all="ignore")
     def statistics(self, rows: Indices, every: bool) -> Reference:
         columns = [column[rows] for column in self.figures.T]
-        whole = float(sum(map(np.nansum, columns)))
+        whole = float(sum(map(np.nansum, columns))) if self.percentages else None
         return [Statistics.of(column, every, whole) for column in columns]
 
     def outside_the_series(self) -> Mask:

@@ -59,14 +59,15 @@ def _ask_about_rows_left_out(reading: Reading, options: Options) -> None:
             if has_digit(line) or not above:
                 lines.append(line)
                 places.append(place)
-    answered = options.get("totals") or options.get("preamble")
+    answered = options.get("totals") or options.get("strays") or options.get("preamble")
     if lines and "keep" not in options and not (answered and len(lines) == 1):
         it, looks = ("it", "does") if len(lines) == 1 else ("them", "do")
         shown = ", ".join(map(quoted, lines[:_MOST_SHOWN])) + " …" * (len(lines) > _MOST_SHOWN)
         readings: dict[str, Options] = {f"Yes: leave {it} out": {"keep": ()}}
         if all(places):
             readings[f"No: keep {it}"] = {"keep": tuple(places)}
-        raise AmbiguousError(f"{shown} {looks} not look like data. Leave {it} out?", readings)
+        question = f"{shown} {looks} not look like data. Leave {it} out?"
+        raise AmbiguousError(question, readings, tuple(places))
 
 
 def _read(text: str, options: Options) -> Reading:

@@ -10,7 +10,7 @@ from mle_core.reading.bounds import bounds_of, open_end
 from mle_core.reading.cells import split_unit
 from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.notation import quoted
-from mle_core.reading.options import AmbiguousError, ClassEnds, Options
+from mle_core.reading.options import AmbiguousError, ClassEnds, Options, TableEnd
 
 
 def _written(lower: float, upper: float) -> str:
@@ -20,7 +20,7 @@ def _written(lower: float, upper: float) -> str:
 
 
 def _may_be_one_value(column: Column, ranges: Ranges, row: int, inner: int) -> bool:
-    """Words are not understood, so `at least 4` after 3 could as well be `about 4` or `4 goals`."""
+    """Words are not understood. Several make a comparison, but `over 4` is like `exactly 4`."""
     cell, value = column.cell(row), column.values[row]
     if not ranges.inexact[row] or bounds_of(cell) or not (numeral := open_end(cell)):
         return False
@@ -30,16 +30,21 @@ def _may_be_one_value(column: Column, ranges: Ranges, row: int, inner: int) -> b
         return False
     before, _, after = cell.partition(numeral)
     one_word = after.strip(" .").isalpha() and (" " in after or bool(split_unit(cell)[1]))
-    return bool(before) or one_word
+    return len(before.split()) == 1 if before else one_word
 
 
-def with_ends_settled(column: Column, ranges: Ranges, open_cells: tuple[str, ...] | None) -> Ranges:
+def with_ends_settled(
+    column: Column, ranges: Ranges, open_ends: tuple[TableEnd, ...] | None
+) -> Ranges:
     """A first or last class in words is open, unless it may be one value: that is asked about."""
     read = np.flatnonzero(~np.isnan(ranges.lower)).tolist()
-    ends = [read[:2], read[:-3:-1]] if len(read) > 1 else []
-    rows = [row for row, inner in ends if _may_be_one_value(column, ranges, row, inner)]
+    if len(read) < 2:
+        return ranges
+    pairs: dict[TableEnd, list[int]] = {"first": read[:2], "last": read[:-3:-1]}
+    ends = {end: pair[0] for end, pair in pairs.items() if _may_be_one_value(column, ranges, *pair)}
+    rows = list(ends.values())
     cells = [column.cell(row) for row in rows]
-    if rows and open_cells is None:
+    if rows and open_ends is None:
         meanings = [
             (f"exactly {column.values[row]:.10g}", _written(ranges.lower[row], ranges.upper[row]))
             for row in rows
@@ -48,13 +53,13 @@ def with_ends_settled(column: Column, ranges: Ranges, open_cells: tuple[str, ...
         for are_open in product((True, False), repeat=len(rows)):
             parts = zip(cells, meanings, are_open, strict=True)
             words = ", and ".join(f"{quoted(cell)} is {each[at]}" for cell, each, at in parts)
-            readings[words] = {"open_classes": tuple(compress(cells, are_open))}
+            readings[words] = {"open_classes": tuple(compress(ends, are_open))}
         raise AmbiguousError(
             f"In {quoted(column.name)}, {in_words([quoted(cell) for cell in cells])} could be one "
             "value, or a class with an open end. Which is meant? If neither, write it as a range.",
             readings,
         )
-    exact = [row for row, cell in zip(rows, cells, strict=True) if cell not in (open_cells or ())]
+    exact = [row for end, row in ends.items() if end not in (open_ends or ())]
     settled = ranges.only(slice(None))
     settled.lower[exact] = settled.upper[exact] = column.values[exact]
     return settled

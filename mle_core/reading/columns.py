@@ -217,7 +217,7 @@ def unproved_mark(cells: Sequence[str], grid: Grid, where: Callable[[int], str])
                 (f"Decimal points: {numeral} is {point:.15g}", {"decimal": "."}),
                 (f"Decimal commas: {numeral} is {comma:.15g}", {"decimal": ","}),
             ]
-            # Links answer by position, and a list's questions all put decimal commas first.
+            # Links hold an answer's index, and a list's questions all put decimal commas first.
             raise AmbiguousError(
                 f"{where(index)}, {quoted(cell)}, is ambiguous: it is {point:.15g} if the decimal "
                 f"mark is a point, and {comma:.15g} if it is a comma. Which is meant?",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, pairwise
+from typing import Literal, cast
 
 from mle_core.formatting import in_words
 from mle_core.reading.arrangement import rise_as_classes
@@ -69,8 +70,8 @@ def _blocks_by_values(first: int, columns: list[list[str]]) -> Blocks:
 
 def _candidates(
     grid: Grid, layout: Layout, names: Row, columns: list[list[str]]
-) -> Iterator[tuple[Blocks, bool]]:
-    """Ways to cut the columns into blocks, each with whether it is beyond doubt."""
+) -> Iterator[tuple[Blocks, Literal["folded", "partly_folded"] | None]]:
+    """Ways to cut the columns into blocks, each with the option to ask for if it is in doubt."""
     width, depth = len(names), len(layout.body)
     # Between spaces, a missing cell would slide the rest of its line into other blocks.
     widths = {len(grid.rows[at]) for at in layout.body if grid.separator == " "} | {width}
@@ -79,13 +80,13 @@ def _candidates(
             blocks = _cut_at(list(range(0, width, size)), width)
             firsts = [row[0] for row in _rows_of(blocks, columns)]
             if (folded := _are_blocks(names, size, firsts, depth)) is not False:
-                yield blocks, bool(folded)
+                yield blocks, None if folded else "folded"
     # Other columns may stand before, between or after the blocks.
     if len(widths) == 1 and width > 4:
         by_values = (_blocks_by_values(first, columns) for first in range(_MOST_BEFORE + 1))
         for blocks in chain([_blocks_by_name(names)], by_values):
             if len(blocks) > 1 and len(blocks[0]) > 1:
-                yield blocks, False
+                yield blocks, "partly_folded"
 
 
 def unfolded(grid: Grid, layout: Layout, options: Options) -> tuple[Grid, Layout] | None:
@@ -94,8 +95,8 @@ def unfolded(grid: Grid, layout: Layout, options: Options) -> tuple[Grid, Layout
         return None
     used = {at: cells for at, cells in enumerate(grid.columns(layout.body)) if any(cells)}
     names, columns = tuple(cell_at(layout.header, at) for at in used), list(used.values())
-    blocks, certain = next(_candidates(grid, layout, names, columns), ([], False))
-    if not blocks:
+    blocks, option = next(_candidates(grid, layout, names, columns), ([], None))
+    if not blocks or (option and options.get(option) is False):
         return None
     inside = set(chain(*blocks))
     others = [
@@ -104,14 +105,15 @@ def unfolded(grid: Grid, layout: Layout, options: Options) -> tuple[Grid, Layout
         if at not in inside
     ]
     without = f", without {in_words(others)}" if others else ""
-    if not certain and "folded" not in options:
+    if option and option not in options:
         raise AmbiguousError(
             f"Is this one table, continued in {len(blocks)} blocks side by side? "
             f"{grid.shown(layout.body[:1])} is its first row.",
             {
-                f"Yes: join them{without}": {"folded": True},
-                "No: keep them apart": {"folded": False},
+                f"Yes: join them{without}": cast(Options, {option: True}),
+                "No: keep them apart": cast(Options, {option: False}),
             },
+            tuple(chain(*blocks)),
         )
     rows = _rows_of(blocks, columns)
     stacked = Grid("Row", separator=grid.separator, beside=grid.beside)

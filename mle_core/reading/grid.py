@@ -120,6 +120,10 @@ class Grid:
             rows.append(f"{len(indices) - len(some):,} more")
         return f"{unit} {in_words(rows, most=len(rows))}"
 
+    def located(self, indices: Sequence[int]) -> tuple[int, ...]:
+        """These rows' places, after the number of rows, since joined blocks are numbered afresh."""
+        return len(self.rows), *(self.places[index] for index in indices)
+
     @cached_property
     def spacing(self) -> int:
         """2 where every other line is blank."""

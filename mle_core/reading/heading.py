@@ -145,6 +145,7 @@ def heading_or_data(grid: Grid, index: int, aside: str = "") -> AmbiguousError:
     return AmbiguousError(
         f"{grid.shown([index])} could be a heading or data.{aside} Which is it?",
         {"A heading: leave it out": {"header": True}, "Data: keep it": {"header": False}},
+        grid.located([index]),
     )
 
 

@@ -38,6 +38,7 @@ def blank_codes(grid: Grid, layout: Layout, columns: list[Column], options: Opti
         raise AmbiguousError(
             f"{grid.shown(rows)} may have {codes} in place of a missing value. Which is it?",
             {"Missing: leave it out": {"codes": True}, "A value: keep it": {"codes": False}},
+            grid.located(rows),
         )
     for column, row in found:
         cells, at = grid.rows[layout.body[row]], column.position

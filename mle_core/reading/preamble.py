@@ -79,6 +79,7 @@ def _after_settings(grid: Grid, start: int, options: Options) -> int:
                 f"Below them, at {quoted(grid.written(doubtful[1]))}": {"preamble": True},
                 f"At {quoted(grid.written(doubtful[0][0]))}": {"preamble": False, "header": False},
             },
+            grid.located([*doubtful[0], doubtful[1]]),
         )
     return doubtful[1] if doubtful and options["preamble"] else start
 

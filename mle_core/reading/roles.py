@@ -16,7 +16,7 @@ from mle_core.reading.censoring_doubts import (
 )
 from mle_core.reading.columns import Column, first_rows
 from mle_core.reading.notation import quoted
-from mle_core.reading.options import AmbiguousError, CensoredSide, ClassEnds, Options
+from mle_core.reading.options import AmbiguousError, CensoredSide, ClassEnds, Options, TableEnd
 from mle_core.reading.table import Reading
 
 _MOST_FLAG_COLUMNS = 3
@@ -39,8 +39,8 @@ class Roles:
     """Which of two classes holds the end that they share, or how values came to miss their gaps."""
     cumulative: bool | None = None
     """Whether frequencies that only rise are running totals."""
-    open_classes: tuple[str, ...] | None = None
-    """Which of the end cells in doubt, such as `about 0` and `at least 4`, are open classes."""
+    open_classes: tuple[TableEnd, ...] | None = None
+    """Which of the end cells in doubt, such as `about 0` and `over 4`, are open classes."""
     pooled: bool = False
     """Several value columns are one long list, not the coordinates of one observation."""
     covariates: tuple[str, ...] = ()

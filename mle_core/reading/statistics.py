@@ -73,24 +73,26 @@ def _others(x: Array, mean: float, sd: float) -> list[tuple[float, float]]:
 class Statistics:
     """Those of two or more values. Unless `every`, only the common ones.
 
-    `whole` is the total of all the columns, of which this one's may be given as a percentage.
+    A percentage counts only if there is a `whole`, the total of all the columns.
     """
 
-    def __init__(self, values: Array, every: bool = True, whole: float = math.nan) -> None:
+    def __init__(self, values: Array, every: bool = True, whole: float | None = None) -> None:
         self.values = values
         with np.errstate(all="ignore"):
             self.mean = float(values.sum()) / len(values)
             deviations = values - self.mean
             self.sd = math.sqrt(float(deviations @ deviations) / (len(values) - 1))
             found = _common(values, self.mean, self.sd)
-            found.append((0.03, _percentage(values, whole)))
+            found += [] if whole is None else [(0.03, _percentage(values, whole))]
             found += _others(values, self.mean, self.sd) if every else []
         self.shares, self.statistics = np.array(found).T
         self.recent: list[float] = values[-_VALUES_TO_JUDGE_BY:].tolist()
         self.last_digit = min(map(_last_digit, self.recent))
 
     @classmethod
-    def of(cls, values: Array, every: bool = True, whole: float = math.nan) -> "Statistics | None":
+    def of(
+        cls, values: Array, every: bool = True, whole: float | None = None
+    ) -> "Statistics | None":
         values = values[np.abs(values) < 1e150]  # drops gaps, and what would overflow
         return cls(values, every, whole) if len(values) > 1 else None
 

@@ -6,6 +6,7 @@ match a statistic of the rows above; a name among names must match beyond chance
 
 import math
 from collections import Counter
+from typing import Literal, cast
 
 import numpy as np
 
@@ -274,20 +275,8 @@ class _Search:
         self._treat_labels_alike()
         self._look_below_the_last()
         self._try_first_rows()
-        if body.count <= _ROWS_ALL_EXAMINED:
-            self._doubt_strangers()
         if body.is_one_column:
             self._doubt_lone_words()
-
-    def _doubt_strangers(self) -> None:
-        """A blank or a standard is no statistic, but both its label and its value stand apart."""
-        body = self.body
-        strangers = body.outside_the_series()
-        if strangers.any():
-            usual = body.figures[body.is_data & ~strangers]
-            beyond = (body.figures < np.fmin.reduce(usual)) | (body.figures > np.fmax.reduce(usual))
-            rows = np.flatnonzero(strangers & beyond.any(axis=1)).tolist()
-            self.doubtful.update(set(rows) - body.notes - set(self.summaries))
 
     def _doubt_lone_words(self) -> None:
         """After a blank line, a word may head a group, stand for a value or label the next."""
@@ -299,6 +288,41 @@ class _Search:
                 self.doubtful.update(rest)
 
 
+def _strays(body: Body) -> set[int]:
+    """Rows of percentages, and blanks or standards, whose label and value both stand apart."""
+    search = _Search(body)
+    search.run()
+    strays = {*search.summaries, *search.doubtful}
+    if (strangers := body.outside_the_series()).any():
+        usual = body.figures[body.is_data & ~strangers]
+        beyond = (body.figures < np.fmin.reduce(usual)) | (body.figures > np.fmax.reduce(usual))
+        strays.update(np.flatnonzero(strangers & beyond.any(axis=1)).tolist())
+    return strays
+
+
+def _left_out(
+    grid: Grid,
+    layout: Layout,
+    rows: set[int],
+    option: Literal["totals", "strays"],
+    options: Options,
+) -> set[int]:
+    """All of these doubtful rows or none, as `option` says."""
+    if rows and option not in options:
+        doubtful, one = [layout.body[row] for row in sorted(rows)], len(rows) == 1
+        it, they_are = ("it", "It is") if one else ("them", "They are")
+        raise AmbiguousError(
+            f"{grid.shown(doubtful)} could be data, or could sum up or describe the other rows. "
+            f"Which {'is it' if one else 'are they'}?",
+            {
+                f"Not data: leave {it} out": cast(Options, {option: True}),
+                f"{they_are} data: keep {it}": cast(Options, {option: False}),
+            },
+            grid.located(doubtful),
+        )
+    return rows if options.get(option) else set()
+
+
 def rows_that_are_not_data(
     grid: Grid, layout: Layout, columns: list[Column], options: Options
 ) -> dict[int, Reason]:
@@ -307,19 +331,12 @@ def rows_that_are_not_data(
     body = Body(grid, layout, columns)
     search = _Search(body)
     search.run()
-    doubtful = [layout.body[row] for row in sorted(search.doubtful)]
-    if doubtful and "totals" not in options:
-        one = len(doubtful) == 1
-        it, they_are = ("it", "It is") if one else ("them", "They are")
-        raise AmbiguousError(
-            f"{grid.shown(doubtful)} could be data, or could sum up or describe the other rows. "
-            f"Which {'is it' if one else 'are they'}?",
-            {
-                f"Not data: leave {it} out": {"totals": True},
-                f"{they_are} data: keep {it}": {"totals": False},
-            },
-        )
-    summaries = [*search.summaries, *(search.doubtful if options.get("totals") else ())]
+    summaries = [*search.summaries, *_left_out(grid, layout, search.doubtful, "totals", options)]
+    if body.count <= _ROWS_ALL_EXAMINED and (body.labels or body.displaced):
+        # These have a question of their own, which a stored answer about totals must not settle.
+        strays = _strays(Body(grid, layout, columns, percentages=True))
+        strays -= {*search.summaries, *search.doubtful, *body.notes}
+        summaries += _left_out(grid, layout, strays, "strays", options)
     last = body.last_value()
     found = {row: Reason.NOTE if row > last else Reason.SUBHEADING for row in body.notes}
     found |= {

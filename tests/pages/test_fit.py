@@ -84,8 +84,8 @@ def test_bad_input_is_named_and_kept(values, named):
 def test_both_readings_of_a_comma_are_offered():
     app = pasted("1,5\n2,25\n3,5")
     assert not scenes(app)
-    assert estimate(app.set("doubt1", "0")).startswith("μ = 2.417")
-    two_columns = answer(app.set("doubt1", "1"), "one value of “column 2”")
+    assert estimate(app.reply(0)).startswith("μ = 2.417")
+    two_columns = answer(app.reply(1), "one value of “column 2”")
     assert estimate(two_columns).startswith("μ = 11.67")
     assert estimate(two_columns.set("x", "all")).startswith("μ = 6.833")
 

@@ -113,7 +113,7 @@ def test_downloads_record_the_reading():
 
 
 def test_an_answer_is_recorded():
-    app = pasted("x\n3\n5\n2\n7\n17").set("doubt1", "0")
+    app = pasted("x\n3\n5\n2\n7\n17").reply(0)
     assert "Not data: leave it out" in file(app, "results.csv")
 
 
@@ -160,9 +160,9 @@ def test_gaps_between_classes_are_asked_about():
 def test_an_end_class_that_may_be_one_value_is_asked_about():
     app = pasted("x,Frequency\n1,5\n2,3\nabout 3,2", model="exponential")
     assert is_asking(app)
-    assert first_estimate(app.set("open", "0")) == pytest.approx(17 / 8)
-    assert first_estimate(app.set("open", "1")) == pytest.approx(17 / 10)
-    assert "open" not in app.set("data", "1 2 3").link
+    assert first_estimate(app.reply(0)) == pytest.approx(17 / 8)
+    assert first_estimate(app.reply(1)) == pytest.approx(17 / 10)
+    assert app.reply(0).set("data", "1 2 3").link == app.set("data", "1 2 3").link
 
 
 def test_each_kind_of_family_is_compared_on_its_own_last_class():
@@ -202,9 +202,9 @@ def test_a_workbook_is_fitted(name, mean):
 def test_filtered_rows_are_asked_about():
     app = uploaded("saved_filter.xlsx")
     assert is_asking(app)
-    app = app.set("doubt1", "0")
+    app = app.reply(0)
     assert first_estimate(app) == pytest.approx(49.9 / 4)
-    assert first_estimate(app.set("doubt1", "1")) == pytest.approx(77.5 / 6)
+    assert first_estimate(app.reply(1)) == pytest.approx(77.5 / 6)
 
 
 @pytest.mark.parametrize(
@@ -261,7 +261,7 @@ def test_blocks_side_by_side_are_one_list():
 def test_a_code_for_a_missing_value_is_asked_about():
     app = pasted("m\n1.5\n-999\n2.5\n5")
     assert is_asking(app)
-    app = app.set("doubt1", "0")
+    app = app.reply(0)
     assert first_estimate(app) == pytest.approx(3)
     assert "Read as missing: −999." in file(app, "results.csv")
 

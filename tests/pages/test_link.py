@@ -100,10 +100,10 @@ def test_new_rows_are_in_their_own_units():
 def test_a_doubt_in_a_lessons_box_is_asked_and_its_answer_goes_with_the_text():
     asking = open_lesson("normal").set("data", "1,5\n2,25\n3,5")
     assert not scenes(asking) and not asking.errors
-    assert cards(asking.set("data-doubt1", 0))["Estimate"].startswith("μ\xa0=\xa02.417")
-    all_six = asking.set("data-doubt1", 1).set("data-doubt2", 0)
+    assert cards(asking.reply(0))["Estimate"].startswith("μ\xa0=\xa02.417")
+    all_six = asking.reply(1).reply(0, question=1)
     assert cards(all_six)["Estimate"].startswith("μ\xa0=\xa06.833")
-    assert "data-doubt1" not in asking.set("data-doubt1", 0).set("data", "1 2").link
+    assert asking.reply(0).set("data", "1 2").link == {"data": "1 2"}
 
 
 def test_a_hidden_answer_stays_hidden_in_the_next_case():

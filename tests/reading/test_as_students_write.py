@@ -200,13 +200,20 @@ def test_blocks_are_found_among_other_columns(text):
         ("about 0|2/0-10|1/10-20|1", "exactly 0", [0, 0, (0, 10), (10, 20)]),
         ("0 or so|2/1|1/2|1", "exactly 0", [0, 0, 1, 2]),
         ("1 goal|2/2|1/3|1", "exactly 1", [1, 1, 2, 3]),
-        ("at most 1|1/2|1/3|1", "up to 1", [(-INF, 1), 2, 3]),
+        ("höchstens 1|1/2|1/3|1", "up to 1", [(-INF, 1), 2, 3]),
+        ("0 goals|2/1|1/2|1", "exactly 0", [0, 0, 1, 2]),
+        ("1|1/2|1/exactly 3|1", "is exactly 3", [1, 2, 3]),
+        ("80-90|1/90-99|1/exactly 100|1", "is exactly 100", [(80, 90), (90, 99), 100]),
         ("1|1/2|1/etwa 3|1", "exactly 3", [1, 2, 3]),
-        ("ca. 0|1/1|1/2|1/at least 3|1", "exactly 0, and “at least 3” is 3", [0, 1, 2, (3, INF)]),
+        ("ca. 0|1/1|1/2|1/over 3|1", "exactly 0, and “over 3” is 3", [0, 1, 2, (3, INF)]),
     ],
 )
 def test_words_round_an_end_value_do_not_make_it_an_open_class(rows, words, expected):
     assert answered(f"x|Freq/{rows}", words) == expected
+
+
+def test_a_first_class_that_compares_is_open_with_no_question():
+    assert observations(chosen("x|Freq/at most 1|1/2|1/3|1").sample) == [(-INF, 1), 2, 3]
 
 
 def test_classes_run_on_from_block_to_block():

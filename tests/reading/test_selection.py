@@ -89,7 +89,24 @@ def test_counts_under_any_heading_are_asked_about(text):
 
 
 @pytest.mark.parametrize(
-    "last", ["3+", "3 +", "≥3", ">=3", ">2", "3 or more", "3 oder mehr", "más de 2", "3以上"]
+    "last",
+    [
+        "3+",
+        "3 +",
+        "≥3",
+        ">=3",
+        ">2",
+        "3 or more",
+        "3 oder mehr",
+        "más de 2",
+        "3以上",
+        "at least 3",
+        "at least 3 goals",
+        "more than 2",
+        "more than 3",
+        "over 2",
+        "au moins 3",
+    ],
 )
 def test_the_last_class_of_counts_is_all_that_remains(last):
     sample = read_sample(lines(f"x,n/0,9/1,4/2,2/{last},5"), discrete=True)

@@ -110,9 +110,10 @@ def test_two_sound_readings_are_asked_about(text, others):
     ],
 )
 def test_a_row_outside_both_the_series_and_the_range_is_asked_about(rows):
-    with pytest.raises(AmbiguousError, match=r"0\.02"):
+    with pytest.raises(AmbiguousError, match=r"0\.02") as doubt:
         last_column(f"Sample,Mass/{rows}")
-    assert last_column(f"Sample,Mass/{rows}", totals=True) == MASSES
+    left_out = next(iter(doubt.value.readings.values()))
+    assert last_column(f"Sample,Mass/{rows}", **left_out) == MASSES
 
 
 @pytest.mark.parametrize("cell", ["#DIV/0!", "about 0"])
@@ -128,8 +129,10 @@ def test_a_bad_cell_above_a_series_is_named(cell):
         ("Name,Pass/Tom,1/Anna,0/Zoe,1/Ben,1/Rate,75", [1, 0, 1, 1]),
     ],
 )
-def test_a_row_of_percentages_is_a_summary(text, expected):
-    assert last_column(text) == expected
+def test_a_row_of_percentages_is_asked_about(text, expected):
+    with pytest.raises(AmbiguousError):
+        last_column(text)
+    assert last_column(text, strays=True) == expected
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,13 @@ class View:
         edit["sets"][key] = None if value == control.get("data-default") else value
         return self._edited(edit)
 
+    def reply(self, index, question=0):
+        """Choose an answer to one of the reader's questions, counted down the page."""
+        asked = self.stage.select(".lab-question, .lab-group-question")[question]
+        if buttons := asked.select("button"):
+            return self._edited(json.loads(buttons[index]["data-edit"]))
+        return self.set(asked["data-key"], index)
+
     def press(self, key):
         """Press a button. A case's key is its label."""
         return self._edited(json.loads(self.control(key)["data-edit"]))

@@ -19,7 +19,7 @@ from mle_core.reading.selection import Selection, select
 _NONE, _POOLED = "none", "all"
 _NEEDS_SEVERAL = "This model needs two or more columns of values. For one, choose the normal."
 _SIDES = {"right": "above the number", "left": "below the number"}
-_CLASS_KEYS = ("shared", "gaps", "running", "open")
+_CLASS_KEYS = ("shared", "gaps", "running", "open*")
 
 
 class Chooser:
@@ -209,8 +209,8 @@ class Chooser:
             return roles, self._selection(roles, discrete)
         except AmbiguousError as doubt:
             readings = list(doubt.readings.values())
-            keys = {"cumulative": "running", "open_classes": "open"}
-            key = keys.get(next(iter(readings[0])), "shared" if discrete else "gaps")
+            keys = {"cumulative": "running", "open_classes": doubt.name}
+            key = keys.get(doubt.option, "shared" if discrete else "gaps")
             answer = self.form.ask(key, str(doubt), list(doubt.readings))
             if answer is None:
                 raise Waiting from None

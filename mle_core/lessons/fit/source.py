@@ -9,6 +9,7 @@ from mle_core import jobs, uploads
 from mle_core.datasets import CLASSICS, Dataset
 from mle_core.errors import DataError
 from mle_core.lessons.common.choosing import TRUNCATION
+from mle_core.lessons.common.doubts import settle
 from mle_core.lessons.controls import Edit, FilePicker
 from mle_core.lessons.fit import dragging
 from mle_core.lessons.fit.analysis import OpenedTable, frozen, open_table
@@ -21,7 +22,7 @@ from mle_core.reading.workbook import is_workbook, sheets_with_numbers
 T = TypeVar("T")
 
 _KINDS = {"classic": "Classic data", "paste": "Paste", "upload": "Upload"}
-_DOUBTS = tuple(f"doubt{place}" for place in range(1, 11))
+_DOUBTS = "doubt*"
 _ROW_KEYS = ("keep", "drop")
 _REGRESSION_KEYS = ("covariates", "trials", "exposure", "test")
 _ROLE_KEYS = (
@@ -35,10 +36,11 @@ _ROLE_KEYS = (
     "shared",
     "gaps",
     "running",
-    "open",
+    "open*",
     *_REGRESSION_KEYS,
 )
-_READING_KEYS = ("header", *_DOUBTS, *_ROW_KEYS, *_ROLE_KEYS, *dragging.KEYS)
+_LATER_KEYS = (*_ROW_KEYS, *_ROLE_KEYS, *dragging.KEYS)
+_READING_KEYS = ("header", _DOUBTS, *_LATER_KEYS)
 #: The link's values that refer to one table, and those that refer to one model.
 TABLE_KEYS = (*_READING_KEYS, "sheet", "compare")
 MODEL_KEYS = ("fixed", "across", "up")
@@ -147,6 +149,21 @@ def _read(source: Source, options: Options) -> OpenedTable:
     return source.once("Reading…", open_table, *arguments, quick=quick)
 
 
+def _read_with(
+    source: Source, options: Options, answers: tuple[int, ...]
+) -> tuple[OpenedTable, Options, list[str]]:
+    """The table, the options that these answers add up to, and a sentence for each answer."""
+    said = []
+    for answer in answers:
+        try:
+            _read(source, options)
+        except AmbiguousError as doubt:
+            words, chosen = list(doubt.readings.items())[answer]
+            said.append(f"{doubt} {words}.")
+            options = options | chosen
+    return _read(source, options), options, said
+
+
 def _choose_sheet(form: Form, source: Source) -> Options:
     if not is_workbook(source.data):
         return {}
@@ -165,35 +182,33 @@ def read(form: Form, source: Source, rows: RowChoices) -> tuple[OpenedTable, lis
     options |= {"keep": rows.keep, "drop": rows.drop}
     if header := form.get("header") == "1":
         options["header"] = True
+
+    def next_doubt(answers: tuple[int, ...]) -> AmbiguousError | None:
+        try:
+            _read_with(source, options, answers)
+        except AmbiguousError as doubt:
+            return doubt
+        return None
+
     try:
-        for place, key in enumerate(_DOUBTS, 1):
-            try:
-                table = _read(source, options)
-                break
-            except AmbiguousError as doubt:
-                later = (*_DOUBTS[place:], *_ROW_KEYS, *_ROLE_KEYS, *dragging.KEYS)
-                answer = form.ask(key, str(doubt), list(doubt.readings), later)
-                if answer is None:
-                    raise Waiting from None
-                words, chosen = list(doubt.readings.items())[answer]
-                answered.append(f"{doubt} {words}.")
-                options |= chosen
-        else:
-            raise AssertionError("Each answer settles an option, and there are fewer than this.")
+        answers, settled = settle(form, "doubt", next_doubt, _LATER_KEYS)
     except DataError:
         if header:
             _offer_header(form)
         raise
+    if not settled:
+        raise Waiting
+    table, options, said = _read_with(source, options, answers)
     reading = table.reading
     could_have_one = not reading.has_header and reading.unit in ("Line", "Row")
     if header or (could_have_one and len(reading.places) > 1 and "header" not in options):
         _offer_header(form)
-    return table, answered
+    return table, [*answered, *said]
 
 
 def _offer_header(form: Form) -> None:
     form.toggle(
         "header",
         "The first row holds the column names",
-        clears=(*_DOUBTS, *_ROW_KEYS, *dragging.KEYS),
+        clears=(_DOUBTS, *_ROW_KEYS, *dragging.KEYS),
     )
