@@ -18,7 +18,14 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from mle_core.errors import DataError
 from mle_core.reading.formula_cases import COMMA_ADVICE, cases, comparison, is_condition, membership
 from mle_core.reading.formula_latex import plain_notation
-from mle_core.reading.formula_words import CONSTANTS, FUNCTIONS, SQUARED, spell, tokens
+from mle_core.reading.formula_words import (
+    CONSTANTS,
+    FUNCTIONS,
+    SQUARED,
+    UnknownWordError,
+    spell,
+    tokens,
+)
 
 MAX_CHARACTERS = 300
 _MAX_DEPTH = 40
@@ -102,7 +109,9 @@ def in_box(name: str) -> Iterator[None]:
     try:
         yield
     except DataError as refusal:
-        refusal.args, refusal.box = (f"In the {name}: {refusal}",), name
+        undeclared = isinstance(refusal, UnknownWordError) and name != "parameters"
+        hint = " To add a parameter or a known constant, list it under Parameters." * undeclared
+        refusal.args, refusal.box = (f"In the {name}: {refusal}{hint}",), name
         raise
 
 

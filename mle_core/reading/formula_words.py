@@ -207,8 +207,12 @@ def _split_word(word: str, symbols: Collection[str]) -> list[str]:
     return splits[0]
 
 
+class UnknownWordError(DataError):
+    """A word that is neither a function nor one of the names given."""
+
+
 def _unknown(word: str, symbols: Collection[str]) -> DataError:
-    return DataError(
+    return UnknownWordError(
         f"“{word}” is not known here. You can use {', '.join([*symbols, *CONSTANTS])} and, with "
         f"brackets after them, the functions {', '.join(FUNCTIONS)}."
     )

@@ -90,7 +90,7 @@ def test_what_is_not_concave_is_not_proved(formula, ranges):
         ("5 ln(t) - 3t", "t > 0", "negative when t = 1.*ln L ="),
         ("t^3 (1 - t)^3", "t > 0", "negative"),
         ("sqrt(t) e^(-t)", "t", "undefined"),
-        ("t x", "t > 0", "“x” is not known"),
+        ("t x", "t > 0", "“x” is not known.*list it under Parameters"),
         ("2", "t > 0", "does not depend on “t”"),
     ],
 )

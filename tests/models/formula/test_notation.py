@@ -236,3 +236,11 @@ def test_a_variance_is_one_symbol():
     assert r"\frac{n}{2 \sigma^{4}}" in typeset(model).hessian[-1]
     assert r"n \ln{\left(2 \pi \right)}" in typeset(model).loglik
     assert closed_form(model).equations()[1].startswith(r"\hat{\sigma}^{2} = ")
+
+
+@pytest.mark.parametrize(
+    ("formula", "support"), [("a b e^(-a b x)", "x > 0"), ("1/a", "0 < x < b")]
+)
+def test_an_unknown_letter_is_sent_to_the_parameters(formula, support):
+    with pytest.raises(DataError, match=r"“b” is not known.*list it under Parameters"):
+        from_formula(formula, support, "a > 0")
