@@ -45,6 +45,7 @@ def fit(
     """
     if trials is not None:
         model, trials = _binomial(model, trials)
+    verdict = None
     by_row = not (covariates is None and link is None and trials is None and exposure is None)
     if isinstance(model, str) or not isinstance(model, Likelihood):
         sample = _as_sample(model, data, censored, weights)
@@ -58,11 +59,13 @@ def fit(
         else:
             raise DataError("Truncation needs one distribution for all rows, so no regression.")
         _require_workable_units(sample)
+        if by_row and not fixed:  # `verdict_on` would add a twelfth to a small regression's time
+            verdict = likelihood.theory.settle(likelihood, {})
     elif not by_row and all(each is None for each in (data, censored, weights, truncated)):
         likelihood = model.holding(_checked(model, "This likelihood", fixed or {}))
     else:
         raise DataError("A Likelihood carries its own data: give none beside it.")
-    result = FitResult.of(likelihood, verdict_on(likelihood))
+    result = FitResult(likelihood, verdict or verdict_on(likelihood))
     if result.loglik == -math.inf:
         raise DataError(IMPOSSIBLE)
     if result.theta is None and result.supremum == -math.inf:
@@ -78,7 +81,7 @@ def _as_sample(
 ) -> Sample:
     if not isinstance(model, str) and isinstance(model, CellModel):
         data = data if data is None or isinstance(data, Sample) else model.sample_of(data)
-    if isinstance(data, Mapping):
+    if not isinstance(data, np.ndarray) and isinstance(data, Mapping):  # the first is the quicker
         raise DataError(
             "Counts by name need a model from from_cells: give others a list of values."
         )

@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
 
 from mle_core.errors import DataError
 from mle_core.fitting.bootstrap import Bootstrap, parametric_bootstrap
@@ -16,7 +14,7 @@ from mle_core.fitting.levels import z_for
 from mle_core.fitting.summary import Summarised, Summary, fit_summary
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.numerics.arrays import Array
-from mle_core.numerics.matrices import covariance_from, eigensystem, oriented, root_of
+from mle_core.numerics.matrices import all_finite, covariance_from, eigensystem, oriented, root_of
 from mle_core.sample import Sample
 from mle_core.search.intervals import ConfidenceRegion
 from mle_core.search.likelihood import Likelihood, restrict
@@ -26,7 +24,7 @@ from mle_core.search.verdict import Status, Verdict
 _PEAKS = Status.INTERIOR, Status.LOCAL_ONLY
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class FitResult(Summarised):
     """What `fit` found. Results are shared between visitors, so nothing in one can be changed.
 
@@ -43,19 +41,18 @@ class FitResult(Summarised):
     score: Array | None = None
     hessian: Array | None = None
 
-    @classmethod
-    def of(cls, likelihood: Likelihood, verdict: Verdict) -> "FitResult":
+    def __init__(self, likelihood: Likelihood, verdict: Verdict) -> None:
         names, fixed = likelihood.names, likelihood.fixed
-        free = tuple([name for name in names if name not in fixed]) if fixed else names
+        fields = vars(self)  # the way in to a frozen class
+        fields["likelihood"], fields["verdict"] = likelihood, verdict
+        fields["free"] = tuple([name for name in names if name not in fixed]) if fixed else names
         if verdict.theta is None:
-            return cls(likelihood, verdict, free)
-        theta, top = tuple(map(float, verdict.theta)), likelihood.derivatives(verdict.theta)
+            return
+        top = likelihood.derivatives(verdict.theta)
         loglik, score, hessian = restrict(top, likelihood.free) if fixed else top
-        if verdict.kink or np.count_nonzero(np.isfinite(hessian)) < hessian.size:
-            return cls(likelihood, verdict, free, theta, float(loglik))
-        return cls(
-            likelihood, verdict, free, theta, float(loglik), _locked(score), _locked(hessian)
-        )
+        fields["theta"], fields["loglik"] = tuple(map(float, verdict.theta)), float(loglik)
+        if not verdict.kink and all_finite(hessian):
+            fields["score"], fields["hessian"] = _locked(score), _locked(hessian)
 
     @property
     def status(self) -> Status:
@@ -131,7 +128,7 @@ class FitResult(Summarised):
     def standard_errors(self) -> dict[str, float] | None:
         if (covariance := self.covariance) is None:
             return None
-        return dict(zip(self.free, map(math.sqrt, covariance.diagonal().tolist()), strict=True))
+        return dict(zip(self.free, map(math.sqrt, covariance.diagonal().tolist())))  # noqa: B905
 
     @cached_property
     def _eigensystem(self) -> tuple[Array, Array] | None:
@@ -209,7 +206,7 @@ class FitResult(Summarised):
         """The parameters at which ℓ is within z²/2 of its top."""
         if self.top is None:
             raise DataError(f"There is no interval. {self.reason}")
-        top = replace(self.verdict, loglik=self.top)
+        top = self.verdict._replace(loglik=self.top)
         return ConfidenceRegion(self.likelihood, top, self.anchor, z)
 
     def _ends(self, name: str, z: float) -> tuple[float, float]:

@@ -91,7 +91,7 @@ def fit_likelihoods(model: ParameterSpace, likelihoods: Sequence[Likelihood], fi
         if found.theta is not None:
             fits.theta[row] = found.theta
         if found.theta is not None and free:
-            result = FitResult.of(likelihood, found)
+            result = FitResult(likelihood, found)
             result = regular_fit(result, regular[0]) if regular else result
             if result.covariance is not None:
                 fits.errors[row, result.likelihood.free] = np.sqrt(result.covariance.diagonal())

@@ -204,9 +204,10 @@ class ScalarModel(Model):
                     f"data include {value:.15g}",
                     "correct that value or choose another model",
                 )
-        if self.discrete and len(broken := (x := sample.values)[x != np.floor(x)]):
+        if self.discrete and np.count_nonzero(broken := np.floor(sample.values) != sample.values):
+            least = sample.values[broken].min()
             raise UnsuitableError(
-                f"{who} is for whole numbers, but the data include {broken.min():.15g}",
+                f"{who} is for whole numbers, but the data include {least:.15g}",
                 "correct that value or choose a continuous model",
             )
         if sample.is_censored:

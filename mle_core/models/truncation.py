@@ -269,9 +269,9 @@ class TruncatedModel(ScalarModel, Theory[Sample]):
     def review(self, verdict: Verdict, sample: Sample, fixed: Fixed) -> Verdict:
         if verdict.status == Status.NO_MAXIMUM and math.isfinite(verdict.loglik):
             why = "Within the limits, the best shape is one that the model can only approach."
-            return replace(verdict, reason=f"{verdict.reason} {why}")
+            return verdict._replace(reason=f"{verdict.reason} {why}")
         moving = {each.name for end in self.whole.ends for each in sp.S(end).free_symbols}
-        return replace(verdict, regular=False) if moving - fixed.keys() else verdict
+        return verdict._replace(regular=False) if moving - fixed.keys() else verdict
 
 
 class TruncatedLikelihood(ScalarLikelihood):

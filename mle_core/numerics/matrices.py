@@ -3,10 +3,25 @@
 import math
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.tolerances import SINGULAR
+
+
+def all_finite(matrix: Array) -> bool:
+    """A sum settles it in a fifth of the time, unless that overflows."""
+    if matrix.size and math.isfinite(blas.dasum(matrix.ravel("K"))):
+        return True
+    return bool(np.isfinite(matrix).all())
+
+
+def bordered(matrix: Array, corner: float) -> Array:
+    """With one more row and column, which are 0 except where they meet."""
+    rows, columns = matrix.shape
+    larger = np.zeros((rows + 1, columns + 1))
+    larger[:-1, :-1], larger[-1, -1] = matrix, corner
+    return larger
 
 
 def root_of(hessian: Array) -> Array | None:

@@ -7,7 +7,6 @@ decides the verdict, and whether that face belongs to the space decides if there
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -225,8 +224,7 @@ def _climb_inside(inner: _OnFace, near: Theta | None) -> Verdict | None:
     inner.chosen_starts = list(starts)
     found = maximise(inner)
     limit = face.point([(found.limit or {}).get(name, math.nan) for name in inner.names])
-    return replace(
-        found,
+    return found._replace(
         theta=found.theta and face.point(found.theta),
         limit={name: at for name, at in zip(names, limit, strict=True) if at == at},
         peaks=tuple((loglik, face.point(point)) for loglik, point in found.peaks),
@@ -363,7 +361,7 @@ def _ridge(whole: RegionLikelihood, region: Region, tied: list[_Found]) -> Verdi
                 f"The likelihood is level along a ridge on which {whole.names[index]} can change, "
                 "so the data cannot pick one answer."
             )
-            return replace(found, status=Status.NOT_UNIQUE, reason=reason)
+            return found._replace(status=Status.NOT_UNIQUE, reason=reason)
     return None
 
 
@@ -380,7 +378,7 @@ def _approached(whole: RegionLikelihood, best: _Found) -> Verdict:
 
 def _attained(whole: RegionLikelihood, tops: list[_Found]) -> Verdict:
     best, proved = tops[-1], whole.proof() is not None
-    verdict = replace(best.verdict, proved=proved, limit=None)
+    verdict = best.verdict._replace(proved=proved, limit=None)
     points = np.array([each.verdict.theta for each in tops])
     differing = np.flatnonzero(np.ptp(points, axis=0) > _BESIDE)
     if len(differing) and (verdict.status != Status.NOT_UNIQUE or best.face.met):
@@ -389,11 +387,11 @@ def _attained(whole: RegionLikelihood, tops: list[_Found]) -> Verdict:
             f"The likelihood is as high with {name} at {plain(values.min(), 7)} as at "
             f"{plain(values.max(), 7)}, so the data cannot pick one answer."
         )
-        return replace(verdict, status=Status.NOT_UNIQUE, reason=reason)
+        return verdict._replace(status=Status.NOT_UNIQUE, reason=reason)
     if verdict.status != Status.INTERIOR or not best.face.met:
         return verdict
     reason = (
         f"The likelihood is highest on the edge of the parameter space where {best.where}, so the "
         "usual standard errors do not apply."
     )
-    return replace(verdict, status=Status.BOUNDARY, reason=reason)
+    return verdict._replace(status=Status.BOUNDARY, reason=reason)

@@ -1,7 +1,6 @@
 """Settle whether a likelihood has a maximum, and find it."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -24,7 +23,7 @@ def maximise(likelihood: Likelihood) -> Verdict:
     if verdict.theta is None or not math.isnan(verdict.loglik):
         return verdict
     loglik = float(likelihood.loglik(verdict.theta))
-    return replace(verdict, loglik=loglik) if loglik > -math.inf else impossible(IMPOSSIBLE)
+    return verdict._replace(loglik=loglik) if loglik > -math.inf else impossible(IMPOSSIBLE)
 
 
 def verdict_on(likelihood: Likelihood) -> Verdict:
@@ -42,7 +41,7 @@ def locate(likelihood: Likelihood) -> Verdict:
     verdict = likelihood.settled() or search(likelihood)
     if verdict.theta is None and verdict.hold:
         top = maximise(likelihood.holding(verdict.hold))
-        return replace(verdict, theta=top.theta, loglik=top.loglik) if top.theta else top
+        return verdict._replace(theta=top.theta, loglik=top.loglik) if top.theta else top
     return verdict
 
 
@@ -54,7 +53,7 @@ def search(likelihood: Likelihood) -> Verdict:
     smaller = likelihood.resized(_USUAL_SIZE)
     found, factor = _best_of_peaks_and_edges(smaller), likelihood.size / smaller.size
     peaks = tuple((loglik * factor, theta) for loglik, theta in found.peaks)
-    return replace(found, loglik=found.loglik * factor, peaks=peaks)
+    return found._replace(loglik=found.loglik * factor, peaks=peaks)
 
 
 def _best_of_peaks_and_edges(likelihood: Likelihood) -> Verdict:
@@ -95,6 +94,6 @@ def _on_closed_ends(likelihood: Likelihood) -> list[Verdict]:
         for end in parameter.closed_ends:
             found = maximise(likelihood.holding({parameter.name: end}))
             if found.status == Status.INTERIOR:
-                found = replace(found, status=Status.BOUNDARY, reason=at_end(parameter, end))
-            verdicts.append(replace(found, proved=False))
+                found = found._replace(status=Status.BOUNDARY, reason=at_end(parameter, end))
+            verdicts.append(found._replace(proved=False))
     return verdicts

@@ -1,7 +1,6 @@
 """Search a smooth log-likelihood from several starts, and say honestly what was found."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -56,12 +55,12 @@ def search_smooth(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
     else:
         found = examine(likelihood, starts[best], counted[best])
     if found.status == Status.NOT_UNIQUE and one_peak:  # level only to rounding
-        found = replace(found, status=Status.INTERIOR, reason=FLAT_TOP, regular=False)
+        found = found._replace(status=Status.INTERIOR, reason=FLAT_TOP, regular=False)
     if found.status == Status.NO_MAXIMUM and one_peak:  # it has one, out of reach
         return FAILED
     if found.status != Status.INTERIOR:
         return found
-    found = replace(found, proved=bool(proof))
+    found = found._replace(proved=bool(proof))
     return _among_peaks(likelihood, found, peaks) if top and len(peaks) > 1 else found
 
 
@@ -120,12 +119,12 @@ def _among_peaks(likelihood: Likelihood, found: Verdict, peaks: list[Peak]) -> V
     if len(tied) <= 1:
         which = "highest" if found.proved else "highest found"
         reason = f"The likelihood has several peaks, and this is the {which}."
-        return replace(found, reason=reason, peaks=tuple(peaks))
+        return found._replace(reason=reason, peaks=tuple(peaks))
     first, second = np.array(tied[:2])
     index = int(np.argmax(np.abs(first - second) / (np.abs(first) + np.abs(second) + 1e-300)))
     places = " and ".join(plain(theta[index], 7) for theta in tied[:4])
     name = likelihood.names[index]
     reason = f"The likelihood has {len(tied)} equally high peaks, with {name} at {places}."
-    return replace(
-        found, status=Status.NOT_UNIQUE, reason=reason, theta=tied[0], peaks=tuple(peaks)
+    return found._replace(
+        status=Status.NOT_UNIQUE, reason=reason, theta=tied[0], peaks=tuple(peaks)
     )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -31,7 +30,7 @@ def running_off(heading: Mapping[str, float], settled: Mapping[str, float], top:
     """The verdict when a search, and no argument, shows ℓ rising towards an edge."""
     where = " and ".join(f"{name} heads for {plain(end)}" for name, end in heading.items())
     cause = f"The search found no maximum: the likelihood keeps rising as {where}"
-    return replace(unbounded(cause, {**settled, **heading}), loglik=top)
+    return unbounded(cause, {**settled, **heading})._replace(loglik=top)
 
 
 def falls_away(likelihood: Likelihood, theta: Array, parts: Sequence[float] = (0.01,)) -> bool:
@@ -108,7 +107,7 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
                 return out_of_reach(clause, heading, loglik)
         return running_off(heading, settled, math.inf if soars else loglik)
     if lost or noise > STILL_RISING:
-        return replace(FAILED, loglik=loglik)
+        return FAILED._replace(loglik=loglik)
     if level:
         reason = (
             f"The likelihood is level along a ridge on which {' and '.join(level)} can change, "
@@ -158,7 +157,7 @@ def _lone_peak(likelihood: Likelihood, theta: Array) -> Verdict:
     loglik, score, curvature = assess(theta)
     step = newton_step(score, curvature)[0]
     if not score @ step <= NEAR_PEAK:
-        return replace(FAILED, loglik=loglik)
+        return FAILED._replace(loglik=loglik)
     nearer = theta.copy()
     nearer[likelihood.free] += 3 * step  # Newton's step goes a third of the way to a triple root
     new_loglik, _, new_curvature = assess(nearer)

@@ -1,7 +1,6 @@
 """Search a log-likelihood with cliffs or kinks, where the maximum need not be a root."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -42,7 +41,7 @@ def search_sharp(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
         return local_only(peak, found)
     if peak and peak.loglik > found.loglik + rounding(found.loglik):
         found = Verdict(Status.INTERIOR, HIGHEST_FOUND, peak.theta, loglik=peak.loglik)
-    return replace(found, proved=bool(found.theta and likelihood.proof()))
+    return found._replace(proved=bool(found.theta and likelihood.proof()))
 
 
 def _ordinary_peak(likelihood: Likelihood, starts: Array) -> Peak | None:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
@@ -44,8 +43,7 @@ def has_one_peak(proof: Proof | None) -> bool:
     return proof is not None and proof.kind is ProofKind.ONE_PEAK
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """The kind of answer, a sentence for the reader, and the point or limit that they are about.
 
     - `theta`: every parameter at the maximiser; None when there is none.
@@ -61,7 +59,6 @@ class Verdict:
     status: Status
     reason: str
     theta: tuple[float, ...] | None = None
-    _: KW_ONLY
     loglik: float = math.nan
     limit: Mapping[str, float] | None = None
     proved: bool = False

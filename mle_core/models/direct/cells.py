@@ -1,7 +1,6 @@
 """Counts in cells whose probabilities are typed formulas in the parameters."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -204,7 +203,7 @@ class CellModel(Model, Theory[Sample]):
         if empty and verdict.status != Status.INTERIOR and verdict.loglik > -np.inf:
             listed = " or ".join(f"“{cell}”" for cell in empty)
             reason += f" Nothing fell in {listed if len(empty) < 4 else f'{len(empty)} cells'}."
-        return replace(verdict, reason=reason, proved=proved)
+        return verdict._replace(reason=reason, proved=proved)
 
 
 class CellLikelihood(OnTypedSpace, SampleLikelihood):

@@ -1,7 +1,6 @@
 """The Cauchy and Student's t families, whose likelihoods can have many peaks."""
 
 import math
-from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -169,7 +168,7 @@ class HeavyTailed(Symmetric):
             return super().edge_verdicts(sample, fixed)
         if not (tie := self._balanced_tie(sample, fixed)):
             return []
-        return [replace(tie, loglik=tie.loglik + self._gain_off_centre(sample, fixed))]
+        return [tie._replace(loglik=tie.loglik + self._gain_off_centre(sample, fixed))]
 
     def _gain_off_centre(self, sample: Sample, fixed: Fixed) -> float:
         """A spike does better a little to one side of the tie if censored rows end on it."""

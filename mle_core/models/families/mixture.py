@@ -1,7 +1,6 @@
 """A mixture of two normals, whose likelihood has spikes and often several ordinary peaks."""
 
 import math
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -167,7 +166,7 @@ class NormalMixture(Family):
             reason = "The best two components are the same, so every weight fits equally well."
             status = tied.status
         theta = (*tied.theta[:2], *tied.theta[1:])
-        return [replace(tied, status=status, reason=reason, theta=theta, proved=False, peaks=())]
+        return [tied._replace(status=status, reason=reason, theta=theta, proved=False, peaks=())]
 
     def choose_peaks(self, peaks: Array, sample: Sample, fixed: Fixed) -> dict[int, Array]:
         chosen = {}

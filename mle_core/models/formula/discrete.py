@@ -1,7 +1,6 @@
 """The maximum over a parameter that takes only whole numbers, or only the values listed."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -63,7 +62,7 @@ def best_discrete(likelihood: Likelihood, parameter: Parameter, marks: Array) ->
     found = maximise(likelihood.holding({name: best}))
     if found.theta is None:
         reason = f"Take {name} = {plain(best, 15)}. {found.reason}"
-        return replace(found, reason=reason, limit={**(found.limit or {}), name: best})
+        return found._replace(reason=reason, limit={**(found.limit or {}), name: best})
     status, reason = _kind(tried, tied, every)
     if found.status is not Status.INTERIOR:
         status = status if status is Status.NOT_UNIQUE else found.status

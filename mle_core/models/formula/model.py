@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Set
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -288,4 +287,4 @@ class FormulaModel(ScalarModel, Theory[Sample]):
             reason += " The support moves, so the usual standard errors may not hold."
             regular = False
         reason = " ".join(filter(None, [reason, self.statement.reading, self.rescaling]))
-        return replace(verdict, reason=reason, regular=regular)
+        return verdict._replace(reason=reason, regular=regular)

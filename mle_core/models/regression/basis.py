@@ -10,6 +10,8 @@ from mle_core.numerics.arrays import Array
 
 #: Of a number as typed. A column this close to a sum of others differs from it only by rounding.
 TYPING_ERROR = 16 * np.finfo(float).eps
+#: SciPy's BLAS is the quicker to call, but for more numbers its threads would fight with NumPy's.
+_FEW = 2**12
 _MOST_INFLATION = 1e4  # of all the variances by overlap between columns, for Cholesky's method
 
 
@@ -52,8 +54,11 @@ def _lengths(change: Array) -> Array:
 
 
 def mean_products(matrix: Array) -> Array:
-    """Of each pair of rows, in the lower triangle. Overflow raises no warning."""
-    return blas.dsyrk(1 / matrix.shape[1], matrix.T, 0.0, None, 1, 1) if len(matrix) else np.eye(0)
+    """Of each pair of rows, at least in the lower triangle. Overflow raises no warning."""
+    if 0 < matrix.size <= _FEW:
+        return blas.dsyrk(1 / matrix.shape[1], matrix.T, 0.0, None, 1, 1)
+    with np.errstate(all="ignore"):
+        return matrix.dot(matrix.T) / matrix.shape[1]
 
 
 def basis_of(matrix: Array, has_intercept: bool, products: Array | None = None) -> Basis:
@@ -77,7 +82,7 @@ def _by_cholesky(matrix: Array, products: Array) -> Basis | None:
     if failed or not len(matrix):
         return None
     inverse = lapack.dtrtri(lower, 1)[0]
-    if not sum((inverse * inverse).dot(products.diagonal()).tolist()) < _MOST_INFLATION:
+    if not blas.dasum((inverse * inverse).dot(products.diagonal())) < _MOST_INFLATION:
         return None
     return Basis(inverse.dot(matrix), lower.T, [*range(len(matrix))])
 

@@ -16,6 +16,7 @@ from mle_core.numerics.tolerances import LARGEST_UNIT, SMALLEST_UNIT
 
 INTERCEPT = "intercept"
 MOST_COEFFICIENTS = 500
+_LEAST_SQUARE, _LARGEST_SQUARE = SMALLEST_UNIT**2, LARGEST_UNIT**2
 _FLOAT = np.dtype(float)
 _NO_LEVELS: tuple[str, ...] = ()
 
@@ -72,8 +73,6 @@ class Covariates:
         for place, column in enumerate(read, 1):
             matrix[place] = column
         self.names = _distinct(names, taken)
-        self.products = mean_products(matrix)
-        self._check_sizes()
         matrix.setflags(write=False)
 
     @cached_property
@@ -83,13 +82,12 @@ class Covariates:
             found.append(Covariate(name, found[-1].places.stop if found else 1, levels))
         return found
 
-    def _check_sizes(self) -> None:
-        squares = self.products.diagonal().tolist()
-        if (
-            sum(squares) * self.matrix.shape[1] < LARGEST_UNIT**2
-            and min(squares) > SMALLEST_UNIT**2
-        ):
-            return
+    def checked_products(self) -> Array:
+        """The columns' `mean_products`, from which one of an unworkable size is quickest seen."""
+        products = mean_products(self.matrix)
+        squares = products.diagonal().tolist()
+        if sum(squares) * self.matrix.shape[1] < _LARGEST_SQUARE and min(squares) > _LEAST_SQUARE:
+            return products
         for name, values in zip(self.names, self.matrix, strict=True):
             if len(bad := np.flatnonzero(~np.isfinite(values))):
                 raise DataError(
@@ -101,11 +99,11 @@ class Covariates:
                     f"The covariate “{name}” reaches {size:g} in size: change its units so that "
                     "the largest is between 1e-45 and 1e45."
                 )
+        return products
 
     def on(self, rows: Indices) -> Self:
         taken = copy(self)
         taken.matrix = self.matrix[:, rows]
-        taken.products = mean_products(taken.matrix)
         return taken
 
     def place_of(self, column: Array) -> int | None:

@@ -11,11 +11,13 @@ from mle_core.draws import Draws
 from mle_core.models.compiled import as_columns
 from mle_core.models.recording import recording_of
 from mle_core.models.regression import reasons
+from mle_core.models.regression.basis import basis_of
 from mle_core.models.regression.design import INTERCEPT, Covariates
 from mle_core.models.regression.model import RegressionModel
 from mle_core.models.regression.problem import Found, Subproblem
 from mle_core.models.regression.solving import has_one_peak, solve
 from mle_core.numerics.arrays import Array, Traced, stack
+from mle_core.numerics.matrices import bordered
 from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives, Likelihood, Simulator
 from mle_core.search.parameter import Fixed, Parameter, Theta
@@ -38,11 +40,11 @@ class _Theory(Theory["Regression"]):
         if (found := data.solved(fixed)[1]) is None:
             return None
         if found.verdict.limit is not None:
-            return replace(found.verdict, limit=found.values)
+            return found.verdict._replace(limit=found.values)
         if not fixed:
             return found.verdict
         theta = tuple([float(fixed[n]) if n in fixed else found.values[n] for n in data.names])
-        return replace(found.verdict, theta=theta)
+        return found.verdict._replace(theta=theta)
 
     def global_argument(self, data: "Regression", fixed: Fixed) -> Proof | None:
         responses = data.whole.responses
@@ -89,12 +91,14 @@ class Regression(Likelihood):
 
     def _whole(self) -> Subproblem:
         """The rows that say anything, with nothing held."""
+        covariates = self.covariates
+        matrix, names, products = covariates.matrix, covariates.names, covariates.checked_products()
         responses, informative = self.model.responses(self.sample)
-        matrix, rows = self.covariates.matrix, None
-        if informative is not None:
-            rows = np.flatnonzero(informative)
-            responses, matrix = responses.taking(rows), matrix[:, rows]
-        return Subproblem(responses, matrix, self.covariates.names, {}, self.covariates, rows)
+        if informative is None:
+            basis = basis_of(matrix, True, products)
+            return Subproblem(responses, matrix, names, {}, covariates, None, basis)
+        rows = np.flatnonzero(informative)
+        return Subproblem(responses.taking(rows), matrix[:, rows], names, {}, covariates, rows)
 
     whole = cached_property(_whole)
 
@@ -135,7 +139,7 @@ class Regression(Likelihood):
 
     def solved(self, fixed: Fixed) -> tuple[Subproblem, Found | None]:
         """Kept for the first set of held values, since a result asks more than once."""
-        key = tuple(fixed.items())
+        key = tuple(fixed.items()) if fixed else ()
         if (known := self._solved.get(key)) is None:
             problem = self._holding(fixed) if fixed else self.whole
             known = problem, solve(problem)
@@ -161,11 +165,7 @@ class Regression(Likelihood):
     def _change(self) -> Array:
         """The matrix that takes these parameters to those of `whole.linear`."""
         change = self.whole.basis.change
-        if len(self.names) == self.count:
-            return change
-        bordered = np.zeros((len(change) + 1, self.count + 1))
-        bordered[:-1, :-1], bordered[-1, -1] = change, 1
-        return bordered
+        return change if len(self.names) == self.count else bordered(change, 1.0)
 
     def _point(self, theta: Theta) -> Array:
         point = stack(theta) @ self._change.T

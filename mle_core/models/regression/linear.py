@@ -6,6 +6,7 @@ from functools import cache
 from typing import cast
 
 import numpy as np
+from scipy.linalg import blas
 
 from mle_core.models.compiled import BLOCK
 from mle_core.models.regression.responses import Block, Responses
@@ -29,8 +30,12 @@ class Linear(Likelihood):
         self.responses, self.vectors, self.count = responses, vectors, len(vectors)
         self.parameters = _coordinates(self.count) + responses.family.unregressed
         self.rows = vectors.shape[1]
-        # Rows at a time: with few columns, the working arrays would outweigh the design.
-        self.block = min(BLOCK, max(BLOCK // 8, vectors.size // 4))
+
+    @property
+    def block(self) -> int:
+        """Rows at a time: with few columns, the working arrays would outweigh the design."""
+        quarter = self.vectors.size // 4
+        return BLOCK // 8 if quarter < BLOCK // 8 else min(BLOCK, quarter)
 
     def _at(self, point: Array, block: Block) -> tuple[Array, list[Array]]:
         """The vectors on some rows, and what `Terms` needs of the parameters there."""
@@ -108,7 +113,8 @@ class Linear(Likelihood):
 
     def least_squares(self, targets: Array) -> Array:
         """The coordinates that come closest to a predictor for each row, frequencies aside."""
-        return self.vectors.dot(targets) / float(self.rows)
+        sums = self.vectors.dot(targets)
+        return blas.dscal(1 / self.rows, sums) if self.count else sums
 
     @np.errstate(all="ignore")
     def starts(self) -> list[Theta]:

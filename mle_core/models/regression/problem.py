@@ -46,8 +46,7 @@ class Subproblem:
         self.held, self.covariates, self.rows = held, covariates, rows
         self.has_intercept = names[:1] == (INTERCEPT,)
         self.spread_is_free = bool(responses.family.unregressed) and not held
-        products = covariates.products if matrix is covariates.matrix else None
-        self.basis = basis or basis_of(matrix, self.has_intercept, products)
+        self.basis = basis or basis_of(matrix, self.has_intercept)
         vectors, offset = self.basis.vectors, responses.offset
         self.absorbed: Array | None = None
         if offset is not None:
@@ -73,7 +72,7 @@ class Subproblem:
     def values(self, line: Array, *other: float) -> dict[str, float]:
         """By name, from coordinates in the basis and perhaps the family's other parameter."""
         line = self.basis.coefficients(line if self.absorbed is None else line - self.absorbed)
-        values = dict(zip(self.names, line.tolist(), strict=True))
+        values = dict(zip(self.names, line.tolist()))  # noqa: B905
         if other:
             values[self.responses.family.unregressed[0].name] = float(*other)
         return values

@@ -1,6 +1,6 @@
 """The rows of a regression without their covariates: what was seen, and its term in ℓ."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -14,6 +14,7 @@ from mle_core.models.regression.terms import Censoring, Terms, terms_of
 from mle_core.numerics.arrays import Array, Indices, Mask
 
 Block = slice | Indices
+_AT_ONCE: Sequence[tuple[Censoring, Block]] = (("exact", slice(None)),)
 
 
 @dataclass(eq=False)
@@ -70,29 +71,33 @@ class Responses:
         }
         return {kind: np.flatnonzero(mask) for kind, mask in masks.items()}
 
-    def blocks(self, length: int) -> Iterator[tuple[Censoring, Block]]:
+    def blocks(self, length: int) -> Sequence[tuple[Censoring, Block]]:
         """The rows, at most `length` at a time and of one kind."""
-        if not self.is_censored:
-            for start in range(0, len(self), length):
-                yield "exact", slice(start, start + length)
-            return
-        for kind, rows in self._kinds.items():
-            for start in range(0, len(rows), length):
-                yield kind, rows[start : start + length]
+        if self.is_censored:
+            return [
+                (kind, rows[start : start + length])
+                for kind, rows in self._kinds.items()
+                for start in range(0, len(rows), length)
+            ]
+        if (count := len(self.weights)) <= length:
+            return _AT_ONCE
+        return [("exact", slice(start, start + length)) for start in range(0, count, length)]
 
     def seen(self, block: Block) -> tuple[Array, Array, Array | float]:
         """What `Terms` needs to know of some rows."""
         trials = 1.0 if self.trials is None else self.trials[block]
         return self.lower[block], self.upper[block], trials
 
-    @cached_property
+    @property
     def constant(self) -> float:
         """The part of ℓ that holds no parameter."""
+        return 0.0 if self.terms.constant is None else self._constant
+
+    @cached_property
+    def _constant(self) -> float:
         total, code = 0.0, self.terms.constant
-        if code is None:
-            return total
         for kind, block in self.blocks(BLOCK):
-            if kind == "exact":
+            if code and kind == "exact":
                 x, _, trials = self.seen(block)
                 total += self.weights[block].dot(code(x, trials)[0])
         return float(total)

@@ -5,9 +5,9 @@ maximum only if columns are collinear or rows are separated. A free spread adds 
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
+from scipy.linalg import blas
 
 from mle_core.models.families.lifetimes import Gamma
 from mle_core.models.families.normal import Normal
@@ -21,7 +21,7 @@ from mle_core.models.regression.responses import Responses
 from mle_core.models.regression.reweighting import WARM_UP_FROM, certain_peak
 from mle_core.models.regression.separation import TIE, separation, unmoved_by
 from mle_core.numerics.arrays import Array
-from mle_core.numerics.matrices import root_of
+from mle_core.numerics.matrices import bordered, root_of
 from mle_core.numerics.stirling import stirling_slopes
 from mle_core.numerics.tolerances import ROUNDING, SEARCH_ERROR, rounding
 from mle_core.sample import Sample
@@ -50,8 +50,8 @@ def solve(problem: Subproblem) -> Found | None:
     collinear = reasons.collinear(problem.names, problem.basis)
     if found.verdict.status is Status.NO_MAXIMUM:
         reason = f"{found.verdict.reason} Besides that: {collinear}"
-        return Found(replace(found.verdict, reason=reason), found.values)
-    verdict = replace(found.verdict, status=Status.NOT_UNIQUE, reason=collinear)
+        return Found(found.verdict._replace(reason=reason), found.values)
+    verdict = found.verdict._replace(status=Status.NOT_UNIQUE, reason=collinear)
     return Found(verdict, found.values)
 
 
@@ -61,10 +61,10 @@ def _in_basis(problem: Subproblem) -> Found | None:
         return _for_counts(problem)
     if not isinstance(responses.family, Normal) or responses.is_censored:
         return _for_measurements(problem)
-    line, mean_square, loglik, root = least_squares(problem.linear)
+    line, mean_square, loglik, root = least_squares(problem.linear, problem.basis.change)
     if problem.held:
         return _at(problem, loglik, root, line)
-    if mean_square < 1e-8 * (math.hypot(*line.tolist()) ** 2 + 1):
+    if mean_square < 1e-8 * ((len(line) and blas.ddot(line, line)) + 1):
         margin, closest = best_line(problem)
         if margin > -TIE:
             return closing_in(problem, closest)
@@ -75,12 +75,12 @@ def _in_basis(problem: Subproblem) -> Found | None:
 def _for_counts(problem: Subproblem) -> Found | None:
     if problem.spread_is_free:
         return _overdispersed(problem)
-    linear, held = problem.linear, problem.held
-    if problem.responses.is_censored or not linear.count or not (peak := certain_peak(linear)):
+    linear = problem.linear
+    reweighs = linear.count and not problem.responses.is_censored
+    if not (peak := reweighs and certain_peak(linear, problem.has_intercept)):
         return _separated(problem) or _peak(problem)
-    line, root = peak
-    loglik = linear.loglik_of(np.append(line, [*held.values()]) if held else line)
-    return _at(problem, loglik, root, line)
+    line, loglik, root = peak
+    return _at(problem, loglik, _for_design(problem, root), line)
 
 
 @np.errstate(all="ignore")
@@ -113,25 +113,28 @@ def _peak(problem: Subproblem, start: Array | None = None, steps: int = 200) -> 
     if (point := _climbed(linear, start, steps)) is None:
         return None
     loglik, _, hessian = restrict(linear.derivatives_of(point), linear.free)
-    return _at(problem, loglik, root_of(hessian), point[:count], *point[linear.free[count:]])
+    root = _for_design(problem, root_of(hessian))
+    return _at(problem, loglik, root, point[:count], *point[linear.free[count:]])
+
+
+def _for_design(problem: Subproblem, root: Array | None) -> Array | None:
+    """A root of −H in the basis, as one in the design's own coefficients."""
+    if root is None:
+        return None
+    change = problem.basis.change
+    return root.dot(change if len(root) == len(change) else bordered(change, 1.0))
 
 
 def _at(
     problem: Subproblem, loglik: Array | float, root: Array | None, line: Array, *other: float
 ) -> Found:
-    """A peak. `root` is of −H in the basis, and is used up."""
+    """A peak. `line` is in the basis, and `root` is of −H in the design's own coefficients."""
     proved = has_one_peak(problem.responses, problem.spread_is_free, problem.has_intercept)
     reason = reasons.ONE_PEAK if proved else HIGHEST_FOUND
-    values, change = problem.values(line, *other), problem.basis.change
-    if root is None or len(line) < len(problem.names):
-        root = None
-    elif other:
-        root[:, :-1] = root[:, :-1].dot(change)
-    else:
-        root = root.dot(change)
+    values = problem.values(line, *other)
     theta = tuple(values.values())
     verdict = Verdict(Status.INTERIOR, reason, theta, loglik=float(loglik), proved=proved)
-    return Found(verdict, values, root)
+    return Found(verdict, values, root if len(line) == len(problem.names) else None)
 
 
 def _separated(problem: Subproblem) -> Found | None:
@@ -177,7 +180,7 @@ def _mean_then_shape(problem: Subproblem) -> Found | None:
     root[-1, -1] = math.sqrt(ratios.size * stirling_slopes(shape)[1] / shape)
     loglik = top.loglik + responses.weights @ np.log(ratios.values / responses.lower)
     line[0] += math.log(scale)
-    return _at(problem, loglik, root, line, shape)
+    return _at(problem, loglik, _for_design(problem, root), line, shape)
 
 
 def _overdispersed(problem: Subproblem) -> Found | None:

@@ -1,7 +1,7 @@
 """One row's term in ℓ as a function of its predictor η, derived from the family's own formulas."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -43,7 +43,9 @@ def _in_predictor(formula: sp.Expr, name: str, link: LinkFunction) -> sp.Expr:
     return formula.replace(sp.log, log)
 
 
-_below_zero = implemented_function("below_zero", lambda z: np.minimum(z, 0.0))
+# Over a few rows, NumPy takes twice as long with a Python number as with one of its own.
+_ONE, _NUMPY_ONE, _NUMPY_ZERO = sp.Symbol("one"), np.ones(()), np.zeros(())
+_below_zero = implemented_function("below_zero", lambda z: np.minimum(z, _NUMPY_ZERO))
 
 
 def _quick(formula: sp.Expr) -> sp.Expr:
@@ -59,7 +61,11 @@ class _Formula:
         self._formula, self._parameters = formula, parameters
 
     def _code(self, outputs: list[sp.Expr]) -> GeneratedCode:
-        return numpy_code([X, TRIALS, *self._parameters], outputs)
+        ready = [
+            each.replace(lambda e: e.is_Add and 1 in e.args, lambda e: e - 1 + _ONE)
+            for each in outputs
+        ]
+        return partial(numpy_code([_ONE, X, TRIALS, *self._parameters], ready), _NUMPY_ONE)
 
     @cached_property
     def value(self) -> GeneratedCode:

@@ -217,3 +217,18 @@ def test_agrees_with_glm_and_survreg(family, link, other, tmp_path):
     # glm's errors come from the expected information, survreg's from the observed.
     information = ours.likelihood.information(ours.theta) if family in _R_FITS else -ours.hessian
     assert_allclose(np.sqrt(np.linalg.inv(information).diagonal()[:5]), theirs[6:], rtol=1e-5)
+
+
+@pytest.mark.parametrize("rows", [40, 400, 3_000, 30_000])
+@pytest.mark.parametrize("events", [(0.5, 0.6), (0.05, 0.1), (0.02, 0.75), (0.98, 0.25)])
+def test_a_small_groups_logit_has_its_closed_form_from_any_start(rows, events):
+    """Fisher's discriminant is near the first two, and far beyond the others."""
+    sizes = np.array([rows * 9 // 10, rows // 10])
+    ones = np.clip(np.rint(sizes * events), 1, sizes - 1)
+    y = np.concatenate([np.arange(size) < count for size, count in zip(sizes, ones, strict=True)])
+    result = fit("bernoulli", y, covariates={"small": np.repeat([0.0, 1.0], sizes)})
+    zeros = sizes - ones
+    logits, variances = np.log(ones / zeros), 1 / ones + 1 / zeros
+    assert_allclose(result.theta, [logits[0], logits[1] - logits[0]], rtol=1e-10, atol=1e-12)
+    assert_allclose(result.covariance.diagonal(), variances.cumsum(), rtol=1e-6)
+    assert_allclose(result.loglik, ones @ np.log(ones / sizes) + zeros @ np.log(zeros / sizes))
