@@ -13,6 +13,9 @@ from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError, ClassEnds, Options, TableEnd
 
 
+_NOTATION = ("over", "under")  # the manual gives these as ways to write an open class
+
+
 def _written(lower: float, upper: float) -> str:
     if np.isinf(lower):
         return f"up to {upper:.10g}"
@@ -20,7 +23,7 @@ def _written(lower: float, upper: float) -> str:
 
 
 def _may_be_one_value(column: Column, ranges: Ranges, row: int, inner: int) -> bool:
-    """Words are not understood. Several make a comparison, but `over 4` is like `exactly 4`."""
+    """Words are not understood. Several make a comparison, but `above 4` is like `exactly 4`."""
     cell, value = column.cell(row), column.values[row]
     if not ranges.inexact[row] or bounds_of(cell) or not (numeral := open_end(cell)):
         return False
@@ -29,6 +32,8 @@ def _may_be_one_value(column: Column, ranges: Ranges, row: int, inner: int) -> b
     if value in (ranges.lower[inner], ranges.upper[inner]):  # its neighbour reaches that value
         return False
     before, _, after = cell.partition(numeral)
+    if before.strip().casefold() in _NOTATION:
+        return False
     one_word = after.strip(" .").isalpha() and (" " in after or bool(split_unit(cell)[1]))
     return len(before.split()) == 1 if before else one_word
 

@@ -45,6 +45,13 @@ class Explorer {
     this.readoutFence = new Fence("lab-for-readout", this.readout);
     this.cardsFence = new Fence("lab-for-cards", this.cards);
     this.fences = [this.readoutFence, this.cardsFence];
+    this.cardsOutOfView = new WeakSet();
+    this.cardWatcher = new IntersectionObserver((entries) => {
+      for (const { target, isIntersecting } of entries) {
+        this.cardsOutOfView[isIntersecting ? "delete" : "add"](target);
+      }
+      this.updateWords(this.cardsOutOfView);
+    });
     this.announcer = html("div", { class: "lab-unseen", role: "status" });
     this.element = html(
       "div",
@@ -173,6 +180,8 @@ class Explorer {
         html("span"),
       );
     this.cards.replaceChildren(...scene.cards.map(card));
+    this.cardWatcher.disconnect();
+    for (const each of this.cards.children) this.cardWatcher.observe(each);
     const asked = scene.cards.map(({ title }) =>
       message.focus?.cards.some((words) => title.startsWith(words)) ?? true
     );
@@ -333,7 +342,7 @@ class Explorer {
     this.panels.forEach((panel) => panel.update());
   }
 
-  updateWords() {
+  updateWords(spared) {
     this.controls.forEach((control) => control.update());
     this.scene.readouts.forEach((readout, i) => {
       const visible = this.shows(readout);
@@ -341,6 +350,7 @@ class Explorer {
       write(this.readout.children[i], visible ? `${fill(readout.text, this.graph)} ` : "");
     });
     this.scene.cards.forEach(({ title, headline, detail }, i) => {
+      if (spared?.has(this.cards.children[i])) return;
       write(this.cards.children[i].children[0], this.veil(title));
       write(this.cards.children[i].children[1], fill(headline, this.graph));
       write(this.cards.children[i].children[2], fill(detail, this.graph));
@@ -362,12 +372,12 @@ class Explorer {
     }
   }
 
-  /** One drag step. Nothing leaves the browser until `commit`, and plots out of view wait. */
+  /** One drag step. Nothing leaves the browser until `commit`, and what is out of view waits. */
   change(values) {
     clearTimeout(this.timer);
     this.fences.forEach((fence) => fence.shut());
     this.assignValues(values);
-    this.updateWords();
+    this.updateWords(this.cardsOutOfView);
     this.panels.forEach((panel) => panel.outOfView || panel.update());
   }
 
@@ -408,6 +418,7 @@ class Explorer {
   close() {
     clearTimeout(this.timer);
     this.observer.disconnect();
+    this.cardWatcher.disconnect();
     this.fences.forEach((fence) => fence.observer.disconnect());
     for (const event of RESHAPING) removeEventListener(event, this.onResize);
     this.onResize = () => {};

@@ -32,6 +32,7 @@ export class Overlay {
   reset(marks, frame, view) {
     Object.assign(this, { frame, view });
     rulerFont = undefined; // a font of the same name may have loaded since
+    this.widths = new Map();
     const { left, top, width, height } = frame;
     assign(this.element, { x: left, y: top, width, height });
     Object.assign(this.element.style, { left: `${left}px`, top: `${top}px` });
@@ -43,7 +44,11 @@ export class Overlay {
       }));
     this.labels = marks
       .filter((mark) => mark.kind === "label")
-      .map((mark) => ({ mark, node: svg("text", this.lettering(mark)) }));
+      .map((mark) => ({
+        mark,
+        node: svg("text", this.lettering(mark)),
+        still: mark.coordinates.every((index) => !view.graph.inputs[index].size),
+      }));
     for (const { mark, node } of [...this.shapes, ...this.labels]) {
       node.classList.toggle("lab-fitted", view.awaitsFit(mark));
     }
@@ -89,19 +94,13 @@ export class Overlay {
     const taken = [];
     const handles = grips.map(([x, y]) => ({ x, y, w: fontSize, h: fontSize }));
     for (const label of this.labels) {
-      const { mark, node } = label;
+      const { mark, node, still } = label;
       const text = this.view.shows(mark) ? fill(mark.text, graph) : "";
-      // A label that moves is placed beside its handle already.
-      const still = mark.coordinates.every((index) => !graph.inputs[index].size);
       // A contour's label has no other spot, so it gives way wherever it would crowd another.
       const crowd = still && mark.role === "likelihood" && mark.side === "centre"
         ? [...arrows, ...taken.map((box) => ({ ...box, w: box.w + fontSize, h: 1.5 * box.h }))]
         : taken;
-      const pattern = text.replace(/\d/g, "0"); // every digit is as wide as any other
-      if (label.pattern !== pattern) {
-        Object.assign(label, { pattern, width: this.widthOf(pattern) });
-      }
-      const box = text && this.place(label, still ? [...crowd, ...handles] : crowd);
+      const box = text && this.place(mark, this.widthOf(text), crowd, handles, still);
       show(node, box);
       if (!box) continue;
       taken.push(box);
@@ -113,13 +112,17 @@ export class Overlay {
   }
 
   widthOf(text) {
-    const font = `600 ${this.view.fontSize}px ${this.view.font}`;
-    if (rulerFont !== font) ruler.font = rulerFont = font;
-    return ruler.measureText(text).width;
+    const pattern = text.replace(/\d/g, "0"); // every digit is as wide as any other
+    if (!this.widths.has(pattern)) {
+      const font = `600 ${this.view.fontSize}px ${this.view.font}`;
+      if (rulerFont !== font) ruler.font = rulerFont = font;
+      this.widths.set(pattern, ruler.measureText(pattern).width);
+    }
+    return this.widths.get(pattern);
   }
 
   /** The free spot nearest to where the label asks to be; none if the panel has no room. */
-  place({ mark, width: w }, taken) {
+  place(mark, w, taken, handles, still) {
     const { graph, fontSize } = this.view;
     const { width, height } = this.frame;
     const [x, y] = this.pixels(mark.coordinates.map((index) => graph.value(index)), 0);
@@ -128,12 +131,14 @@ export class Overlay {
     const [dx, dy] = SIDES[mark.side];
     // A label centred on its point, as on a contour, would mislead anywhere else.
     const steps = mark.side === "centre" ? [0] : [0, 1, -1, 2, -2, 3];
-    const spots = steps.map((step) => ({
-      w,
-      h,
-      x: clamp(x + dx * (w / 2 + 0.6 * fontSize), w / 2 + 3, width - w / 2 - 3),
-      y: clamp(y + dy * h + step * (dy || 1) * (h + 1), h / 2 + 1, height - h / 2 - 1),
-    }));
-    return spots.find((spot) => !taken.some((box) => overlap(spot, box)));
+    const across = clamp(x + dx * (w / 2 + 0.6 * fontSize), w / 2 + 3, width - w / 2 - 3);
+    const spot = { w, h, x: across, y };
+    const covers = (box) => overlap(spot, box);
+    for (const step of steps) {
+      spot.y = clamp(y + dy * h + step * (dy || 1) * (h + 1), h / 2 + 1, height - h / 2 - 1);
+      // The first spot of a label that moves is beside its own handle, and may touch it.
+      if (!taken.some(covers) && !((still || step) && handles.some(covers))) return spot;
+    }
+    return null;
   }
 }
