@@ -205,7 +205,7 @@ def test_blocks_are_found_among_other_columns(text):
         ("1|1/2|1/exactly 3|1", "is exactly 3", [1, 2, 3]),
         ("80-90|1/90-99|1/exactly 100|1", "is exactly 100", [(80, 90), (90, 99), 100]),
         ("1|1/2|1/etwa 3|1", "exactly 3", [1, 2, 3]),
-        ("ca. 0|1/1|1/2|1/over 3|1", "exactly 0, and “over 3” is 3", [0, 1, 2, (3, INF)]),
+        ("ca. 0|1/1|1/2|1/über 3|1", "exactly 0, and “über 3” is 3", [0, 1, 2, (3, INF)]),
     ],
 )
 def test_words_round_an_end_value_do_not_make_it_an_open_class(rows, words, expected):
@@ -214,6 +214,11 @@ def test_words_round_an_end_value_do_not_make_it_an_open_class(rows, words, expe
 
 def test_a_first_class_that_compares_is_open_with_no_question():
     assert observations(chosen("x|Freq/at most 1|1/2|1/3|1").sample) == [(-INF, 1), 2, 3]
+
+
+def test_the_manuals_own_words_for_open_classes_need_no_question():
+    sample = chosen("x|Freq/Under 2|1/2|1/3|1/over 4|1").sample
+    assert observations(sample) == [(-INF, 2), 2, 3, (4, INF)]
 
 
 def test_classes_run_on_from_block_to_block():
