@@ -199,3 +199,56 @@ def test_words_that_change_in_a_drag_keep_their_room_and_never_spill(visitor):
     words, room = np.array(seen).T
     assert np.ptp(words) > 10, "this page no longer breaks a line as the probe moves"
     assert (room >= words).all() and (np.diff(room) >= 0).all()
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_the_dot_follows_the_pointer_and_can_be_taken_up_where_it_was_left(visitor):
+    visit = visitor().open("normal")
+    dot = visit.probe.locator("..").locator("polyline").last
+    x, y = centre(visit.probe)
+    for shift in (30, 60):
+        visit.drag(30, 0)
+        assert centre(dot) == approx((x + shift, y), abs=2)
+        visit.page.mouse.up()
+        visit.settle()
+        assert centre(visit.probe) == approx((x + shift, y), abs=2)
+
+
+def test_the_focus_ring_moves_with_the_dot_at_each_key(visitor):
+    visit = visitor().open("normal")
+    visit.probe.focus()
+    x, y = centre(visit.probe)
+    visit.page.keyboard.press("Shift+ArrowRight")
+    dot = centre(visit.probe.locator("..").locator("polyline").last)
+    assert dot[0] > x + 5 and centre(visit.probe) == approx(dot, abs=1)
+
+
+def test_a_card_that_comes_into_view_during_a_drag_is_up_to_date(visitor):
+    visit = visitor(390, 750).open("")
+    visit.page.get_by_role("button", name="Show the answer").click()
+    visit.settle()
+    card = visit.page.locator(".lab-card").first
+    expect(card).not_to_be_in_viewport()
+    before = card.inner_text()
+    visit.drag(20, 0)
+    card.scroll_into_view_if_needed()
+    expect(card).not_to_have_text(before, use_inner_text=True)
+    during = card.inner_text()
+    visit.page.mouse.up()
+    visit.settle()
+    assert card.inner_text() == during
+
+
+def test_no_height_is_written_over_a_reading(visitor):
+    for mu in np.arange(7.5, 16, 1.4):
+        stage = visitor(390, 750).open(f"?at.mu={mu:.1f}").page.locator(".lab-stage").first
+        labels = [each.bounding_box() for each in stage.locator(".lab-overlay text:visible").all()]
+        readings = [centre(each) for each in stage.get_by_test_id("observation").all()]
+        assert len(readings) == 5 and len(labels) > 4
+        for box in labels:
+            across, down = np.subtract(readings, (box["x"], box["y"])).T
+            assert not ((across > 0) & (across < box["width"]) & (abs(down - 7) < 11)).any(), mu

@@ -13,8 +13,9 @@ def test_drag_guess_and_reveal(visitor):
     visit = visitor().open("")
     estimate = visit.findings.get_by_text("μ = 12.4 g")
     expect(estimate).to_be_hidden()
+    box = visit.probe.bounding_box()
     visit.drag(150, 0)
-    visit.drag(-30, 0)
+    visit.page.mouse.move(box["x"] + box["width"] / 2 + 120, box["y"])
     visit.page.mouse.up()
     visit.wait_for_link("at.mu")
     assert float(visit.link["at.to"]) > float(visit.link["at.mu"]) > 12

@@ -378,7 +378,7 @@ class Explorer {
     this.fences.forEach((fence) => fence.shut());
     this.assignValues(values);
     this.updateWords(this.cardsOutOfView);
-    this.panels.forEach((panel) => panel.outOfView || panel.update());
+    this.panels.forEach((panel) => panel.outOfView || panel.update(true));
   }
 
   update() {

@@ -28,6 +28,8 @@ export class Handles {
 
   reset(specs, frame, view) {
     Object.assign(this, { specs, frame, view, places: [] });
+    // The overlay draws a probe's dot, so its node shows only a guide's ring or the focus.
+    this.ringed = specs.map((spec) => view.movesData(spec) || view.wanted.includes(spec));
     // Nodes are kept, so that a redraw in the middle of a drag takes neither focus nor grip.
     this.nodes.splice(specs.length).forEach((node) => node.remove());
     specs.forEach((spec, index) => {
@@ -56,10 +58,13 @@ export class Handles {
     return [x, y].map((node, axis) => clamp(pixel(node, axis) || 0, 0, size[axis]));
   }
 
-  /** Move each handle to its place, and return the places. */
-  update() {
+  /** Move each handle to its place, and return the places. `midDrag`, the unseen ones wait. */
+  update(midDrag) {
+    const focused = this.held === null && document.activeElement;
     return this.nodes.map((node, index) => {
       const [x, y] = this.position(index);
+      const seen = node === focused || this.ringed[index];
+      if (midDrag && !seen) return [x, y];
       const place = `translate(${this.frame.left + x}px, ${this.frame.top + y}px)`;
       if (this.places[index] !== place) node.style.transform = this.places[index] = place;
       return [x, y];

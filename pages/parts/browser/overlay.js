@@ -2,7 +2,7 @@
 
 import { assign, show, svg, write } from "./dom.js";
 import { clamp, commonLength, item } from "./live.js";
-import { outline, style } from "./shapes.js";
+import { outline, point, style } from "./shapes.js";
 import { fill } from "./text.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -10,8 +10,18 @@ let rulerFont;
 const overlap = (a, b) =>
   Math.abs(a.x - b.x) < (a.w + b.w) / 2 + 2 && Math.abs(a.y - b.y) < (a.h + b.h) / 2;
 const BEADS = 12;
-/** Far out of sight. While a layer's bounds stay the same, Chromium only repaints it. */
-const BOUNDS = { x: -3e4, y: -3e4, width: 6e4, height: 6e4, fill: "none", stroke: "gray" };
+/** The diameters of a probe's dot, in pixels. */
+const [HALO, RIM, CORE] = [25, 15.4, 11.2];
+
+/** Unseen, and round all that moves: while its bounds stay the same, Chromium only repaints. */
+const bounds = ({ width, height }, margin) =>
+  svg("rect", {
+    x: -margin,
+    y: -margin,
+    width: width + 2 * margin,
+    height: height + 2 * margin,
+    "fill-opacity": 0,
+  });
 
 /** An arrow as a row of small boxes. */
 const beads = ([x0, y0, x1, y1]) =>
@@ -28,8 +38,8 @@ export class Overlay {
     this.element = svg("svg", { class: "lab-overlay", "aria-hidden": "true" });
   }
 
-  /** Start again for `marks`, over the plotting area that `frame` describes. */
-  reset(marks, frame, view) {
+  /** Start again for `marks` and the dots of `handles`, over the area that `frame` describes. */
+  reset({ marks, handles }, frame, view) {
     Object.assign(this, { frame, view });
     rulerFont = undefined; // a font of the same name may have loaded since
     this.widths = new Map();
@@ -52,8 +62,30 @@ export class Overlay {
     for (const { mark, node } of [...this.shapes, ...this.labels]) {
       node.classList.toggle("lab-fitted", view.awaitsFit(mark));
     }
-    const nodes = [...this.shapes, ...this.labels].map(({ node }) => node);
-    this.element.replaceChildren(...nodes, svg("rect", BOUNDS));
+    this.dots = handles.map((handle) => ({
+      discs: view.offers(handle) && !view.movesData(handle) ? this.discs() : [],
+    }));
+    const nodes = (parts) => parts.map(({ node }) => node);
+    this.element.replaceChildren(
+      svg("svg", { width, height }, ...nodes(this.shapes), bounds(frame, 3e4)),
+      bounds(frame, HALO * view.scale),
+      ...nodes(this.labels),
+      ...this.dots.flatMap(({ discs }) => discs),
+    );
+  }
+
+  /** Each is the round ends of a short line. A circle would be styled again at every move. */
+  discs() {
+    const { scale, background } = this.view;
+    const disc = (size, stroke, opacity = 1) =>
+      svg("polyline", {
+        stroke,
+        "stroke-opacity": opacity,
+        "stroke-width": size * scale,
+        "stroke-linecap": "round",
+      });
+    const colour = this.view.colour("probe");
+    return [disc(HALO, colour, 0.25), disc(RIM, background), disc(CORE, colour)];
   }
 
   lettering(mark) {
@@ -79,6 +111,7 @@ export class Overlay {
   /** `grips` are the pixel positions of the panel's handles. */
   update(grips) {
     const { graph, scale, fontSize } = this.view;
+    this.moveDots(grips);
     const arrows = [];
     for (const shape of this.shapes) {
       const visible = this.view.shows(shape.mark);
@@ -105,10 +138,19 @@ export class Overlay {
       if (!box) continue;
       taken.push(box);
       write(node, text);
-      if (label.x === box.x && label.y === box.y) continue;
-      Object.assign(label, { x: box.x, y: box.y });
-      assign(node, { x: box.x.toFixed(1), y: box.y.toFixed(1) });
+      if (label.x !== box.x) node.setAttribute("x", (label.x = box.x).toFixed(1));
+      if (label.y !== box.y) node.setAttribute("y", (label.y = box.y).toFixed(1));
     }
+  }
+
+  moveDots(grips) {
+    this.dots.forEach((dot, i) => {
+      const [x, y] = grips[i];
+      if (dot.x === x && dot.y === y) return;
+      Object.assign(dot, { x, y });
+      const points = `${point(x, y)} ${point(x + 0.1, y)}`;
+      for (const disc of dot.discs) disc.setAttribute("points", points);
+    });
   }
 
   widthOf(text) {

@@ -129,7 +129,7 @@ export class Panel {
     const frame = this.view.plotly ? this.drawFlat(figure) : this.drawSketch(figure);
     this.titles?.remove();
     this.plot.append(this.titles = axisTitles(figure.layout, frame));
-    this.overlay.reset(this.spec.marks, frame, this.view);
+    this.overlay.reset(this.spec, frame, this.view);
     this.handles.reset(this.spec.handles, frame, this.view);
     this.ready = true;
   }
@@ -176,10 +176,10 @@ export class Panel {
     for (const { mark, node } of this.entries) show(node, this.view.shows(mark));
   }
 
-  update() {
+  update(midDrag = false) {
     if (!this.ready) return;
     this.updateLegend();
-    this.overlay.update(this.handles.update());
+    this.overlay.update(this.handles.update(midDrag));
   }
 
   remove() {

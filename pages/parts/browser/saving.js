@@ -57,15 +57,10 @@ function panelsAsSvg(view) {
   };
   const layers = view.panels.filter((panel) => panel.ready).flatMap((panel) => {
     const drawn = [...panel.plot.querySelectorAll("svg.main-svg"), panel.overlay.element];
-    const copies = drawn.map((node) => assign(node.cloneNode(true), { ...place(node), style: "" }));
-    copies.slice(0, -1).forEach((figure) => assign(figure, { overflow: "visible" }));
-    const dots = panel.handles.nodes.filter((node) => node.dataset.testid !== "observation").map(
-      place,
-    ).map(({ x, y, width }) => {
-      const ring = { fill: view.colour("probe"), stroke: view.background, "stroke-width": 2 };
-      return svg("circle", { cx: x + width / 2, cy: y + width / 2, r: 7 * view.scale, ...ring });
-    });
-    return [...captionParts(panel, view, place), ...copies, ...dots];
+    const copies = drawn.map((node) =>
+      assign(node.cloneNode(true), { ...place(node), style: "", overflow: "visible" })
+    );
+    return [...captionParts(panel, view, place), ...copies];
   });
   // The last label on an axis may overhang its panel.
   const [width, height] = [origin.width + view.fontSize, origin.height];

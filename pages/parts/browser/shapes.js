@@ -5,7 +5,7 @@ import { clamp } from "./live.js";
 const FAR = 20000;
 // Whole numbers turn into text many times faster than decimals do.
 const tenths = (pixel) => `${Math.round(10 * clamp(pixel, -FAR, FAR))}e-1`;
-const point = (x, y) => `${tenths(x)},${tenths(y)}`;
+export const point = (x, y) => `${tenths(x)},${tenths(y)}`;
 
 const circle = (x, y, r) =>
   `M${point(x - r, y)}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
