@@ -12,7 +12,6 @@ from mle_core.reading.columns import Column, Ranges
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError, ClassEnds, Options, TableEnd
 
-
 _NOTATION = ("over", "under")  # the manual gives these as ways to write an open class
 
 

@@ -221,7 +221,7 @@ def test_the_dot_follows_the_pointer_and_can_be_taken_up_where_it_was_left(visit
 def test_the_focus_ring_moves_with_the_dot_at_each_key(visitor):
     visit = visitor().open("normal")
     visit.probe.focus()
-    x, y = centre(visit.probe)
+    x, _ = centre(visit.probe)
     visit.page.keyboard.press("Shift+ArrowRight")
     dot = centre(visit.probe.locator("..").locator("polyline").last)
     assert dot[0] > x + 5 and centre(visit.probe) == approx(dot, abs=1)
