@@ -31,6 +31,8 @@ from mle_core.search.newton import climb
 from mle_core.search.runaway import HIGHEST_FOUND
 from mle_core.search.verdict import Status, Verdict, no_maximum
 
+_SMALL_SIZES = np.logspace(0, -20, 6)
+
 
 def has_one_peak(responses: Responses, spread_is_free: bool, has_intercept: bool) -> bool:
     """Whether ℓ is concave in some parameters, or its likelihood equations have one solution."""
@@ -201,6 +203,10 @@ def _overdispersed(problem: Subproblem) -> Found | None:
         found = _peak(problem, np.append(line, size), steps=60 if sure else 25)
         if found and found.verdict.loglik > floor:
             return found
+    # Those climbs may have failed for want of steps, where the peak is at a tiny size.
+    starts = np.array([np.append(line, size) for size in _SMALL_SIZES])
+    if (heights := problem.linear.loglik_of(starts)).max() > floor:
+        return _peak(problem, starts[heights.argmax()])
     if sure:
         return None
     verdict = no_maximum(reasons.NO_MORE_THAN_POISSON, limit.verdict.loglik, {})

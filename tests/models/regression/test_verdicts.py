@@ -283,3 +283,21 @@ def test_a_column_may_share_a_parameters_name():
 def test_refusals(family, arguments, words):
     with pytest.raises(DataError, match=words):
         fit(family, [0, 1, 2], **arguments)
+
+
+@pytest.mark.parametrize("seed", [0, 3, 9])
+def test_a_censored_negative_binomials_peak_at_a_tiny_size_is_found(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=30)
+    y, cut = rng.negative_binomial(3, 3 / (3 + np.exp(2 + 0.4 * x))) * 1e8, rng.random(30) < 0.25
+
+    def minus_loglik(point):
+        size, mean = np.exp(point[1]), np.exp(0.3 + point[0] * x)
+        law = stats.nbinom(size, size / (size + mean))
+        return -np.where(cut, law.logsf(y), law.logpmf(y)).sum()
+
+    best = optimize.minimize(minus_loglik, [0, -20], method="Nelder-Mead")
+    held = {"intercept": 0.3}
+    result = fit("negative_binomial", y, covariates={"x": x}, censored=cut, fixed=held)
+    assert result.status == "interior"
+    assert result.loglik == pytest.approx(-best.fun, abs=1e-3)
