@@ -252,3 +252,13 @@ def test_no_height_is_written_over_a_reading(visitor):
         for box in labels:
             across, down = np.subtract(readings, (box["x"], box["y"])).T
             assert not ((across > 0) & (across < box["width"]) & (abs(down - 7) < 11)).any(), mu
+
+
+def test_a_focus_ring_from_the_keyboard_follows_the_mouse(visitor):
+    visit = visitor().open("normal")
+    visit.probe.focus()
+    visit.page.keyboard.press("ArrowRight")
+    visit.drag(40, 0)
+    dot = centre(visit.probe.locator("..").locator("polyline").last)
+    assert visit.probe.evaluate("probe => probe.matches(':focus-visible')")
+    assert centre(visit.probe) == approx(dot, abs=1)

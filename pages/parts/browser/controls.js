@@ -35,6 +35,7 @@ function playButtons({ name, low, high, step }, view) {
     if (!play.isConnected) return stop();
     if (view.graph.state[name] >= high) return go(high);
     view.change({ [name]: view.graph.state[name] + step });
+    view.update(); // no finger is busy, so one may reach for a handle
   };
   const toggle = () => {
     if (timer) return go(view.graph.state[name]);

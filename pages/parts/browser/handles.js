@@ -60,7 +60,7 @@ export class Handles {
 
   /** Move each handle to its place, and return the places. `midDrag`, the unseen ones wait. */
   update(midDrag) {
-    const focused = this.held === null && document.activeElement;
+    const focused = (this.held === null || this.outlined) && document.activeElement;
     return this.nodes.map((node, index) => {
       const [x, y] = this.position(index);
       const seen = node === focused || this.ringed[index];
@@ -94,6 +94,7 @@ export class Handles {
     this.tapOnly = event.pointerType === "touch" && !onHandle;
     this.stage.setPointerCapture(event.pointerId);
     this.nodes[this.held].focus({ preventScroll: true, focusVisible: false });
+    this.outlined = this.nodes[this.held].matches(":focus-visible");
     event.preventDefault();
     if (!onHandle) this.follow(event);
   }
