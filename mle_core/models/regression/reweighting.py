@@ -62,7 +62,7 @@ def _discriminant(linear: Linear) -> Array | None:
 
 
 def _stationary(linear: Linear, start: Array | None, last: float) -> Peak | None:
-    """The point after the first step shorter than `last`, with the root of −H before it."""
+    """The point after the first step shorter than `last`, ℓ there, and −H's root before it."""
     responses, held = linear.responses, tuple(linear.fixed.values())
     line = linear.least_squares(responses.guesses()) if start is None else start
     density, offset, weights = responses.terms.density, responses.offset, responses.weights
@@ -93,7 +93,7 @@ def _stationary(linear: Linear, start: Array | None, last: float) -> Peak | None
             break
     else:
         return None
-    loglik = responses.constant
+    loglik = responses.constant  # `loglik_of` would slice the blocks again, which small fits feel
     for block, vectors, x, _, trials in blocks:
         eta = line.dot(np.ascontiguousarray(vectors))
         terms = density.value(x, trials, eta if offset is None else eta + offset[block], *held)
