@@ -21,6 +21,7 @@ _MOST_STEPS = 16
 _TINY_STEP, _ROUGH_STEP = 1e-8, 1e-2
 #: No count's term has a curvature more than this many times its slope, short of underflow.
 _SHARPEST = 1e3
+_WIDE = 10  # columns, beyond which a symmetric product repays the square roots that it needs
 _STEEPEST = 2.0  # the standard deviation of η along a discriminant that is still a safe start
 
 
@@ -69,7 +70,7 @@ def _stationary(linear: Linear, start: Array | None, last: float) -> Peak | None
     blocks = [
         (b, linear.vectors[:, b], *responses.seen(b)) for _, b in responses.blocks(linear.block)
     ]
-    slopes = density.slopes
+    slopes, count = density.slopes, len(line)
     for _ in range(_MOST_STEPS):
         curvature = score = lower = _NOTHING
         for block, vectors, x, _, trials in blocks:
@@ -79,9 +80,10 @@ def _stationary(linear: Linear, start: Array | None, last: float) -> Peak | None
                 first, second = first * weights[block], second * weights[block]
             score = vectors.dot(first) if score is _NOTHING else score + vectors.dot(first)
             del eta, first  # with few columns, each is a large share of the memory
-            scaled = np.sqrt(second)[None].repeat(len(line), 0)  # broadcasting would add a buffer
+            second = np.sqrt(second) if count > _WIDE else second
+            scaled = second[None].repeat(count, 0)  # broadcasting would add a buffer
             scaled *= vectors
-            part = scaled.dot(scaled.T)
+            part = scaled.dot(scaled.T if count > _WIDE else vectors.T)
             curvature = part if curvature is _NOTHING else curvature + part
             del second, scaled
         lower, failed = lapack.dpotrf(curvature.T, 1, 1, 1)
