@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import chdtrc, kl_div
 
 from mle_core.errors import DataError
+from mle_core.fitting.summary import Summarised, Summary
 from mle_core.formatting import plain
 from mle_core.models.direct.cells import CellLikelihood
 from mle_core.models.regression import Regression
@@ -35,7 +36,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Goodness:
+class Goodness(Summarised):
     """The fit against the best possible one. `df` is `possible` less `totals` and `fitted`."""
 
     cells: tuple[Cell, ...]
@@ -109,6 +110,14 @@ class Goodness:
             cells = "One cell expects" if sparse == 1 else f"{sparse} cells expect"
             notes.append(f"{cells} fewer than {USUAL_LEAST:g}, so the p-values are only rough.")
         return notes
+
+    def summary(self) -> Summary:
+        p_values = [f", p = {plain(p)}" for p in self.p_values or ()] or ["", ""]
+        statistics = zip(("X²", "G²"), (self.pearson, self.deviance), p_values, strict=True)
+        lead = [f"{name} = {plain(round(at, 9))}, df = {self.df}{p}" for name, at, p in statistics]
+        rows = [[label, plain(seen, 10), plain(due, 6)] for label, seen, due in self.cells]
+        table = [["Cell", "Observed", "Expected"], *rows]
+        return Summary("Observed against expected counts", lead, table, self.notes)
 
 
 def goodness_of_fit(result: "FitResult", least: float = USUAL_LEAST) -> Goodness:

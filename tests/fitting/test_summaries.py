@@ -22,6 +22,15 @@ def test_a_notebook_shows_the_terminals_words():
         assert unescape(re.sub("<[^>]*>", " ", each._repr_html_())).split() == str(each).split()
 
 
+def test_observed_against_expected_prints_its_statistics_and_cells():
+    table = fit("poisson", [0, 1, 2, 3, 4], weights=[109, 65, 22, 3, 1]).goodness_of_fit()
+    lines = str(table).splitlines()  # the figures are those of scipy.stats.power_divergence
+    assert lines[1:3] == ["X² = 0.06278, df = 1, p = 0.8021", "G² = 0.06249, df = 1, p = 0.8026"]
+    assert lines[6].split() == ["1", "65", "66.2888"]
+    assert "<td>2 or more</td>" in table._repr_html_()
+    assert "p =" not in str(fit("poisson", [0, 1, 2]).goodness_of_fit())
+
+
 def test_a_name_stays_text():
     name = "<img src=x>\x1b[2J\n"
     summary = Summary(name, [name], [[name, name], [name, name]], [name])
