@@ -18,7 +18,7 @@ from mle_core import markup
 from mle_core.course import LESSONS
 from mle_core.errors import DataError
 from mle_core.teaching import light_pages
-from mle_core.teaching.links import open_link
+from mle_core.teaching.links import UnansweredError, open_link
 
 FORMAT = 1
 MOST_BYTES = 2**20
@@ -122,7 +122,12 @@ class LessonFile:
 
     def _settle(self, token: Token, root: str | None) -> None:
         if token.type == "share_link":
-            shown = light_pages.linked(open_link(token.content), root)
+            try:
+                shown = light_pages.linked(open_link(token.content), root)
+            except UnansweredError as doubt:
+                if root is None:
+                    raise
+                shown = light_pages.unanswered(doubt, root)
             token.type, token.content = "html_block", shown
         elif token.type == "front_matter":
             _check_format(token.content)

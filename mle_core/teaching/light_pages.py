@@ -9,7 +9,7 @@ from mle_core.app_files import light_files
 from mle_core.course import PRACTICE
 from mle_core.lessons.stage import Stage, with_scene
 from mle_core.practice.problem import NO_MLE, MultipleChoice, Number, Problem
-from mle_core.teaching.links import address_of
+from mle_core.teaching.links import UnansweredError, address_of
 
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -106,10 +106,18 @@ def _problem(stage: Stage, root: str | None) -> str:
     return f'<section class="lab-problem">{"".join(parts)}</section>'
 
 
+def _way_in(stage: Stage, root: str, attributes: str = "") -> str:
+    address, title = escape(address_of(stage, root)), escape(stage.lesson.title)
+    return f'<p class="lab-source"><a href="{address}"{attributes}>Open this in “{title}” →</a></p>'
+
+
 def linked(stage: Stage, root: str | None) -> str:
     """What stands in a text for a share link: its explorer, or its practice problem."""
     shown = explorer(stage, root) if stage.scene else _problem(stage, root)
-    if root is None:
-        return shown
-    address, title = escape(address_of(stage, root)), escape(stage.lesson.title)
-    return f'{shown}<p class="lab-source"><a href="{address}">Open this in “{title}” →</a></p>'
+    return shown if root is None else shown + _way_in(stage, root)
+
+
+def unanswered(doubt: UnansweredError, root: str) -> str:
+    """What stands for an explorer until its question is answered, which takes the full page."""
+    note = f'<p class="lab-note lab-warning">{escape(str(doubt))}</p>'
+    return note + _way_in(doubt.stage, root, ' target="_blank"')

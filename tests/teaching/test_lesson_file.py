@@ -1,6 +1,6 @@
 import json
 import os
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
@@ -75,6 +75,28 @@ def test_every_fault_is_reported_with_its_line(tmp_path, newline):
     lines = str(refusal.value).splitlines()
     for number, (line, words) in enumerate(zip(lines, faults.values(), strict=True)):
         assert line.startswith(f"week3.md, line {4 + 3 * number}: ") and words in line
+
+
+BLANK = "Tube,Mass%0ABlank,1%0AS1,5%0AS2,6%0AS3,8%0AS4,6"
+
+
+@pytest.mark.parametrize(
+    ("link", "path"),
+    [
+        (f"/fit?source=paste&data={BLANK}", "fit"),
+        (f"/normal?data={BLANK}", "normal"),
+        (f"/intervals?from=fit&fit.source=paste&fit.data={BLANK}", "fit"),
+    ],
+)
+def test_a_link_that_meets_a_newer_question_shows_it_and_keeps_its_data(tmp_path, link, path):
+    lesson = written(tmp_path, f"/bus\n\n{link}\n")
+    shown = page(lesson)
+    assert len(shown.select("[data-light=explorer]")) == 1
+    assert "“Blank,1”" in shown.select_one(".lab-warning").text
+    address = unquote(shown.select("a")[-1]["href"])
+    assert address.startswith(f"./{path}?") and address.endswith(unquote(BLANK))
+    with pytest.raises(DataError, match=r"line 3: .*“Blank,1”.*answer"):
+        lesson.html(None)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from mle_core.practice import Code, Outcome
 from mle_core.practice.progress import tidy
 from mle_core.teaching import light_pages
 from mle_core.teaching.lesson_file import LessonFile
-from mle_core.teaching.links import shared_stage
+from mle_core.teaching.links import UnansweredError, shared_stage
 from mle_core.teaching.served import served
 from pages.parts.host import assets
 from pages.parts.routes import body_of
@@ -43,6 +43,9 @@ def refusal_page(words: str, root: str, status: int = 422) -> Response:
 async def _page_or_refusal(make: Callable[[], Response], root: str) -> Response:
     try:
         return await Task().start(make)
+    except UnansweredError as doubt:
+        body = light_pages.unanswered(doubt, root)
+        return light_page(doubt.stage.lesson.title, body, "text", root, plotly=False)
     except DataError as refusal:
         return refusal_page(str(refusal), root)
 
