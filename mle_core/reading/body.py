@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 
 import numpy as np
 
@@ -37,6 +37,7 @@ LONGEST_BLOCK = 30
 _MOST_GROUPS = 12
 _MOST_ROWS_GROUPED = 100_000
 _FAR = 6.0
+_FEWEST_IN_A_SERIES = 3
 
 
 def _breaks(grid: Grid, body: list[int]) -> set[int]:
@@ -62,8 +63,8 @@ class Body:
         self, grid: Grid, layout: Layout, columns: list[Column], percentages: bool = False
     ) -> None:
         self.grid, self.layout, self.count = grid, layout, len(layout.body)
-        self.percentages = percentages
-        """Whether they count among a column's statistics."""
+        self.columns, self.percentages = columns, percentages
+        """Whether percentages count among a column's statistics."""
         self.numeric = [column for column in columns if column.is_numeric]
         self.labels = [
             Labels(
@@ -200,7 +201,7 @@ class Body:
         whole = float(sum(map(np.nansum, columns))) if self.percentages else None
         return [Statistics.of(column, every, whole) for column in columns]
 
-    def outside_the_series(self) -> Mask:
+    def _outside_the_series(self) -> Mask:
         """The few rows, if any, whose labels are not of the series that names all the others."""
         numbers = self.figures[:, 0]
         if self.labels and not self.labels[0].trails:
@@ -210,7 +211,75 @@ class Body:
             in_series = ~np.isin(np.arange(self.count), words)
             in_series &= (np.diff(numbers[in_series & self.is_data]) == 1).all()
         members, others = in_series & self.is_data, ~in_series & self.is_data
-        return np.asarray(others & (members.sum() >= max(3, 2 * others.sum())))
+        return np.asarray(others & (members.sum() >= max(_FEWEST_IN_A_SERIES, 2 * others.sum())))
+
+    def beyond_the_series(self) -> set[int]:
+        """The rows whose label is outside the series, with all its values outside their range."""
+        if not (strangers := self._outside_the_series()).any():
+            return set()
+        usual = self.figures[self.is_data & ~strangers]
+        beyond = (self.figures < np.fmin.reduce(usual)) | (self.figures > np.fmax.reduce(usual))
+        names = {row: self.cells(row)[0] for row in np.flatnonzero(strangers).tolist()}
+        if self.labels and not self.labels[0].trails:
+            names = {row: self.labels[0].cells[row] for row in names}
+        ordinary = {name for row, name in names.items() if not beyond[row].any()}
+        return {row for row, name in names.items() if name not in ordinary}
+
+    @np.errstate(all="ignore")
+    def near_nothing(self) -> set[int]:
+        """A row with a name to itself that reads almost 0, far below the rest, as a blank does."""
+        if not self.labels or self.labels[0].trails or self.labels[0].series:
+            return set()
+        labels, found = self.labels[0], set()
+        for column in self.figures.T:
+            rows = np.flatnonzero(self.is_data & ~np.isnan(column))
+            if len(rows) <= _FEWEST_IN_A_SERIES:
+                continue
+            row = int(rows[column[rows].argmin()])
+            value, rest = float(column[row]), column[rows[rows != row]]
+            if 10 * abs(value) < rest.min() and labels.counts[labels.cells[row]] == 1:
+                others = Statistics.of(rest, every=False)
+                if others and others.sd and others.distance(value) > _FAR:
+                    found.add(row)
+        return found
+
+    @np.errstate(all="ignore")
+    def may_hold_percentages(self) -> bool:
+        """Whether a row could give the columns' shares, or that of the ones in a 0/1 column."""
+        figures, width = self.figures, len(self.numeric)
+        binary = np.isin(figures, (0, 1))
+        others = ~binary & ~np.isnan(figures)
+        if (others.any(axis=0) & (binary.sum(axis=0) > others.sum(axis=0))).any():
+            return True
+        if width == 1:
+            return False
+        whole = np.flatnonzero(np.abs(np.nansum(figures, axis=1) - 100) <= width / 2).tolist()
+        return bool(np.isnan(figures[-LONGEST_BLOCK:]).any()) or any(
+            self.count - row <= LONGEST_BLOCK
+            or self.ends_section(row)
+            or self.sign(row) >= Sign.ODD
+            for row in whole
+        )
+
+    def namesakes(self, rows: Collection[int]) -> Iterator[list[int]]:
+        """For each word that sets one of `rows` apart and comes again, the rows that have it."""
+        marked = [
+            (
+                each.cells,
+                [r for r in rows if each.sign(r) >= Sign.ODD or _SAYS_SO.fullmatch(each.cells[r])],
+            )
+            for each in self.labels
+        ]
+        if displaced := self.displaced.intersection(rows):
+            marked += [(c.text.tolist(), [*displaced]) for c in self.numeric if c.text is not None]
+        for cells, apart in marked:
+            groups: dict[str, list[int]] = {
+                cells[row]: [] for row in apart if is_label(cells[row] or "")
+            }
+            for row, cell in enumerate(cells if groups else ()):
+                if cell in groups:
+                    groups[cell].append(row)
+            yield from (group for group in groups.values() if len(group) > 1)
 
     def ratio(self, row: int, references: list[Reference]) -> float:
         figures = self.figures[row].tolist()

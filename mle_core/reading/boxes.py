@@ -59,7 +59,7 @@ def _ask_about_rows_left_out(reading: Reading, options: Options) -> None:
             if has_digit(line) or not above:
                 lines.append(line)
                 places.append(place)
-    answered = options.get("totals") or options.get("strays") or options.get("preamble")
+    answered = any(map(options.get, ("totals", "strays", "unproved", "preamble")))
     if lines and "keep" not in options and not (answered and len(lines) == 1):
         it, looks = ("it", "does") if len(lines) == 1 else ("them", "do")
         shown = ", ".join(map(quoted, lines[:_MOST_SHOWN])) + " …" * (len(lines) > _MOST_SHOWN)

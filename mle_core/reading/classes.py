@@ -69,6 +69,16 @@ def with_ends_settled(
     return settled
 
 
+def open_ends_in_words(column: Column, ranges: Ranges) -> list[str]:
+    """How each was read. Only its place was understood, so `4 or so` is like `4 or more`."""
+    rows = np.flatnonzero(ranges.inexact & ~ranges.closed).tolist()
+    return [
+        f"{quoted(cell)} taken to have no {'lower' if np.isinf(ranges.lower[row]) else 'upper'} end"
+        for row in rows
+        if not bounds_of(cell := column.cell(row))
+    ]
+
+
 def _settle_shared_ends(ranges: Ranges, rule: ClassEnds | None) -> None:
     """Of two classes that meet at a whole number, just one holds it. They are in rising order."""
     lower, upper, holds_lower, holds_upper, _ = ranges

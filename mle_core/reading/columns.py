@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -99,6 +100,8 @@ class Column:
     """Whether it goes up by one a line, over the rows left out as well."""
     first_gap: str = ""
     """How the first missing value is written, such as `NA`."""
+    written: Sequence[str] = ()
+    """The cells with their units and their words for a gap, if there is `text`."""
 
     def check(self) -> None:
         if self.problem:
@@ -124,10 +127,15 @@ class Column:
                 return {word: float(word.lower() == yes) for word in words}
         return {}
 
-    @property
+    @cached_property
     def is_grouping(self) -> bool:
-        """Whether its ranges name groups, such as bands of age."""
-        return self.ranges is not None and bool(self.ranges.in_words or self.ranges.inexact.all())
+        """Whether its cells name groups, for all their digits: bands of age, or 1st and 2nd."""
+        if self.ranges is not None and (self.ranges.in_words or self.ranges.inexact.all()):
+            return True
+        times = Counter(
+            filterfalse(MISSING.__contains__, self.written if self.is_unreadable else ())
+        )
+        return len(times) > 1 and min(times.values()) > 1 and not any(map(could_be_number, times))
 
     @property
     def is_plain(self) -> bool:

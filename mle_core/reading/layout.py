@@ -33,6 +33,7 @@ class Reason(StrEnum):
     SUBHEADING = "a subheading or note"
     NOTE = "a note below the table"
     HIDDEN = "hidden in the workbook"
+    ANSWERED = "not data, as you answered"
     CHOSEN = "your choice"
     BLANK = "blank"
 

@@ -10,6 +10,8 @@ from mle_core.reading.notation import DecimalMark
 CensoredSide = Literal["right", "left"]
 TableEnd = Literal["first", "last"]
 ClassEnds = Literal["lower", "upper", "rounded", "truncated"]
+GroupAnswer = tuple[int, str, bool]
+"""A covariate's position, a word for a gap or else "" for its other cells, and if it is a group."""
 
 
 class Options(TypedDict, total=False):
@@ -23,6 +25,8 @@ class Options(TypedDict, total=False):
     """Whether the rows that may be summaries of the others are."""
     strays: bool
     """Whether a row that may be a blank, a standard or percentages is no observation."""
+    unproved: bool
+    """Whether rows labelled like summaries are such, where the label may be a group's."""
     header: bool
     """Whether a first row that could be data holds the column names."""
     preamble: bool
@@ -55,6 +59,7 @@ class Options(TypedDict, total=False):
     classes: ClassEnds
     cumulative: bool
     open_classes: tuple[TableEnd, ...]
+    groups: tuple[GroupAnswer, ...]
 
 
 class AmbiguousError(DataError):

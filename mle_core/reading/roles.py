@@ -16,7 +16,14 @@ from mle_core.reading.censoring_doubts import (
 )
 from mle_core.reading.columns import Column, first_rows
 from mle_core.reading.notation import quoted
-from mle_core.reading.options import AmbiguousError, CensoredSide, ClassEnds, Options, TableEnd
+from mle_core.reading.options import (
+    AmbiguousError,
+    CensoredSide,
+    ClassEnds,
+    GroupAnswer,
+    Options,
+    TableEnd,
+)
 from mle_core.reading.table import Reading
 
 _MOST_FLAG_COLUMNS = 3
@@ -44,6 +51,7 @@ class Roles:
     pooled: bool = False
     """Several value columns are one long list, not the coordinates of one observation."""
     covariates: tuple[str, ...] = ()
+    groups: tuple[GroupAnswer, ...] = ()
     trials: str | None = None
     exposure: str | None = None
 
@@ -58,12 +66,13 @@ class Roles:
         return [name for name in observed if name] + self.beside
 
     def with_answers(self, options: Options) -> "Roles":
-        """With whatever `options` say of the classes and their counts."""
+        """With whatever `options` say of the classes, their counts and the groups."""
         return replace(
             self,
             classes=options.get("classes", self.classes),
             cumulative=options.get("cumulative", self.cumulative),
             open_classes=options.get("open_classes", self.open_classes),
+            groups=self.groups + options.get("groups", ()),
         )
 
 

@@ -1,8 +1,8 @@
 """From a table and its columns' roles to a sample, with a sentence that says what it holds."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,14 @@ from mle_core.errors import DataError
 from mle_core.formatting import in_words
 from mle_core.numerics.arrays import Array, Mask
 from mle_core.reading import censoring, patterns
-from mle_core.reading.classes import from_running_totals, intervals, with_ends_settled
+from mle_core.reading.classes import (
+    from_running_totals,
+    intervals,
+    open_ends_in_words,
+    with_ends_settled,
+)
 from mle_core.reading.columns import Column, Ranges
+from mle_core.reading.groups import groups_in
 from mle_core.reading.layout import Reason
 from mle_core.reading.notation import quoted
 from mle_core.reading.options import AmbiguousError
@@ -38,6 +44,7 @@ _ROWS_LEFT_OUT: dict[str, str] = {
     Reason.SUMMARY: "summary row",
     Reason.BESIDE: "summary row",
     Reason.HIDDEN: "hidden row",
+    Reason.ANSWERED: "row",
     Reason.CHOSEN: "chosen row",
 }
 
@@ -49,6 +56,8 @@ class Selection:
     """The rows with a gap in a chosen column."""
     account: str
     """Such as "Mass, 24 values; 3 summary rows left out; Height not used"."""
+    unreadable: tuple[str, ...]
+    """A sentence for each spare column that cannot be read, naming its first bad cell."""
     beside: Mapping[str, NDArray[np.float64 | np.object_]] = field(default_factory=dict)
     """The covariates, trials and exposure of the sample's rows: numbers, or text for groups."""
 
@@ -151,20 +160,30 @@ def _what_was_fitted(reading: Reading, roles: Roles, sample: Sample) -> str:
     return ", ".join(parts)
 
 
-def _account(reading: Reading, roles: Roles, sample: Sample, gaps: list[LeftOut]) -> str:
+def _selection(
+    reading: Reading,
+    roles: Roles,
+    sample: Sample,
+    gaps: Sequence[LeftOut] = (),
+    ends: Sequence[str] = (),
+) -> Selection:
     counts: Counter[str] = Counter()
     for group in (*reading.left_out, *gaps):
         if group.reason not in (Reason.BLANK, Reason.RULE):
             counts[_ROWS_LEFT_OUT.get(group.reason, "incomplete row")] += len(group.places)
-    parts = [_what_was_fitted(reading, roles, sample)]
+    parts = [_what_was_fitted(reading, roles, sample), *ends]
     if counts:
         parts.append(in_words([_counted(n, noun) for noun, n in counts.items()]) + " left out")
     spare = [each for each in reading.columns.values() if each.name not in roles.names]
-    if unused := [each.name for each in spare if not each.is_unreadable]:
-        parts.append(f"{in_words(unused)} not used")
-    if unreadable := [each.name for each in spare if each.is_unreadable]:
-        parts.append(f"{in_words(unreadable)} not readable as numbers")
-    return "; ".join(parts)
+    bad = [each for each in spare if each.is_unreadable and not each.is_grouping]
+    for columns, words in (
+        ([c for c in spare if c not in bad], "used"),
+        (bad, "readable as numbers"),
+    ):
+        if columns:
+            parts.append(f"{in_words([each.name for each in columns])} not {words}")
+    faults = tuple(f"The column {quoted(each.name)} cannot be read. {each.problem}" for each in bad)
+    return Selection(sample, tuple(gaps), "; ".join(parts), faults)
 
 
 def pool(reading: Reading, names: tuple[str, ...]) -> Ranges:
@@ -229,8 +248,8 @@ def _beside(reading: Reading, roles: Roles, name: str) -> NDArray[np.float64 | n
     """Faults are found here, where a row can be named as the visitor knows it."""
     column = reading.columns[name]
     if name in roles.covariates:
-        is_groups = column.is_grouping or not (column.is_numeric or column.is_unreadable)
-        return column.text if is_groups and column.text is not None else _numbers(reading, column)
+        groups = groups_in(reading, column, roles.groups)
+        return _numbers(reading, column) if groups is None else groups
     sizes, counts = _numbers(reading, column), reading.columns[roles.values[0]].values
     faults = {"must be above 0": sizes <= 0}
     if name == roles.trials:
@@ -253,13 +272,13 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
     _check_roles(reading, roles)
     if roles.pooled:
         sample = _sample(pool(reading, roles.values), None, roles, discrete)
-        return Selection(sample, (), _account(reading, roles, sample, []))
+        return _selection(reading, roles, sample)
     if roles.censoring and not roles.censored:
         sample = _listed_apart(reading, roles, roles.censoring, discrete)
-        return Selection(sample, (), _account(reading, roles, sample, []))
+        return _selection(reading, roles, sample)
     columns = [reading.columns[name] for name in roles.values]
     counted = roles.frequency is not None
-    ranges = None
+    ranges, ends = None, []
     if len(columns) > 1:
         gaps = {each.name: np.isnan(_numbers(reading, each)) for each in columns}
     else:
@@ -270,6 +289,7 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
         )
         if ranges.in_words:
             ranges = with_ends_settled(columns[0], ranges, roles.open_classes)
+            ends = open_ends_in_words(columns[0], ranges)
         gaps = {columns[0].name: np.isnan(ranges.lower)}
 
     weights = None
@@ -308,5 +328,5 @@ def select(reading: Reading, roles: Roles, discrete: bool = False) -> Selection:
         sample = _sample(ranges, weights, roles, discrete)
     else:
         sample = Sample(np.column_stack([each.values for each in columns])[kept], weights=weights)
-    account = _account(reading, roles, sample, left_out)
-    return Selection(sample, tuple(left_out), account, {n: c[kept] for n, c in beside.items()})
+    selection = _selection(reading, roles, sample, left_out, ends)
+    return replace(selection, beside={name: cells[kept] for name, cells in beside.items()})

@@ -10,6 +10,7 @@ from typing import Literal, cast
 
 import numpy as np
 
+from mle_core.numerics.arrays import Mask
 from mle_core.reading.body import LONGEST_BLOCK, Body
 from mle_core.reading.columns import Column
 from mle_core.reading.grid import Grid
@@ -24,6 +25,7 @@ _NAMES_ALL_TRIED = 100
 _MOST_VAIN_TRIES = 300
 _MOST_NAMED_SUMMARIES = 10
 _UNLIKELY = 100.0
+_SEVERAL_MATCHES = 10.0
 _LIKELY = 2.0
 _UNMATCHED = 0.05
 
@@ -39,6 +41,8 @@ class _Search:
         self.body = body
         self.summaries: dict[int, float] = {}
         """With the evidence for each one's block."""
+        self.ratios: dict[int, float] = {}
+        """What arithmetic alone says of each."""
         self.doubtful: set[int] = set()
 
     def _block(self, first: int) -> dict[int, float]:
@@ -83,7 +87,7 @@ class _Search:
             evidence = math.inf
         for row in block:
             if vouched and vouched[0] <= row <= vouched[-1]:
-                self.summaries[row] = evidence
+                self.summaries[row], self.ratios[row] = evidence, block[row]
                 if any(body.label(row)) and row not in body.displaced:
                     body.known.add(body.label(row))
             else:
@@ -287,24 +291,53 @@ class _Search:
             if len(rest) < LONGEST_BLOCK and set(rest[::2]) <= body.displaced:
                 self.doubtful.update(rest)
 
+    def may_be_groups(self) -> set[int]:
+        """The rows taken for summaries on a label that may be a group's, as Placebo is among doses.
+
+        With them come any others that have the label.
+        """
+        if not self.summaries:
+            return set()
+        body = self.body
+        filled: Mask = np.invert(np.isnan(body.figures[body.is_data]).all(axis=0))
+        rows = {row for row in self.summaries if self._is_thin(row, filled)}
+        for group in body.namesakes(self.summaries):
+            ratios = [self.ratios[row] if row in self.summaries else 0.0 for row in group]
+            takes_turns = all(ratios) and (np.diff(group) > 1).all()
+            most_match = 2 * np.count_nonzero(ratios) > len(group)
+            if most_match and _evidence(ratios) >= BEYOND_CHANCE:
+                rows.difference_update(group)
+            elif not takes_turns or rows.intersection(group):
+                rows.update(group)
+        return rows
+
+    def _is_thin(self, row: int, columns: Mask) -> bool:
+        """Whether it matches little better than data would, as any row does a constant column."""
+        body, evidence = self.body, self.summaries[row]
+        if np.count_nonzero(~np.isnan(body.figures[row, columns])) > 1:
+            if row - 1 not in self.summaries and not (body.says_so(row) or body.hints_so(row)):
+                evidence = self.ratios[row]  # a total below does not vouch for it
+            return evidence < _SEVERAL_MATCHES
+        stands_alone = self.summaries.keys().isdisjoint((row - 1, row + 1))
+        beside_a_label = row in body.displaced and not (body.is_one_column or body.hints_so(row))
+        return stands_alone and beside_a_label and evidence < MATCH
+
 
 def _strays(body: Body) -> set[int]:
-    """Rows of percentages, and blanks or standards, whose label and value both stand apart."""
-    search = _Search(body)
-    search.run()
-    strays = {*search.summaries, *search.doubtful}
-    if (strangers := body.outside_the_series()).any():
-        usual = body.figures[body.is_data & ~strangers]
-        beyond = (body.figures < np.fmin.reduce(usual)) | (body.figures > np.fmax.reduce(usual))
-        strays.update(np.flatnonzero(strangers & beyond.any(axis=1)).tolist())
-    return strays
+    """Rows of percentages, and blanks or standards. `body` has been searched without those."""
+    strays: set[int] = set()
+    if body.may_hold_percentages():
+        search = _Search(body := Body(body.grid, body.layout, body.columns, percentages=True))
+        search.run()
+        strays = {*search.summaries, *search.doubtful}
+    return strays | (body.beyond_the_series() or body.near_nothing())
 
 
 def _left_out(
     grid: Grid,
     layout: Layout,
     rows: set[int],
-    option: Literal["totals", "strays"],
+    option: Literal["totals", "strays", "unproved"],
     options: Options,
 ) -> set[int]:
     """All of these doubtful rows or none, as `option` says."""
@@ -331,15 +364,17 @@ def rows_that_are_not_data(
     body = Body(grid, layout, columns)
     search = _Search(body)
     search.run()
-    summaries = [*search.summaries, *_left_out(grid, layout, search.doubtful, "totals", options)]
+    # Each kind has a question of its own, which a stored answer about another must not settle.
+    summaries, doubtful = set(search.summaries), search.doubtful
+    groups = search.may_be_groups()
+    if not (answered := _left_out(grid, layout, groups & summaries, "unproved", options)):
+        summaries, doubtful = summaries - groups, doubtful - groups
+    answered |= _left_out(grid, layout, doubtful, "totals", options)
     if body.count <= _ROWS_ALL_EXAMINED and (body.labels or body.displaced):
-        # These have a question of their own, which a stored answer about totals must not settle.
-        strays = _strays(Body(grid, layout, columns, percentages=True))
-        strays -= {*search.summaries, *search.doubtful, *body.notes}
-        summaries += _left_out(grid, layout, strays, "strays", options)
+        strays = _strays(body) - {*search.summaries, *search.doubtful, *body.notes, *groups}
+        answered |= _left_out(grid, layout, strays, "strays", options)
     last = body.last_value()
     found = {row: Reason.NOTE if row > last else Reason.SUBHEADING for row in body.notes}
-    found |= {
-        row: Reason.SUMMARY if body.has_figure(row) else Reason.SUBHEADING for row in summaries
-    }
+    for rows, reason in ((summaries, Reason.SUMMARY), (answered, Reason.ANSWERED)):
+        found |= {row: reason if body.has_figure(row) else Reason.SUBHEADING for row in rows}
     return {layout.body[row]: reason for row, reason in found.items()}

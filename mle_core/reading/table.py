@@ -62,15 +62,6 @@ class Reading:
     def numeric_names(self) -> list[str]:
         return [name for name, column in self.columns.items() if column.is_numeric]
 
-    @property
-    def unreadable(self) -> list[str]:
-        """A sentence for each column that cannot be read, naming its first bad cell."""
-        return [
-            f"The column {quoted(name)} cannot be read. {column.problem}"
-            for name, column in self.columns.items()
-            if column.is_unreadable
-        ]
-
     def require(self, *names: str) -> None:
         for name in names:
             if name not in self.columns:
@@ -124,7 +115,8 @@ def _read_columns(
     for at, original in table.items():
         name, where, is_named = names[at], locator(at), bool(cell_at(layout.header, at))
         if at not in numeric:
-            columns.append(replace(parse.text_column(name, at, original, where), is_named=is_named))
+            read = parse.text_column(name, at, original, where)
+            columns.append(replace(read, is_named=is_named, written=original))
             continue
         column, unit = numeric[at]
         mark = proved[at] or shared or parse.unproved_mark(column, grid, where)
@@ -132,11 +124,12 @@ def _read_columns(
         counts = _counts_the_lines(
             read, [grid.places[index] for index in layout.body[:OPENING_ROWS]]
         )
-        columns.append(replace(read, unit=unit, is_named=is_named, counts_the_lines=counts))
+        read = replace(read, unit=unit, is_named=is_named, counts_the_lines=counts)
+        columns.append(read if read.text is None else replace(read, written=original))
         if read.is_plain and "," in "".join(column):
             role = "the decimal mark" if mark == "," else "a thousands separator"
             notes.append(f"In {quoted(name)} a comma is read as {role}.")
-        if unit:
+        if unit and not read.problem:
             notes.append(f"The numbers in {quoted(name)} are read without their {quoted(unit)}.")
     return columns, notes
 

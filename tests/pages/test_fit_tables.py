@@ -284,3 +284,14 @@ def test_counts_that_only_rise_may_be_running_totals():
     assert first_estimate(app.set("running", "0")) == pytest.approx((6 + 6 + 3) / 14)
     assert first_estimate(app.set("running", "1")) == pytest.approx((10 + 26 + 42) / 41)
     assert "running" not in app.set("running", "0").set("data", "1 2 3").link
+
+
+def test_the_verdict_says_which_words_were_taken_for_an_open_class():
+    app = pasted("x,Frequency\n1,5\n2,3\n3,2\n4 or so,2", model="poisson")
+    assert "“4 or so” taken to have no upper end" in file(app, "results.csv")
+
+
+def test_a_blank_is_not_reported_as_a_summary():
+    app = pasted("Tube,Mass\nBlank,1\nS1,5\nS2,6\nS3,8\nS4,6").reply(0)
+    assert "Line 2: not data, as you answered" in (results := file(app, "results.csv"))
+    assert "summary" not in results

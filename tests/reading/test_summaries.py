@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mle_core.errors import DataError
-from mle_core.reading import AmbiguousError, read_table
+from mle_core.reading import AmbiguousError, read_data, read_table
 
 DATA = Path(__file__).parents[1] / "data"
 TIMES = [12.1, 13.4, 11.8, 12.9, 14.2, 13.1]
@@ -104,6 +104,8 @@ def test_two_sound_readings_are_asked_about(text, others):
     "rows",
     [
         "Blank,0.02/S1,5.1/S2,5.3/S3,5.2/S4,5.6",
+        "Tom,5.1/Blank,0.02/Ben,5.3/Eva,5.2/Kim,5.6",
+        "Blank,0.02/Blank,0.03/S1,5.1/S1,5.3/S2,5.2/S2,5.6",
         "A,5.1/B,5.3/Leerwert,0.02/C,5.2/D,5.6",
         "Blank,0.02/1,5.1/2,5.3/3,5.2/4,5.6",
         "Blank 1,0.02/Tube 1,5.1/Tube 2,5.3/Tube 3,5.2/Tube 4,5.6/Standard,10",
@@ -114,6 +116,39 @@ def test_a_row_outside_both_the_series_and_the_range_is_asked_about(rows):
         last_column(f"Sample,Mass/{rows}")
     left_out = next(iter(doubt.value.readings.values()))
     assert last_column(f"Sample,Mass/{rows}", **left_out) == MASSES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dose,n,Dead/1,20,3/2,20,9/4,20,13/8,20,19/Control,20,0",
+        "Dose,y/10 mg,2/10 mg,2/20 mg,2/20 mg,9/Placebo,6/Placebo,1",
+        "Dose,y/10,11/20,7/10,3/control,1/20,1/control,4",
+        "Class,y/1st,0/1st,9/2nd,2/2nd,7/3rd,1/3rd,3/Crew,5/Crew,1",
+        "Rating,y/Poor,9/Poor,0/Average,9/Average,2/Good,8/Good,6",
+    ],
+)
+def test_a_group_is_not_left_out_on_its_label_and_a_chance_match(text):
+    with pytest.raises(AmbiguousError):
+        read_data(lines := text.replace("/", "\n"))
+    *_, kept = read_data(lines, unproved=False).columns.values()
+    assert kept.values.tolist() == [float(row.split(",")[-1]) for row in text.split("/")[1:]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "ctrl,4.17/ctrl,3.1/ctrl,5.18/trt1,4.81/trt1,4.41/trt1,3.59/trt2,6.31/trt2,5.12/trt2,5.5",
+        "Peru,34.1/Nauru,0.01/Mali,23.3/Laos,7.6/India,1428.6",
+    ],
+)
+def test_an_extreme_value_is_no_stray(rows):
+    assert len(last_column(f"Name,y/{rows}")) == rows.count("/") + 1
+
+
+def test_a_total_does_not_take_the_last_group_with_it():
+    text = "Dose,n,Dead/1,20,3/2,20,9/4,20,13/Control,20,0/Total,80,25".replace("/", "\n")
+    assert read_data(text, unproved=False).columns["Dead"].values.tolist() == [3, 9, 13, 0]
 
 
 @pytest.mark.parametrize("cell", ["#DIV/0!", "about 0"])

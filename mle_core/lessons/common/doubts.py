@@ -15,7 +15,7 @@ NextDoubt = Callable[[tuple[int, ...]], AmbiguousError | None]
 
 #: Up to 0.2.1, links numbered their answers: `doubt1`, `doubt2`. The numbers skip each question
 #: added since, which is listed here with the answer that reads a table as it was read then.
-AS_BEFORE = {"strays": 1, "partly_folded": 1, "open_classes": 0}
+AS_BEFORE = {"strays": 1, "partly_folded": 1, "open_classes": 0, "unproved": 0, "groups": 1}
 
 
 def _numbered_answers(form: "Form", prefix: str, next_doubt: NextDoubt) -> dict[str, str]:

@@ -29,8 +29,9 @@ def _cell(column: Column, row: int) -> str:
     if column.text is None:
         return f"<td>{'(missing)' if math.isnan(value) else literal(value)}</td>"
     text = column.text[row]
-    bad = text and column.is_numeric and math.isnan(value)
-    return ('<td class="lab-bad">' if bad else "<td>") + _short(text or "(missing)") + "</td>"
+    bad = text and column.is_numeric and math.isnan(value) and not column.is_grouping
+    shown = text if text and not column.problem else column.written[row] or "(missing)"
+    return ('<td class="lab-bad">' if bad else "<td>") + _short(shown) + "</td>"
 
 
 def _switch(reading: Reading, place: int, is_in: bool, choices: RowChoices) -> str:
@@ -103,7 +104,7 @@ def account(reading: Reading, chosen: Selection | None) -> Html:
     notes = escape(" ".join(reading.notes))
     lines = [_listed(group, reading.unit) for group in groups]
     if chosen:  # otherwise the page's error names the column that matters
-        lines += reading.unreadable[:_MOST_COLUMNS]
+        lines += chosen.unreadable[:_MOST_COLUMNS]
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
     ending = f"Left out:<ul>{items}</ul>" if lines else "Nothing was left out."
     hint = "Press a row's number to leave it out or put it back."

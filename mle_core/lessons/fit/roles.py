@@ -209,7 +209,7 @@ class Chooser:
             return roles, self._selection(roles, discrete)
         except AmbiguousError as doubt:
             readings = list(doubt.readings.values())
-            keys = {"cumulative": "running", "open_classes": doubt.name}
+            keys = {"cumulative": "running", "open_classes": doubt.name, "groups": doubt.name}
             key = keys.get(doubt.option, "shared" if discrete else "gaps")
             answer = self.form.ask(key, str(doubt), list(doubt.readings))
             if answer is None:

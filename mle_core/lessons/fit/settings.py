@@ -136,7 +136,7 @@ def _record(
         f"Fitted: {chosen.account}{', as dragged' * bool(dragged)}.",
         *dragged,
         *(f"Left out: {words}." for words in left_out),
-        *reading.unreadable,
+        *chosen.unreadable,
         *reading.notes,
         *answered,
     )

@@ -37,6 +37,7 @@ _ROLE_KEYS = (
     "gaps",
     "running",
     "open*",
+    "groups*",
     *_REGRESSION_KEYS,
 )
 _LATER_KEYS = (*_ROW_KEYS, *_ROLE_KEYS, *dragging.KEYS)
