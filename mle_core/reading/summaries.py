@@ -315,8 +315,9 @@ class _Search:
         """Whether it matches little better than data would, as any row does a constant column."""
         body, evidence = self.body, self.summaries[row]
         if np.count_nonzero(~np.isnan(body.figures[row, columns])) > 1:
-            if row - 1 not in self.summaries and not (body.says_so(row) or body.hints_so(row)):
-                evidence = self.ratios[row]  # a total below does not vouch for it
+            leads = row - 1 not in self.summaries and not (body.says_so(row) or body.hints_so(row))
+            if leads and evidence == math.inf:  # the word Total below does not vouch for it
+                evidence = self.ratios[row]
             return evidence < _SEVERAL_MATCHES
         stands_alone = self.summaries.keys().isdisjoint((row - 1, row + 1))
         beside_a_label = row in body.displaced and not (body.is_one_column or body.hints_so(row))
