@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mle_core.reading.cells import MISSING
 from mle_core.reading.columns import Column
-from mle_core.reading.notation import quoted
+from mle_core.reading.notation import could_be_number, quoted
 from mle_core.reading.options import AmbiguousError, GroupAnswer
 from mle_core.reading.table import Reading
 
@@ -27,6 +27,9 @@ def _names_groups(column: Column, answers: Sequence[GroupAnswer]) -> bool:
     if column.text is None:
         return False
     kinds = [cell for cell in dict.fromkeys(column.written) if cell not in MISSING]
+    kinds.sort(key=could_be_number)
+    if could_be_number(kinds[-1]) and 2 * len(kinds) > len(column.written):
+        return False  # measurements, of which a few are mistyped
     question = (
         f"Not every entry of {quoted(column.name)} is one number. Do they name groups? "
         f"They are {', '.join(map(quoted, kinds[:6]))}{' …' if len(kinds) > 6 else '.'}"

@@ -239,6 +239,7 @@ def _values_and_counts(reading: Reading, options: Options) -> Roles:
     given = columns[options["values"][0]] if "values" in options else None
     taken = (options.get("frequency"), options.get("censoring"), options.get("upper"))
     spare = [each for each in columns.values() if each.is_numeric and each.name not in taken]
+    spare = [c for c in spare if c is given or not (c.problem and c.is_grouping)] or spare
     numeric = [each for each in spare if each is given or not censoring.is_hinted(each)] or spare
     middles = [b for a, b in pairwise(numeric[:-1]) if patterns.are_midpoints(b, a)]
     working = [a for a, b in pairwise(numeric[1:]) if patterns.restates(a, b)]
