@@ -295,3 +295,8 @@ def test_a_blank_is_not_reported_as_a_summary():
     app = pasted("Tube,Mass\nBlank,1\nS1,5\nS2,6\nS3,8\nS4,6").reply(0)
     assert "Line 2: not data, as you answered" in (results := file(app, "results.csv"))
     assert "summary" not in results
+
+
+def test_the_verdict_names_a_held_value_that_outlasts_a_change_of_column():
+    app = pasted("x,y,z\n1,5,2.5\n4,3,7.1\n2,9,4.4", x="2", covariates="1", fixed="b1 = 0.5")
+    assert "Held fixed: β₁ = 0.5." in verdict(app.set("x", "3"))

@@ -11,6 +11,7 @@ from mle_core.figures.following import changes, following_summit
 from mle_core.figures.packing import PackedScene, pack
 from mle_core.fitting import FitResult, fit
 from mle_core.fitting.ratio_test import RatioTest, likelihood_ratio_test
+from mle_core.formatting import plain
 from mle_core.inference.comparison import Comparison, compare_families
 from mle_core.inference.report import Report, report_on
 from mle_core.inference.surfaces import Mode
@@ -162,7 +163,10 @@ def analyse(sample: Sample, request: Request) -> Analysis:
     report_progress(_SHARE_BEFORE_REPORT / 2)
     explorer = Explorer(result, request.pair, request.mode)
     equation = [f"The model: {regression.equation}."] if regression else []
-    reason = " ".join([result.reason, *equation, *request.record[:1]])
+    # Their box is folded away, and outlasts a change of data.
+    held = [f"{result.likelihood.parameter(n).symbol} = {plain(v, 10)}" for n, v in request.fixed]
+    holding = [f"Held fixed: {', '.join(held)}."] if held else []
+    reason = " ".join([result.reason, *equation, *holding, *request.record[:1]])
     dragged = request.drags.observations(result) if request.drags else None
     drawn = explorer.scene(explorer.data_panel(request.columns, dragged), reason)
     if dragged:
