@@ -165,7 +165,7 @@ def _slips(cloud: Cloud) -> list[tuple[str, str]]:
 
 settings = lesson.opened(LESSON)
 cloud = settings.cloud()
-trail = settings.trail(cloud)
+trail = settings.trail()
 
 lesson.predict(
     "Both variances are 1. Which covariances are allowed?",

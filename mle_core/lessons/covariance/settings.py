@@ -1,8 +1,9 @@
 """The lesson's settings, its picture and its telling cases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from mle_core import jobs
 from mle_core.figures.observations import HANDFUL
 from mle_core.figures.scene import Scene
 from mle_core.lessons.controls import DRAGGED
@@ -36,8 +37,14 @@ class Settings:
         rows = covariance.read_rows(self.rows) if self.rows else _drawn(self.seed, self.size)
         return Cloud(rows * factor + shift, self.centered)
 
-    def trail(self, cloud: Cloud) -> Trail | None:
-        return cloud.search(covariance.read_start(self.start), self.view.log_cholesky)
+    def trail(self) -> Trail | None:
+        """One search serves every slice, and the text."""
+        return jobs.shared.call(_search, replace(self, view=View((), self.view.log_cholesky)))
+
+
+def _search(settings: Settings) -> Trail | None:
+    start = covariance.read_start(settings.start)
+    return settings.cloud().search(start, settings.view.log_cholesky)
 
 
 def _drawn(seed: int | None, size: int) -> Array:
@@ -92,7 +99,7 @@ def _at_probe(form: Form, settings: Settings) -> str:
 def scene(settings: Settings) -> Scene:
     cloud, start = settings.cloud(), covariance.read_start(settings.start)
     truth = None if settings.seed is None else covariance.truth_in(*UNITS[settings.units])
-    drawn = covariance_scene(cloud, settings.view, start, settings.trail(cloud), truth)
+    drawn = covariance_scene(cloud, settings.view, start, settings.trail(), truth)
     if cloud.size <= HANDFUL and settings.units == "given":  # other units are not the box's
         offer_rows(drawn.panels[0], cloud.sample.values)
     return drawn

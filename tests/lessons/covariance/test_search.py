@@ -6,6 +6,7 @@ from pytest import approx
 
 from mle_core.lessons.covariance.cloud import Cloud
 from mle_core.lessons.covariance.search_scene import View, probe_start
+from tests.support.lessons import open_lesson, words
 
 HEIGHTS_AND_WEIGHTS = [[170, 65], [182, 80], [165, 58], [175, 72], [160, 55]]
 AGES_AND_INCOMES = [[25, 31000], [34, 52000], [45, 61000], [52, 88000], [61, 72000], [29, 40000]]
@@ -41,3 +42,12 @@ def test_any_units_and_any_start(seed):
     rows = (rows + 10 * draws.normal(size=2)) * 10 ** draws.uniform(-6, 9, 2)
     first, second = 10 ** (draws.choice([1, 6, 40]) * draws.uniform(-1, 1, 2))
     assert_arrives(rows, (first**2, correlation() * first * second, second**2), seed % 3 == 0)
+
+
+def test_one_search_serves_the_text_and_every_slice(monkeypatch):
+    starts, search = [], Cloud.search
+    monkeypatch.setattr(Cloud, "search", lambda *given: starts.append(given[1]) or search(*given))
+    view = open_lesson("covariance", {"start": "1.25, 0.5, 3"})
+    assert "BFGS" in words(view)
+    view.set("view", "11-22")
+    assert len(starts) == 1
