@@ -1,6 +1,7 @@
 """A regression's responses against one covariate, under the fitted curve."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -161,7 +162,8 @@ def regression_panel(
             at = max(0, 3 * len(curve_x) // 4 - 2) if not in_groups else 0
             point = design[[place * len(curve_x) + at]].T
             height = overlays.at_probe(lambda theta, at=point: typical(regression, theta, at))  # type: ignore[misc]
-            labels.append(marks.label(curve_x[at], np.sum(height), Text("{}", level), role))
+            label = marks.label(curve_x[at], np.sum(height), Text("{}", level), role)
+            labels.append(replace(label, name="probe's curve", listed=False))
         curve_x = np.tile(curve_x, len(groups.names))
     else:
         drawn += _points(regression, np.flatnonzero(shown), x, in_groups, "data", "")

@@ -85,13 +85,10 @@ def three_tests_scene(
             marks.label((estimate + null) / 2, 0.55, "distance", WALD),
         ]
         panel.marks += with_answer(distance)
-    clear_of_probe = null + 0.025 * curve.axis.span
     panel.marks += [
         marks.horizontal(0, "guide", opacity=0.5),
         marks.arrow(null, 0, null, -np.minimum(drop, 50), RATIO, width=2.5),
-        marks.label(
-            clear_of_probe, -np.minimum(drop, -LOGLIK_RANGE[0]) / 2, "drop", RATIO, "right"
-        ),
+        marks.label(null, -np.minimum(drop, -LOGLIK_RANGE[0]) / 2, "drop", RATIO, "right"),
     ]
 
     score: Value = np.nan

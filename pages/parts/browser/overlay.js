@@ -165,7 +165,7 @@ export class Overlay {
 
   /** The free spot nearest to where the label asks to be; none if the panel has no room. */
   place(mark, w, taken, handles, still) {
-    const { graph, fontSize } = this.view;
+    const { graph, scale, fontSize } = this.view;
     const { width, height } = this.frame;
     const [x, y] = this.pixels(mark.coordinates.map((index) => graph.value(index)), 0);
     if (Number.isNaN(x + y)) return null;
@@ -173,7 +173,10 @@ export class Overlay {
     const [dx, dy] = SIDES[mark.side];
     // A label centred on its point, as on a contour, would mislead anywhere else.
     const steps = mark.side === "centre" ? [0] : [0, 1, -1, 2, -2, 3];
-    const across = clamp(x + dx * (w / 2 + 0.6 * fontSize), w / 2 + 3, width - w / 2 - 3);
+    // One that travels with a probe's dot leaves room for it.
+    const escorts = dx && !still && this.dots.some((dot) => dot.discs.length && dot.x === x);
+    const gap = escorts ? (HALO / 2 + 2) * scale : 0.6 * fontSize;
+    const across = clamp(x + dx * (w / 2 + gap), w / 2 + 3, width - w / 2 - 3);
     const spot = { w, h, x: across, y };
     const covers = (box) => overlap(spot, box);
     for (const step of steps) {

@@ -115,9 +115,11 @@ export function axisTitles(layout, { left, top, width, height }) {
       "text-anchor": "middle",
       transform: `translate(${x} ${y}) rotate(${turn})`,
     }, unescaped(title.text));
+  // A title that is longer than its axis runs into the margin below, not the heading above.
+  const middle = Math.max(top + height / 2, 0.24 * font.size * yaxis.title.text.length);
   return sheet(layout, "lab-titles", [
     title("xtitle", xaxis, left + width / 2, top + height + 2.6 * font.size, 0),
-    title("ytitle", yaxis, left - margin.l + 1.3 * font.size, top + height / 2, -90),
+    title("ytitle", yaxis, left - margin.l + 1.3 * font.size, middle, -90),
   ]);
 }
 

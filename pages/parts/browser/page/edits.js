@@ -99,7 +99,15 @@ function closeMenus(except) {
   }
 }
 
-document.addEventListener("pointerdown", (event) => closeMenus(event.target));
+// With no picture, closing a menu moves what is below it, so that must wait for the click.
+document.addEventListener("pointerdown", ({ target }) => {
+  if (document.body.classList.contains("lab-exploring")) closeMenus(target);
+});
+document.addEventListener(
+  "click",
+  ({ target, isTrusted }) => isTrusted && closeMenus(target),
+  true,
+);
 
 document.addEventListener("click", (event) => {
   const anchor = event.target.closest("a[href]:not(.lab-note a)");

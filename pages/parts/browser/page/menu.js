@@ -7,6 +7,7 @@ export function placeOpenMenu() {
   // On the root, since new HTML replaces the menu's own attributes. Only one menu is open.
   const root = document.documentElement;
   root.style.setProperty("--lab-menu-shift", `${Math.min(0, root.clientWidth - 8 - right)}px`);
+  root.style.setProperty("--lab-menu-height", `${menu.offsetHeight}px`);
 }
 
 addEventListener("resize", placeOpenMenu);
