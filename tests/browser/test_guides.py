@@ -205,3 +205,31 @@ def test_dragging_one_observation_keeps_the_others_as_they_were_typed(visitor, p
     visit.page.mouse.up()
     expect(visit.page.locator(".lab-unfitted")).to_have_count(0)
     assert visit.link[key] != typed and visit.link[key].startswith(others)
+
+
+@pytest.mark.parametrize("screen", [PHONE, {}], ids=["phone", "desktop"])
+def test_an_open_menu_leaves_the_error_about_its_box_in_view(visitor, screen):
+    visit = visitor(**screen).open("regression")
+    box = visit.unfold(visit.page.get_by_label("x", exact=True))
+    box.fill("1 2 3")
+    box.press("Enter")
+    error = visit.page.get_by_role("alert")
+    expect(error).to_contain_text("one y for each x")
+    menu = visit.page.locator(".lab-fold[open] > .lab-menu").bounding_box()
+    assert error.bounding_box()["y"] >= menu["y"] + menu["height"]
+    way_on = visit.page.get_by_role("button", name="Back to the example")
+    way_on.tap() if screen else way_on.click(delay=100)
+    expect(visit.findings).to_contain_text("β₁ = 3.932")
+
+
+def test_the_drops_label_clears_the_probe_at_the_peak(phone):
+    go(phone, "intervals?at.mean=3.4")
+    label = phone.page.locator(".lab-overlay text", has_text="drop").bounding_box()
+    probe = phone.probe.bounding_box()
+    assert label["x"] - (probe["x"] + probe["width"] / 2) >= 10
+
+
+def test_a_phone_shows_the_data_that_are_bootstrapped(phone):
+    go(phone, "estimators?view=bootstrap&data=2.1 3.5 0.4 9")
+    assert phone.page.evaluate(OFF_SCREEN) == []
+    expect(phone.page.get_by_test_id("observation").last).to_be_in_viewport()

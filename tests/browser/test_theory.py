@@ -31,7 +31,7 @@ def test_the_probe_snaps_onto_a_root_and_arrow_keys_leave_it(visitor):
     visit = visitor().open("roots?at.theta=-7.8")
     visit.drag(4, 0)
     expect(visit.readout).to_contain_text("θ = −7.595")
-    expect(visit.readout).to_contain_text("A root: local maximum")
+    expect(visit.readout).to_contain_text("A root: global maximum")
     visit.page.mouse.up()
     visit.probe.press("ArrowRight")
     expect(visit.readout).not_to_contain_text("A root")

@@ -8,6 +8,7 @@ from mle_core.course import LESSONS, lesson_at
 from mle_core.figures.live import evaluate
 from mle_core.lessons.controls import Field
 from mle_core.lessons.estimators.contests import Trials
+from mle_core.lessons.stage import stage_of
 from tests.support.scenes import drawn
 
 YEARS = "year,y\n1990,3\n1995,5\n2000,6\n2005,9\n2010,9.5\n2020,14"
@@ -66,3 +67,17 @@ def test_a_slice_through_a_thin_ridge_shows_its_crest_and_holds_the_probe(link):
         (handle,) = panel.handles
         at_probe = np.interp(evaluate(handle.x), x, curve)
         assert at_probe == pytest.approx(evaluate(handle.y), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("path", "view", "untrue"),
+    [
+        ("threshold", "ridge", "standard deviation 1"),
+        ("censored", "weibull", "exponential"),
+        ("censored", "ridge", "exponential"),
+        ("estimators", "bootstrap", "several rules"),
+    ],
+)
+def test_the_question_is_about_the_model_in_view(path, view, untrue):
+    usual, own = (stage_of(lesson_at(path), link).form.question for link in ({}, {"view": view}))
+    assert untrue in usual and untrue not in own

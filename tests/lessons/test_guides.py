@@ -1,6 +1,7 @@
 """Every guide's steps fit the scenes that they open."""
 
 import json
+import re
 
 import pytest
 
@@ -10,6 +11,7 @@ from mle_core.figures.scene import Scene
 from mle_core.lessons.guide import EXTRAS, Move
 from mle_core.lessons.stage import stage_of
 from tests.support.lessons import open_lesson
+from tests.support.scenes import drawn, shown
 
 STEPS = [(each.path, number) for each in LESSONS for number in range(1, len(each.guide) + 1)]
 
@@ -17,30 +19,59 @@ STEPS = [(each.path, number) for each in LESSONS for number in range(1, len(each
 def nameable(scene):
     """What a step's `hides` and `reveals` can match."""
     panels = [panel for column in scene["columns"] for panel in column["panels"]]
-    drawn = [each for panel in panels for key in ("marks", "legend") for each in panel.get(key, [])]
+    marks = [each for panel in panels for key in ("marks", "legend") for each in panel.get(key, [])]
     traces = [each for panel in panels for each in panel["figure"]["data"]]
-    parts = [*panels, *drawn, *traces, *scene["readouts"]]
+    parts = [*panels, *marks, *traces, *scene["readouts"]]
     roles = {each.get("role") or each.get("meta") for each in parts} & scene["colours"].keys()
     texts = ("".join(p for p in each.get("text") or [] if isinstance(p, str)) for each in parts)
     named = (each.get("name") or each.get("title") for each in parts)
     return [*roles, *(name or text for name, text in zip(named, texts, strict=True))]
 
 
+def before_and_after(path, number):
+    """A step's scene as it opens, and once its solution has moved any data."""
+    lesson, link = lesson_at(path), {"guide": str(number)}
+    stage, scene = drawn(lesson, link)
+    if isinstance(stage.step, Move):
+        moved = {each.key: shown(each.text, stage.step.solution) for each in scene.dragged}
+        link |= {
+            each.key: moved[each.key]
+            for each in scene.dragged
+            if moved[each.key] != shown(each.text)
+        }
+    return [json.loads(each.scene.json) for each in (stage, stage_of(lesson, link))]
+
+
 @pytest.mark.parametrize(("path", "number"), STEPS)
 def test_a_step_names_only_what_its_scene_has(path, number):
     stage = stage_of(lesson_at(path), {"guide": str(number)})
     assert stage.error is None and not stage.form.refused
-    step, scene = stage.step, json.loads(stage.scene.json)
+    step, (scene, after) = stage.step, before_and_after(path, number)
     variables = {each.name: each for each in stage.scene.variables}
     assert step.link.keys() <= stage.form.read | {f"at.{name}" for name in variables}
     assert set(step.tools) <= variables.keys()
     for words in {*step.hides, *step.reveals} - set(EXTRAS):
-        assert any(each.startswith(words) for each in nameable(scene)), words
+        assert any(each.startswith(words) for each in nameable(scene) + nameable(after)), words
     for words in step.cards:
         assert any(card["title"].startswith(words) for card in scene["cards"]), words
     if isinstance(step, Move):
         for name, value in step.solution.items():
             assert variables[name].low <= value <= variables[name].high, name
+
+    def legend(scene):
+        panels = (panel for column in scene["columns"] for panel in column["panels"])
+        names = (each["name"] for panel in panels for each in panel.get("legend", []))
+        return {re.sub(r"[−\d.]+", "", name) for name in names if not name.startswith(step.hides)}
+
+    assert legend(after) <= legend(scene), "a mark that is renamed by the move escapes its hiding"
+
+
+@pytest.mark.parametrize("words", EXTRAS)
+def test_each_of_the_extras_names_something(words):
+    scenes = (
+        json.loads(stage_of(lesson_at(path), {}).scene.json) for path in ("normal", "fit", "cells")
+    )
+    assert any(name.startswith(words) for scene in scenes for name in nameable(scene))
 
 
 @pytest.mark.parametrize(("path", "number"), STEPS)

@@ -127,8 +127,8 @@ def test_no_slope_or_curvature_is_claimed_in_a_whole_number():
 @pytest.mark.parametrize(
     ("link", "formulas"),
     [
-        ({}, ["f(x)=θxθ−1", "0≤x≤1"]),
-        ({"f": "2 t x^(t - 1)", "parameters": "t > 0"}, ["f(x)∝2txt−1", "0≤x≤1"]),
+        ({}, ["f(x)=θxθ−1", "x", "0", "1"]),
+        ({"f": "2 t x^(t - 1)", "parameters": "t > 0"}, ["f(x)∝2txt−1", "x", "0", "1"]),
         ({"kind": "cells", "cells": "t, 1 - t", "counts": "3, 4"}, ["t", "1−t"]),
         ({"kind": "likelihood", "L": "t^3"}, ["L(t)=t3"]),
     ],

@@ -22,8 +22,8 @@ GUIDE = [
         hides=(*EXTRAS, "maximum"),
     ),
     Move(
-        ask="Now drag the probe on the map as high up the hill as you can, without entering "
-        "the grey.",
+        ask="On the map, darker blue is more likely. Drag the probe as far into the dark as you "
+        "can, without entering the grey.",
         done=at("gap") > -1.2,
         solution={"lower": 13.6, "upper": 29.6},
         see="The top is a **corner**: from the first bus, 5:14, to the last, 5:29. The "

@@ -13,7 +13,7 @@ LESSON = Lesson(
     settings=settings.read,
     scene=settings.scene,
     guide=GUIDE,
-    featured=("view", "table", "counts"),
+    featured=("view", "table", "counts", "linkage"),
     cases=settings.CASES,
     problems=KINDS,
     large_link="view=em&counts={},180000,200000,340000",

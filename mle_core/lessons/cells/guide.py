@@ -1,6 +1,6 @@
 """From counting genes, through a test of fit, to EM and where it can end."""
 
-from mle_core.lessons.guide import Move, Predict, at
+from mle_core.lessons.guide import EXTRAS, Move, Predict, at
 
 GUIDE = [
     Move(
@@ -13,12 +13,13 @@ GUIDE = [
         reveals=("maximum",),
     ),
     Move(
-        ask="One number matched all three bars. Will it always? Drag the ring on the MN bar down "
-        "to 300 or less.",
+        ask="The best $t$, in green, matches all three bars. Will it always? Drag the ring on the "
+        "MN bar down to 300 or less.",
         done=at("n2") <= 300,
         solution={"n2": 220},
         see="There is still a best $t$, but now it misses every bar. Pearson's $X^2$ adds up the "
         "misses. A best fit need not be a good fit.",
+        hides=(*EXTRAS, "probe", "ℓ =", "ℓ − ℓmax"),
         cards=("Does it fit?",),
     ),
     Predict(

@@ -33,11 +33,11 @@ _ARRIVED = 0.01  # in ℓ
 def _fit_card(counted: Counted) -> Card:
     table = counted.result.goodness_of_fit()
     headline = f"X² = {plain(round(table.pearson, 9))}"
-    if table.p_values is None or table.notes:
+    if table.p_values is None:
         return Card("Does it fit?", headline, table.notes[0])
     freedom, p = f"{table.df} degree{'s' * (table.df > 1)} of freedom", table.p_values[0]
     meaning = "The gaps look like chance" if p > 0.05 else "Chance seldom leaves gaps so big"
-    detail = f"On {freedom}, p = {plain(p, 2)}. {meaning}."
+    detail = " ".join([f"On {freedom}, p = {plain(p, 2)}. {meaning}.", *table.notes])
     return Card("Does it fit?", headline, detail, "good" if p > 0.05 else "caution")
 
 

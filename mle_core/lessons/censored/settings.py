@@ -18,6 +18,10 @@ VIEWS = {
     "timing": "When to look",
 }
 _MOST_UNITS = 10**9
+_WEIBULL = (
+    "*Weibull* lifetimes have a shape $\\alpha$ as well as a scale $\\beta$, and our test stops at "
+    "time $M$. Does what we saw by then fix both?"
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ def read(form: Form) -> Settings:
         counted = None if count_only else Inspection.read(times, at)
     size, count = _count_boxes(form, counted)
     view = form.choice("view", "View", VIEWS, advanced=["weibull", "ridge"])
+    if view in ("weibull", "ridge"):
+        form.question = _WEIBULL
     form.simulate_button(replaces=["times", "n", "k"], label="Simulate")
     if count_only and "times" in form.values:
         raise DataError("The link gives both lifetimes and a count. Edit the one that you mean.")

@@ -28,10 +28,12 @@ _COINS = -0.11
 
 
 def _grid(heads: Value, tails: Value) -> Value:
-    """From 0 to 1, crowded round the peak, which many tosses make narrow."""
+    """From 0 to 1, crowded round the peak, which may be narrow, and the ends, where ℓ plunges."""
     steps = np.linspace(-1, 1, 121)
     centre = peak(heads, tails)
-    return centre + steps * np.abs(steps) * np.where(steps < 0, centre, 1 - centre)
+    return centre + np.sign(steps) * np.sin(np.pi / 2 * steps) ** 2 * np.where(
+        steps < 0, centre, 1 - centre
+    )
 
 
 def _hill(heads: Value, tails: Value) -> tuple[Value, Value]:
@@ -132,7 +134,7 @@ class _Picture:
     def scene(
         self, panels: list[Panel], readouts: list[Readout], cards: list[Card], hint: str
     ) -> Scene:
-        counted = Text("{:.0f} of {:.0f} are heads", self.heads, self.count)
+        counted = Text("heads: {:.0f} of {:.0f}", self.heads, self.count)
         return Scene(
             [PanelStack([self.data_panel()]), PanelStack([*panels], 1.2)],
             [Readout(counted), Readout(Text("p = {:.3f}", self.p), "probe"), *readouts],

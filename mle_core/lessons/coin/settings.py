@@ -8,6 +8,10 @@ from mle_core.lessons.coin.tosses import HEADS, MOST_TOSSES, TOSSES, Tosses
 from mle_core.lessons.settings import Case, Form
 
 VIEWS = {"likelihood": "The likelihood", "prior": "With a prior"}
+_WITH_PRIOR = (
+    "A *prior* is what you believed about the chance of heads, $p$, before tossing. Multiply it by "
+    "the likelihood: where does the product peak?"
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class Settings:
 
 def read(form: Form) -> Settings:
     view = form.choice("view", "View", VIEWS, advanced=["prior"])
+    if view == "prior":
+        form.question = _WITH_PRIOR
     count = form.number("tosses", "Tosses", TOSSES, 1, MOST_TOSSES)
     heads = form.number("heads", "Heads", HEADS, 0, count)
     for name in "ab" * (view == "prior"):

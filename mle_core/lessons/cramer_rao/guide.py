@@ -20,7 +20,7 @@ GUIDE = [
         ask="Why does $\\bar x$ reach the floor? Take one sample. From your guess $\\beta$, the "
         "arrow steps by score ÷ $I$. Drag the probe left of the green diamond, and watch the "
         "arrow's tip.",
-        done=at("theta") < 2.7,
+        done=at("theta") < 3.1,
         solution={"theta": 2.0},
         see="It always lands on 3.2, this sample's $\\bar x$, because score ÷ $I$ is a straight "
         "line. An unbiased rule reaches the floor only if every guess lands on it like this.",
@@ -39,7 +39,7 @@ GUIDE = [
     ),
     Move(
         ask="Drag the probe to the left of the green diamond, and watch where the arrow lands now.",
-        done=at("theta") < 0.26,
+        done=at("theta") < 0.3,
         solution={"theta": 0.18},
         see="The landing place moves with your guess. So no unbiased rule for the rate reaches the "
         "floor.",

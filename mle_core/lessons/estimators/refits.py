@@ -103,7 +103,7 @@ def bootstrap_scene(refits: Refits) -> Scene:
             Readout(Text("standard error {:.3g}", take(errors, index)), "first", ANSWER_SHOWN),
         ],
         _cards(refits, errors[-1]),
-        "Drag the orange dot to simulate more samples from the fit, and fit each again.",
+        "Drag the orange dot to change the number of refits.",
     )
 
 
@@ -120,6 +120,8 @@ def _samples_panel(refits: Refits, index: Value) -> Panel:
             marks.dots(take(samples, index), 0.0, "probe", opacity=0.7),
             marks.label(high / 2, 0.15, Text("sample {:.0f}", take(_COUNTS, index)), "probe"),
         ],
+        leads="data",
+        height=0.7,
     )
     if len(data) > HANDFUL:
         panel.marks.append(marks.dots(data, 1.0, "data", opacity=0.7))

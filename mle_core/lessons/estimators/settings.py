@@ -10,6 +10,10 @@ from mle_core.lessons.settings import Case, Form, spell
 from mle_core.reading.short_list import read_short_list
 
 VIEWS = {"rivals": "Rivals", "bootstrap": "The bootstrap"}
+_BOOTSTRAP = (
+    "The *bootstrap* pretends that your fit is the truth, simulates samples from it and fits each. "
+    "How much does the MLE vary?"
+)
 Settings = Trials | Refits
 
 
@@ -23,6 +27,7 @@ def read(form: Form) -> Settings:
         form.keep("data")
         form.position("n")  # the script follows it
         return Trials(key, seed)
+    form.question = _BOOTSTRAP
     typed = form.data("data", "Data", spell(list(EXAMPLES[key].values)))
     form.check()
     return Refits(key, tuple(read_short_list(typed, MOST_VALUES).tolist()), seed)

@@ -2,7 +2,7 @@
 
 from mle_core.lessons.guide import Move, Predict, at
 
-_BOX = {"f": "1/θ", "support": "0 < x <= θ", "data": "2.1, 0.7, 3.4, 1.8, 2.9"}
+_BOX = {"f": "1/θ", "support": "0 < x <= θ", "data": "2.1, 0.7, 3.4, 1.8, 2.9", "at.θ": "4.2"}
 
 GUIDE = [
     Move(

@@ -1,5 +1,7 @@
 """The page's question, which states the model: a phone folds away the boxes that hold it."""
 
+import re
+
 from mle_core import markup
 from mle_core.errors import DataError
 from mle_core.formatting import in_words
@@ -18,9 +20,21 @@ def _inline(latex: str) -> str:
     return f"${latex.strip()}$"
 
 
+def _in_words(support: str) -> str:
+    """With no signs: a typed < is fitted as ≤, and the text below has the room to say so."""
+    if len(parts := re.split(r" (?:\\le|<) ", support)) != 3:
+        return _inline(support)
+    low, variable, high = map(_inline, parts)
+    return f"{variable} from {low} to {high}"
+
+
 def question(settings: Settings | DirectSettings) -> str:
     if isinstance(settings, Settings):
-        formula, *conditions = map(_inline, settings.study().equations.brief)
+        stated_formula, support, *constants = settings.study().equations.brief
+        formula, conditions = (
+            _inline(stated_formula),
+            [_in_words(support), *map(_inline, constants)],
+        )
         truncated = ", before truncation" * bool(settings.problem.seen)
         return (
             f"Type any model. This one is {formula} for {in_words(conditions)}{truncated}. {_WHERE}"

@@ -9,7 +9,7 @@ GUIDE = [
         ask="A **normal** bell has two unknowns: its centre $\\mu$, and its variance $\\sigma^2$, "
         "which sets its width. Each point of the map is one bell. Drag the orange **probe** into "
         "the innermost ring.",
-        done=at("gap") > -0.4,
+        done=at("gap") > -0.75,
         solution={"mu": 19, "sigma2": 22.75},
         see="The rings are contours of $\\ell$, as on a walker's map. The top is at the "
         "data's mean, 19, and their average squared distance from it, 22.75.",

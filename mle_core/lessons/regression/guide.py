@@ -8,8 +8,8 @@ _NO_PROBE = (*_PLAIN, "probe", "ℓ =")
 GUIDE = [
     Move(
         ask="Each dot is one car's speed and stopping distance, and its stroke is its miss from "
-        "the line. Drag the line's two orange dots to make the **sum of squares** of the misses "
-        "small.",
+        "the line. Drag the line's orange dots, or the probe, to make the **sum of squares** of "
+        "the misses small.",
         done=at("gap") > -1,
         solution={"intercept": -17.6, "x": 3.93},
         see="The probe climbed $\\ell$ as you went. If the misses are normal, $\\ell$ falls as "
@@ -39,8 +39,8 @@ GUIDE = [
         hides=_NO_PROBE,
     ),
     Move(
-        ask="The curve's intercept, $\\beta_0$, sets its height at 0 °F. That is far from every "
-        "flight, so $\\ell$ is a thin ridge. Slide the origin to the flights' mean, about 70 °F.",
+        ask="The curve's intercept, $\\beta_0$, sets its height at 0 °F. That is far from all "
+        "the flights, so $\\ell$ is a thin ridge. Slide **Measure from** to their mean, 70 °F.",
         done=abs(at("origin") - 69) < 5,
         solution={"origin": 69.5},
         see="The ridge became a hill, and the best curve never moved. The eigenvalues, which say "

@@ -136,7 +136,7 @@ def separation_scene(failures: Array, successes: Array) -> Scene:
     panel = Panel(
         "Successes and failures", description, axis, height_axis, drawn, handles, dragged=dragged
     )
-    return explorer.scene(panel, hint="Drag a ringed dot until the two kinds no longer overlap.")
+    return explorer.scene(panel, hint="Drag a ringed dot. Is there a peak with no overlap?")
 
 
 def dose_scene() -> Scene:

@@ -180,7 +180,10 @@ def line_scene(survey: Survey, zoomed: bool = False) -> Scene:
             )
         )
     on_root = at == take(places, nearest(at))
-    kinds = [f"A root: {root.kind}" for root in survey.roots] or ["The corner"]
+    best = survey.best
+    kinds = [
+        f"A root: {'global maximum' if root in best else root.kind}" for root in survey.roots
+    ] or ["The corner"]
     shown = np.where(on_root & bool(survey.roots), 0, score)
     readouts = [
         landscape.position_readout([symbol], [at], [Axis("", axis.low, axis.at(0.01))]),

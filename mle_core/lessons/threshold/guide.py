@@ -31,7 +31,7 @@ GUIDE = [
         done=at("m") == 0,
         solution={"m": 0},
         see="It ran off to the right. A tail of zero needs a bell that is infinitely far away.",
-        hides=(*EXTRAS, "The same ℓ", "Model", "approximate", "probe", "ℓ =", "ℓ − ℓ"),
+        hides=(*EXTRAS, "The same ℓ", "Model", "approximate", "the usual", "probe", "ℓ =", "ℓ − ℓ"),
     ),
     Move(
         ask="So none of the 20 is below 0. Drag the probe far to the right, and look for the top.",

@@ -9,6 +9,10 @@ from mle_core.lessons.threshold.scenes import cost_scene, linked_scene, ridge_sc
 from mle_core.lessons.threshold.signs import Signs
 
 VIEWS = {"linked": "μ and θ", "ridge": "σ unknown too", "cost": "What signs lose"}
+_TWO_UNKNOWNS = (
+    "Each value is normal, but the instrument records only whether it is below 0. That happened "
+    "$m$ times in $n$: can that give both the mean $\\mu$ and the spread $\\sigma$?"
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ def read(form: Form) -> Settings:
     drawn = None if seed is None else int((threshold.hidden_values(seed, n) < 0).sum())
     m = form.number("m", "m, below zero", 6, 0, n, shown=drawn, clears=["seed"])
     view = form.choice("view", "View", VIEWS, advanced=["ridge", "cost"])
+    if view == "ridge":
+        form.question = _TWO_UNKNOWNS
     form.simulate_button(replaces=["m"])
     return Settings(m, n, view, seed if m == drawn else None)
 

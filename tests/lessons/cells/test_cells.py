@@ -100,3 +100,9 @@ def test_the_script_takes_the_steps_of_em(language):
     assert path[:4] == pytest.approx(FROM_A_HALF, abs=1e-6)
     on_edge = LESSON.form({"view": "em", "table": "linkage", "counts": "10, 0, 0, 0"})
     assert dict(lines_of(cells_scripts(LESSON.read(on_edge)), language))["EM"][0] > 0.999
+
+
+def test_a_rough_p_value_is_given_with_its_warning():
+    # X² = 13.36 on one degree of freedom: erfc(√(X²/2)) = 0.00026. N expects 4.6.
+    detail = scenes.counts_scene(Counted("blood", (12, 3, 9))).cards[-1].detail
+    assert "p = 0.00026" in detail and "only rough" in detail

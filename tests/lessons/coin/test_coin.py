@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from mle_core.figures.live import evaluate
@@ -44,3 +45,8 @@ def test_with_one_kind_of_toss_the_maximum_is_on_the_edge(link):
     view = open_lesson("coin", link)
     assert cards(view)["Verdict"].startswith("Maximum on an edge")
     assert "never zero" in words(view)
+
+
+def test_the_drawn_curve_follows_the_logarithm_down_to_its_end():
+    p, height = map(evaluate, likelihood_scene(Tosses(1, 1)).panels[-1].marks[2].coordinates)
+    assert np.interp(0.01, p, height) == pytest.approx(math.log(0.01), abs=0.05)
