@@ -9,7 +9,6 @@ from mle_core.figures.live import Value
 from mle_core.figures.marks import Spoiler
 from mle_core.figures.scene import Axis, Solid
 from mle_core.figures.theme import COLOURS, Role, paint
-from mle_core.formatting import plain
 from mle_core.inference.surfaces import Section
 from mle_core.lessons.covariance.cone import Trail
 from mle_core.numerics.arrays import Array
@@ -38,7 +37,6 @@ def _points(
         **dict(zip("xyz", np.atleast_2d(rows).T, strict=True)),
         "marker": {"color": colour, "size": size, "symbol": symbol},
         "line": {"color": colour, "width": 4},
-        "textfont": {"color": colour},
         "hoverinfo": "skip",
     }
 
@@ -68,14 +66,10 @@ def _region(section: Section) -> Trace:
 
 
 def _eigenvectors(section: Section) -> list[Trace]:
+    """A card gives their values: labels in a picture that turns would cover one another."""
     values, vectors = section.eigen()
-    drawn = []
-    for value, vector in zip(values, vectors.T, strict=True):
-        ends = section.centre + np.outer([0, 2 * np.sqrt(-2 * _DROP / value)], vector)
-        drawn.append(
-            _points(ends, "curvature", "lines+text") | {"text": ["", f"λ = {plain(value, 3)}"]}
-        )
-    return drawn
+    tips = section.centre + (2 * np.sqrt(-2 * _DROP / values) * vectors).T
+    return [_points(np.array([section.centre, tip]), "curvature", "lines") for tip in tips]
 
 
 def cone_solid(

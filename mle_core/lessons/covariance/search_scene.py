@@ -118,10 +118,13 @@ def _cards(cloud: Cloud, trail: Trail | None, start: Sequence[float], view: View
     verdict, estimate, curvature = fit_cards(cloud.result, reason)
     whole = cloud.section((0, 1, 2), view.log_cholesky)
     if whole.hessian is not None:
+        drawn = {2: "The arrows show the slice's own two."}
+        if whole.regular:
+            drawn[3] = "Each has a purple line from the peak. The first has the shortest."
         curvature = Card(
             f"Hessian eigenvalues in ({', '.join(whole.symbols)})",
             ", ".join(map(plain, whole.eigen()[0])),
-            "The arrows show the slice's own two." if len(view.indices) == 2 else "",
+            drawn.get(len(view.indices), ""),
             share=1.1,
         )
         verdict = dataclasses.replace(verdict, share=0.7)

@@ -27,7 +27,7 @@ GUIDE = [
     Move(
         ask="The steps show the share of patients still free of disease. Each ○ is one last seen "
         "well: a censored time. Drag the probe until the curve follows the steps.",
-        done=at("gap") > -0.3,
+        done=at("gap") > -0.75,
         solution={"shape": 1.35, "scale": 34},
         see="A ○ says “at least this long”, and the likelihood uses just that. Now press "
         "**Explore**, and paste in data of your own.",
