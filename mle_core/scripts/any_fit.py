@@ -9,6 +9,7 @@ import sympy as sp
 
 from mle_core.fitting import FitResult, Status
 from mle_core.inference.report import MOST_PROFILED
+from mle_core.models.truncation import TruncatedLikelihood
 from mle_core.numerics.arrays import Array
 from mle_core.scripts import tools
 from mle_core.scripts.formulas import identifier, written
@@ -32,10 +33,12 @@ from mle_core.scripts.writing import (
     show,
     vector,
 )
+from mle_core.search.coordinates import Coordinates
 from mle_core.search.newton import ascend
 from mle_core.search.profile import profile
 
 _LOST_IN_ROUNDING = 1e15  # a shape so large leaves ℓ no digits
+_FAR = 10.0  # in a logarithm
 _WALD = Scripts(
     "*(mle[<i>] + stats.norm.ppf(0.5 + <level> / 2) * errors[<i>] * np.array([-1, 1]))",
     "mle[<i>] + qnorm(0.5 + <level> / 2) * errors[<i>] * c(-1, 1)",
@@ -166,18 +169,33 @@ def is_profiled(result: FitResult) -> bool:
     return few and (lone or len(result.free) == 1)
 
 
+@np.errstate(all="ignore")
+def _runs_off(result: FitResult, level: float) -> bool:
+    """Whether truncation leaves a long, bent ridge, on which a script would stop at a false end."""
+    likelihood = result.likelihood
+    if not isinstance(likelihood, TruncatedLikelihood) or len(result.free) == 1:
+        return False
+    space = Coordinates([likelihood.parameter(name) for name in result.free])
+    centre = np.take(result.anchor, likelihood.free)
+    ends = np.transpose([result.interval(name, level) for name in result.free])
+    reach = np.abs(space.distance(centre, ends))
+    endless = ~np.isfinite(reach)  # a climb can follow one parameter alone to the end of its range
+    return endless.any(axis=0).sum() > 1 or bool(((reach > _FAR) & space.bounded & ~endless).any())
+
+
 def _intervals(result: FitResult, level: float) -> list[Piece]:
     lines, regular = [], result.covariance is not None
+    profiled = is_profiled(result) and not _runs_off(result, level)
     for index, name in enumerate(result.free):
         i = tools.place_of(index)
         if regular:
             lines.append(show('"Wald"', quoted(name), _WALD.filled(i=i, level=level)))
-        if is_profiled(result):
+        if profiled:
             cut = tools.chi_squared_cut(level, *result.exact_law(name) or ())
             inside = tools.accepted(result, name, partial(result.interval, name, level))
             ends = tools.profile_ends(i, cut, inside, "errors" if regular else "step")
             lines.append(show('"profile"', quoted(name), each_of(ends)))
-    if not is_profiled(result):
+    if not profiled:
         return [joined(*lines, comment("The profile intervals are beyond so simple a climb."))]
     return [tools.refit(result), tools.INTERVAL, joined(*lines)]
 
@@ -188,7 +206,7 @@ def _findings(result: FitResult, level: float | None = None) -> list[Piece]:
         return [show('"loglik"', "loglik(0)")]
     if result.estimate is not None:
         return [*_estimates(result), *(_intervals(result, level) if level else ())]
-    names = "There is no estimate to find. These values of " + ", ".join(result.free)
+    names = "There is no estimate to check. These values of " + ", ".join(result.free)
     lines = (show('"loglik"', call("loglik", vector(point))) for point in _way_up(result))
     parts: list[Piece] = [joined(comment(f"{names} lie on the way up."), *lines)]
     if level and len(result.free) == 1 and result.supremum not in (None, math.inf):

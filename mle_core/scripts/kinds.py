@@ -53,7 +53,8 @@ class OfRows(Listing):
         ]
 
     def restrictions(self) -> list[Piece]:
-        return [("np.linalg.eigvalsh(sigma(par))[0] > 0", "min(eigen(sigma(par))$values) > 0")]
+        in_r = "min(eigen(sigma(par), symmetric = TRUE)$values) > 0"  # testing for it is slow
+        return [("np.linalg.eigvalsh(sigma(par))[0] > 0", in_r)]
 
     def terms(self) -> Scripts:
         return Scripts(

@@ -298,5 +298,6 @@ class RepeatScript:
             )
             for test in tests
         )
-        helpers = [tools.refit(), tools.SLOPES, tools.HESSIAN, tools.VARIANCES]
+        refit = tools.refit(self.typical, at_summit=False)
+        helpers = [refit, tools.SLOPES, tools.HESSIAN, tools.VARIANCES]
         return self._script(count, [self.size], helpers, [*tests.values()], *report, kept=[*tests])

@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from mle_core.draws import Draws
 from mle_core.fitting import FitResult, Status
 from mle_core.inference.hypotheses import Interval
 from mle_core.models import Parameter
+from mle_core.numerics.arrays import Array, Mask
 from mle_core.scripts.writing import (
     Piece,
     Scripts,
@@ -155,11 +157,11 @@ _REFIT = Scripts(
     """\
 def refit(i, value, near, held=[]):
     # The best parameters with the i-th set to `value`.
-    return climb(np.where(np.arange(len(near)) == i, value, near), [i, *held])""",
+    return <climb>np.where(np.arange(len(near)) == i, value, near), [i, *held])""",
     """\
 refit <- function(i, value, near, held = c()) {
   # The best parameters with the i-th set to `value`.
-  climb(replace(near, i, value), c(i, held))
+  <climb>replace(near, i, value), c(i, held))
 }""",
 )
 _REFIT_ON_A_RIDGE = Scripts(
@@ -168,13 +170,47 @@ def refit(i, value, near, held=[]):
     # The best parameters with the i-th set to `value`. The others start by following the ridge.
     start = np.where(np.arange(len(near)) == i, value, near)
     along = near + ridge[i] / ridge[i, i] * (value - near[i])
-    return climb(start if held or loglik(start) > loglik(along) else along, [i, *held])""",
+    return <climb>start if held or loglik(start) > loglik(along) else along, [i, *held])""",
     """\
 refit <- function(i, value, near, held = c()) {
   # The best parameters with the i-th set to `value`. The others start by following the ridge.
   start <- replace(near, i, value)
   along <- near + ridge[i, ] / ridge[i, i] * (value - near[i])
-  climb(if (length(held) || loglik(start) > loglik(along)) start else along, c(i, held))
+  <climb>if (length(held) || loglik(start) > loglik(along)) start else along, c(i, held))
+}""",
+)
+_FROM_INSIDE = Scripts(
+    """\
+def climb_from(near, goal, held):
+    # The parameters limit each other, so `goal` may be impossible until the free ones make room.
+    # Approach it from `near`, trying them in scattered places.
+    par, places = np.array(near, float), np.arange(len(goal))
+    for k in range(1000 if loglik(goal) == -np.inf else 0):
+        share = 0.5 ** (k % 8)
+        size = share * abs((goal - par) / step)[held].max()
+        tried = par + size * step * np.tan(k**2 * (places + 1))
+        tried[held] = (goal + (1 - share) * (par - goal))[held]
+        if loglik(tried) > -np.inf:
+            par = tried
+            if share == 1:
+                return climb(par, held)
+    return climb(goal, held)""",
+    """\
+climb_from <- function(near, goal, held) {
+  # The parameters limit each other, so `goal` may be impossible until the free ones make room.
+  # Approach it from `near`, trying them in scattered places.
+  par <- near
+  if (loglik(goal) == -Inf) for (k in 0:999) {
+    share <- 0.5^(k %% 8)
+    size <- share * max(abs((goal - par) / step)[held])
+    tried <- par + size * step * tan(k^2 * seq_along(goal))
+    tried[held] <- (goal + (1 - share) * (par - goal))[held]
+    if (loglik(tried) > -Inf) {
+      par <- tried
+      if (share == 1) return(climb(par, held))
+    }
+  }
+  climb(goal, held)
 }""",
 )
 FROM_EACH_VALUE = Scripts(
@@ -251,19 +287,43 @@ def _is_a_ridge(result: FitResult) -> bool:
     return bool(np.linalg.cond(result.hessian / np.outer(sizes, sizes)) > _MOST_CORRELATED)
 
 
-def refit(result: FitResult | None = None) -> Scripts:
-    """With a `result`, it may rely on what `summit` sets."""
-    return _REFIT_ON_A_RIDGE if result and _is_a_ridge(result) else _REFIT
+@np.errstate(all="ignore")
+def _limit_each_other(result: FitResult) -> bool:
+    """Whether one parameter has values that are possible only if another moves too."""
+    likelihood, count = result.likelihood, len(result.free)
+
+    def possible(points: Array) -> Mask:
+        if likelihood.has_cliffs:
+            return likelihood.thinned(200).loglik_at(points) > -np.inf
+        return np.logical_and(
+            likelihood.contains(likelihood.theta_at(points)), [True] * len(points)
+        )
+
+    centre, shares = np.take(result.anchor, likelihood.free), Draws(0).uniform(2, 1000, count)
+    points = centre + np.multiply(units(result), (2 * shares[0] - 1) * 10 ** (1 - 3 * shares[1]))
+    points = points[possible(points)]
+    alone = (np.where(own, points, centre) for own in np.eye(count, dtype=bool))
+    return count > 1 and len(points) > 0 and not all(possible(each).all() for each in alone)
+
+
+def refit(result: FitResult, at_summit: bool = True) -> Scripts:
+    """`at_summit`, it may rely on what `summit` sets."""
+    method = _REFIT_ON_A_RIDGE if at_summit and _is_a_ridge(result) else _REFIT
+    if not _limit_each_other(result):
+        return method.filled(climb="climb(")
+    return joined(_FROM_INSIDE, method.filled(climb="climb_from(near, "), by="\n\n")
 
 
 @np.errstate(all="ignore")
 def hessian(result: FitResult) -> Scripts:
     """`hessian(par)`. On or beside an edge, differences must look inwards."""
     loglik, at = result.likelihood.loglik_at, np.array(result.anchor)[result.likelihood.free]
-    nudges = 0.02 * np.diag(steps(result))
-    inwards = sum(
-        h * (int(loglik(at + h) > -np.inf) - int(loglik(at - h) > -np.inf)) for h in nudges
-    )
+    nudges, inwards = 0.02 * np.diag(steps(result)), np.zeros(len(at))
+    for _ in range(8):  # in a slanted corner, it takes a longer move to make room
+        moves = [h for h in (*nudges, *-nudges) if not loglik(at + inwards + 0.6 * h) > -np.inf]
+        if not moves:
+            break
+        inwards = 2 * inwards - np.sum(moves, axis=0)
     if not np.any(inwards):
         return HESSIAN
     shift = assign("inwards", vector(np.ravel(inwards)), "extrapolate from just inside the edge")
@@ -341,6 +401,8 @@ def rough(result: FitResult, theta: Sequence[float]) -> Scripts:
         ]
     )
     fair = likelihood.smooth and likelihood.loglik_at(near) > likelihood.loglik_at(exact) - 1
+    if result.status is Status.BOUNDARY and _limit_each_other(result):
+        fair = False  # a simplex cannot slide along a slanted edge
     return vector(near if fair else exact)
 
 

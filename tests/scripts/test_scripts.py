@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mle_core import fit, from_formula, from_likelihood, likelihood_ratio_test
+from mle_core import fit, from_cells, from_formula, from_likelihood, likelihood_ratio_test
 from mle_core.datasets import DATASETS, load
 from mle_core.draws import Draws
 from mle_core.lessons.formula.typed_problem import POWER, TEXTBOOK, fitted
@@ -23,6 +23,7 @@ HARD = json.loads((Path(__file__).parents[1] / "data" / "hard_fits.json").read_t
 COUNTS = [1, 1, 2, 1, 7, 3, 1, 12, 2, 5]
 LOWER, UPPER = [-np.inf, 1, 3, 2, 6, 4], [1, 4, 3, 2, np.inf, 4]
 SHARES = [0.12, 0.2, 0.31, 0.33, 0.35, 0.36, 0.38, 0.41, 0.47, 0.6, 0.93]
+THREE_CELLS = ["p", "q", "1 - p - q"], "p >= 0; q >= 0; p + q <= 1"
 
 
 def ordinary(name, **options):
@@ -55,6 +56,12 @@ FITS = {
     "all fixed": lambda: ordinary("poisson", fixed={"mean": 2}),
     "no successes": lambda: fit("bernoulli", [0, 0, 0]),
     "beside an edge": lambda: fit(from_likelihood("t^3 (1 - t)^7", "0.29999 <= t <= 1")),
+    **{
+        f"three cells {counts}": lambda counts=counts: fit(from_cells(*THREE_CELLS), counts)
+        for counts in ([12, 7, 1], [12, 7, 0])
+    },
+    "in order": lambda: fit(from_likelihood("p^3 (1 - p)^7 q^2 (1 - q)^8", "0 <= p <= q <= 1")),
+    "start and width": lambda: fit(from_formula("1/w", "a < x < a + w", "a; w > 0"), SHARES),
     "a count's steps": lambda: fit(
         from_formula("F(x) = 1 - q^(x^b)", "x = 1, 2, ...", "0 < q < 1; b > 0"), COUNTS
     ),
@@ -151,3 +158,11 @@ def test_the_script_reproduces_the_fit(name, language, tmp_path, monkeypatch):
     if smaller:
         test = likelihood_ratio_test(smaller, result)
         assert found["statistic"] == pytest.approx([test.statistic, test.p_value], rel=1e-4)
+
+
+def test_a_script_prints_no_end_for_an_interval_that_has_none():
+    """An exponential, which is the limit as mu falls, fits these nearly as well as any normal."""
+    result = fit("normal", [66.2, 67, 68.5, 66.8, 70.1, 69, 67.7, 72], truncated=(66, np.inf))
+    assert result.interval("mu")[0] == -np.inf
+    found = dict(lines_of(write_scripts(result, level=0.95), "python"))
+    assert "Wald mu" in found and "profile mu" not in found
