@@ -227,6 +227,9 @@ class _Bracketing:
                 return self._crossing(inside, value)
             if self.excess(value) == math.inf:
                 return self._before_lost(inside, value)
+            newly_lost = math.isnan(self.excess(value)) and self.excess(inside) >= 0
+            if newly_lost and (crossing := self._before_lost(inside, value)) != end:
+                return crossing  # the stride went past it
             leap = positive and not inside / 50 < value < inside * 50
             if leap and abs(self.excess(value) - self.excess(inside)) < self.level:
                 break  # the profile has levelled off above the cut-off
