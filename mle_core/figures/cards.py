@@ -14,7 +14,7 @@ _HEADLINES = {
     Status.NOT_UNIQUE: "Many maxima",
     Status.LOCAL_ONLY: "A local maximum only",
     Status.NO_MAXIMUM: "No maximum",
-    Status.NOT_CONVERGED: "The search failed",
+    Status.NOT_CONVERGED: "No estimate found",
 }
 
 
@@ -27,6 +27,8 @@ def verdict_card(result: FitResult, reason: str = "") -> Card:
     """`reason` says the result's own reason in a lesson's terms."""
     inside = "Global maximum" if result.proved_global else "Highest peak found"
     headline = _HEADLINES.get(result.status, inside)
+    if result.status is Status.NOT_CONVERGED and result.verdict.limit:
+        headline = "Beyond a computer's range"
     single = result.status in (Status.INTERIOR, Status.BOUNDARY)
     return Card("Verdict", headline, reason or result.reason, "good" if single else "caution", 1.5)
 

@@ -41,7 +41,7 @@ def irregularity(result: "FitResult", name: str) -> str:
 def lack_of_estimate(result: "FitResult") -> str:
     """Why there is no one point to call the MLE; empty if there is."""
     if result.status is Status.NOT_CONVERGED:
-        return "the search failed"
+        return "no estimate was found"
     if result.status in (Status.NO_MAXIMUM, Status.LOCAL_ONLY):
         return "ℓ has no maximum"
     # A level stretch between two corners, as for an even sample's median, shrinks as n grows.

@@ -96,7 +96,9 @@ class Derived(Summarised):
     @property
     def reason(self) -> str:
         if self.result.theta is None:
-            return f"With no MLE of the parameters, the function has none. {self.result.reason}"
+            return (
+                f"The parameters have no estimate, so the function has none. {self.result.reason}"
+            )
         if self.estimate is None:
             return "The function is infinite or undefined at the estimate."
         if cause := lack_of_estimate(self.result):

@@ -109,25 +109,27 @@ def _doubt(smaller: FitResult, larger: FitResult, null: dict[str, float]) -> str
         if cause := irregularity(larger, name):
             return cause
     if edge := _tested_on_edge(smaller, larger, null):
-        return f"{edge} = {plain(null[edge], 10)} is on the edge of the parameter space"
+        return f"{assignments(edge)} is on the edge of the parameter space"
     for which, result in (("larger", larger), ("smaller", smaller)):
         if cause := lack_of_estimate(result):
             return f"{cause} for the {which} model"
     return "the smaller model's maximum is on the edge of the parameter space" * on_edge(smaller)
 
 
-def _tested_on_edge(smaller: FitResult, larger: FitResult, null: dict[str, float]) -> str | None:
-    """A tested parameter that cannot move both ways, for its own range or a joint constraint."""
+def _tested_on_edge(
+    smaller: FitResult, larger: FitResult, null: dict[str, float]
+) -> dict[str, float]:
+    """A tested value at an end of its range, or the whole point if a joint constraint stops it."""
     space = larger.likelihood
     known = dict(zip(space.names, larger.anchor, strict=True)) | (smaller.estimate or {}) | null
     point = np.array([known[name] for name in space.names])
     for name, value in null.items():
         parameter = space.parameter(name)
         if not parameter.lower < value < parameter.upper:
-            return name
+            return {name: value}
         room = min(value - parameter.lower, parameter.upper - value, abs(value) or math.inf)
         scale = room if room < math.inf else space.step_scales[space.names.index(name)]
         nudge = _NUDGE * scale * np.equal(space.names, name)
         if space.contains(point) and not all(map(space.contains, (point - nudge, point + nudge))):
-            return name
-    return None
+            return {each: known[each] for each in larger.free}
+    return {}

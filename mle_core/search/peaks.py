@@ -124,7 +124,7 @@ def _among_peaks(likelihood: Likelihood, found: Verdict, peaks: list[Peak]) -> V
     index = int(np.argmax(np.abs(first - second) / (np.abs(first) + np.abs(second) + 1e-300)))
     places = " and ".join(plain(theta[index], 7) for theta in tied[:4])
     name = likelihood.names[index]
-    reason = f"The likelihood has {len(tied)} equally high peaks, with {name} at {places}."
+    reason = f"The search found {len(tied)} equally high peaks, with {name} at {places}."
     return found._replace(
         status=Status.NOT_UNIQUE, reason=reason, theta=tied[0], peaks=tuple(peaks)
     )

@@ -102,7 +102,7 @@ def examine(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
         for index in distant:
             if _may_yet_turn(likelihood, end, travelled, index, doubt, soars):
                 where = f"{likelihood.names[index]} = {plain(end[index], 1)}"
-                has = "has" if has_one_peak(likelihood.proof()) else "may have"
+                has = "has" if has_one_peak(likelihood.proof()) else "may rise for ever or have"
                 clause = f"The likelihood is still rising at {where}, and {has} a peak further on"
                 return out_of_reach(clause, heading, loglik)
         return running_off(heading, settled, math.inf if soars else loglik)

@@ -86,7 +86,8 @@ def _judge(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
             _level_until(likelihood, theta, index, side * units[index]) for side in (-1, 1)
         )
         curved = index in smooth and polished is not None and polished.converged[0]
-        if high - low > 1e-4 * units[index] and not curved:
+        is_wide = high - low > 1e-4 * units[index] and not curved
+        if is_wide and _drops_beyond(likelihood, theta, index, low, high):
             theta[index], reason = _among_equals(likelihood, theta, index, units[index])
             return Verdict(Status.NOT_UNIQUE, reason, tuple(theta.tolist()), loglik=loglik)
     point = tuple(theta.tolist())
@@ -143,6 +144,17 @@ def _level_until(
     if _loglik_at(likelihood, theta, index, far) > floor:
         return math.copysign(math.inf, reach)
     return _last_above(likelihood, theta, index, far, floor)
+
+
+def _drops_beyond(
+    likelihood: Likelihood, theta: Array, index: int, low: float, high: float
+) -> bool:
+    """Whether a stretch is level for more than rounding, which blunts any gentle enough point."""
+    loglik, beyond = float(likelihood.loglik(theta)), np.array([2 * low - high, 2 * high - low])
+    if math.isinf(high - low):
+        return True
+    drops = loglik - _loglik_at(likelihood, theta, index, beyond)
+    return bool(drops.min() > rounding(loglik) / 10)
 
 
 def _among_equals(

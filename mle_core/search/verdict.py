@@ -85,7 +85,7 @@ def infinite_density(limit: Mapping[str, float]) -> Verdict:
 
 def out_of_reach(clause: str, heading: Mapping[str, float], loglik: float = math.nan) -> Verdict:
     """Any peak is too far towards `heading` for floats, which is not to say that there is none."""
-    reason = f"{clause}. The numbers there are too extreme to work with, so no estimate is given."
+    reason = f"{clause}. The numbers there are too extreme for a computer, so no estimate is given."
     return Verdict(Status.NOT_CONVERGED, reason, loglik=loglik, limit=heading)
 
 

@@ -80,6 +80,9 @@ def test_there_is_no_p_value_where_chi_squared_does_not_apply():
             fit("poisson", counts), fit("negative_binomial", counts)
         ),
         "df = 1 is on the edge": likelihood_ratio_test(fit("cauchy", X), fit("student_t", X)),
+        "p = 0.5, q = 0.5 is on the edge": against(
+            from_likelihood("p^3 (1 - p)^7 q^2 (1 - q)^8", "0 <= p <= q <= 1"), None, {"p": 0.5}
+        ),
         "p = 0 is on the edge": against("bernoulli", [0, 0, 0], {"p": 0}),
         "t moves an end": against(end, X, {"t": 8}),
         "upper moves an end": against("uniform", X, {"upper": 9}, censored=X == 1.1),

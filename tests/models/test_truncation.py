@@ -236,7 +236,7 @@ def test_a_peak_beyond_floats_is_not_called_no_maximum(shape, high, weight):
         assert result.estimate["scale"] == pytest.approx(float(scale), rel=1e-7, abs=0)
     else:
         assert (result.status, result.supremum) == ("not_converged", None)
-        assert "may have a peak further on" in result.reason
+        assert "have a peak further on" in result.reason
 
 
 @pytest.mark.parametrize(("unit", "weight"), [(1, 1), (0.2, 1), (0.2, 100)])
@@ -247,6 +247,19 @@ def test_a_weibull_that_is_nearly_a_pareto_may_still_have_a_peak(last, unit, wei
     result = fit("weibull", np.exp(logs), weights=[weight] * 5, truncated=(1, INF))
     expected = ("interior", "not_converged") if logs.std() < logs.mean() else ("no_maximum",)
     assert result.status in expected
+
+
+def test_an_interval_ends_where_it_should_though_the_profile_is_lost_just_beyond():
+    """At a given shape, xᵏ − aᵏ is exponential, so the profile has a closed form."""
+    x = np.array([2.14, 7.23, 2.19, 2.37, 1.84, 3.42, 5.81, 1.76, 1.73, 6.18])
+    x = np.append(x, [1.73, 3.9, 1.55, 3.3, 2.82, 2.22, 1.27, 1.46, 2.44, 1.64])
+    result, logs = fit("weibull", x, truncated=(1.2, INF)), np.log(x / 1.2)
+
+    def excess(shape):
+        profile = np.log(shape / np.expm1(shape * logs).mean() / x) + shape * logs - 1
+        return 2 * (result.loglik - profile.sum()) - stats.chi2.ppf(0.95, 1)
+
+    assert result.interval("shape")[0] == pytest.approx(optimize.brentq(excess, 1e-3, 1), rel=1e-4)
 
 
 def test_a_closed_form_beyond_floats_is_still_a_maximum():

@@ -4,6 +4,7 @@ import pickle
 import pytest
 
 from mle_core import DataError, fit, from_likelihood
+from mle_core.figures.cards import verdict_card
 
 INF = math.inf
 
@@ -142,4 +143,14 @@ def test_a_peak_that_edges_crowd_is_interior(formula, ranges, peak):
 def test_a_peak_beyond_floats_is_not_called_no_maximum(sign):
     result = fit(from_likelihood(f"ln L = -(ln(t) {sign} 1000)^2", "t > 0"))
     assert result.status == "not_converged"
-    assert "may have a peak further on" in result.reason
+    assert "may rise for ever or have a peak further on" in result.reason
+    assert verdict_card(result).headline == "Beyond a computer's range"
+
+
+@pytest.mark.parametrize(
+    ("formula", "ranges", "peak"),
+    [("-|t - 1e-8|", "0 <= t <= 1", 1e-8), ("-|t - 1|/1e9", "t", 1)],
+)
+def test_a_gentle_point_is_not_a_level_stretch(formula, ranges, peak):
+    result = fit(from_likelihood(f"ln L = {formula}", ranges))
+    assert (result.status, result.theta) == ("interior", pytest.approx([peak], rel=1e-9, abs=0))
