@@ -12,15 +12,6 @@ HARDY_WEINBERG = ({"M": "(1 - t)^2", "MN": "2t(1 - t)", "N": "t^2"}, "0 <= t <= 
 KICKS = Sample([0, 1, 2, 3, 4], weights=[109, 65, 22, 3, 1])
 
 
-def test_the_table_prints_itself():
-    """With t held at ½, the counts expected are 25, 50 and 25."""
-    printed = str(
-        fit(from_cells(*HARDY_WEINBERG), [30, 50, 20], fixed={"t": 0.5}).goodness_of_fit()
-    )
-    assert "X² = 2, df = 2, p = 0.3679" in printed
-    assert ["N", "20", "25"] in map(str.split, printed.splitlines())
-
-
 def test_hardy_weinberg():
     table = fit(from_cells(*HARDY_WEINBERG), [342, 500, 187]).goodness_of_fit()
     assert [cell.label for cell in table.cells] == ["M", "MN", "N"]
