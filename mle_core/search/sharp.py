@@ -6,7 +6,6 @@ import numpy as np
 
 from mle_core.formatting import plain
 from mle_core.numerics.arrays import Array
-from mle_core.numerics.bisection import last_true
 from mle_core.numerics.tolerances import STILL_RISING, rounding
 from mle_core.search.coordinates import Coordinates
 from mle_core.search.likelihood import Likelihood
@@ -14,6 +13,7 @@ from mle_core.search.newton import climb
 from mle_core.search.numerical import nelder_mead
 from mle_core.search.peaks import NOWHERE, ROUGH_ROWS, Peak, local_only
 from mle_core.search.runaway import HIGHEST_FOUND, falls_away, running_off
+from mle_core.search.summit import Summit
 from mle_core.search.verdict import Status, Verdict, impossible, infinite_density
 
 _ON_EDGE = (
@@ -23,6 +23,9 @@ _ON_EDGE = (
 _ON_KINK = (
     "The likelihood peaks in a sharp point, where it has no curvature to give standard errors."
 )
+_NO_PARABOLA = "The peak is not shaped like a parabola, so its curvature gives no standard errors."
+# Of a standard error. A threshold's peak lies on a bent ridge, which a long straight step leaves.
+_PARTS = (1e-2, 1e-3, 1e-4)
 
 
 def search_sharp(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
@@ -54,8 +57,7 @@ def _ordinary_peak(likelihood: Likelihood, starts: Array) -> Peak | None:
     for row in np.argsort(-ends.loglik):
         if ends.converged[row]:
             (theta,), (loglik,), (converged,) = climb(likelihood, ends.theta[[row]])
-            # A threshold's peak lies on a bent ridge, which a longer straight step would leave.
-            if converged and falls_away(likelihood, theta, (1e-2, 1e-3, 1e-4)):
+            if converged and falls_away(likelihood, theta, _PARTS):
                 return Peak(float(loglik), tuple(theta.tolist()))
     return None
 
@@ -72,7 +74,8 @@ def _judge(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
     units = np.where(space.bounded, np.minimum(space.slopes(end)[0], np.abs(end) + spread), spread)
     theta, cliffs, kinks = end.copy(), [], []
     for index in free:
-        if _snap_to_edge(likelihood, theta, index, units[index]):
+        if (cliff := Summit(likelihood, theta, index, units[index]).cliff()) is not None:
+            theta[index] = cliff
             cliffs.append(index)
         elif likelihood.names[index] in likelihood.nonsmooth:
             kinks += [index] * _snap_to_value(likelihood, theta, index, units[index])
@@ -80,47 +83,21 @@ def _judge(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
     polished = climb(likelihood, theta[None], smooth) if smooth else None
     if polished and polished.loglik[0] >= loglik - rounding(loglik):
         theta = polished.theta[0]
-    loglik = float(likelihood.loglik(theta))
-    for index in free:
-        low, high = (
-            _level_until(likelihood, theta, index, side * units[index]) for side in (-1, 1)
-        )
-        curved = index in smooth and polished is not None and polished.converged[0]
-        is_wide = high - low > 1e-4 * units[index] and not curved
-        if is_wide and _drops_beyond(likelihood, theta, index, low, high):
-            theta[index], reason = _among_equals(likelihood, theta, index, units[index])
+    loglik, point = float(likelihood.loglik(theta)), tuple(theta.tolist())
+    summits = [Summit(likelihood, theta, index, units[index]) for index in free]
+    rounded = not cliffs and falls_away(likelihood, theta, _PARTS)
+    if rounded and not any(summit.is_pointed() for summit in summits if summit.index in kinks):
+        return Verdict(Status.INTERIOR, HIGHEST_FOUND, point, loglik=loglik)
+    curved = smooth if polished and polished.converged[0] else []
+    for summit in summits:
+        if summit.index not in curved and (stretch := summit.level_stretch()):
+            theta[summit.index], reason = _among_equals(summit, *stretch)
             return Verdict(Status.NOT_UNIQUE, reason, tuple(theta.tolist()), loglik=loglik)
-    point = tuple(theta.tolist())
     if cliffs:
         return Verdict(Status.BOUNDARY, _ON_EDGE, point, loglik=loglik)
-    if kinks or not (polished and polished.converged[0]):
-        return Verdict(Status.INTERIOR, _ON_KINK, point, loglik=loglik, regular=False, kink=True)
-    return Verdict(Status.INTERIOR, HIGHEST_FOUND, point, loglik=loglik)
-
-
-def _loglik_at(likelihood: Likelihood, theta: Array, index: int, value: float | Array) -> Array:
-    return likelihood.loglik([value if i == index else t for i, t in enumerate(theta)])
-
-
-def _last_above(
-    likelihood: Likelihood, theta: Array, index: int, outside: float, floor: float
-) -> float:
-    """The last value on the way to `outside`, to the final bit, at which ℓ is above `floor`."""
-
-    def is_above(value: float) -> bool:
-        return bool(_loglik_at(likelihood, theta, index, value) > floor)
-
-    return last_true(is_above, float(theta[index]), float(outside))
-
-
-def _snap_to_edge(likelihood: Likelihood, theta: Array, index: int, unit: float) -> bool:
-    """If a cliff is within the search's own error, put the parameter exactly on it."""
-    nudge = 1e-7 * unit + 8 * np.spacing(abs(theta[index]))
-    for outside in (theta[index] - nudge, theta[index] + nudge):
-        if _loglik_at(likelihood, theta, index, outside) == -math.inf:
-            theta[index] = _last_above(likelihood, theta, index, outside, -math.inf)
-            return True
-    return False
+    pointed = any(summit.is_pointed() for summit in summits)
+    reason = _ON_KINK if pointed else _NO_PARABOLA
+    return Verdict(Status.INTERIOR, reason, point, loglik=loglik, regular=False, kink=pointed)
 
 
 def _snap_to_value(likelihood: Likelihood, theta: Array, index: int, unit: float) -> bool:
@@ -133,38 +110,11 @@ def _snap_to_value(likelihood: Likelihood, theta: Array, index: int, unit: float
     return True
 
 
-def _level_until(
-    likelihood: Likelihood, theta: Array, index: int, reach: float, least: float = 5e-5
-) -> float:
-    """Infinite if no end is in sight. An end within `least` × `reach` is not looked for."""
-    loglik = float(likelihood.loglik(theta))
-    floor, far = loglik - rounding(loglik) / 100, theta[index] + 1e3 * reach
-    if _loglik_at(likelihood, theta, index, theta[index] + least * reach) <= floor:
-        return float(theta[index])
-    if _loglik_at(likelihood, theta, index, far) > floor:
-        return math.copysign(math.inf, reach)
-    return _last_above(likelihood, theta, index, far, floor)
-
-
-def _drops_beyond(
-    likelihood: Likelihood, theta: Array, index: int, low: float, high: float
-) -> bool:
-    """Whether a stretch is level for more than rounding, which blunts any gentle enough point."""
-    loglik, beyond = float(likelihood.loglik(theta)), np.array([2 * low - high, 2 * high - low])
-    if math.isinf(high - low):
-        return True
-    drops = loglik - _loglik_at(likelihood, theta, index, beyond)
-    return bool(drops.min() > rounding(loglik) / 10)
-
-
-def _among_equals(
-    likelihood: Likelihood, theta: Array, index: int, unit: float
-) -> tuple[float, str]:
+def _among_equals(summit: Summit, low: float, high: float) -> tuple[float, str]:
     """A value to stand for a level stretch of ℓ, and the stretch in words."""
-    low, high = (_level_until(likelihood, theta, index, side * unit, 0) for side in (-1, 1))
-    name = likelihood.names[index]
+    name = summit.likelihood.names[summit.index]
     if math.isinf(low) and math.isinf(high):
-        return theta[index], f"Every {name} tried fits equally well, so any one will do."
+        return summit.place, f"Every {name} tried fits equally well, so any one will do."
     if math.isinf(low):
         value, stretch, given = high, f"{plain(high, 7)} downwards", "that end"
     elif math.isinf(high):

@@ -36,7 +36,7 @@ FEWER = {
 UNPRINTED = re.compile(
     "|".join(
         [
-            r"\b\d+/\d+|95% interval|−2ℓ|p \+ q = 1",  # settings and names
+            r"\b\d+/\d+|95% interval|−2ℓ|p \+ q = 1|Held fixed:.*",  # settings and names
             r"L is \S+ of its maximum",  # the visitor's guess
             r"Its preimage.*|M ties at.*",  # a property of the function, not of the fit
             r"\((distance|slope) .*? =|2 × drop \S+ =|Its cut-off.*|\S+ as wide",  # the working

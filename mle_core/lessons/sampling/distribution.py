@@ -37,7 +37,7 @@ _VERDICTS = {
     Status.NOT_UNIQUE: "many maxima",
     Status.LOCAL_ONLY: "a local peak only",
     Status.NO_MAXIMUM: "no MLE",
-    Status.NOT_CONVERGED: "search failed",
+    Status.NOT_CONVERGED: "none found",
 }
 _USUAL = (Status.INTERIOR, Status.BOUNDARY, Status.NO_MAXIMUM)
 

@@ -154,3 +154,28 @@ def test_a_peak_beyond_floats_is_not_called_no_maximum(sign):
 def test_a_gentle_point_is_not_a_level_stretch(formula, ranges, peak):
     result = fit(from_likelihood(f"ln L = {formula}", ranges))
     assert (result.status, result.theta) == ("interior", pytest.approx([peak], rel=1e-9, abs=0))
+
+
+@pytest.mark.parametrize("power", [0.5, 1, 1.5, 2.5, 3, 5, 9])
+@pytest.mark.parametrize(
+    ("inner", "ranges", "peak"),
+    [("t", "t", 0), ("t - 1/3", "t", 1 / 3), ("t^2 - 2", "t > 0", math.sqrt(2))],
+)
+def test_a_peak_that_is_no_parabola_is_one_point_without_errors(inner, ranges, peak, power):
+    result = fit(from_likelihood(f"ln L = -|{inner}|^{power}", ranges))
+    assert (result.status, result.standard_errors) == ("interior", None)
+    assert result.theta == pytest.approx([peak], abs=1e-7)
+    assert ("sharp point" in result.reason) == (power < 2)
+
+
+@pytest.mark.parametrize("power", [1, 2, 3, 5])
+def test_a_level_stretch_ends_where_it_does_however_gently_it_falls_away(power):
+    result = fit(from_likelihood(f"ln L = -max(|t - 2| - 1, 0)^{power}", "t"))
+    assert result.status == "not_unique"
+    assert "from 1 to 3 " in result.reason
+
+
+def test_bars_that_leave_the_curvature_whole_leave_the_standard_error():
+    """At t = 2 the second derivative is −6 − 0 − 6."""
+    result = fit(from_likelihood("ln L = -|t - 1|^3 - |t - 2|^3 - |t - 3|^3", "t"))
+    assert result.standard_errors == {"t": pytest.approx(12**-0.5)}
