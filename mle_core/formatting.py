@@ -29,6 +29,12 @@ def plain_span(ends: Iterable[float], digits: int = 4) -> str:
     return " to ".join(plain(end, digits) for end in ends)
 
 
+def plain_stretch(low: float, high: float) -> str:
+    """A span that a search found, in which an end that is rounding away from 0 is 0."""
+    noise = 1e-9 * (high - low) if math.isfinite(high - low) else 0
+    return plain_span((end if abs(end) > noise else 0 for end in (low, high)), 7)
+
+
 def digits_for(value: float, error: float | None) -> int:
     """Four figures, or as many as it takes to reach the standard error."""
     if not value or not error:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mle_core.formatting import plain
+from mle_core.formatting import plain, plain_stretch
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.tolerances import STILL_RISING, rounding
 from mle_core.search.coordinates import Coordinates
@@ -120,8 +120,7 @@ def _among_equals(summit: Summit, low: float, high: float) -> tuple[float, str]:
     elif math.isinf(high):
         value, stretch, given = low, f"{plain(low, 7)} upwards", "that end"
     else:
-        value, stretch = (low + high) / 2, f"{plain(low, 7)} to {plain(high, 7)}"
-        given = "the midpoint"
+        value, stretch, given = (low + high) / 2, plain_stretch(low, high), "the midpoint"
     return value, f"Every {name} from {stretch} fits equally well, so {given} is given."
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mle_core.formatting import plain
+from mle_core.formatting import plain, plain_stretch
 from mle_core.models.formula.proofs import Proofs
 from mle_core.models.scalar import ScalarModel
 from mle_core.numerics.bisection import last_true
@@ -75,7 +75,7 @@ def settle_on_edges(
             supremum = float(model.loglik([np.nextafter(end, -slope * math.inf)], sample))
             return no_maximum(reason, supremum, hold)
         if slope == 0 and width > 8 * np.spacing(np.abs(sample.extremes).max()):
-            level.append(f"{parameter.name} from {plain(low, 7)} to {plain(high, 7)}")
+            level.append(f"{parameter.name} from {plain_stretch(low, high)}")
     rest = tuple(name for name in model.names if name not in fixed and name not in hold)
     if not hold or (rest and not proofs.one_peak(rest)):
         return None

@@ -238,12 +238,13 @@ class FormulaModel(ScalarModel, Theory[Sample]):
         return list(filter(None, found))
 
     def _ridge_suspects(self, sample: Sample, fixed: Fixed) -> list[Parameter]:
-        """Parameters that act only together, or a centre and a width fitted to two values."""
+        """Parameters that act only together, or a smooth centre and width on two values."""
         free = self.free_indices(fixed)
         if len(free) < 2 or self.free_discrete(fixed):
             return []
         suspects = [free[column] for column in entangled(self._sensitivities[:, free])]
-        if not suspects and not self.discrete and len(sample.tally[0]) == len(free) == 2:
+        curved = not self.discrete and self.is_smooth(fixed)
+        if not suspects and curved and len(sample.tally[0]) == len(free) == 2:
             lowest = min(free, key=lambda index: self.parameters[index].lower)
             if self.parameters[lowest].lower == -math.inf:
                 suspects = sorted(free, key=lambda index: index != lowest)

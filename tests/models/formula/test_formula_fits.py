@@ -95,9 +95,17 @@ def test_a_window_of_fixed_width_has_many_maxima_one_or_none():
     many = fit(model, [0.2, 0.5, 0.9])
     assert many.status == "not_unique"
     assert "from 0.4 to 0.7" in many.reason
+    assert "from 0 to 0.5" in fit(model, [0, 0.5]).reason
     assert fit(model, [0, 1]).theta == pytest.approx((0.5,))
     with pytest.raises(DataError, match="No value of θ"):
         fit(model, [0, 2])
+
+
+@pytest.mark.parametrize("data", [[0, 2], [0, 0, 2, 2], [-1, 0, 2, 3]])
+def test_between_the_middle_values_only_a_laplaces_centre_is_free(data):
+    result = fit(typed("exp(-|x - m|/s) / (2s)", "all x", "m; s > 0"), data)
+    assert "Every m from 0 to 2 " in result.reason
+    assert result.theta == pytest.approx((1, np.abs(np.subtract(data, 1)).mean()))
 
 
 def test_a_peak_inside_a_moving_support_has_no_standard_errors():
