@@ -102,7 +102,7 @@ def solid_spec(solid: Solid) -> Spec:
     axes = {
         f"{name}axis": _axis(axis) | walls for name, axis in zip("xyz", solid.axes, strict=True)
     }
-    camera = {"eye": {"x": 1.25, "y": -1.55, "z": 0.75}, "center": {"x": 0, "y": 0, "z": -0.18}}
+    camera = {"eye": {"x": 1.35, "y": -1.67, "z": 0.81}, "center": {"x": 0, "y": 0, "z": -0.18}}
     layout = {
         **_PAGE,
         "margin": dict.fromkeys("lrtb", 0),

@@ -162,6 +162,10 @@ export class Panel {
       const marker = { color: this.view.colour("probe"), size: 6 * this.view.scale };
       data.push({ type: "scatter3d", mode: "markers", x, y, z, marker, hoverinfo: "skip" });
     }
+    // Plotly fits the picture to the height alone, so in a narrow panel the camera steps back.
+    const back = Math.max(1, 1.1 * this.plot.clientHeight / this.plot.clientWidth || 1);
+    const eye = Object.entries(layout.scene.camera.eye).map(([axis, at]) => [axis, back * at]);
+    layout.scene.camera = { ...layout.scene.camera, eye: Object.fromEntries(eye) };
     layout.scene.camera = this.plot._fullLayout?.scene?._scene?.getCamera() ?? layout.scene.camera;
     layout.font.size -= 2;
     this.react(data, layout);
