@@ -91,6 +91,15 @@ def test_text_left_in_its_box_is_kept_by_the_next_click(visitor):
     assert visit.link == {"data": SIX, "model": "lognormal"}
 
 
+def test_data_keep_their_model_through_another_view(visitor):
+    visit = visitor().open("estimators?view=bootstrap&model=uniform&data=2+3+7+4")
+    before = visit.findings.inner_text()
+    for view in "Rivals", "The bootstrap":
+        visit.page.get_by_text(view, exact=True).first.click()
+        visit.settle()
+    expect(visit.findings).to_have_text(before, use_inner_text=True)
+
+
 def test_back_steps_through_views_and_not_through_drags(visitor):
     visit = visitor().open("threshold")
     visit.type("m, below zero", "9")

@@ -18,7 +18,8 @@ Settings = Trials | Refits
 
 
 def read(form: Form) -> Settings:
-    view = form.choice("view", "Show", VIEWS, clears=["model", DRAGGED])
+    in_one_view = form.get("model") not in EXAMPLES
+    view = form.choice("view", "Show", VIEWS, clears=[DRAGGED, *["model"] * in_one_view])
     titles = {key: CONTESTS[key].title for key in (CONTESTS if view == "rivals" else EXAMPLES)}
     key = form.choice("model", "Estimate", titles, style="list", clears=["data"])
     form.simulate_button([], "Draw other samples")
