@@ -1,5 +1,7 @@
 """What every lesson opens with, and that the curves put there for a phone are the true ones."""
 
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -81,3 +83,13 @@ def test_a_slice_through_a_thin_ridge_shows_its_crest_and_holds_the_probe(link):
 def test_the_question_is_about_the_model_in_view(path, view, untrue):
     usual, own = (stage_of(lesson_at(path), link).form.question for link in ({}, {"view": view}))
     assert untrue in usual and untrue not in own
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda each: each.name)
+def test_the_benchmarks_large_link_is_accepted_and_read(lesson):
+    """A refused link, or one whose number is ignored, would be timed as very quick."""
+    forms = [lesson.form(dict(parse_qsl(lesson.large_link.format(each)))) for each in (1, 2)]
+    first, second = map(lesson.settings, forms)
+    for form in forms:
+        form.check()
+    assert first != second

@@ -16,5 +16,5 @@ LESSON = Lesson(
     featured=("view", "table", "counts", "linkage"),
     cases=settings.CASES,
     problems=KINDS,
-    large_link="view=em&counts={},180000,200000,340000",
+    large_link="view=em&table=linkage&counts={},180000,200000,340000",
 )

@@ -15,5 +15,5 @@ LESSON = Lesson(
     guide=GUIDE,
     cases=settings.CASES,
     problems=KINDS,
-    large_link="k={}&n=1000&g=sawtooth",
+    large_link="k={}&n=500&g=sawtooth",
 )
