@@ -213,14 +213,26 @@ def _symbol(index: int, parameter: Parameter) -> sp.Symbol:
 
 
 def _spellings(parameters: Sequence[Parameter], symbols: Sequence[sp.Symbol]) -> dict[str, sp.Expr]:
-    """A parameter goes by its name, or by its symbol if that could mean nothing else."""
+    """A parameter goes by its name, or by its symbol if that could mean nothing else.
+
+    Where σ² is a parameter, σ is its root.
+    """
     names = {each.name: symbol for each, symbol in zip(parameters, symbols, strict=True)}
     taken = [spell(text) for each in parameters for text in {each.name, each.symbol}]
-    return names | {
-        each.symbol: names[each.name]
+    roots = {
+        each.symbol[:-1]: sp.sqrt(names[each.name])
         for each in parameters
-        if taken.count(spell(each.symbol)) == 1 + (spell(each.symbol) == spell(each.name))
+        if each.symbol.endswith("²") and each.lower >= 0 and spell(each.symbol[:-1]) not in taken
     }
+    return (
+        names
+        | roots
+        | {
+            each.symbol: names[each.name]
+            for each in parameters
+            if taken.count(spell(each.symbol)) == 1 + (spell(each.symbol) == spell(each.name))
+        }
+    )
 
 
 def _must_not_vanish(expression: sp.Expr) -> Iterator[sp.Expr]:

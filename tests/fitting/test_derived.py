@@ -159,3 +159,15 @@ def test_names_from_a_tables_headings():
     assert read_function("`a-ab` `2020` / `arm[drug] b`", names) == hyphen * year / spaced
     with pytest.raises(DataError, match=r"arm\[drug\], `arm\[drug\] b`, a_b"):
         read_function("arm[placebo]", names)
+
+
+@pytest.mark.parametrize("text", ["mu/sigma", "μ/σ", "mu sigma / sigma^2", "μσ/σ²"])
+def test_sigma_is_the_root_of_a_fitted_variance(text):
+    ratio, found = X.mean() / X.std(), fit("normal", X).derived(text)
+    error = math.sqrt((1 + ratio**2 / 2) / len(X))
+    assert (found.estimate, found.standard_error) == approx((ratio, error))
+
+
+def test_a_column_called_sigma_keeps_its_name():
+    result = fit("normal", X, covariates={"sigma": np.arange(10.0)})
+    assert result.derived("sigma").estimate == approx(np.polyfit(np.arange(10), X, 1)[0])
