@@ -185,7 +185,9 @@ def _runs_off(result: FitResult, level: float) -> bool:
 
 def _intervals(result: FitResult, level: float) -> list[Piece]:
     lines, regular = [], result.covariance is not None
-    profiled = is_profiled(result) and not _runs_off(result, level)
+    profiled = is_profiled(result) and not (
+        _runs_off(result, level) or tools.meets_a_wall(result, level)
+    )
     for index, name in enumerate(result.free):
         i = tools.place_of(index)
         if regular:

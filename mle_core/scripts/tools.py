@@ -24,6 +24,7 @@ from mle_core.scripts.writing import (
     row,
     vector,
 )
+from mle_core.search.maximise import maximise
 
 SLOPES = Scripts(
     """\
@@ -306,6 +307,21 @@ def _limit_each_other(result: FitResult) -> bool:
     return count > 1 and len(points) > 0 and not all(possible(each).all() for each in alone)
 
 
+def meets_a_wall(result: FitResult, level: float) -> bool:
+    """Whether a profile ends where two or more free parameters are pressed against an edge.
+
+    A simplex cannot slide along a slanted edge, so it would stop short.
+    """
+    if len(result.free) < 3 or not _limit_each_other(result):
+        return False
+    return any(
+        maximise(result.likelihood.holding({name: end})).status is Status.BOUNDARY
+        for name in result.free
+        for end in result.interval(name, level)
+        if result.likelihood.parameter(name).contains(end)
+    )
+
+
 def refit(result: FitResult, at_summit: bool = True) -> Scripts:
     """`at_summit`, it may rely on what `summit` sets."""
     method = _REFIT_ON_A_RIDGE if at_summit and _is_a_ridge(result) else _REFIT
@@ -362,7 +378,8 @@ def steps(result: FitResult) -> list[float]:
     if result.hessian is not None and result.covariance is not None:
         widths = (-result.hessian.diagonal()) ** -0.5
         sizes = np.where(widths > 0, widths, sizes)  # an infinite curvature gives no width
-    sizes = np.clip(sizes, np.finfo(float).tiny, np.finfo(float).max)
+    ranges = [each.upper - each.lower for each in map(result.likelihood.parameter, result.free)]
+    sizes = np.clip(np.minimum(sizes, ranges), np.finfo(float).tiny, np.finfo(float).max)
     return [float(f"1e{math.floor(math.log10(size))}") for size in sizes]
 
 

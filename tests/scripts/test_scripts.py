@@ -61,6 +61,7 @@ FITS = {
         for counts in ([12, 7, 1], [12, 7, 0])
     },
     "in order": lambda: fit(from_likelihood("p^3 (1 - p)^7 q^2 (1 - q)^8", "0 <= p <= q <= 1")),
+    "a narrow range": lambda: fit(from_likelihood("ln L = -(t - 0.001)^2", "0 <= t <= 0.002")),
     "start and width": lambda: fit(from_formula("1/w", "a < x < a + w", "a; w > 0"), SHARES),
     "a count's steps": lambda: fit(
         from_formula("F(x) = 1 - q^(x^b)", "x = 1, 2, ...", "0 < q < 1; b > 0"), COUNTS
@@ -166,3 +167,12 @@ def test_a_script_prints_no_end_for_an_interval_that_has_none():
     assert result.interval("mu")[0] == -np.inf
     found = dict(lines_of(write_scripts(result, level=0.95), "python"))
     assert "Wald mu" in found and "profile mu" not in found
+
+
+def test_a_script_prints_no_profile_that_would_have_to_slide_along_an_edge():
+    """At c's lower end a = b = c, and (c − 1)² + (c − 1.2)² + (c − 1.3)² is half the cut-off."""
+    formula = "ln L = -(a - 1)^2 - (b - 1.2)^2 - (c - 1.3)^2"
+    result = fit(from_likelihood(formula, "a; b; c; a <= b; b <= c"))
+    assert result.interval("c")[0] == pytest.approx(0.3763, abs=1e-4)
+    found = dict(lines_of(write_scripts(result, level=0.95), "python"))
+    assert "Wald c" in found and "profile c" not in found
