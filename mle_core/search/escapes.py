@@ -17,7 +17,7 @@ from mle_core.search.coordinates import Coordinates
 from mle_core.search.likelihood import Likelihood
 from mle_core.search.maximise import maximise, search
 from mle_core.search.newton import climb
-from mle_core.search.runaway import FAILED, HIGHEST_FOUND, falls_away, running_off
+from mle_core.search.runaway import FAILED, HIGHEST_FOUND, ON_A_BEND, falls_away, running_off
 from mle_core.search.verdict import Status, Verdict, out_of_reach
 
 _MOST_STRIDES = 40
@@ -25,7 +25,6 @@ _STRIDE = 1.0  # in a logarithm or logit; a parameter with no bounds doubles its
 _HOPELESS = 15.0  # a drop in ℓ, which is still growing, beyond which a walk turns back
 _SPEEDS = (0, 1, 2, math.e, 3.3, 4)
 _STEADY = 0.2  # a gain a stride; a spike at one observation gives 0.5 or more
-_PARTS = (1e-2, 1e-3, 1e-4)  # of a standard error; a longer step would leave a bent ridge
 _GONE = 10.0  # in a logarithm or logit
 
 
@@ -110,7 +109,7 @@ def _peak_near(likelihood: Likelihood, start: Array, found: Verdict) -> Verdict:
         return found
     (theta,), (loglik,), (converged,) = climb(likelihood, start[None])
     beaten = found.theta is not None and found.loglik > loglik + _slight(likelihood)
-    if beaten or not converged or not falls_away(likelihood, theta, _PARTS):
+    if beaten or not converged or not falls_away(likelihood, theta, ON_A_BEND):
         return found
     proof = likelihood.proof()
     reason = proof.sentence if proof else HIGHEST_FOUND
@@ -228,7 +227,7 @@ def _hidden_peak(likelihood: Likelihood, walk: _Walk) -> Verdict | None:
         if _is_peak(peak := _peak_near(likelihood, best, FAILED)):
             return peak
         held = likelihood.holding({name: best[walk.along]})
-        if held.free and not falls_away(held, best, _PARTS):  # the others have run off
+        if held.free and not falls_away(held, best, ON_A_BEND):  # the others have run off
             return None
     elif is_extreme and (rest := _rest_of(fine)) is not None:
         logliks, noise = rest(np.linspace(1, 0, 1001)), rounding(rest(0))

@@ -21,6 +21,7 @@ FAILED = Verdict(
     "The search stopped without finding a peak or an edge that the likelihood rises towards.",
 )
 FLAT_TOP = "The peak is so flat on top that its curvature gives no standard errors."
+ON_A_BEND = (1e-2, 1e-3, 1e-4)  # of a standard error; a longer step would leave a bent ridge
 _FAR = 25.0  # in a logarithm: a parameter that has moved this far is not coming back
 _ON_EDGE = 1e-9  # standard errors: a root of the score this near an edge may be on it
 _SHORTER = (1e-3, 1e-4, 1e-5)  # parts of a standard error, for a peak with edges close around it

@@ -12,8 +12,8 @@ from mle_core.search.likelihood import Likelihood
 from mle_core.search.newton import climb
 from mle_core.search.numerical import nelder_mead
 from mle_core.search.peaks import NOWHERE, ROUGH_ROWS, Peak, local_only
-from mle_core.search.runaway import HIGHEST_FOUND, falls_away, running_off
-from mle_core.search.summit import Summit
+from mle_core.search.runaway import HIGHEST_FOUND, ON_A_BEND, falls_away, running_off
+from mle_core.search.summit import Summit, as_ordinary_peak, search_error
 from mle_core.search.verdict import Status, Verdict, impossible, infinite_density
 
 _ON_EDGE = (
@@ -24,8 +24,6 @@ _ON_KINK = (
     "The likelihood peaks in a sharp point, where it has no curvature to give standard errors."
 )
 _NO_PARABOLA = "The peak is not shaped like a parabola, so its curvature gives no standard errors."
-# Of a standard error. A threshold's peak lies on a bent ridge, which a long straight step leaves.
-_PARTS = (1e-2, 1e-3, 1e-4)
 
 
 def search_sharp(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
@@ -57,7 +55,7 @@ def _ordinary_peak(likelihood: Likelihood, starts: Array) -> Peak | None:
     for row in np.argsort(-ends.loglik):
         if ends.converged[row]:
             (theta,), (loglik,), (converged,) = climb(likelihood, ends.theta[[row]])
-            if converged and falls_away(likelihood, theta, _PARTS):
+            if converged and falls_away(likelihood, theta, ON_A_BEND):
                 return Peak(float(loglik), tuple(theta.tolist()))
     return None
 
@@ -84,10 +82,9 @@ def _judge(likelihood: Likelihood, start: Array, end: Array) -> Verdict:
     if polished and polished.loglik[0] >= loglik - rounding(loglik):
         theta = polished.theta[0]
     loglik, point = float(likelihood.loglik(theta)), tuple(theta.tolist())
+    if not cliffs and (peak := as_ordinary_peak(likelihood, theta, units)) is not None:
+        return Verdict(Status.INTERIOR, HIGHEST_FOUND, tuple(peak.tolist()), loglik=loglik)
     summits = [Summit(likelihood, theta, index, units[index]) for index in free]
-    rounded = not cliffs and falls_away(likelihood, theta, _PARTS)
-    if rounded and not any(summit.is_pointed() for summit in summits if summit.index in kinks):
-        return Verdict(Status.INTERIOR, HIGHEST_FOUND, point, loglik=loglik)
     curved = smooth if polished and polished.converged[0] else []
     for summit in summits:
         if summit.index not in curved and (stretch := summit.level_stretch()):
@@ -104,7 +101,7 @@ def _snap_to_value(likelihood: Likelihood, theta: Array, index: int, unit: float
     """Kinks are where a parameter meets an observation."""
     marks = np.append(likelihood.kinks(), np.inf)
     nearest = marks[np.argmin(np.abs(marks - theta[index]))]
-    if not abs(nearest - theta[index]) <= 1e-7 * unit + 8 * np.spacing(abs(nearest)):
+    if not abs(nearest - theta[index]) <= search_error(nearest, unit):
         return False
     theta[index] = nearest
     return True

@@ -1,21 +1,66 @@
-"""The shape of ℓ about its highest point, read from heights alone, one parameter at a time."""
+"""The shape of ℓ about its highest point, where it may have a kink, a cliff or a level top."""
 
 import math
+from itertools import product
 
 import numpy as np
 
 from mle_core.numerics.arrays import Array
 from mle_core.numerics.bisection import last_true
-from mle_core.numerics.tolerances import rounding
-from mle_core.search.likelihood import Likelihood
+from mle_core.numerics.tolerances import NEAR_PEAK, ROUNDING, rounding
+from mle_core.search.likelihood import Likelihood, restrict
+from mle_core.search.newton import newton_step
 
 _NARROWEST = 1e-4  # of a unit: a narrower top is a point
 _SIGHT = 1e3  # units
 _DEPTHS = (0.1, 1, 10)  # in roundings of ℓ, evenly spaced in their logarithms
 
 
+def search_error(value: float, unit: float) -> float:
+    """How far from `value` a search may end. `unit` is a large move for that parameter."""
+    return float(1e-7 * unit + 8 * np.spacing(abs(value)))
+
+
+def as_ordinary_peak(likelihood: Likelihood, theta: Array, units: Array) -> Array | None:
+    """`theta`, if it is a peak through which the score and the Hessian pass with no jump.
+
+    Exactly on |x − m| = 0 a formula's Hessian can be wrong, so the last digits may be moved.
+    """
+    rough = np.array([name in likelihood.nonsmooth for name in likelihood.names])
+    rough &= np.isin(np.arange(len(theta)), likelihood.free)
+    for point in theta, theta + rough * 8 * np.spacing(np.abs(theta) + units):
+        if _is_rounded(likelihood, point, np.flatnonzero(rough).tolist(), units):
+            return point
+    return None
+
+
+def _is_rounded(likelihood: Likelihood, theta: Array, rough: list[int], units: Array) -> bool:
+    free = likelihood.free
+    _, score, hessian = restrict(likelihood.derivatives(theta), free)
+    if not np.isfinite(hessian + score).all():
+        return False
+    step, least = newton_step(score, -hessian)
+    if not (least > ROUNDING and score @ step < NEAR_PEAK):
+        return False
+    sizes = np.sqrt(np.outer(hessian.diagonal(), hessian.diagonal()))
+    # On a flat top Newton's step goes only part of the way, so look beyond it too.
+    for index, steps in product(rough, (0, 3)):
+        at = free.index(index)
+        reach = search_error(theta[index], units[index]) + steps * abs(step[at])
+        move = reach * (np.arange(len(theta)) == index)
+        (_, up, before), (_, down, after) = (
+            restrict(likelihood.derivatives(theta + side * move), free) for side in (-1, 1)
+        )
+        steady = (np.abs(before - after) < sizes / 10) & (
+            np.abs((before + after) / 2 - hessian) < sizes / 1000
+        )
+        if not (steady.all() and abs(up[at] - down[at]) < 4 * reach * sizes[at, at]):
+            return False
+    return True
+
+
 class Summit:
-    """ℓ as one parameter moves away from `theta`. `unit` is a large move for that parameter."""
+    """The heights of ℓ as one parameter moves away from `theta`."""
 
     def __init__(self, likelihood: Likelihood, theta: Array, index: int, unit: float) -> None:
         self.likelihood, self.theta, self.index, self.unit = likelihood, theta, index, unit
@@ -34,10 +79,10 @@ class Summit:
 
     def cliff(self) -> float | None:
         """The last possible value, if it is within the search's own error."""
-        nudge = 1e-7 * self.unit + 8 * np.spacing(abs(self.place))
+        nudge = search_error(self.place, self.unit)
         for outside in (self.place - nudge, self.place + nudge):
             if self._drop(outside) == math.inf:
-                return self._last_within(math.inf, float(outside))
+                return self._last_within(math.inf, outside)
         return None
 
     def level_stretch(self) -> tuple[float, float] | None:

@@ -175,6 +175,20 @@ def test_a_level_stretch_ends_where_it_does_however_gently_it_falls_away(power):
     assert "from 1 to 3 " in result.reason
 
 
+@pytest.mark.parametrize(
+    ("formula", "ranges", "error"),
+    [
+        ("-0.003|t| - t^2", "t", None),
+        ("500000 ln(t) + 500000 ln(1 - t) - |t - 0.5|", "0 < t < 1", None),
+        ("-|t| - (t - 0.50003)^2", "t", 0.5**0.5),
+        ("-|t| - (t - 0.500001)^2", "t", 0.5**0.5),
+    ],
+)
+def test_a_slight_kink_has_no_standard_error_and_a_peak_beside_one_has(formula, ranges, error):
+    result = fit(from_likelihood(f"ln L = {formula}", ranges))
+    assert result.standard_errors == (error and {"t": pytest.approx(error)})
+
+
 def test_bars_that_leave_the_curvature_whole_leave_the_standard_error():
     """At t = 2 the second derivative is −6 − 0 − 6."""
     result = fit(from_likelihood("ln L = -|t - 1|^3 - |t - 2|^3 - |t - 3|^3", "t"))

@@ -108,6 +108,14 @@ def test_between_the_middle_values_only_a_laplaces_centre_is_free(data):
     assert result.theta == pytest.approx((1, np.abs(np.subtract(data, 1)).mean()))
 
 
+@pytest.mark.parametrize("data", [[1, 2, 3], [1, 2, 3, 4, 5], [-2, 0, 0, 2], [1, 2, 7]])
+def test_bars_in_a_smooth_density_change_no_standard_error(data):
+    """The logistic is symmetric, so bars leave it as it is. Here m lands on a value."""
+    model = typed("exp(-|x - m|/s) / (s (1 + exp(-|x - m|/s))^2)", "all x", "m; s > 0")
+    errors = [[*fit(each, data).standard_errors.values()] for each in (model, "logistic")]
+    assert errors[0] == pytest.approx(errors[1], rel=1e-5)
+
+
 def test_a_peak_inside_a_moving_support_has_no_standard_errors():
     result = fit(typed("2(θ - x)/θ²", "0 < x < θ", "θ > 0"), SHARES)
     root = optimize.brentq(lambda t: (1 / (t - SHARES) - 2 / t).sum(), 0.901, 5)
