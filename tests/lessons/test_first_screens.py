@@ -88,8 +88,6 @@ def test_the_question_is_about_the_model_in_view(path, view, untrue):
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda each: each.name)
 def test_the_benchmarks_large_link_is_accepted_and_read(lesson):
     """A refused link, or one whose number is ignored, would be timed as very quick."""
-    forms = [lesson.form(dict(parse_qsl(lesson.large_link.format(each)))) for each in (1, 2)]
-    first, second = map(lesson.settings, forms)
-    for form in forms:
-        form.check()
-    assert first != second
+    first, second = (dict(parse_qsl(lesson.large_link.format(each))) for each in (1, 2))
+    assert stage_of(lesson, first).error is None
+    assert lesson.settings(lesson.form(first)) != lesson.settings(lesson.form(second))

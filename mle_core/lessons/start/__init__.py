@@ -16,5 +16,5 @@ LESSON = Lesson(
     guide=GUIDE,
     cases=settings.CASES,
     problems=KINDS,
-    large_link="readings={},2,3,5,8,13,21,34",
+    large_link="readings={},2,3,5,8,13,15,21",
 )
