@@ -1,7 +1,10 @@
 """Times in real Chromium: a drag step, with the CPU slowed as on a cheap phone."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from playwright.sync_api import Browser, ViewportSize, sync_playwright
@@ -10,7 +13,7 @@ from benchmarks.contenders import OURS
 from harness.servers import launch_chromium
 from mle_core.course import LESSONS
 
-_SLOWDOWN = 4
+_SLOWDOWN, _VISITS = 4, 5
 _SCREEN: ViewportSize = {"width": 390, "height": 750}
 _OTHER_EXPLORERS = [
     "roots?model=normal",
@@ -38,6 +41,11 @@ _DRAG = """async probe => {
 }"""
 
 
+class _Drag(NamedTuple):
+    steps: list[float]
+    sent: int
+
+
 @contextlib.contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright, launch_chromium(playwright) as browser:
@@ -46,22 +54,30 @@ def chromium() -> Iterator[Browser]:
 
 def drag() -> None:
     print(f"Drag step in ms on a phone's screen, with the CPU slowed {_SLOWDOWN} times (a 60 Hz")
-    print("frame is 16.7), and requests made before release")
+    print(f"frame is 16.7), over every step of {_VISITS} visits, and requests made before release")
     paths = [lesson.path for lesson in LESSONS if lesson.scene] + _OTHER_EXPLORERS
+    drags: dict[tuple[str, str], list[_Drag]] = defaultdict(list)
     with OURS.start() as server, chromium() as browser:
-        for path in paths:
-            for kind in ("probe", "observation"):
-                _time_drag(browser, server.address, path, kind)
+        # A shared machine's speed drifts, so each page's visits are spread over the whole run.
+        for _, path, kind in product(range(_VISITS), paths, ("probe", "observation")):
+            if timed := _time_drag(browser, server.address, path, kind):
+                drags[path, kind].append(timed)
+    for (path, kind), visits in drags.items():
+        steps = np.array([visit.steps for visit in visits])
+        middle, high = np.percentile(steps, [50, 95])
+        worst, sent = np.percentile(steps, 95, axis=1).max(), sum(visit.sent for visit in visits)
+        figures = f"median {middle:5.1f}  p95 {high:5.1f}  worst visit's {worst:5.1f}  sent {sent}"
+        print(f"  /{path:26} {kind:12} {figures}")
 
 
-def _time_drag(browser: Browser, address: str, path: str, kind: str) -> None:
+def _time_drag(browser: Browser, address: str, path: str, kind: str) -> _Drag | None:
     """`kind` is the handle's test id. A page that has none is passed over."""
     with browser.new_page(viewport=_SCREEN) as page:
         page.goto(f"{address}/{path}")
         page.wait_for_selector("#lab-stage[data-state=current]")
         handle = page.locator(f"#lab-picture [data-testid={kind}]:visible").last
         if not handle.count():
-            return
+            return None
         page.wait_for_selector("[data-text=current]", state="attached")
         page.wait_for_timeout(1000)
         handle.hover()
@@ -70,5 +86,4 @@ def _time_drag(browser: Browser, address: str, path: str, kind: str) -> None:
         slowed = page.context.new_cdp_session(page)
         slowed.send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
         page.mouse.down()
-        middle, high = np.percentile(handle.evaluate(_DRAG), [50, 95])
-        print(f"  /{path:26} {kind:12} median {middle:5.1f}  p95 {high:5.1f}  sent {len(sent)}")
+        return _Drag(handle.evaluate(_DRAG), len(sent))
