@@ -31,8 +31,9 @@ def plain_span(ends: Iterable[float], digits: int = 4) -> str:
 
 def plain_stretch(low: float, high: float) -> str:
     """A span that a search found, in which an end that is rounding away from 0 is 0."""
-    noise = 1e-9 * (high - low) if math.isfinite(high - low) else 0
-    return plain_span((end if abs(end) > noise else 0 for end in (low, high)), 7)
+    width = high - low if math.isfinite(high - low) else 0
+    digits = max(7, digits_for(max(abs(low), abs(high)), width))
+    return plain_span((end if abs(end) > 1e-9 * width else 0 for end in (low, high)), digits)
 
 
 def digits_for(value: float, error: float | None) -> int:

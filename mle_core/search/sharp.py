@@ -36,13 +36,21 @@ def search_sharp(likelihood: Likelihood, edges: list[Verdict]) -> Verdict:
     found = next((each for each in edges if each.loglik == math.inf), None)
     if found is None:
         ends = [nelder_mead(likelihood, start).theta for start in starts[:3]]
-        best = int(np.argmax([likelihood.loglik(end) for end in ends]))
-        found = _judge(likelihood, starts[best], ends[best])
+        best = ends[int(np.argmax([likelihood.loglik(end) for end in ends]))]
+        # A long way from a poor start is no sign of running off, if a better one leads there too.
+        first = next(i for i, end in enumerate(ends) if _same_place(likelihood, end, best))
+        found = _judge(likelihood, starts[first], best)
     if peak and found.loglik == math.inf:
         return local_only(peak, found)
     if peak and peak.loglik > found.loglik + rounding(found.loglik):
         found = Verdict(Status.INTERIOR, HIGHEST_FOUND, peak.theta, loglik=peak.loglik)
     return found._replace(proved=bool(found.theta and likelihood.proof()))
+
+
+def _same_place(likelihood: Likelihood, one: Array, other: Array) -> bool:
+    space = Coordinates(likelihood.parameters)
+    apart = np.abs(np.nan_to_num(space.distance(one, other)))
+    return bool((apart <= np.where(space.bounded, 1, likelihood.step_scales)).all())
 
 
 def _ordinary_peak(likelihood: Likelihood, starts: Array) -> Peak | None:
@@ -102,6 +110,10 @@ def _snap_to_value(likelihood: Likelihood, theta: Array, index: int, unit: float
     marks = np.append(likelihood.kinks(), np.inf)
     nearest = marks[np.argmin(np.abs(marks - theta[index]))]
     if not abs(nearest - theta[index]) <= search_error(nearest, unit):
+        return False
+    height = float(likelihood.loglik(theta))
+    snapped = np.where(np.arange(len(theta)) == index, nearest, theta)
+    if likelihood.loglik(snapped) < height - rounding(height):
         return False
     theta[index] = nearest
     return True

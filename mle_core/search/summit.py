@@ -88,10 +88,12 @@ class Summit:
     def level_stretch(self) -> tuple[float, float] | None:
         """The ends of the values that fit equally well, or None if the top is a point."""
         depth, sides = self._blur / 100, (-self.unit, self.unit)
-        if all(self._drop(self.place + side * _NARROWEST / 2) >= depth for side in sides):
+        # Far from zero, the gap between two floats can be wider than the top of a peak.
+        least = max(_NARROWEST * self.unit, search_error(self.place, self.unit))
+        if all(self._drop(self.place + side * least / 2) >= depth for side in (-1, 1)):
             return None
         low, high = (self._last_within(depth, self.place + side * _SIGHT) for side in sides)
-        if not high - low > _NARROWEST * self.unit:
+        if not high - low > least:
             return None
         first, last = self._true_end(low), self._true_end(high)
         return (first, last) if last - first >= (high - low) / 10 else None

@@ -90,6 +90,32 @@ def test_an_edge_far_from_the_data_is_still_found():
     assert result.estimate["b"] == pytest.approx(79_000)
 
 
+@pytest.mark.parametrize(("origin", "width"), [(1.7e9, 1), (1e9, 0.05), (1.7e12, 0.05)])
+def test_a_typed_laplace_finds_the_median_of_timestamps(origin, width):
+    model = typed("exp(-|x - m|/b) / (2b)", "all x", "m; b > 0")
+    for x in np.random.default_rng(1).normal(origin, width, (12, 21)):
+        result, median = fit(model, x), np.median(x)
+        assert (result.status, result.estimate["m"]) == ("interior", median)
+        assert result.estimate["b"] == pytest.approx(np.abs(x - median).mean(), rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("power", "sixty_fourths"), [(1.5, [-55, 48, -88, -35, -30]), (3, [0, -6, 2, 3, -1])]
+)
+def test_coarse_floats_far_from_zero_make_no_level_stretch(power, sixty_fourths):
+    x, origin = np.divide(sixty_fourths, 64), 1.7e12
+    model = typed(f"exp(-|x - m|^{power}) / {2 * math.gamma(1 + 1 / power)}", "all x", "m")
+    peak = optimize.minimize_scalar(lambda m: np.sum(np.abs(x - m) ** power)).x
+    result = fit(model, x + origin)
+    assert result.status == "interior"
+    assert result.estimate["m"] - origin == pytest.approx(peak, abs=2 * np.spacing(origin))
+
+
+def test_the_ends_of_a_level_stretch_far_from_zero_are_told_apart():
+    result = fit(typed("exp(-|x - m|) / 2", "all x", "m"), np.add([1, 2, 5, 9], 1.7e9))
+    assert "from 1700000002 to 1700000005" in result.reason
+
+
 def test_a_window_of_fixed_width_has_many_maxima_one_or_none():
     model = typed("1", "θ - 1/2 < x < θ + 1/2", "θ")
     many = fit(model, [0.2, 0.5, 0.9])
