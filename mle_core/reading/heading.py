@@ -22,8 +22,8 @@ from mle_core.reading.notation import either_way
 from mle_core.reading.options import AmbiguousError, Options
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|units?|in \S+|[%$£€¥]|°\s?[CF]?|(?:[kcmµn]?[mgslL]|k?Hz|k?Pa|[kM]?[NJWV]|K|h"
-    r"|hrs?|mins?|secs?|d|yrs?|lbs?|oz|in|ft|mph|ppm|mol|USD|EUR|GBP"
+    r"[(\[<].*[)\]>]|units?|in \S+|[%$£€¥]|°\s?[CF]?|(?:[kcmµn]?[mgslL]|k?Hz|k?Pa|[kM]?[NJWV]|K"
+    r"|h|hrs?|mins?|secs?|d|yrs?|lbs?|oz|in|ft|mph|ppm|mol|USD|EUR|GBP"
     r"|(?:second|minute|hour|day|week|month|year)s)[²³]?(?:/\w+)?"
 )
 _YEAR = re.compile(r"(?:18|19|20)\d\d")

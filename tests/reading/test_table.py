@@ -285,6 +285,13 @@ def test_row_names_without_a_heading_shift_no_column_name(names, separator):
     assert table[["mass", "count"]].to_dict("list") == CLEAN
 
 
+def test_a_tibbles_types_are_no_heading():
+    rows = enumerate(zip(CLEAN["mass"], CLEAN["count"], strict=True), start=1)
+    lines = ["# A tibble: 3 × 2", "   mass count", "  <dbl> <int>"]
+    table = read_table("\n".join(lines + [f"{i} {mass:5} {count:5}" for i, (mass, count) in rows]))
+    assert table[["mass", "count"]].to_dict("list") == CLEAN
+
+
 def test_an_extra_cell_that_is_no_row_name_shifts_no_column_name():
     assert read_table("who\tmass\t\nAnn\t5\t1\nBob\t6\t2")["mass"].tolist() == [5, 6]
     for text in ("who mass\nAnn 1 200\nBob 1 350", "who mass\nAnn 5 kg\nBob 6 kg"):
