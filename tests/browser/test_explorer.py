@@ -171,6 +171,14 @@ def test_a_label_steps_aside_for_the_probe(visitor):
     assert not after["y"] - 3 < y < after["y"] + after["height"] + 3
 
 
+def test_an_endless_dashed_line_is_drawn_only_across_its_plot(visitor):
+    page = visitor().open("invariance").page
+    lengths = page.locator(".lab-overlay path:not([stroke-dasharray=none])").evaluate_all(
+        "paths => paths.map(path => path.getTotalLength())"
+    )
+    assert 100 < max(lengths) < page.viewport_size["width"]
+
+
 def test_quick_changes_in_a_row_are_all_kept(visitor):
     visit = visitor().open("censored?M=0.2")
     visit.page.evaluate(

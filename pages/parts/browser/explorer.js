@@ -367,7 +367,8 @@ class Explorer {
         ? Number((origin + Math.round((value - origin) / step) * step).toPrecision(15))
         : value;
       this.unsent[name] = clamp(stepped, low, high);
-      if (this.isObservation(name)) this.element.classList.add("lab-unfitted");
+      // Unlike `add`, this leaves the attribute alone when the class is there already.
+      if (this.isObservation(name)) this.element.classList.toggle("lab-unfitted", true);
       this.graph.set(name, this.unsent[name]);
     }
   }

@@ -2,7 +2,7 @@
 
 import { assign, show, svg, write } from "./dom.js";
 import { clamp, commonLength, item } from "./live.js";
-import { outline, point, style } from "./shapes.js";
+import { outline, point, style, trimmed } from "./shapes.js";
 import { fill } from "./text.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -121,7 +121,8 @@ export class Overlay {
       if (shape.mark.kind === "arrow") arrows.push(...beads(this.pixels(values, 0)));
       if (shape.drawn?.every((value, i) => value === values[i])) continue;
       shape.drawn = values;
-      const rows = Array.from({ length: commonLength(values) }, (_, i) => this.pixels(values, i));
+      let rows = Array.from({ length: commonLength(values) }, (_, i) => this.pixels(values, i));
+      if (shape.mark.kind === "segments") rows = rows.map((row) => trimmed(row, this.frame));
       shape.node.setAttribute("d", outline(shape.mark, rows, scale));
     }
     const taken = [];

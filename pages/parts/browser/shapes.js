@@ -3,6 +3,7 @@
 import { clamp } from "./live.js";
 
 const FAR = 20000;
+const OVERHANG = 20;
 // Whole numbers turn into text many times faster than decimals do.
 const tenths = (pixel) => `${Math.round(10 * clamp(pixel, -FAR, FAR))}e-1`;
 export const point = (x, y) => `${tenths(x)},${tenths(y)}`;
@@ -25,6 +26,12 @@ function arrow([x0, y0, x1, y1], scale) {
   const barb = (turn) =>
     point(x1 - head * Math.cos(angle + turn), y1 - head * Math.sin(angle + turn));
   return `M${point(x0, y0)}L${point(x1, y1)}M${barb(0.45)}L${point(x1, y1)}L${barb(-0.45)}`;
+}
+
+/** A level or upright segment, cut off just outside the frame: dashes cost time even unseen. */
+export function trimmed(row, { width, height }) {
+  if (row[0] !== row[2] && row[1] !== row[3]) return row;
+  return row.map((pixel, i) => clamp(pixel, -OVERHANG, (i % 2 ? height : width) + OVERHANG));
 }
 
 /** The path through `rows`, each the mark's pixel coordinates for one point or piece. */
