@@ -7,13 +7,14 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from playwright.sync_api import Browser, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, Locator, ViewportSize, sync_playwright
 
 from benchmarks.contenders import OURS
 from harness.servers import launch_chromium
 from mle_core.course import LESSONS
 
 _SLOWDOWN, _VISITS = 4, 5
+_PAGES_FOR_EACH_BARE_VISIT = 5
 _SCREEN: ViewportSize = {"width": 390, "height": 750}
 _OTHER_EXPLORERS = [
     "roots?model=normal",
@@ -39,6 +40,14 @@ _DRAG = """async probe => {
     }
     return times;
 }"""
+# The least that a drag can do, which shows how much of a frame the machine itself takes.
+_BARE_PAGE = """<svg width="360" height="250"><circle id="dot" r="8" cx="100" cy="100"/></svg>
+<p id="words">0</p>
+<script>dot.onpointermove = ({ clientX, clientY }) => {
+    dot.setAttribute('cx', clientX);
+    dot.setAttribute('cy', clientY);
+    words.firstChild.data = clientX.toFixed(2);
+};</script>"""
 
 
 class _Drag(NamedTuple):
@@ -57,17 +66,35 @@ def drag() -> None:
     print(f"frame is 16.7), over every step of {_VISITS} visits, and requests made before release")
     paths = [lesson.path for lesson in LESSONS if lesson.scene] + _OTHER_EXPLORERS
     drags: dict[tuple[str, str], list[_Drag]] = defaultdict(list)
+    bare: list[_Drag] = []
     with OURS.start() as server, chromium() as browser:
         # A shared machine's speed drifts, so each page's visits are spread over the whole run.
-        for _, path, kind in product(range(_VISITS), paths, ("probe", "observation")):
-            if timed := _time_drag(browser, server.address, path, kind):
-                drags[path, kind].append(timed)
+        for _, (place, path) in product(range(_VISITS), enumerate(paths)):
+            if place % _PAGES_FOR_EACH_BARE_VISIT == 0:
+                bare.append(_time_bare_drag(browser))
+            for kind in ("probe", "observation"):
+                if timed := _time_drag(browser, server.address, path, kind):
+                    drags[path, kind].append(timed)
+    least = float(np.percentile([visit.steps for visit in bare], 95))
+    print(f"  {'a bare page: one dot and one number':40} {_figures(bare, least)}")
     for (path, kind), visits in drags.items():
-        steps = np.array([visit.steps for visit in visits])
-        middle, high = np.percentile(steps, [50, 95])
-        worst, sent = np.percentile(steps, 95, axis=1).max(), sum(visit.sent for visit in visits)
-        figures = f"median {middle:5.1f}  p95 {high:5.1f}  worst visit's {worst:5.1f}  sent {sent}"
-        print(f"  /{path:26} {kind:12} {figures}")
+        print(f"  /{path:26} {kind:12} {_figures(visits, least)}")
+
+
+def _figures(visits: list[_Drag], bare: float) -> str:
+    steps = np.array([visit.steps for visit in visits])
+    middle, high = np.percentile(steps, [50, 95])
+    worst, sent = np.percentile(steps, 95, axis=1).max(), sum(visit.sent for visit in visits)
+    return (
+        f"median {middle:5.1f}  p95 {high:5.1f} ({high / bare:.1f}× bare)  "
+        f"worst visit's {worst:5.1f}  sent {sent}"
+    )
+
+
+def _time_bare_drag(browser: Browser) -> _Drag:
+    with browser.new_page(viewport=_SCREEN) as page:
+        page.set_content(_BARE_PAGE)
+        return _slowed_drag(page.locator("#dot"))
 
 
 def _time_drag(browser: Browser, address: str, path: str, kind: str) -> _Drag | None:
@@ -79,11 +106,16 @@ def _time_drag(browser: Browser, address: str, path: str, kind: str) -> _Drag | 
         if not handle.count():
             return None
         page.wait_for_selector("[data-text=current]", state="attached")
-        page.wait_for_timeout(1000)
-        handle.hover()
-        sent: list[object] = []
-        page.on("request", lambda request: sent.append(request))
-        slowed = page.context.new_cdp_session(page)
-        slowed.send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
-        page.mouse.down()
-        return _Drag(handle.evaluate(_DRAG), len(sent))
+        return _slowed_drag(handle)
+
+
+def _slowed_drag(handle: Locator) -> _Drag:
+    page = handle.page
+    page.wait_for_timeout(1000)
+    handle.hover()
+    sent: list[object] = []
+    page.on("request", lambda request: sent.append(request))
+    slowed = page.context.new_cdp_session(page)
+    slowed.send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
+    page.mouse.down()
+    return _Drag(handle.evaluate(_DRAG), len(sent))
