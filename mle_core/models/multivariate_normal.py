@@ -1,7 +1,7 @@
 """The multivariate normal: one pass over the data, and after that a cost independent of n."""
 
 import math
-from collections.abc import Set
+from collections.abc import Callable, Set
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from mle_core.draws import Draws
 from mle_core.errors import DataError
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import as_numbers, upper_triangle
+from mle_core.models.held_entry import drop_for_entry, with_entry
 from mle_core.models.scatter import about, dependent_columns, scatter_of
 from mle_core.numerics.arrays import Array, Indices, Truths, stack
 from mle_core.numerics.summaries import positive_or
@@ -167,6 +168,35 @@ class MultivariateNormal(Model, Theory[Sample]):
             return None
         mean, root = about(scatter_of(sample), means)
         return self.join(mean, root.T @ root)
+
+    def _own_scatter(self, sample: Sample, fixed: Fixed) -> tuple[Array, Array] | None:
+        """The best means and a root of the scatter about them, if no σ could change those."""
+        means = self._held(fixed)[0]
+        if 0 < len(means) < self.dimension or self._collapse(sample, fixed):
+            return None
+        return about(scatter_of(sample), means)
+
+    @np.errstate(all="ignore")
+    def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        entries = self._held(fixed)[1]
+        if len(entries) != 1 or not (own := self._own_scatter(sample, fixed)):
+            return None
+        (mean, root), (entry,) = own, entries.items()
+        if not self.contains(theta := self.join(mean, with_entry(root, *entry))):
+            return None
+        reason = "The likelihood equations can be solved exactly, and no other point is as high."
+        return Verdict(Status.INTERIOR, reason, theta, proved=True)
+
+    def profile_drop(
+        self, name: str, sample: Sample, fixed: Fixed
+    ) -> Callable[[float], float] | None:
+        if self._held(fixed)[1] or not (own := self._own_scatter(sample, fixed)):
+            return None
+        (mean, root), (i, *others) = own, self.columns_of(name)
+        if others:
+            return lambda value: sample.size * drop_for_entry(root, (i, others[0]), value)
+        deviation = np.linalg.norm(root[:, i])
+        return lambda value: sample.size / 2 * math.log1p(((value - mean[i]) / deviation) ** 2)
 
     def hessian_root(self, theta: Theta, sample: Sample, fixed: Fixed) -> Array | None:
         """With nearly collinear columns H is too ill-conditioned to factorise; its root is not."""

@@ -40,30 +40,33 @@ class ConfidenceRegion:
     @np.errstate(all="ignore")
     def interval(self, name: str, covariance: Array | None) -> tuple[float, float]:
         """The least and greatest values of one parameter in the region."""
-        index, free = self.likelihood.names.index(name), self.likelihood.free
+        likelihood = self.likelihood
+        index, free = likelihood.names.index(name), likelihood.free
+        parameter, own = likelihood.parameters[index], free.index(index)
+        spread = likelihood.step_scales[index] / math.sqrt(likelihood.size)
+        step = None if covariance is None else self.z * math.sqrt(covariance[own, own])
+        if drop := likelihood.theory.profile_drop(name, likelihood.data, likelihood.fixed):
+            exact = cache(lambda value: self.z**2 / 2 - drop(value))
+            walk = _Bracketing(parameter, exact, exact, self.z, step, spread, level=0.0)
+            return walk.outwards(self.anchor[index], -1), walk.outwards(self.anchor[index], 1)
         profile = _Profile(self, index)
         excess = profile.excess
         inside = [theta[index] for loglik, theta in self.top.peaks if loglik > self.cut]
         low = high = math.nan
-        step = None
-        if covariance is not None:
-            column = covariance[free.index(index)]
-            step = self.z * math.sqrt(column[free.index(index)])
+        if covariance is not None and step is not None:
             if len(inside) <= 1:
-                low, high = self._newton_ends(free, index, column * self.z**2 / step)
-            held = self.likelihood.holding({name: self.anchor[index]})
+                low, high = self._newton_ends(free, index, covariance[own] * self.z**2 / step)
+            held = likelihood.holding({name: self.anchor[index]})
             if held.free and not has_one_peak(held.proof()):
                 # The other parameters may have a higher peak than the one that was followed.
                 low, high = (
                     e if e == e and excess(e) < SEARCH_ERROR else math.nan for e in (low, high)
                 )
         reached = self._limits_inside(name)
-        parameter = self.likelihood.parameters[index]
         low = float(parameter.lower) if parameter.lower in reached else low
         high = float(parameter.upper) if parameter.upper in reached else high
         if not math.isnan(low + high):
             return low, high
-        spread = self.likelihood.step_scales[index] / math.sqrt(self.likelihood.size)
         # A followed peak is lost in rounding sooner than one that is searched for afresh.
         level = 3e-3 if self.top.status == Status.LOCAL_ONLY else 1e-9
         walk = _Bracketing(parameter, excess, profile.followed, self.z, step, spread, level)

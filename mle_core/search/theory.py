@@ -1,5 +1,6 @@
 """What can be known about a likelihood's maximum without searching for it."""
 
+from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from scipy.special import chdtrc, chdtri
@@ -68,6 +69,12 @@ class Theory(Generic[Data]):
 
     def hessian_root(self, theta: Theta, data: Data, fixed: Fixed, /) -> Array | None:
         """An upper triangular R with RᵀR = −H at the maximum, if H is too hard to factorise."""
+        return None
+
+    def profile_drop(
+        self, name: str, data: Data, fixed: Fixed, /
+    ) -> Callable[[float], float] | None:
+        """How far one parameter's profile lies below its only peak, if a formula gives that."""
         return None
 
     def exact_law(self, name: str, data: Data, fixed: Fixed, /) -> RatioLaw | None:

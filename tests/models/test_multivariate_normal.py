@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from pytest import approx
-from scipy import stats
+from scipy import optimize, special, stats
 
 from mle_core import DataError, Sample, fit, minus_two_loglik
 from mle_core.datasets import load
 from mle_core.draws import Draws
 from mle_core.models import get_model
+from mle_core.search.maximise import search
 from mle_core.search.numerical import search_numerically
 from tests.support.references import mp_derivatives
 
@@ -127,6 +128,61 @@ def test_nearly_collinear_columns_keep_their_standard_errors():
     result = fit(NAME, np.column_stack([ROWS, ROWS.sum(axis=1).round(3)]))
     assert result.standard_errors["sigma33"] == approx(result.estimate["sigma33"] / 10, rel=1e-6)
     assert (result.eigenvalues < 0).all()
+
+
+def variance_factors(cut, n):
+    """The two t at which n (ln t + 1/t − 1) = cut."""
+    return [-1 / special.lambertw(-np.exp(-1 - cut / n), branch).real for branch in (-1, 0)]
+
+
+def covariance_ends(x, y, cut):
+    """The cut is shared between the variances of the standardised sum and difference."""
+    plus, minus = (np.var(stats.zscore(x) + sign * stats.zscore(y)) / 4 for sign in (1, -1))
+
+    def end(side):
+        def cost(share):
+            shares = (variance_factors(each * cut, len(x))[::side] for each in (share, 1 - share))
+            return -side * (plus * next(shares)[1] - minus * next(shares)[0])
+
+        found = optimize.minimize_scalar(cost, bounds=(0, 1), options={"xatol": 1e-12})
+        return -side * found.fun * x.std() * y.std()
+
+    return end(-1), end(1)
+
+
+@pytest.mark.parametrize("noise", [1, 1e-3, 1e-6, 2e-7])
+@pytest.mark.parametrize(("n", "p"), [(5, 2), (12, 3), (300, 2), (300, 3)])
+@pytest.mark.parametrize("means_held", [False, True])
+def test_an_interval_is_that_of_its_own_columns_however_nearly_they_agree(n, p, noise, means_held):
+    rows = np.random.default_rng(n).normal(size=(n, p))
+    rows[:, -1] = noise * rows[:, -1] - rows[:, :-1].sum(axis=1)
+    rows = rows * [1e-3, 40, 1e5][:p] + 0.01
+    means = {f"mu{i + 1}": mean for i, mean in enumerate(rows.mean(axis=0))}
+    result, cut = fit(NAME, rows, fixed=means if means_held else {}), stats.chi2.ppf(0.95, 1)
+    for name in result.free:
+        x, *others = (rows[:, column] for column in result.model.columns_of(name))
+        if not others:
+            expected = x.mean() + np.array([-1, 1]) * x.std() * np.sqrt(np.expm1(cut / n))
+        elif name[-1] == name[-2]:
+            expected = x.var() * np.array(variance_factors(cut, n))
+        else:
+            expected = covariance_ends(x, *others, cut)
+        assert result.interval(name) == approx(expected, abs=1e-6 * np.ptp(expected), rel=0)
+
+
+@settings(max_examples=25)
+@given(p=st.integers(1, 3), seed=st.integers(0, 10**6), data=st.data())
+def test_no_search_beats_the_formula_for_one_held_entry(p, seed, data):
+    model, _, rows = random_case(p, seed)
+    name = data.draw(st.sampled_from(model.names[p:]))
+    least = 0.05 if model.parameter(name).lower == 0 else -4
+    fixed = {name: data.draw(st.floats(least, 4))}
+    fixed |= dict.fromkeys(model.names[:p], 0.3) if data.draw(st.booleans()) else {}
+    result = fit(NAME, rows, fixed=fixed)
+    assert result.proved_global and result.estimate[name] == fixed[name]
+    assert result.score == approx(np.zeros(len(result.free)), abs=1e-6)
+    if result.free:
+        assert result.loglik > search(result.likelihood).loglik - 1e-9
 
 
 def test_fixed_parameters():
