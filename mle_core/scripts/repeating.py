@@ -197,7 +197,12 @@ class RepeatScript:
         )
         has_target, no_maximum = math.isfinite(self.limit.value), self._has_no_maximum()
         curved = [tools.SLOPES, tools.HESSIAN, tools.VARIANCES] * ("hessian" in no_maximum.r)
-        helpers = [tools.climb(self.typical), *[tools.INTERVAL] * flat, *curved, *tools_used]
+        helpers = [
+            tools.climb(self.typical, at_summit=False),
+            *[tools.INTERVAL] * flat,
+            *curved,
+            *tools_used,
+        ]
         return script(
             f"Draw sample after sample, and estimate {self.name} in each.",
             AGREEMENT,

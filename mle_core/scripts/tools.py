@@ -55,20 +55,25 @@ variances <- function(matrix) {
 _MOST_CORRELATED = 1e3
 _ALONG_A_RIDGE = Scripts(
     """\
-def covariance(par):
-    # The inverse of minus the Hessian. The peak is a narrow ridge, so turn and stretch the
-    # moves until each is one standard error long.
+def ridge_moves(par):
+    # The peak is a narrow ridge, so turn and stretch the moves until each is one standard
+    # error long.
     moves = np.diag(step)
     for _ in range(3):
         along = lambda z: loglik(par + z / step @ moves)
         hessian = slopes(lambda z: slopes(along, z, 0.005), 0 * step, 0.005)
         values, vectors = np.linalg.eigh(hessian * np.outer(step, step))
         moves = (vectors / np.sqrt(abs(values))).T @ moves
+    return moves
+
+def covariance(par):
+    # The inverse of minus the Hessian.
+    moves = ridge_moves(par)
     return moves.T @ moves""",
     """\
-covariance <- function(par) {
-  # The inverse of minus the Hessian. The peak is a narrow ridge, so turn and stretch the
-  # moves until each is one standard error long.
+ridge_moves <- function(par) {
+  # The peak is a narrow ridge, so turn and stretch the moves until each is one standard
+  # error long.
   moves <- diag(step)
   for (round in 1:3) {
     along <- function(z) loglik(par + c((z / step) %*% moves))
@@ -76,14 +81,33 @@ covariance <- function(par) {
     spectrum <- eigen(hessian * outer(step, step), symmetric = TRUE)
     moves <- (t(spectrum$vectors) / sqrt(abs(spectrum$values))) %*% moves
   }
-  t(moves) %*% moves
+  moves
+}
+
+covariance <- function(par) {
+  # The inverse of minus the Hessian.
+  crossprod(ridge_moves(par))
 }""",
+)
+_ONE_AT_A_TIME = Scripts(
+    "moves = np.delete(np.diag(step), held, axis=0)",
+    "moved <- function(z) replace(par, free, par[free] + step[free] * z)",
+)
+_WITH_THE_RIDGE = Scripts(
+    """\
+# Turn the ridge's moves so that only the first few change what is held, and use the rest.
+    order = [*held, *np.delete(np.arange(len(par)), held)]
+    moves = np.linalg.qr(ridge[:, order], mode="r")[len(held):, np.argsort(order)]""",
+    """\
+# Turn the ridge's moves so that only the first few change what is held, and use the rest.
+  moves <- qr.R(qr(ridge[, c(held, free)], tol = 0))[, order(c(held, free))]
+  moved <- function(z) par + c(c(0 * held, z) %*% moves)""",
 )
 _CLIMB = Scripts(
     """\
 def <name>(par, held=[]):
     # The nearest peak, moving every parameter whose place is not in `held`.
-    moves = np.delete(np.diag(step), held, axis=0)
+    <moves>
     k = len(moves)
     for _ in range(<rounds> if k and loglik(par) > -np.inf else 0):
         cost = lambda z: -loglik(par + z @ moves) if abs(z).max() < 1e5 else np.inf
@@ -94,8 +118,8 @@ def <name>(par, held=[]):
 <name> <- function(par, held = c()) {
   # The nearest peak, moving every parameter whose place is not in `held`.
   free <- setdiff(seq_along(par), held)
-  moved <- function(z) replace(par, free, par[free] + step[free] * z)
-  cost <- function(z) if (max(abs(z)) < 1e5) -loglik(moved(z)) else Inf
+  <moves>
+  cost <- function(z) min(if (max(abs(z)) < 1e5) -loglik(moved(z)), 1e35)  # optim needs it finite
   control <- <options>
   if (length(free) && loglik(par) > -Inf) for (round in 1:<rounds>) {
     par <- moved(optim(0 * free, cost, <method>, control = control)$par)
@@ -106,6 +130,7 @@ def <name>(par, held=[]):
 _SIMPLEX = _CLIMB.filled(
     name="<name>",
     rounds="<rounds>",
+    moves="<moves>",
     method='method="Nelder-Mead"',
     options=(
         "dict(initial_simplex=np.eye(k + 1, k), xatol=1e-6, maxfev=2000)",
@@ -115,6 +140,7 @@ _SIMPLEX = _CLIMB.filled(
 _BFGS = _CLIMB.filled(
     name="<name>",
     rounds="<rounds>",
+    moves="<moves>",
     method=('method="BFGS", jac="3-point"', 'method = "BFGS"'),
     options=("dict(gtol=1e-6)", "list(reltol = 1e-15, maxit = 2000)"),
 )
@@ -170,13 +196,15 @@ _REFIT_ON_A_RIDGE = Scripts(
 def refit(i, value, near, held=[]):
     # The best parameters with the i-th set to `value`. The others start by following the ridge.
     start = np.where(np.arange(len(near)) == i, value, near)
-    along = near + ridge[i] / ridge[i, i] * (value - near[i])
+    lean = ridge[:, i] @ ridge
+    along = near + lean / lean[i] * (value - near[i])
     return <climb>start if held or loglik(start) > loglik(along) else along, [i, *held])""",
     """\
 refit <- function(i, value, near, held = c()) {
   # The best parameters with the i-th set to `value`. The others start by following the ridge.
   start <- replace(near, i, value)
-  along <- near + ridge[i, ] / ridge[i, i] * (value - near[i])
+  lean <- c(ridge[, i] %*% ridge)
+  along <- near + lean / lean[i] * (value - near[i])
   <climb>if (length(held) || loglik(start) > loglik(along)) start else along, c(i, held))
 }""",
 )
@@ -212,6 +240,34 @@ climb_from <- function(near, goal, held) {
     }
   }
   climb(goal, held)
+}""",
+)
+_IN_STAGES = Scripts(
+    """\
+def climb_from(near, goal, held):
+    # The parameters limit each other, and a climb would stall beside that edge. So head for
+    # `goal` in stages that each lose little height, and climb after each.
+    par, left, move = near, 1, goal - near
+    for _ in range(30):
+        share = left
+        while share > 1e-9 and loglik(par + share * move) < loglik(par) - 4:
+            share /= 2
+        if share == left:
+            break
+        par, left = climb(par + share * move, held), left - share
+    return climb(par + left * move, held)""",
+    """\
+climb_from <- function(near, goal, held) {
+  # The parameters limit each other, and a climb would stall beside that edge. So head for
+  # `goal` in stages that each lose little height, and climb after each.
+  par <- near; left <- 1; move <- goal - near
+  for (stage in 1:30) {
+    share <- left
+    while (share > 1e-9 && loglik(par + share * move) < loglik(par) - 4) share <- share / 2
+    if (share == left) break
+    par <- climb(par + share * move, held); left <- left - share
+  }
+  climb(par + left * move, held)
 }""",
 )
 FROM_EACH_VALUE = Scripts(
@@ -288,6 +344,15 @@ def _is_a_ridge(result: FitResult) -> bool:
     return bool(np.linalg.cond(result.hessian / np.outer(sizes, sizes)) > _MOST_CORRELATED)
 
 
+def _follows_slopes(result: FitResult) -> bool:
+    return result.covariance is not None and len(result.free) > _MOST_FOR_A_SIMPLEX
+
+
+def _turns_its_moves(result: FitResult) -> bool:
+    """Along the axes, R's BFGS stops short even of a peak that is only mildly slanted."""
+    return _is_a_ridge(result) or _follows_slopes(result)
+
+
 @np.errstate(all="ignore")
 def _limit_each_other(result: FitResult) -> bool:
     """Whether one parameter has values that are possible only if another moves too."""
@@ -301,7 +366,12 @@ def _limit_each_other(result: FitResult) -> bool:
         )
 
     centre, shares = np.take(result.anchor, likelihood.free), Draws(0).uniform(2, 1000, count)
-    points = centre + np.multiply(units(result), (2 * shares[0] - 1) * 10 ** (1 - 3 * shares[1]))
+    moves = (2 * shares[0] - 1) * 10 ** (1 - 3 * shares[1])
+    sizes = [
+        units(result),
+        *([list(errors.values())] if (errors := result.standard_errors) else []),
+    ]
+    points = centre + np.vstack([moves * each for each in sizes])
     points = points[possible(points)]
     alone = (np.where(own, points, centre) for own in np.eye(count, dtype=bool))
     return count > 1 and len(points) > 0 and not all(possible(each).all() for each in alone)
@@ -324,10 +394,11 @@ def meets_a_wall(result: FitResult, level: float) -> bool:
 
 def refit(result: FitResult, at_summit: bool = True) -> Scripts:
     """`at_summit`, it may rely on what `summit` sets."""
-    method = _REFIT_ON_A_RIDGE if at_summit and _is_a_ridge(result) else _REFIT
+    method = _REFIT_ON_A_RIDGE if at_summit and _turns_its_moves(result) else _REFIT
     if not _limit_each_other(result):
         return method.filled(climb="climb(")
-    return joined(_FROM_INSIDE, method.filled(climb="climb_from(near, "), by="\n\n")
+    approach = _IN_STAGES if _follows_slopes(result) else _FROM_INSIDE
+    return joined(approach, method.filled(climb="climb_from(near, "), by="\n\n")
 
 
 @np.errstate(all="ignore")
@@ -387,20 +458,21 @@ def step_line(result: FitResult) -> Scripts:
     return assign("step", vector(steps(result)), "a small change in each parameter")
 
 
-def climb(result: FitResult) -> Scripts:
-    """A simplex stalls at a corner, so there it is started afresh several times."""
-    regular, several = result.covariance is not None, len(result.free) > 1
-    method = _BFGS if regular and len(result.free) > _MOST_FOR_A_SIMPLEX else _SIMPLEX
-    rounds = 5 if several and not result.likelihood.smooth else 1
+def climb(result: FitResult, at_summit: bool = True) -> Scripts:
+    """`at_summit`, it may rely on what `summit` sets."""
+    method = _BFGS if _follows_slopes(result) else _SIMPLEX
+    moves = _WITH_THE_RIDGE if at_summit and _turns_its_moves(result) else _ONE_AT_A_TIME
+    # A simplex stalls at a corner, so there it is started afresh several times.
+    rounds = 5 if len(result.free) > 1 and not result.likelihood.smooth else 1
     if not (discrete := discrete_in(result)):
-        return method.filled(name="climb", rounds=rounds)
+        return method.filled(name="climb", moves=moves, rounds=rounds)
     places = [result.free.index(each.name) for each in discrete]
     values = (
         row(*each.values or (joined(entry("par", at), by, by=" ") for by in ("- 1", "+ 1")))
         for each, at in zip(discrete, places, strict=True)
     )
     stepping = _IN_STEPS.filled(places=row(*map(place_of, places)), values=joined(*values, by=", "))
-    return joined(method.filled(name="glide", rounds=1), stepping, by="\n\n")
+    return joined(method.filled(name="glide", moves=moves, rounds=1), stepping, by="\n\n")
 
 
 def discrete_in(result: FitResult) -> list[Parameter]:
@@ -432,8 +504,13 @@ def summit(result: FitResult) -> Scripts:
     if result.status is Status.NOT_UNIQUE:
         anchor = vector(np.array(result.anchor)[result.likelihood.free])
         return joined(assign("mle", anchor, "one of many maxima"), _UNLESS_BEATEN)
-    ridge = assign("ridge", "covariance(mle)") if _is_a_ridge(result) else ""
-    return joined(comment(note), assign("mle", found), ridge)
+    lines = comment(note), assign("mle", found)
+    if not _turns_its_moves(result):
+        return joined(*lines)
+    root = "np.linalg.cholesky(covariance(mle)).T", "chol(covariance(mle))"
+    turned = "ridge_moves(mle)" if _is_a_ridge(result) else root
+    unturned = assign("ridge", ("np.diag(step)", "diag(step)"), "until its direction is known")
+    return joined(unturned, *lines, assign("ridge", turned, "moves one standard error long"))
 
 
 def accepted(result: FitResult, name: str, ends: Callable[[], Interval]) -> Piece:

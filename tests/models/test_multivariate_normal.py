@@ -176,7 +176,7 @@ def test_no_search_beats_the_formula_for_one_held_entry(p, seed, data):
     model, _, rows = random_case(p, seed)
     name = data.draw(st.sampled_from(model.names[p:]))
     least = 0.05 if model.parameter(name).lower == 0 else -4
-    fixed = {name: data.draw(st.floats(least, 4))}
+    fixed = {name: round(data.draw(st.floats(least, 4)), 9)}
     fixed |= dict.fromkeys(model.names[:p], 0.3) if data.draw(st.booleans()) else {}
     result = fit(NAME, rows, fixed=fixed)
     assert result.proved_global and result.estimate[name] == fixed[name]

@@ -33,6 +33,14 @@ def ordinary(name, **options):
     return fit(name, [0, 1, 1] if name == "bernoulli" else values, **options)
 
 
+def correlated(correlation, rows, units=(2, 3)):
+    """Exactly that correlation, about means that are far apart."""
+    z = np.random.default_rng(rows).normal(size=(rows, 2))
+    white = np.linalg.qr(z - z.mean(axis=0))[0] * rows**0.5
+    mixed = white @ [[1, correlation], [0, (1 - correlation**2) ** 0.5]]
+    return fit("multivariate_normal", mixed * units + [-80, 200])
+
+
 FITS = {
     **{name: lambda name=name: ordinary(name) for name in FAMILIES},
     **{
@@ -72,6 +80,16 @@ FITS = {
     "no correlation": lambda: fit(
         "multivariate_normal", load("covariance_sample").sample, fixed={"sigma12": 0}
     ),
+    **{
+        f"correlation {each}": lambda each=each: correlated(*each)
+        for each in [
+            (0.5, 40),
+            (0.99, 40),
+            (0.99999, 6),
+            (0, 6, (0.1, 0.4)),
+            (-0.4, 5, (0.02, 0.4)),
+        ]
+    },
     "from a file": lambda: fit("weibull", 3 * Draws(1).uniform(1500), censored=[0, 0, 1] * 500),
 }
 

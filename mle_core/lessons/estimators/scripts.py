@@ -102,7 +102,7 @@ def trials_scripts(trials: Trials, size: float) -> Scripts:
             [
                 listing.loglik(),
                 tools.step_line(typical),
-                tools.climb(typical),
+                tools.climb(typical, at_summit=False),
                 tools.FROM_EACH_VALUE,
             ]
             if searched
