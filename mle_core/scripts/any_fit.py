@@ -11,7 +11,7 @@ from mle_core.fitting import FitResult, Status
 from mle_core.inference.report import MOST_PROFILED
 from mle_core.models.truncation import TruncatedLikelihood
 from mle_core.numerics.arrays import Array
-from mle_core.scripts import tools
+from mle_core.scripts import climbing, tools
 from mle_core.scripts.formulas import identifier, written
 from mle_core.scripts.goodness import goodness_lines
 from mle_core.scripts.kinds import listing_of
@@ -126,9 +126,9 @@ def _estimates(result: FitResult) -> list[Piece]:
     regular = result.covariance is not None
     return [
         tools.step_line(result),
-        tools.climb(result),
+        climbing.climb(result),
         *([tools.SLOPES, tools.covariance(result)] if regular else []),
-        joined(tools.summit(result), _reported(result.free, regular)),
+        joined(climbing.summit(result), _reported(result.free, regular)),
         *([] if regular else _irregular_curvature(result)),
     ]
 
@@ -165,7 +165,7 @@ def is_profiled(result: FitResult) -> bool:
     likelihood = result.likelihood
     lone = result.status is not Status.LOCAL_ONLY and len(result.peaks) < 2
     lone &= result.status is not Status.NOT_UNIQUE or not likelihood.smooth
-    few = len(result.free) <= MOST_PROFILED and not tools.discrete_in(result)
+    few = len(result.free) <= MOST_PROFILED and not climbing.discrete_in(result)
     return few and (lone or len(result.free) == 1)
 
 
@@ -186,7 +186,7 @@ def _runs_off(result: FitResult, level: float) -> bool:
 def _intervals(result: FitResult, level: float) -> list[Piece]:
     lines, regular = [], result.covariance is not None
     profiled = is_profiled(result) and not (
-        _runs_off(result, level) or tools.meets_a_wall(result, level)
+        _runs_off(result, level) or climbing.meets_a_wall(result, level)
     )
     for index, name in enumerate(result.free):
         i = tools.place_of(index)
@@ -199,7 +199,7 @@ def _intervals(result: FitResult, level: float) -> list[Piece]:
             lines.append(show('"profile"', quoted(name), each_of(ends)))
     if not profiled:
         return [joined(*lines, comment("The profile intervals are beyond so simple a climb."))]
-    return [tools.refit(result), tools.INTERVAL, joined(*lines)]
+    return [climbing.refit(result), tools.INTERVAL, joined(*lines)]
 
 
 def _findings(result: FitResult, level: float | None = None) -> list[Piece]:
@@ -212,7 +212,7 @@ def _findings(result: FitResult, level: float | None = None) -> list[Piece]:
     lines = (show('"loglik"', call("loglik", vector(point))) for point in _way_up(result))
     parts: list[Piece] = [joined(comment(f"{names} lie on the way up."), *lines)]
     if level and len(result.free) == 1 and result.supremum not in (None, math.inf):
-        parts += [tools.step_line(result), tools.climb(result), tools.summit(result)]
+        parts += [tools.step_line(result), climbing.climb(result), climbing.summit(result)]
         parts += _intervals(result, level)
     return parts
 

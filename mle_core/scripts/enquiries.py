@@ -7,7 +7,7 @@ import sympy as sp
 from mle_core.fitting import FitResult, likelihood_ratio_test
 from mle_core.fitting.derived import Derived
 from mle_core.inference.hypotheses import Interval
-from mle_core.scripts import tools
+from mle_core.scripts import climbing, tools
 from mle_core.scripts.formulas import written
 from mle_core.scripts.kinds import listing_of
 from mle_core.scripts.listing import Listing
@@ -116,7 +116,7 @@ def _interval(function: Derived, level: float, ends: Interval) -> list[Piece]:
         place = tools.place_of(result.free.index(name))
         cut = tools.chi_squared_cut(level, *result.exact_law(name) or ())
         inside = tools.accepted(result, name, lambda: result.interval(name, level))
-        helpers = [tools.refit(result)]
+        helpers = [climbing.refit(result)]
         search = _ALONG_ONE.filled(i=place, ends=tools.profile_ends(place, cut, inside))
     note = comment("Its least and greatest values, among the parameters that the data allow.")
     return [*helpers, tools.INTERVAL, joined(note, search, show('"its interval"', each_of("ends")))]
@@ -132,7 +132,7 @@ def ratio_test_lines(result: FitResult, smaller: FitResult) -> Scripts:
     p_value: list[Piece] = [] if test.p_value is None else ['"p-value"', tools.p_value(*law)]
     return joined(
         comment(f"The likelihood-ratio test: climb again, with the null held. {test.reason}"),
-        assign("null", tools.rough(result, smaller.anchor)),
+        assign("null", climbing.rough(result, smaller.anchor)),
         *(
             joined(entry("null", place), ("=", "<-"), value, by=" ")
             for place, value in zip(places, test.null.values(), strict=True)

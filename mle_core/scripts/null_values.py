@@ -8,7 +8,7 @@ import numpy as np
 from mle_core.fitting import FitResult, fit
 from mle_core.inference.hypotheses import Interval, follows_chi_squared, score_interval
 from mle_core.inference.scales import SAME, Scale
-from mle_core.scripts import tools
+from mle_core.scripts import climbing, tools
 from mle_core.scripts.kinds import listing_of
 from mle_core.scripts.writing import (
     Piece,
@@ -159,7 +159,9 @@ class NullScript:
         held = {name: np.array([value]) for name, value in nulls.items()}
         logliks, theta = profile(self.result.likelihood, held, self.result.anchor)
         point: Sequence[float] = [float(np.ravel(each)[0]) for each in theta]
-        return tools.rough(self.result, point if np.isfinite(logliks).all() else self.result.anchor)
+        return climbing.rough(
+            self.result, point if np.isfinite(logliks).all() else self.result.anchor
+        )
 
     def written(self) -> Scripts:
         result, index = self.result, self.result.free.index(self.name)
@@ -183,13 +185,13 @@ class NullScript:
                 assign("cut", tools.chi_squared_cut(self.level)),
                 tools.step_line(result),
             ),
-            tools.climb(result),
-            tools.refit(result),
+            climbing.climb(result),
+            climbing.refit(result),
             tools.INTERVAL,
             tools.SLOPES,
             tools.covariance(result) if regular else "",
             joined(
-                tools.summit(result),
+                climbing.summit(result),
                 assign("near", near, "where to start refitting at the null"),
                 error if regular else "",
                 show(*estimate) if result.estimate else "",

@@ -10,7 +10,7 @@ from mle_core.fitting.bootstrap import beyond_each_end
 from mle_core.inference.experiment import Experiment, Replication
 from mle_core.models import ScalarModel
 from mle_core.models.regression.likelihood import Regression
-from mle_core.scripts import tools
+from mle_core.scripts import climbing, tools
 from mle_core.scripts.kinds import listing_of
 from mle_core.scripts.writing import (
     Piece,
@@ -134,7 +134,7 @@ class RepeatScript:
             return assign("start", ("truth.copy()", "truth"))
         known = np.isfinite(limits).all()
         return assign(
-            "start", vector(limits) if known else tools.rough(self.typical, self.typical.anchor)
+            "start", vector(limits) if known else climbing.rough(self.typical, self.typical.anchor)
         )
 
     def _has_no_maximum(self) -> Scripts:
@@ -198,7 +198,7 @@ class RepeatScript:
         has_target, no_maximum = math.isfinite(self.limit.value), self._has_no_maximum()
         curved = [tools.SLOPES, tools.HESSIAN, tools.VARIANCES] * ("hessian" in no_maximum.r)
         helpers = [
-            tools.climb(self.typical, at_summit=False),
+            climbing.climb(self.typical, at_summit=False),
             *[tools.INTERVAL] * flat,
             *curved,
             *tools_used,
@@ -303,6 +303,6 @@ class RepeatScript:
             )
             for test in tests
         )
-        refit = tools.refit(self.typical, at_summit=False)
+        refit = climbing.refit(self.typical, at_summit=False)
         helpers = [refit, tools.SLOPES, tools.HESSIAN, tools.VARIANCES]
         return self._script(count, [self.size], helpers, [*tests.values()], *report, kept=[*tests])

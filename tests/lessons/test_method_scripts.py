@@ -20,7 +20,7 @@ from mle_core.lessons.optimisers.racecourse import Course
 from mle_core.lessons.optimisers.scripts import optimiser_scripts
 from mle_core.lessons.sampling.growth import SIZES
 from mle_core.lessons.sampling.scripts import sampling_scripts
-from mle_core.scripts.tools import discrete_in
+from mle_core.scripts.climbing import discrete_in
 from mle_core.search.endings import Ending
 from mle_core.search.optimisers import Optimiser, follow, optimisers_for
 from mle_core.search.profile import profile

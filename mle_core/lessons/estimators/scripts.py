@@ -18,7 +18,7 @@ from mle_core.lessons.estimators.contests import (
 )
 from mle_core.lessons.estimators.refits import REFITS, Refits
 from mle_core.models import FAMILIES
-from mle_core.scripts import tools
+from mle_core.scripts import climbing, tools
 from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.formulas import written
 from mle_core.scripts.kinds import listing_of
@@ -102,8 +102,8 @@ def trials_scripts(trials: Trials, size: float) -> Scripts:
             [
                 listing.loglik(),
                 tools.step_line(typical),
-                tools.climb(typical, at_summit=False),
-                tools.FROM_EACH_VALUE,
+                climbing.climb(typical, at_summit=False),
+                climbing.FROM_EACH_VALUE,
             ]
             if searched
             else []

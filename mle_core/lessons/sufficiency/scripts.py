@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from mle_core.fitting import fit
 from mle_core.lessons.sufficiency.twins import SameRange, SameSum
-from mle_core.scripts import tools
+from mle_core.scripts import climbing
 from mle_core.scripts.any_fit import write_scripts
 from mle_core.scripts.writing import (
     Scripts,
@@ -40,7 +40,7 @@ def sufficiency_scripts(example: SameSum | SameRange, positions: Mapping[str, fl
     found = show('"sum"', "sum(x)", '"MLE"', each_of("highest(mle)"), '"loglik"', *logliks)
     return write_scripts(
         result,
-        tools.FROM_EACH_VALUE,
+        climbing.FROM_EACH_VALUE,
         comment("Is the gap between two samples' log-likelihoods the same at three places?"),
         joined(assign("a", "x"), assign("b", vector(dragged)), loop("x", _SAMPLES, found)),
     )
