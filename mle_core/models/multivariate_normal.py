@@ -14,16 +14,19 @@ from mle_core.errors import DataError
 from mle_core.models.base import Model, SampleLikelihood
 from mle_core.models.compiled import as_numbers, upper_triangle
 from mle_core.models.held_entry import drop_for_entry, with_entry
-from mle_core.models.scatter import about, dependent_columns, scatter_of
+from mle_core.models.scatter import about, dependent_columns, scatter_of, thinnest_spread
+from mle_core.models.whitened_climb import peaks
 from mle_core.numerics.arrays import Array, Indices, Truths, stack
 from mle_core.numerics.summaries import positive_or
 from mle_core.sample import Sample
 from mle_core.search.likelihood import Derivatives
 from mle_core.search.parameter import Fixed, Parameter, Theta
+from mle_core.search.runaway import HIGHEST_FOUND
 from mle_core.search.theory import Theory
 from mle_core.search.verdict import Status, Verdict, no_maximum
 
 MOST_COLUMNS = 40  # the Hessian of p columns has about p⁴/4 entries
+_NEARLY_FLAT = 0.1  # a spread this thin is that of two columns with a correlation of 0.99
 _SUBSCRIPTS = str.maketrans("0123456789_", "₀₁₂₃₄₅₆₇₈₉,")
 
 
@@ -178,6 +181,21 @@ class MultivariateNormal(Model, Theory[Sample]):
 
     @np.errstate(all="ignore")
     def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        return self._with_one_entry(sample, fixed) or self._on_thin_ridge(sample, fixed)
+
+    def _on_thin_ridge(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        scatter = scatter_of(sample)
+        if thinnest_spread(scatter.root) > _NEARLY_FLAT or self._collapse(sample, fixed):
+            return None
+        found = peaks(self, scatter, fixed, self.likelihood(sample, fixed).start_points())
+        best = max(
+            found,
+            key=lambda at: float(self.loglik(at, sample)),
+            default=None,
+        )
+        return Verdict(Status.INTERIOR, HIGHEST_FOUND, best) if best else None
+
+    def _with_one_entry(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         entries = self._held(fixed)[1]
         if len(entries) != 1 or not (own := self._own_scatter(sample, fixed)):
             return None
@@ -217,7 +235,12 @@ class MultivariateNormal(Model, Theory[Sample]):
         """With σ's fixed, only the search can tell whether Σ is still able to collapse."""
         if verdict.status == Status.INTERIOR or verdict.loglik == -math.inf:
             return verdict
-        return self._collapse(sample, fixed) or verdict
+        if collapse := self._collapse(sample, fixed):
+            return collapse
+        if verdict.status != Status.NO_MAXIMUM:
+            return verdict
+        reason = "A maximum exists, but the search lost it where Σ is very nearly singular."
+        return Verdict(Status.NOT_CONVERGED, reason)
 
     def _collapse(
         self, sample: Sample, fixed: Fixed, tied: Set[int] = frozenset()

@@ -54,5 +54,10 @@ def dependent_columns(root: Array, noise: Array) -> set[int]:
     return set(np.flatnonzero((np.abs(directions[flat]) > INVOLVED).any(axis=0)).tolist())
 
 
+def thinnest_spread(root: Array) -> float:
+    """The least standard deviation in any direction, with each column's own set to 1."""
+    return float(np.linalg.svd(root / _lengths(root), compute_uv=False)[-1])
+
+
 def _lengths(columns: Array) -> Array:
     return positive_or(np.linalg.norm(columns, axis=0))

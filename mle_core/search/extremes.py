@@ -6,6 +6,7 @@ last axis for the free parameters.
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import differential_evolution, minimize, minimize_scalar
@@ -23,6 +24,7 @@ _DIRECTIONS = 64
 _ROUNDS = 12
 _FURTHEST = 1e4  # in standard errors
 _FURTHEST_LOGARITHM = 30.0
+_BENT = 1.5  # times the drop in ℓ at one standard error that straight moves give
 
 
 @np.errstate(all="ignore")
@@ -80,6 +82,25 @@ def lowest_in_box(
     return found.x if found.success else None
 
 
+@np.errstate(all="ignore")
+def _rounder_coordinates(region: ConfidenceRegion, centre: Array, root: Array) -> Coordinates:
+    """Logarithms, unless they bend a thin ridge that is straight in the parameters themselves."""
+    likelihood = region.likelihood
+    parameters = [likelihood.parameters[index] for index in likelihood.free]
+    usual = Coordinates(parameters)
+    straight = Coordinates([replace(each, lower=-math.inf, upper=math.inf) for each in parameters])
+    directions = 2 * Draws(0).uniform(_DIRECTIONS, len(centre)) - 1
+    moves = directions / np.linalg.norm(directions, axis=1, keepdims=True) @ root.T
+
+    def drop(space: Coordinates) -> float:
+        points = space.move(centre, moves / space.slopes(centre)[0])
+        return region.top.loglik - float(
+            np.quantile(likelihood.loglik_at(points), 0.5, method="lower")
+        )
+
+    return straight if drop(usual) > _BENT * max(drop(straight), 0.5) else usual
+
+
 class SmoothRegion:
     """A region about a regular peak, in coordinates in which it is nearly a ball of radius z."""
 
@@ -87,8 +108,8 @@ class SmoothRegion:
         """`root` is a matrix whose product with its transpose is the estimates' covariance."""
         self.region, self.likelihood = region, region.likelihood
         free = self.likelihood.free
-        self.space = Coordinates([self.likelihood.parameters[index] for index in free])
         self.centre = np.take(region.anchor, free)
+        self.space = _rounder_coordinates(region, self.centre, root)
         self.axes = root / self.space.slopes(self.centre)[0][:, None]
         self.limits = np.where(
             self.space.bounded, _FURTHEST_LOGARITHM, _FURTHEST * np.linalg.norm(self.axes, axis=1)

@@ -185,6 +185,42 @@ def test_no_search_beats_the_formula_for_one_held_entry(p, seed, data):
         assert result.loglik > search(result.likelihood).loglik - 1e-9
 
 
+def with_a_total(noise):
+    rows = np.random.default_rng(1).normal(5, 2, (30, 3))
+    rows[:, 2] = rows[:, 0] + rows[:, 1] + noise * rows[:, 2]
+    return rows
+
+
+@pytest.mark.parametrize("noise", [1e-2, 1e-4])
+@pytest.mark.parametrize("fixed", [{"sigma12": 0}, {"sigma12": 0, "sigma11": 4, "mu1": 6}])
+def test_a_rounded_total_leaves_independent_columns_their_own_fits(noise, fixed):
+    rows = with_a_total(noise)
+    result, second = fit(NAME, rows, fixed=fixed), rows[:, 1]
+    assert result.status == "interior"
+    assert result.estimate["sigma22"] == approx(second.var(), rel=1e-6)
+    factors = variance_factors(stats.chi2.ppf(0.95, 1), 30)
+    assert result.interval("sigma22") == approx(second.var() * np.array(factors), rel=1e-5)
+
+
+def test_columns_that_are_not_quite_collinear_always_have_a_maximum():
+    rows = np.random.default_rng(2).normal(size=(100, 4))
+    rows[:, 3] = rows[:, 0] + 1e-3 * rows[:, 3]
+    for held in (0.3, 0.9, 3):
+        result = fit(NAME, rows, fixed={"sigma11": 1, "sigma44": held})
+        assert result.status in ("interior", "not_converged")
+
+
+@pytest.mark.parametrize("noise", [0.3, 0.03, 1e-3])
+@pytest.mark.parametrize("n", [6, 300])
+def test_a_high_correlations_interval_is_symmetric_on_fishers_scale(n, noise):
+    """Twice the drop in ℓ is 2n ln cosh(z − ẑ), where z is the correlation's inverse tanh."""
+    rows = np.random.default_rng(n).normal(size=(n, 2)) @ [[1, 1], [0, noise]]
+    ends = fit(NAME, rows).derived("sigma12 / sqrt(sigma11 * sigma22)").interval()
+    centre = np.arctanh(np.corrcoef(rows.T)[0, 1])
+    reach = np.arccosh(np.exp(stats.chi2.ppf(0.95, 1) / (2 * n)))
+    assert np.arctanh(ends) == approx([centre - reach, centre + reach], abs=1e-5)
+
+
 def test_fixed_parameters():
     independent = fit(NAME, ROWS, fixed={"sigma12": 0})
     assert independent.theta == approx((*ROWS.mean(axis=0), SIGMA[0, 0], 0, SIGMA[1, 1]))
