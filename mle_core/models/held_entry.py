@@ -45,7 +45,7 @@ def _stretches(root: Array, pair: tuple[int, int], value: float) -> list[tuple[A
 def _likeliest_apart(seen: Array, gap: float) -> Array:
     """The variances of two independent normals with mean squares `seen`, the first `gap` more."""
     unit = max(gap, 1.0)  # keeps the cubic from overflowing
-    (a, b), g = seen / unit, gap / unit
+    (a, b), g = seen / unit, min(gap, 1.0)
     roots = np.roots([2, 3 * g - a - b, g * (g - 2 * b), -b * g * g]).real
     costs = np.log(roots + g) + a / (roots + g) + np.log(roots) + b / roots
     smaller = unit * roots[np.argmin(np.where(roots > 0, costs, np.inf))]

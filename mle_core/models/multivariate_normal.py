@@ -1,7 +1,7 @@
 """The multivariate normal: one pass over the data, and after that a cost independent of n."""
 
 import math
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -26,7 +26,7 @@ from mle_core.search.theory import Theory
 from mle_core.search.verdict import Status, Verdict, no_maximum
 
 MOST_COLUMNS = 40  # the Hessian of p columns has about p⁴/4 entries
-_NEARLY_FLAT = 0.1  # a spread this thin is that of two columns with a correlation of 0.99
+_NEARLY_FLAT = 0.3  # a spread this thin is that of two columns with a correlation of 0.91
 _SUBSCRIPTS = str.maketrans("0123456789_", "₀₁₂₃₄₅₆₇₈₉,")
 
 
@@ -94,28 +94,37 @@ class MultivariateNormal(Model, Theory[Sample]):
     def contains(self, theta: Theta) -> Truths:
         return super().contains(theta) & self._cholesky(as_numbers(theta))[1]
 
-    @np.errstate(all="ignore")
     def loglik(self, theta: Theta, sample: Sample) -> Array:
-        theta, scatter = as_numbers(theta), scatter_of(sample)
+        scatter = scatter_of(sample)
+        return self._loglik(theta, scatter.mean, scatter.root, sample.size)
+
+    @np.errstate(all="ignore")
+    def _loglik(self, theta: Theta, centre: Array, root: Array, size: float) -> Array:
+        theta = as_numbers(theta)
         factor, definite = self._cholesky(theta)
-        offset = [theta[i] - scatter.mean[i] for i in range(self.dimension)]
-        squares = sum(z * z for row in (offset, *scatter.root) for z in _forward(factor, row))
+        offset = [theta[i] - centre.T[i] for i in range(self.dimension)]
+        squares = sum(z * z for row in (offset, *root.mT.T) for z in _forward(factor, row))
         half_log_det = sum(np.log(row[-1]) for row in factor)
-        total = -sample.size * (
-            self.dimension * math.log(2 * math.pi) / 2 + half_log_det + squares / 2
-        )
+        total = -size * (self.dimension * math.log(2 * math.pi) / 2 + half_log_det + squares / 2)
         result = np.where(definite & (total > -np.inf), total, -np.inf)
         return result[()] if isinstance(result, np.ndarray) else result
 
-    @np.errstate(all="ignore")
     def derivatives(self, theta: Theta, sample: Sample) -> Derivatives:
-        scatter, value = scatter_of(sample), self.loglik(theta, sample)
+        scatter = scatter_of(sample)
+        return self.derivatives_from(theta, scatter.mean, scatter.root, sample.size)
+
+    @np.errstate(all="ignore")
+    def derivatives_from(
+        self, theta: Theta, centre: Array, root: Array, size: float
+    ) -> Derivatives:
+        """From the data's mean and a root of their scatter, or one of each for every point."""
+        value = self._loglik(theta, centre, root, size)
         mean, sigma = self.split(theta)
         precision = _invert(
             np.where((value > -np.inf)[..., None, None], sigma, np.eye(self.dimension))
         )
-        pull = np.matvec(precision, scatter.mean - mean)
-        whitened = scatter.root @ precision
+        pull = np.matvec(precision, centre - mean)
+        whitened = root @ precision
         spread = whitened.mT @ whitened + pull[..., :, None] * pull[..., None, :]
         i, j, share = self._entries
         score = np.concatenate([pull, share * (spread - precision)[..., i, j]], axis=-1)
@@ -124,7 +133,7 @@ class MultivariateNormal(Model, Theory[Sample]):
         )
         in_sigma = self._paired(precision, precision - spread) - self._paired(spread, precision)
         hessian = np.block([[-precision, cross], [cross.mT, in_sigma]])
-        return value, sample.size * score, sample.size * hessian
+        return value, size * score, size * hessian
 
     @cached_property
     def _entries(self) -> tuple[Indices, Indices, Array]:
@@ -181,19 +190,32 @@ class MultivariateNormal(Model, Theory[Sample]):
 
     @np.errstate(all="ignore")
     def settle(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        if self._collapse(sample, fixed):
+            return None
         return self._with_one_entry(sample, fixed) or self._on_thin_ridge(sample, fixed)
 
-    def _on_thin_ridge(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+    def _ridge_peaks(
+        self, sample: Sample, fixed: Fixed, starts: Iterable[Theta] = ()
+    ) -> list[Array]:
+        """If the columns nearly agree, those reached from the estimate and from each start."""
         scatter = scatter_of(sample)
-        if thinnest_spread(scatter.root) > _NEARLY_FLAT or self._collapse(sample, fixed):
-            return None
-        found = peaks(self, scatter, fixed, self.likelihood(sample, fixed).start_points())
-        best = max(
-            found,
-            key=lambda at: float(self.loglik(at, sample)),
-            default=None,
+        if thinnest_spread(scatter.root) > _NEARLY_FLAT or self._collapse(sample, {}):
+            return []
+        others = [self.split(start) for start in starts if self.contains(start)]
+        means = np.array([scatter.mean, *(mean for mean, _ in others)])
+        try:
+            roots = np.array([scatter.root, *(np.linalg.cholesky(sigma).T for _, sigma in others)])
+            return list(peaks(self, scatter, fixed, means, roots))
+        except np.linalg.LinAlgError:  # the held values are beyond a computer's precision
+            return []
+
+    def _on_thin_ridge(self, sample: Sample, fixed: Fixed) -> Verdict | None:
+        starts = (self.with_fixed(start, fixed) for start in self.starts(sample, fixed))
+        found = [tuple(each.tolist()) for each in self._ridge_peaks(sample, fixed, starts)]
+        best = max(found, key=lambda theta: float(self.loglik(theta, sample)), default=None)
+        return (
+            Verdict(Status.INTERIOR, HIGHEST_FOUND, best) if best and self.contains(best) else None
         )
-        return Verdict(Status.INTERIOR, HIGHEST_FOUND, best) if best else None
 
     def _with_one_entry(self, sample: Sample, fixed: Fixed) -> Verdict | None:
         entries = self._held(fixed)[1]
@@ -290,6 +312,9 @@ class MultivariateNormal(Model, Theory[Sample]):
                 for i, j in self.pairs
             ]
             guesses.append((*means, *entries))
+        on_a_grid = any(np.ndim(value) == 1 for value in fixed.values())
+        if on_a_grid and (ridge := self._ridge_peaks(sample, fixed)):
+            guesses.append(tuple(np.transpose(ridge)))
         return guesses
 
 

@@ -17,6 +17,7 @@ from mle_core.draws import Draws
 from mle_core.models import get_model
 from mle_core.search.maximise import search
 from mle_core.search.numerical import search_numerically
+from mle_core.search.profile import profile
 from tests.support.references import mp_derivatives
 
 NAME = "multivariate_normal"
@@ -200,6 +201,17 @@ def test_a_rounded_total_leaves_independent_columns_their_own_fits(noise, fixed)
     assert result.estimate["sigma22"] == approx(second.var(), rel=1e-6)
     factors = variance_factors(stats.chi2.ppf(0.95, 1), 30)
     assert result.interval("sigma22") == approx(second.var() * np.array(factors), rel=1e-5)
+
+
+@pytest.mark.parametrize("noise", [0.3, 1e-2, 1e-4])
+def test_a_rounded_total_leaves_the_profile_of_another_column_as_it_was(noise):
+    rows = with_a_total(noise)
+    result, first = fit(NAME, rows), rows[:, 0]
+    means, variances = np.linspace(4, 6.5, 5)[:, None], np.geomspace(1, 12, 6)
+    found = profile(result.likelihood, {"mu1": means, "sigma11": variances}, result.anchor).loglik
+    alone = stats.norm.logpdf(first[:, None, None], means, np.sqrt(variances)).sum(axis=0)
+    top = stats.norm.logpdf(first, first.mean(), first.std()).sum()
+    assert_allclose(found - result.loglik, alone - top, atol=1e-4)
 
 
 def test_columns_that_are_not_quite_collinear_always_have_a_maximum():
