@@ -43,7 +43,7 @@ _DRAG = """async probe => {
 # The least that a drag can do, which shows how much of a frame the machine itself takes.
 _BARE_PAGE = """<svg width="360" height="250"><circle id="dot" r="8" cx="100" cy="100"/></svg>
 <p id="words">0</p>
-<script>dot.onpointermove = ({ clientX, clientY }) => {
+<script>dot.onpointerdown = () => dot.onpointermove = ({ clientX, clientY }) => {
     dot.setAttribute('cx', clientX);
     dot.setAttribute('cy', clientY);
     words.firstChild.data = clientX.toFixed(2);
